@@ -3,17 +3,83 @@
 The names in `__all__` are the public API. Every module under this package is internal.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .generators import GENERATORS, carve, generate
 from .maze import Maze, MazeError
+from .measures import measure
 from .solvers import SOLVERS, solve
 from .stack import Stack
 from .trace import State, Trace
 
+if TYPE_CHECKING:
+    from .coach.check import check
+    from .coach.exercises import feedback
+    from .coach.report import Report
+    from .coach.watch import watch
+    from .course.personal import student_maze
+    from .formats.examples import example
+    from .formats.files import load, save
+    from .formats.reading import parse
+    from .view.editor import Editor
+    from .view.export import export
+    from .view.player import Player
+    from .view.plot import plot
+    from .view.quiz import Quiz
+
 __all__ = [
+    "GENERATORS",
     "SOLVERS",
+    "Editor",
     "Maze",
     "MazeError",
+    "Player",
+    "Quiz",
+    "Report",
     "Stack",
     "State",
     "Trace",
+    "carve",
+    "check",
+    "example",
+    "export",
+    "feedback",
+    "generate",
+    "load",
+    "measure",
+    "parse",
+    "plot",
+    "save",
     "solve",
+    "student_maze",
+    "watch",
 ]
+
+# These load on first use, so that `import mazelib` needs neither Matplotlib nor ipywidgets.
+_HOMES = {
+    "check": "coach.check",
+    "feedback": "coach.exercises",
+    "Report": "coach.report",
+    "watch": "coach.watch",
+    "student_maze": "course.personal",
+    "example": "formats.examples",
+    "load": "formats.files",
+    "save": "formats.files",
+    "parse": "formats.reading",
+    "Editor": "view.editor",
+    "export": "view.export",
+    "Player": "view.player",
+    "plot": "view.plot",
+    "Quiz": "view.quiz",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mazelib' has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

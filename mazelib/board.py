@@ -1,5 +1,7 @@
 """The working copy of a grid that the algorithms share."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -25,3 +27,14 @@ class Board:
     def cells(self, spots: ArrayLike) -> NDArray[np.int32]:
         """The (row, col) of each spot."""
         return np.stack(np.divmod(np.asarray(spots, np.int32), self.width), axis=-1) - 1
+
+    def route(self, came_from: Sequence[int], end: int) -> NDArray[np.int32]:
+        """The cells of the route to `end`, from the spot that came from 0."""
+        spots = [end]
+        while came_from[spots[-1]]:
+            spots.append(came_from[spots[-1]])
+        return self.cells(spots[::-1])
+
+    def grid(self) -> Grid:
+        """A copy of the marks as a grid again, without the extra wall."""
+        return np.frombuffer(self.marks, np.int8).reshape(-1, self.width)[1:-1, 1:-1].copy()

@@ -119,6 +119,12 @@ class State:
         return row, col
 
     @property
+    def value(self) -> int | None:
+        """The cell's distance in a queue, or its priority in a heap. Otherwise None."""
+        values = self.trace.log.values
+        return None if values is None else int(values[self.step])
+
+    @property
     def frontier(self) -> list[Cell]:
         """The container's cells: a stack from the bottom, a queue or a heap from the front."""
         return as_cells(self.trace.log.cells[self.held])
@@ -154,11 +160,10 @@ class State:
     @property
     def explanation(self) -> str:
         """Why the step was made, in one sentence."""
-        reason, values = self.move.reason, self.trace.log.values
+        reason = self.move.reason
         if callable(reason):
             return reason(self)
-        value = "" if values is None else str(values[self.step])
-        return reason.replace("{cell}", str(self.cell)).replace("{value}", value)
+        return reason.replace("{cell}", str(self.cell)).replace("{value}", str(self.value))
 
     def __repr__(self) -> str:
         return f"<State after step {self.step}: {self.action} {self.cell}>"

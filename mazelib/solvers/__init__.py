@@ -2,9 +2,15 @@
 
 from ..maze import DIRECTIONS, Maze, MazeError, require_maze
 from ..trace import Trace
+from .best_first import astar, greedy
+from .bfs import bfs
+from .dead_end_filling import dead_end_filling
 from .dfs import dfs
+from .wall_follower import wall_follower
 
-_SOLVERS = {"dfs": dfs}
+_SOLVERS = {
+    solver.__name__: solver for solver in [dfs, bfs, greedy, astar, wall_follower, dead_end_filling]
+}
 SOLVERS = tuple(_SOLVERS)
 
 

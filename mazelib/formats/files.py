@@ -1,0 +1,96 @@
+"""Mazes on disk."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..maze import Maze, MazeError, require_maze
+from .reading import MAX_BYTES, check_length, parse
+from .writing import to_csv, to_text
+
+PathLike = str | os.PathLike[str]
+
+
+def load(path: PathLike, *, start: Any = None, goal: Any = None, wall: Any = None) -> Maze:
+    """Read a maze from a file. Its content tells the format, whatever its name.
+
+    >>> _ = Path("tiny.txt").write_text("S.#\\n#.G")
+    >>> load("tiny.txt")
+    <Maze 2x3, start (0, 0), goal (1, 2)>
+    """
+    data = read_file(path)
+    try:
+        return parse(data, start=start, goal=goal, wall=wall)
+    except MazeError as error:
+        raise MazeError(f"{path}: {error}") from None
+
+
+def save(maze: Maze, path: PathLike) -> None:
+    """Write a maze that `load` reads back: as numbers for a `.csv`, and otherwise as text.
+
+    >>> save(Maze([[0, 0], [1, 0]]), "tiny.csv")
+    >>> print(Path("tiny.csv").read_text(), end="")
+    S,0
+    1,G
+    """
+    require_maze(maze)
+    suffix = as_path(path).suffix.lower()
+    if suffix in (".png", ".jpg", ".svg", ".pdf", ".gif", ".html", ".xlsx", ".ipynb"):
+        raise MazeError(f"save writes text or CSV, not {suffix}. For a picture, use export.")
+    write_text(path, (to_csv if suffix == ".csv" else to_text)(maze) + "\n")
+
+
+def as_path(path: PathLike) -> Path:
+    """A file's name as a Path, or an error if it is something else."""
+    if not isinstance(path, str | os.PathLike) or not str(path) or "\0" in str(path):
+        raise MazeError(f"Expected the name of a file, such as 'maze.txt', not {path!r:.60}.")
+    if "\n" in str(path):
+        raise MazeError("This is several lines of text, not a file's name. Use parse(text).")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on "~draft.txt")
+
+
+def read_file(path: PathLike) -> bytes:
+    """A file's bytes, or an error that names the cause."""
+    file = as_path(path)
+    try:
+        if file.is_dir():
+            raise MazeError(f"{path} is a folder. Name a file inside it.")
+        check_length(file.stat().st_size)
+        with file.open("rb") as stream:
+            return stream.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        folder = file.absolute().parent
+        raise MazeError(f"There is no file {path}: it was not found in {folder}.") from None
+    except OSError as error:
+        raise MazeError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def write_text(path: PathLike, text: str) -> None:
+    """Write UTF-8, all or nothing."""
+    with replacing(path) as draft:
+        draft.write_bytes(text.encode())
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Give a draft to write, which takes the file's place only once it is whole."""
+    file = as_path(path).resolve()
+    draft = file.parent / f".draft-{secrets.token_hex(4)}{file.suffix}"
+    try:
+        if file.is_dir():
+            raise MazeError(f"{path} is a folder. Name a file inside it.")
+        if not file.parent.is_dir():
+            raise MazeError(f"Cannot write {path}: there is no folder {file.parent}.")
+        try:
+            yield draft
+            if file.exists():
+                shutil.copymode(file, draft)
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise MazeError(f"Cannot write {path}: {error.strerror or error}.") from None
