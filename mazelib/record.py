@@ -35,6 +35,7 @@ class Script(NamedTuple):
     container: Container | None
     label: str = ""  # the container's heading, where "Stack" or "Queue" is not enough
     note: "Callable[[State, int], str] | None" = None  # a few words on state.frontier[i]
+    is_route: bool = False  # whether each entry of the stack leads on from the one below it
 
 
 class Edits(NamedTuple):

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable
 
+from ..maze import OPEN
 from ..record import ENTERS, LEAVES, Move, Script
 from .site import Site, Steps
 
@@ -24,18 +25,25 @@ DFS = Script(
         Move("pop", 5, "Every room next to {cell} is dug already: pop it.", LEAVES, dead_end=True),
     ],
     "stack",
+    is_route=True,
 )
 
 
 def dfs(site: Site) -> Steps:
     """Dig on from the newest room, and back up when it has no undug neighbor."""
+    marks, undug, strides, random = site.marks, site.undug, site.strides, site.random
     stack = [site.first]
     site.dig(site.first, site.first)
     yield START, site.first
     while stack:
-        if options := site.undug_around(stack[-1]):
-            room = site.choose(options)
-            site.dig(stack[-1], room)
+        top, options = stack[-1], []
+        for stride in strides:  # written out, without the Site's helpers, for speed
+            if undug[top + stride]:
+                options.append(top + stride)
+        if options:
+            room = options[int(random() * len(options))]
+            marks[room] = marks[(top + room) // 2] = OPEN
+            undug[room] = False
             stack.append(room)
             yield DIG, room
         else:

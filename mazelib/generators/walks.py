@@ -59,6 +59,7 @@ WILSON = Script(
     ],
     "stack",
     "The walk",
+    is_route=True,
 )
 
 

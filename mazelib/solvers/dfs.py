@@ -64,7 +64,9 @@ def _script(order: list[str]) -> Script:
         Move("push", 4, partial(_reason, order), ENTERS),
         Move("pop", 6, partial(_reason, order), LEAVES, dead_end=True),
     ]
-    return Script("Depth-first search", SOURCE, moves, "stack", note=partial(_note, order))
+    return Script(
+        "Depth-first search", SOURCE, moves, "stack", note=partial(_note, order), is_route=True
+    )
 
 
 def _look(cell: Cell, direction: str) -> Cell:

@@ -1,0 +1,214 @@
+"""The Matplotlib artists that show a maze and one step of a run on it."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap, to_rgb
+from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.ticker import MaxNLocator, MultipleLocator
+from numpy.typing import NDArray
+
+from ..maze import Grid, Maze
+from ..record import LEAVES
+from ..trace import State, Trace
+from .style import COLORS, SIZES
+
+# A square of the picture holds 0 (open) to SOLID (wall), or one of the codes after that.
+SOLID = 8
+VISITED, DEAD, WAITING, STACK, ROUTE = range(SOLID + 1, SOLID + 6)
+PALETTE = ListedColormap(
+    [
+        *np.linspace(to_rgb(COLORS["open"]), to_rgb(COLORS["wall"]), SOLID + 1),
+        *(to_rgb(COLORS[name]) for name in ["visited", "dead", "waiting", "stack", "route"]),
+    ]
+)
+SMALLEST = 5  # points: in a cell narrower than this, a color stands in for a line or a cross
+
+
+class Scene:
+    """Artists that are made once, and that `show` moves from one step to the next.
+
+    Where cells are smaller than pixels, a square of the image stands for a block of cells.
+    """
+
+    def __init__(self, ax: Axes, maze: Maze, trace: Trace | None = None) -> None:
+        self.ax = ax
+        self.margin = margin(trace)
+        ax.set(aspect="equal", xlim=(-0.5 - self.margin, maze.cols - 0.5 + self.margin))
+        ax.set(ylim=(maze.rows - 0.5 + self.margin, -0.5 - self.margin), autoscale_on=False)
+        ax.apply_aspect()
+        pixels = ax.bbox.width / (maze.cols + 2 * self.margin)
+        self.points = pixels * 72 / ax.figure.dpi
+        self.block = int(np.ceil(0.999 / pixels))
+        self.load(maze, trace)
+        height, width = np.multiply(self._walls.shape, self.block) - 0.5
+        self.image = ax.imshow(
+            self._walls,
+            cmap=PALETTE,
+            vmin=-0.5,
+            vmax=ROUTE + 0.5,
+            extent=(-0.5, width, height, -0.5),
+            interpolation="antialiased",
+            interpolation_stage="rgba",
+        )
+        self.lines = self._make_lines()
+        self._label_axes()
+
+    def load(self, maze: Maze, trace: Trace | None) -> None:
+        """Take a maze of the same size, and work out what all the steps of its run share."""
+        self.maze, self.trace, self._walls = maze, trace, self._shade(maze.grid)
+        if trace is not None:
+            self._squares = self._square(trace.log.cells)
+            self._has_strays = self._squares.min() < 0
+            self._codes = np.where(trace.log.column("dead_end"), np.uint8(DEAD), np.uint8(VISITED))
+            self._route = np.empty((0, 2), np.int16) if trace.route is None else trace.route
+            self._route_squares = self._square(self._route)
+
+    def show(self, state: State | None = None, finished: bool = False) -> None:
+        """Show the bare maze, or a state. A finished run shows its route in place of its stack."""
+        maze, edits = self.maze, state and state.trace.edits
+        self.codes = self._shade(state.grid) if state and edits else self._walls
+        marks: dict[str, Any] = {"start": [maze.start]}
+        if not edits or finished:
+            marks["goal"] = maze.goals
+        if state and not (edits and finished and state.trace.outcome == "carved"):
+            marks |= self._paint(state, finished)
+        marks["S"], marks["G"] = marks["start"], marks.get("goal", [])
+        for name in self.lines.keys() - {"rules", "marked"}:
+            self.place(name, marks.get(name, []))
+
+    def place(self, name: str, cells: Any) -> None:
+        """Move one of the artists to these cells. One far off the grid is drawn just outside."""
+        cells = np.clip(np.reshape(cells, (-1, 2)), -1, self.maze.grid.shape)
+        self.lines[name].set_data(cells[:, 1], cells[:, 0])
+        self.lines[name].set_visible(len(cells) > 0)
+
+    def _paint(self, state: State, finished: bool) -> dict[str, Any]:
+        """Color the squares, and say where the lines and markers go."""
+        log, held, fine = state.trace.log, state.held, self.points < SMALLEST
+        squares = np.append(self.codes, np.uint8(0))  # the spare one takes the stray cells
+        marks: dict[str, Any] = {}
+        if state.trace.edits is None:
+            squares[self._squares[: state.step + 1]] = self._codes[: state.step + 1]
+        if not log.script.is_route and not finished:
+            squares[self._squares[held]] = WAITING
+        if finished and len(self._route):
+            if fine:
+                squares[self._route_squares] = ROUTE
+            else:
+                marks["route"] = self._route
+            marks["fault"] = self._route[self._route_squares == -1]
+        else:
+            if fine:
+                squares[self._squares[held]] = STACK
+            else:
+                marks["stack"] = log.cells[held]
+            if (step := focus(state)) is not None:
+                marks["top"] = log.cells[step]
+            if self._has_strays:
+                now = np.append(held, state.step)
+                marks["fault"] = log.cells[now[self._squares[now] == -1]]
+        self.codes = squares[:-1].reshape(self.codes.shape)
+        if not fine:
+            marks["dead"] = np.argwhere(self.codes == DEAD)
+        return marks
+
+    def _shade(self, grid: Grid) -> NDArray[np.uint8]:
+        """How much of each block is wall."""
+        size = self.block
+        if size == 1:
+            return grid.view(np.uint8) * np.uint8(SOLID)
+        grid = np.pad(grid, [(0, -length % size) for length in grid.shape], mode="edge")
+        bands = grid.reshape(-1, size, grid.shape[1]).sum(axis=1, dtype=np.uint16)
+        walls = np.sum([bands[:, col::size] for col in range(size)], axis=0, dtype=np.uint32)
+        return (walls * SOLID // size**2).astype(np.uint8)
+
+    def _square(self, cells: NDArray[np.int16]) -> NDArray[np.intp]:
+        """The index of each cell's square, or -1 for a cell off the grid or on a wall."""
+        row, col = (cells // self.block).T.astype(np.intp)
+        assert self.trace is not None
+        return np.where(strays(self.trace, cells), -1, row * self._walls.shape[1] + col)
+
+    def _make_lines(self) -> dict[str, Line2D]:
+        size = {name: share * self.points for name, share in SIZES.items()}
+        end, ink = max(size["end"], 10), COLORS["ink"]
+        goal = end if len(self.maze.goals) <= 10 else size["end"]
+        joined = "-" if self.trace and self.trace.log.script.is_route else "none"
+        dots = "o" if self.points > 12 or joined == "none" else ""
+        top, width = max(size["top"], 9), max(size["line"], 2)
+        styles: dict[str, dict[str, Any]] = {
+            "rules": {"ls": "-", "lw": 0.5, "c": COLORS["rule"], "alpha": 0.45},
+            "dead": {"marker": "x", "ms": size["cross"], "mew": width / 3, "c": COLORS["cross"]},
+            "stack": {"ls": joined, "marker": dots, "ms": size["dot"], "c": COLORS["stack"]},
+            "route": {"ls": "-", "lw": 1.4 * width, "c": COLORS["route"]},
+            "top": {"marker": "o", "ms": top, "mfc": COLORS["top"], "mec": ink},
+            "goal": {"marker": "s", "ms": goal, "mfc": COLORS["goal"], "mec": ink},
+            "G": {"marker": _letter("G"), "ms": 0.62 * goal, "mew": 0, "c": ink},
+            "start": {"marker": "s", "ms": end, "mfc": COLORS["start"], "mec": "white"},
+            "S": {"marker": _letter("S"), "ms": 0.62 * end, "mew": 0, "c": "white"},
+            "fault": {"marker": "^", "ms": top * 0.8, "mfc": COLORS["fault"], "mec": "white"},
+            "marked": {"marker": "o", "ms": top, "mfc": "none", "mec": COLORS["fault"], "mew": 2},
+        }
+        usual = {"ls": "none", "lw": width, "clip_on": False, "solid_capstyle": "round"}
+        lines = {
+            name: self.ax.plot([], [], zorder=3, **usual | style)[0]
+            for name, style in styles.items()
+        }
+        if self.points > 10:
+            bottom, right = np.subtract(self.maze.grid.shape, 0.5)
+            across = [[(-0.5, y), (right, y), (np.nan,) * 2] for y in np.arange(0.5, bottom)]
+            down = [[(x, -0.5), (x, bottom), (np.nan,) * 2] for x in np.arange(0.5, right)]
+            lines["rules"].set_data(*np.reshape(across + down, (-1, 2)).T)
+        return lines
+
+    def _label_axes(self) -> None:
+        ax = self.ax
+        ax.xaxis.tick_top()
+        ax.xaxis.set_label_position("top")
+        for axis, name, length in [
+            (ax.xaxis, "col", self.maze.cols),
+            (ax.yaxis, "row", self.maze.rows),
+        ]:
+            room = max(1, int(length * self.points / 28))
+            sparse = MaxNLocator(room, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+            ticks = (MultipleLocator(1) if self.points > 16 else sparse).tick_values(0, length)
+            axis.set_ticks([int(tick) for tick in ticks if 0 <= tick < length])
+            axis.set_label_text(name, fontsize=9, color=COLORS["cross"])
+        ax.tick_params(labelsize=9, length=2, pad=6, colors=COLORS["cross"])
+        ax.grid(visible=False)
+        ax.spines[:].set_color(COLORS["rule"])
+
+
+def focus(state: State) -> int | None:
+    """The step whose cell is at work: the top of a route, or else the cell just handled."""
+    if state.trace.log.script.is_route and state.move.change == LEAVES:
+        return int(state.held[-1]) if len(state.held) else None
+    return state.step
+
+
+def strays(trace: Trace, cells: NDArray[np.int16]) -> NDArray[np.bool_]:
+    """Which of the cells lie off the grid or, in a search, on a wall."""
+    grid = trace.maze.grid
+    inside = np.clip(cells, 0, np.array(grid.shape, np.int16) - 1)
+    off = (inside != cells).any(axis=1)
+    return off if trace.edits else off | (grid[inside[:, 0], inside[:, 1]] == 1)
+
+
+def margin(trace: Trace | None) -> int:
+    """The cells to leave free around the grid: one if the run goes off it."""
+    if trace is None:
+        return 0
+    reached = [trace.log.cells] if trace.route is None else [trace.log.cells, trace.route]
+    shape = np.array(trace.maze.grid.shape, np.int16)
+    return int(any(((cells < 0) | (cells >= shape)).any() for cells in reached))
+
+
+def _letter(letter: str) -> Path:
+    """A letter as a marker, which draws far faster than text."""
+    path = TextPath((0, 0), letter, prop=FontProperties(family="DejaVu Sans", weight="bold"))
+    box = path.get_extents()
+    return Path(np.asarray(path.vertices) - (box.min + box.max) / 2, path.codes)
