@@ -131,7 +131,7 @@ def _plan(
                 f"{', '.join(growing.PICKS)}."
             )
         dig, script = partial(dig, pick=pick), script._replace(title=f"Growing tree ({pick})")
-    site = Site(rows, cols, random.Random(_seed_text(seed)).random)
+    site = Site(rows, cols, random.Random(seed_text(seed)).random)
     if not loops:
         return site, dig(site), script
     loop = Move("open", len(script.source), "Open the wall at {cell}, which makes a loop.")
@@ -153,7 +153,7 @@ def checked_size(rows: int, cols: int) -> tuple[int, int]:
     return rows, cols
 
 
-def _seed_text(seed: int | str | None) -> str | None:
+def seed_text(seed: int | str | None) -> str | None:
     """Seed with text, because `Random` takes the number -7 for 7."""
     if seed is None or isinstance(seed, str):
         return seed

@@ -1,0 +1,1 @@
+"""Watch a student's own function run, and check it."""

@@ -1,0 +1,42 @@
+"""Tell a student what is wrong with their function."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..maze import Maze, MazeError, require_maze
+from .generator_task import check_generator
+from .report import Report
+from .runner import Runner, name_of
+from .search_task import check_search
+from .stack_task import check_stack
+
+TASKS = {
+    "dfs": "search",
+    "path": "search",
+    "shortest": "search",
+    "generator": "dig",
+    "stack": "calls",
+}
+
+
+def check(function: Any, task: str = "dfs", mazes: Iterable[Maze] | Maze | None = None) -> Report:
+    """Try a function on many mazes, and on any of `mazes`, and name its mistake.
+
+    The tasks are "dfs", "path" (any), "shortest", "generator" and "stack" (a class).
+
+    >>> check(lambda maze: True, "path").mistake
+    'returns_no_path'
+    """
+    if task not in tuple(TASKS):
+        raise MazeError(f"There is no task {task!r}. Choose from: {', '.join(TASKS)}.")
+    given = mazes if isinstance(mazes, Iterable) else [] if mazes is None else [mazes]
+    extra = [require_maze(maze) for maze in given]
+    if extra and TASKS[task] != "search":
+        raise MazeError(f"The task {task!r} is not run on mazes. Leave mazes= out.")
+    name = name_of(function)
+    with Runner(function, TASKS[task]) as runner:
+        if task == "stack":
+            return check_stack(runner, name)
+        if task == "generator":
+            return check_generator(runner, name)
+        return check_search(runner, name, task, extra)

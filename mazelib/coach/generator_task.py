@@ -1,0 +1,147 @@
+"""The task "generator"."""
+
+import numpy as np
+
+from ..maze import OPEN, WALL, Cell, Maze
+from ..measures import measure
+from ..trace import as_cells, count
+from .faults import Fault, how_it_failed
+from .job import Job, Run
+from .report import Report, failure, refusal
+from .runner import Runner
+
+SIZES = {
+    "square": [(5, 5), (7, 7), (11, 11)],
+    "wide": [(5, 7), (5, 13), (15, 21)],
+    "tall": [(7, 5), (11, 7), (17, 9)],
+}
+SEEDS = range(5)
+RECURSION_NOTE = "Your generator is recursive. On a large maze it will raise RecursionError."
+
+
+def check_generator(runner: Runner, name: str) -> Report:
+    """Check that each maze is perfect, and that it follows from `rng` alone."""
+    results = dict.fromkeys([*SIZES, "follows rng", "a second call"], False)
+
+    def dig(rows: int, cols: int, seed: int, **options: object) -> Run:
+        job = Job("dig", (rows, cols, seed), 300_000 + 40 * (rows * cols) ** 2)
+        return runner.run(job._replace(**options), seconds=5)  # type: ignore[arg-type]
+
+    failed: list[tuple[tuple[int, int], Run, Fault]] = []
+    for kind, sizes in SIZES.items():
+        for size, seed in [(size, seed) for size in sizes for seed in SEEDS]:
+            run = dig(*size, seed)
+            if (refused := refusal(run, results)) is not None:
+                return refused
+            if fault := grid_fault(run, *size) or _maze_fault(Maze(run.value)):
+                failed.append((size, run, fault))
+                break
+        else:
+            results[kind] = True
+        if run.ending == "stopped":
+            break
+
+    subject = (11, 11, 0)
+    if run.ending != "stopped":
+        first, same, other = dig(*subject), dig(*subject, chance=1), dig(11, 11, 1)
+        results["follows rng"] = first.value == same.value != other.value
+        second = dig(*subject, before=(subject,))
+        results["a second call"] = second.ending == "returned" and not (
+            grid_fault(second, 11, 11) or _maze_fault(Maze(second.value))
+        )
+    if failed:
+        (rows, cols), run, fault = min(failed, key=lambda failure: failure[0][0] * failure[0][1])
+        mistake = fault.kind
+        if results["square"] and run.error == "IndexError":
+            mistake = "swaps_row_col"
+        elif run.ending != "stopped":
+            cured = dig(rows, cols, 0, before=((61, 61, 0),), forget=True)
+            if (
+                dig(rows, cols, 0).value == run.value != cured.value
+                and not (grid_fault(cured, rows, cols) or _maze_fault(Maze(cured.value)))
+                and results["follows rng"] == (first.value != other.value)
+            ):
+                mistake = "keeps_state"
+        report = failure(mistake, f"For {rows} by {cols}, `{name}` {fault.words}.", results)
+        if not grid_fault(run, rows, cols):
+            report.maze = Maze(run.value)
+            report.marked = _culprits(report.maze, fault.kind)
+        return report
+    if not results["follows rng"]:
+        symptom = (
+            "Two seeds gave the same maze."
+            if first.value == same.value
+            else "One seed gave two different mazes."
+        )
+        return failure("ignores_rng", symptom, results)
+    if not results["a second call"]:
+        return failure("keeps_state", f"The second maze from `{name}` was not perfect.", results)
+    total = len(SEEDS) * sum(map(len, SIZES.values()))
+    report = Report(None, f"`{name}` made {total} perfect mazes.", results)
+    report.notes += [RECURSION_NOTE] * run.recursed
+    return report
+
+
+def grid_fault(run: Run, rows: int, cols: int) -> Fault | None:
+    """None if it returned a grid of 0 and 1 of the right size, with an open cell."""
+    if run.ending != "returned":
+        return Fault("other", how_it_failed(run))
+    if not isinstance(run.value, list):
+        return Fault("other", f"returned {run.shown}, not a list of rows of 0 and 1")
+    widths = sorted({len(row) for row in run.value})
+    if (len(run.value), widths) != (rows, [cols]):
+        shape = f"{count(len(run.value), 'row')} of {' or '.join(map(str, widths or [0]))} cells"
+        return Fault("wrong_size", f"returned {shape}")
+    if strange := {value for row in run.value for value in row} - {OPEN, WALL}:
+        return Fault("other", f"returned a grid that holds {min(strange)}, not only 0 and 1")
+    if np.all(run.value):
+        return Fault("sealed_region", "returned solid wall")
+    return None
+
+
+def _maze_fault(maze: Maze) -> Fault | None:
+    for kind, words in [
+        ("broken_border", "left the marked gaps in the border"),
+        ("has_loop", "made the marked loop"),
+        ("sealed_region", "left the marked cells cut off, or never dug them"),
+    ]:
+        if _culprits(maze, kind):
+            return Fault(kind, words)
+    return None
+
+
+def _culprits(maze: Maze, kind: str) -> list[Cell]:
+    """The cells that show a fault of this kind, if the maze has it."""
+    is_open = maze.grid == OPEN
+    if kind == "broken_border":
+        is_open[1:-1, 1:-1] = False
+        return as_cells(np.argwhere(is_open)) if is_open.sum() not in (0, 2) else []
+    if kind == "has_loop":
+        return _loop(maze) if measure(maze).loops else []
+    inner = as_cells(np.argwhere(is_open[1:-1, 1:-1]) + 1) or [maze.start]
+    ends = dict.fromkeys([inner[0], inner[len(inner) // 2], inner[-1]])
+    reached = max((measure(Maze(maze.grid, end, end)).distances >= 0 for end in ends), key=np.sum)
+    sealed = is_open & ~reached
+    # A maze that is dug cell by cell, and not by rooms, only has to fill the grid fairly well.
+    if (
+        not is_open[2:-1:2, 2:-1:2].any()
+        and is_open[1::2, 1::2].size > 9
+        or len(inner) < 0.4 * is_open[1:-1, 1:-1].size
+    ):
+        sealed[1::2, 1::2] |= ~is_open[1::2, 1::2]
+    return as_cells(np.argwhere(sealed))
+
+
+def _loop(maze: Maze) -> list[Cell]:
+    """The cells of one loop: a depth-first search finds it when it meets its own stack."""
+    visited: set[Cell] = set()
+    for root in as_cells(np.argwhere(maze.grid == OPEN)):
+        stack = [] if root in visited else [root]
+        while stack:
+            visited.add(stack[-1])
+            around = maze.neighbors(stack[-1])
+            if back := [stack.index(cell) for cell in around if cell in stack[:-2]]:
+                return stack[max(back) :]
+            fresh = [cell for cell in around if cell not in visited]
+            stack.append(fresh[0]) if fresh else stack.pop()
+    return []

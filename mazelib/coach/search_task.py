@@ -1,0 +1,131 @@
+"""The tasks "path", "shortest" and "dfs"."""
+
+from ..maze import Cell, Maze
+from ..measures import measure
+from ..trace import State, Trace
+from .depth import PROBES, SMALLEST, first_stray, judge_order, orders
+from .diagnosis import Doctor
+from .replay import replay
+from .report import Report, failure, refusal
+from .runner import Runner
+from .suite import STRAIGHT, suite
+from .trials import Bench, Trial
+
+RECURSION_NOTE = (
+    "Your search is recursive. That is right, but Python allows only about 1,000 calls inside "
+    "each other, so on a large maze it raises RecursionError. A stack of your own has no such limit."
+)
+UNKNOWN_NOTE = "Every path is valid. The check could not tell whether they were found depth first."
+
+
+def check_search(runner: Runner, name: str, task: str, mazes: list[Maze]) -> Report:
+    """Check the answers, then that a second call works, and last the order of the search."""
+    bench = Bench(runner, shortest=task == "shortest")
+    kinds = suite() | ({"given mazes": mazes} if mazes else {})
+    results = dict.fromkeys([*kinds, "a second call", *["depth first"] * (task == "dfs")], False)
+    trials: list[Trial] = []
+    for kind, group in kinds.items():
+        tried = [bench.trial(maze) for maze in group if not bench.is_spent]
+        results[kind] = len(tried) == len(group) and not any(trial.fault for trial in tried)
+        trials += tried
+        for trial in tried if any(t.run.used_library for t in tried) else trials[:1]:
+            if (refused := refusal(trial.run, results)) is not None:
+                return refused
+
+    right = [trial.maze for trial in trials if trial.moves and not trial.fault]
+    pairs = [] if bench.is_spent else [*zip(right[:1], right), *zip(right[::9], right[4::9])]
+    again = (((first,), bench.trial(second, before=(first,))) for first, second in pairs)
+    before, repeated = next(((b, trial) for b, trial in again if trial.fault), ((), None))
+    results["a second call"] = bool(pairs) and repeated is None
+    if any(trial.fault for trial in trials):
+        mistake, trial = Doctor(bench, trials).diagnose()
+        if mistake not in ("keeps_state", "missing_direction") and not (
+            mistake == "unmarks_on_backtrack" and measure(trial.maze).loops
+        ):  # those would pass, or fail for another reason, on a smaller maze
+            trial = bench.shrink(trial)
+        return _wrong_answer(bench, name, mistake, trial, (), results)
+    if repeated:
+        return _wrong_answer(bench, name, "keeps_state", repeated, before, results)
+
+    order = judge_order(bench, trials) if task == "dfs" else "depth first"
+    if order not in ("depth first", "unknown"):
+        return _wrong_order(bench, name, order, results)
+    report = Report(
+        None, f"`{name}` is right on all {len(trials)} mazes.", dict.fromkeys(results, True)
+    )
+    report.notes += [RECURSION_NOTE] * any(trial.run.recursed for trial in trials)
+    report.notes += [UNKNOWN_NOTE] * (order == "unknown")
+    return report
+
+
+def _wrong_answer(
+    bench: Bench,
+    name: str,
+    mistake: str,
+    trial: Trial,
+    before: tuple[Maze, ...],
+    results: dict[str, bool],
+) -> Report:
+    assert trial.fault
+    maze = trial.maze
+    way = next((way for way, straight in STRAIGHT.items() if straight == maze), None)
+    where = "On this maze" if trial.moves is not None else "On this maze, which has no path,"
+    if before:
+        where = "Called a second time, on this maze,"
+    elif mistake == "missing_direction":
+        where = f"On this maze, where it has to go {way},"
+    report = failure(mistake, f"{where} `{name}` {trial.fault.words}.", results)
+    report.maze = maze
+    report.trace = replay(name, bench.trial(maze, follow=True, before=before).run, maze)
+    report.step = _first_wrong_step(report.trace, mistake, trial)
+    return report
+
+
+def _first_wrong_step(trace: Trace, mistake: str, trial: Trial) -> int:
+    """The step that shows the mistake. Where only the result is wrong, that is the last."""
+    maze, states = trace.maze, trace[:5000]
+    pushes = [state for state in states if state.action == "push" and maze.is_open(state.cell)]
+    wrong: list[State] = []
+    if mistake in ("never_marks_visited", "unmarks_on_backtrack"):
+        first: dict[Cell, int] = {}
+        wrong = [state for state in pushes if first.setdefault(state.cell, state.step) < state.step]
+        if mistake == "unmarks_on_backtrack":
+            wrong = [s for s in wrong[:200] if s.cell in trace[s.step - 1].dead_ends] or wrong
+    elif mistake == "missing_direction":
+        wrong = [state for state in states if state.action == "pop" and state.cell == maze.start]
+    elif mistake in ("keeps_dead_ends", "not_shortest"):
+        there, back = (
+            measure(Maze(maze.grid, end, end)).distances for end in (maze.start, maze.goal)
+        )
+        detours = {cell for cell in trial.cells if there[cell] + back[cell] > there[maze.goal]}
+        left = [state for state in states if state.move.dead_end and state.cell in detours]
+        wrong = left or [state for state in pushes if state.cell in detours]
+    elif mistake == "never_backtracks":
+        wrong = [state for state in states if state.move.dead_end][:1] or pushes[-1:]
+    elif trial.fault and trial.fault.cell:
+        wrong = [s for s in states if s.action == "push" and s.cell == trial.fault.cell]
+    return wrong[0].step if wrong else len(trace) - 1
+
+
+def _wrong_order(bench: Bench, name: str, mistake: str, results: dict[str, bool]) -> Report:
+    """Show the smallest maze on which its order is plainly not depth first."""
+    for maze in [*SMALLEST, *PROBES]:
+        run = bench.followed(maze)
+        found = orders(run, maze)
+        keys = [(one.name, way) for one in run.followed[:1] for way in (-1, 1)]
+        key = next((key for key in keys if key in found), None)
+        if key and (stray := first_stray(found[key], maze)):
+            trace, (cell, behind) = replay(name, run, maze), stray
+            step = next(s.step for s in trace if (s.move.change, s.cell) == (key[1], cell))
+            symptom = (
+                f"On this maze `{name}` goes to {cell} while {behind} still has a neighbor that it "
+                "has not been to. A depth-first search would go there first."
+            )
+            break
+    else:
+        maze = PROBES[0]
+        trace = replay(name, bench.followed(maze), maze)
+        symptom, step = "Every path that it returned is the one that such a search gives.", 0
+    report = failure(mistake, symptom, results)
+    report.maze, report.trace, report.step = maze, trace, step
+    return report

@@ -1,0 +1,105 @@
+"""The task "stack"."""
+
+from itertools import count, product
+from textwrap import shorten
+from typing import Any
+
+from .faults import how_it_failed
+from .job import Job
+from .report import Report, failure
+from .runner import Runner
+
+Series = list[tuple[str, Any]]
+LOOKS = ["peek", "is_empty", "len", "list"]
+
+
+def check_stack(runner: Runner, name: str) -> Report:
+    """Compare the class with our Stack on series of calls, the shortest first."""
+    results, wrong = {}, []
+    for kind, group in _series().items():
+        run = runner.run(Job("calls", group, lines=3_000_000), seconds=5)
+        done = run.value[-1] if run.value else []
+        results[kind] = run.ending == "returned" and done is None
+        if results[kind]:
+            continue
+        series = group[max(0, len(run.value or ()) - 1)]
+        if run.ending == "returned":
+            (got, expected), calls = done[-1], series[: len(done)]
+            verdict = f"{shorten(got, 150)}, but a stack {shorten(expected, 80)}"
+        else:
+            calls, verdict = series[: len(done or ()) + 1], how_it_failed(run)
+        wrong.append((len(calls), kind, calls, verdict))
+        if run.ending == "stopped":
+            break
+    results = dict.fromkeys(_series(), False) | results
+    if not wrong:
+        return Report(None, f"`{name}` behaves as a stack in every series of calls.", results)
+    _, kind, calls, verdict = min(wrong, key=lambda found: found[0])
+    lines = [_written(name, *call) for call in calls]
+    lines = (
+        lines if len(lines) < 12 else [*lines[:3], f"… {len(lines) - 5} more calls …", *lines[-2:]]
+    )
+    script = "".join(f"\n    {line}" for line in lines)
+    is_shared = kind == "two stacks" and results["push and pop"]
+    report = failure(
+        "keeps_state" if is_shared else "other",
+        f"After these calls, the last {verdict}:{script}",
+        results,
+    )
+    if is_shared:
+        report.message = (
+            f"Your stacks share their items. After these calls, the last {verdict}:{script}"
+        )
+    return report
+
+
+def _series() -> dict[str, list[Series]]:
+    """By kind, so that a class with one wrong method keeps the credit for the others."""
+
+    def mixes(names: list[str], longest: int) -> list[Series]:
+        lengths = range(1, longest + 1)
+        return [_filled(mix) for length in lengths for mix in product(names, repeat=length)]
+
+    def is_safe(series: Series) -> bool:
+        size = 0
+        for name, _ in series:
+            if name in ("pop", "peek") and not size:
+                return False
+            size += (name == "push") - (name == "pop")
+        return True
+
+    basic = list(filter(is_safe, mixes(["push", "pop"], 7)))
+    odd = [
+        [("new", None), *[("push", item)] * 2, ("pop", None), ("pop", None)]
+        for item in (0, None, (1, 2), [])
+    ]
+    kinds = {"push and pop": [*basic, *odd, _filled(["push"] * 300 + ["pop"] * 300)]}
+    for look in LOOKS:
+        kinds[look] = [
+            *filter(is_safe, mixes(["push", "pop", look], 5)),
+            *([*series[:2], (look, None)] for series in odd),
+        ]
+    kinds["empty stack"] = [
+        [*series, (call, None), *after]
+        for series in [_filled([]), _filled(["push", "pop"])]
+        for call in ("pop", "peek")
+        for after in [[], [("push", 1), ("pop", None), ("pop", None)], [("len", None)]]
+    ]
+    kinds["two stacks"] = [_filled(["push", "new", look]) for look in ("is_empty", "len", "pop")]
+    return kinds
+
+
+def _filled(names: Any) -> Series:
+    """The calls on a new stack. Its items are in no order, so that sorting them shows."""
+    items = ((7 * number + 3) % 10 + number // 10 * 10 for number in count())
+    return [(name, next(items) if name == "push" else None) for name in ["new", *names]]
+
+
+def _written(kind: str, name: str, argument: Any) -> str:
+    forms = {
+        "new": f"s = {kind}()",
+        "push": f"s.push({argument!r})",
+        "len": "len(s)",
+        "list": "list(s)",
+    }
+    return forms.get(name, f"s.{name}()")

@@ -1,0 +1,113 @@
+"""The mazes that a search is checked on, by kind.
+
+Perfect mazes hide a search that is not depth first, border walls hide wrap-around, and square
+grids hide a swap of rows and columns. So these have loops, open edges and unequal sides.
+"""
+
+import random
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from ..formats.reading import parse
+from ..generators import generate
+from ..maze import OPEN, WALL, Maze
+from ..measures import measure
+
+
+def drawn(rows: str) -> Maze:
+    """A maze from rows with spaces between them."""
+    return parse(rows.replace(" ", "\n"))
+
+
+def walled(maze: Maze, before: int = 1, after: int = 1) -> Maze:
+    """The maze with walls added above and to the left, and below and to the right."""
+    grid = np.pad(maze.grid, (before, after), constant_values=WALL)
+    return Maze(grid, np.add(maze.start, before), np.add(maze.goals, before))
+
+
+def turns(rows: str) -> Iterator[Maze]:
+    """A drawing turned four ways, so that no order of directions is lucky on all."""
+    for quarter in range(4):
+        yield drawn(" ".join(map("".join, np.rot90([list(row) for row in rows.split()], quarter))))
+
+
+STRAIGHT = dict(
+    zip(["right", "up", "left", "down"], (walled(maze, 2, 2) for maze in turns("S..G")))
+)
+SMALL_LOOP = walled(drawn("S.#G ..#."))
+FAR_CORNER = walled(drawn("S..G"), 60, 1)  # its cells are in no maze that a student has tried
+
+
+@cache
+def suite() -> dict[str, list[Maze]]:
+    """The mazes of each kind. Those without a path come last, since a search may hang there."""
+    fields = list(_fields())
+    return {
+        "corridors": [
+            *STRAIGHT.values(),
+            *map(walled, [drawn("SG"), *turns("S.... ####. G.##. #....")]),
+        ],
+        "dead ends": [
+            *map(walled, turns("##.#### ##.#### ..S...# ##.##.# ##.#G..")),
+            *(_dug(rows, cols, 0) for rows, cols in [(7, 9), (11, 7), (9, 13), (15, 21)]),
+        ],
+        "loops": [
+            *map(walled, turns("S.... .#.#. ...#. ####G")),
+            *(_dug(rows, cols, 0.3) for rows, cols in [(7, 11), (11, 9), (9, 13), (13, 11)]),
+        ],
+        "open edges": [
+            *turns("S..G"),
+            *turns("S#G .#. .#. ..."),
+            *turns("..S#G .###. ....."),
+            *(walled(maze, 1, 0) for maze in [*turns("..S.. .###. #G..."), *fields[:2]]),
+            *fields[2:],
+        ],
+        "open areas": [
+            *map(walled, [drawn("S... .... ...G"), drawn("....G ..... .S... .....")]),
+            *map(walled, turns("#......# #......# GS.....# #......# #......# #......#")),
+        ],
+        "start is goal": [*map(walled, map(drawn, ["&", ".&.", "... .&. ..."])), drawn("&.")],
+        "no path": [
+            *map(walled, map(drawn, ["S#G", "S..#G", ".#.#G S..#. .####", "S.# .#. #.G"])),
+            SMALL_LOOP,
+            *turns("S#G .#."),
+            walled(drawn("S......#G" + " .......##" * 6)),
+        ],
+    }
+
+
+@cache
+def mirrors() -> list[Maze]:
+    """Mazes that stay the same when rows and columns are swapped, ends and all."""
+    mazes = []
+    for seed, size in enumerate([7, 9, 9, 11, 15]):
+        dug = generate(size, size, seed=seed).grid.copy()
+        dug[:, [0, -1]] = WALL
+        ends = [(1, 1), (size - 2, size - 2)]
+        mazes += [Maze(dug & dug.T, *ends), Maze(dug & dug.T, *ends[::-1])]
+    return [*mazes, walled(drawn("...#. .S... ..##. #.##. ....G"))]
+
+
+def _dug(rows: int, cols: int, loops: float) -> Maze:
+    """A walled maze, from a room near the middle to the cell that is furthest from it."""
+    grid = generate(rows, cols, "kruskal", f"check {rows} {cols}", loops=loops).grid.copy()
+    grid[:, [0, -1]] = WALL
+    return _to_furthest(Maze(grid, *[(rows // 2 | 1, cols // 3 | 1)] * 2))
+
+
+def _fields() -> Iterator[Maze]:
+    """Open ground with scattered walls, where a route that only looks short is often not."""
+    chance = random.Random("fields").random
+    for number in range(26):
+        rows, cols = [(5, 8), (8, 6), (7, 10), (10, 8)][number % 4]
+        grid = np.array([[chance() < 0.27 for _ in range(cols)] for _ in range(rows)], np.int8)
+        start = int(chance() * rows), int(chance() * cols)
+        grid[start] = OPEN
+        if (maze := _to_furthest(Maze(grid, start, start))).goal != start:
+            yield maze
+
+
+def _to_furthest(maze: Maze) -> Maze:
+    return Maze(maze.grid, maze.start, divmod(measure(maze).distances.argmax(), maze.cols))
