@@ -67,12 +67,13 @@ class Doctor:
     def returns_no_path(self) -> list[Trial]:
         if any(trial.cells for trial in self.trials if trial.moves):
             return []
-        return [
-            trial
-            for trial in self.with_path[:6]
-            if (trial.kind == "no_list" and trial.run.shown != "False")
-            or (trial.kind == "gave_up" and self._arrives(trial))
-        ]
+        return self._mostly(
+            lambda trial: (
+                (trial.kind == "no_list" and trial.run.shown != "False")
+                or (trial.kind == "gave_up" and self._arrives(trial))
+            ),
+            among=self.with_path[:8],
+        )
 
     def reversed_path(self) -> list[Trial]:
         return self._mended_by(lambda path, maze: _with_ends(path[::-1], maze), longer_than=2)
@@ -197,7 +198,7 @@ class Doctor:
     def _arrives(self, trial: Trial) -> bool:
         """Did it reach the goal, or else print something with no stack to be seen?"""
         run = self.bench.followed(trial.maze)
-        reached = {cell for one in run.followed for _, cell, _ in one.events}
+        reached = {cell for one in run.followed[:1] for _, cell, _ in one.events}
         beside = (
             run.printed and trial.moves and reached & set(trial.maze.neighbors(trial.maze.goal))
         )

@@ -1,0 +1,189 @@
+"""The `mazelib` command."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from .formats.files import load, save
+from .formats.reading import MAX_BYTES, parse
+from .generators import GENERATORS, carve, generate
+from .maze import Maze, MazeError
+from .solvers import SOLVERS, solve
+
+BAD_INPUT = 2
+EXIT_CODES = {"found": 0, "no_path": 1, "gave_up": 3}
+EXPORTS = ".png, .svg, .pdf, .gif, .html or .csv"
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command and give its exit code: 0 done, 1 no path, 2 bad input, 3 gave up."""
+    parser = _parser()
+    options, unknown = parser.parse_known_args(arguments)
+    if unknown and options.run is not _lab:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    options.for_jupyter = unknown
+    try:
+        code = options.run(options) or 0
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `mazelib generate | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    except (MazeError, OSError, ModuleNotFoundError) as error:
+        needs_extra = getattr(error, "name", "").startswith("nbgrader")
+        remedy = '. In a checkout, run: pip install -e ".[instructor]"' * needs_extra
+        print(f"mazelib: {error}{remedy}", file=sys.stderr)
+        return BAD_INPUT
+    return code
+
+
+def _generate(options: argparse.Namespace) -> None:
+    plan = options.rows, options.cols, options.algorithm, options.seed
+    extras = {"loops": options.loops, "pick": options.pick}
+    is_run = Path(options.export or "").suffix.lower() in (".gif", ".html", ".csv")
+    made = (carve if is_run else generate)(*plan, **extras)
+    maze = made if isinstance(made, Maze) else made.maze
+    _export(made, options.export)
+    if options.save:
+        save(maze, options.save)
+    if not options.save and not options.export:
+        print(maze)
+
+
+def _solve(options: argparse.Namespace) -> int:
+    marks = {"start": options.start, "goal": options.goal, "wall": options.wall}
+    if options.file != "-":
+        maze = load(options.file, **marks)
+    elif sys.stdin.isatty():
+        raise MazeError("Name a file, or pipe a maze in: mazelib generate | mazelib solve")
+    else:
+        maze = parse(sys.stdin.buffer.read(MAX_BYTES + 1), **marks)
+    trace = solve(maze, options.algorithm, options.order)
+    _export(trace, options.export)
+    show = options.show or ("summary" if options.export else "both")
+    if show == "route":
+        sys.stdout.writelines(f"{row},{col}\n" for row, col in trace.path or ())
+    else:
+        parts = {"both": [maze, trace, trace.summary], "after": [trace], "summary": [trace.summary]}
+        print(*parts[show], sep="\n\n")  # type: ignore[misc]
+    return EXIT_CODES[trace.outcome]
+
+
+def _export(thing: Any, path: str | None) -> None:
+    if path is not None:
+        from .view.export import export
+
+        export(thing, path)
+
+
+def _lab(options: argparse.Namespace) -> int:
+    home = Path(__file__).parent
+    lessons = home / "lessons" if (home / "lessons").is_dir() else home.parent / "notebooks"
+    options.folder.mkdir(parents=True, exist_ok=True)
+    for lesson in sorted(lessons.glob("*.ipynb")):
+        is_new = not os.path.lexists(options.folder / lesson.name)
+        if is_new:
+            shutil.copyfile(lesson, options.folder / lesson.name)
+        print("copied" if is_new else "kept your", lesson.name, flush=True)
+    if options.copy_only:
+        return 0
+    first_page = "--LabApp.default_url=/lab/tree/00_start_here.ipynb"
+    command = [sys.executable, "-P", "-m", "jupyterlab", first_page, *options.for_jupyter]
+    with subprocess.Popen(command, cwd=options.folder) as lab:
+        while lab.poll() is None:
+            try:
+                lab.wait()
+            except KeyboardInterrupt:  # JupyterLab hears it too, and asks whether to stop
+                continue
+    return lab.returncode
+
+
+def _course_init(options: argparse.Namespace) -> None:
+    from .course.folder import init
+    from .course.roster import read_roster
+
+    names = init(options.folder, options.key, read_roster(options.roster) if options.roster else [])
+    print(f"Made the course {options.folder}, with {', '.join(names)}.")
+    print(f"Next, in that folder: nbgrader generate_assignment {names[0]}")
+
+
+def _course_report(options: argparse.Namespace) -> None:
+    from .course.pages import report
+
+    print("Wrote", report(options.folder))
+
+
+def _course_worksheets(options: argparse.Namespace) -> None:
+    from .course.folder import read_key
+    from .course.pages import worksheets
+    from .course.roster import read_roster
+
+    students, key = read_roster(options.roster), options.key or read_key(options.course)
+    for path in worksheets(students, key, options.exam, options.out):
+        print("Wrote", path)
+
+
+def _cell(text: str) -> tuple[int, int]:
+    try:
+        row, col = map(int, text.strip("() ").split(","))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not ROW,COL, such as 1,0") from None
+    return row, col
+
+
+def _parser() -> argparse.ArgumentParser:
+    def command(group: Any, name: str, run: Callable[..., Any], about: str) -> Any:
+        parser = group.add_parser(name, help=about, description=about, allow_abbrev=False)
+        parser.set_defaults(run=run)
+        return parser.add_argument
+
+    parser = argparse.ArgumentParser(
+        prog="mazelib", epilog="Exit codes: 0 done, 1 no path, 2 bad input, 3 the search gave up."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    add = command(commands, "lab", _lab, "copy the lessons to a folder and open JupyterLab")
+    add("folder", type=Path, metavar="DIR", help="files that are there already are kept")
+    add("--copy-only", action="store_true", help="do not open JupyterLab")
+
+    add = command(commands, "generate", _generate, "make a maze and print it")
+    add("rows", type=int, nargs="?", default=15)
+    add("cols", type=int, nargs="?", default=31)
+    add("--algorithm", choices=GENERATORS, default="dfs")
+    add("--seed", help="a number or a word: the same seed gives the same maze")
+    add("--loops", type=float, default=0, help="the share of inner walls to open, from 0 to 1")
+    add("--pick", help="the rule for growing_tree")
+    add("--save", metavar="FILE", help="write the maze as text, or as .csv")
+    add("--export", metavar="FILE", help=f"write a picture or the digging: {EXPORTS}")
+
+    add = command(commands, "solve", _solve, "print a maze before and after a search")
+    add("file", nargs="?", default="-", metavar="FILE", help="standard input if left out")
+    add("--algorithm", choices=SOLVERS, default="dfs")
+    add("--order", default="UDLR", help="the order of Up, Down, Left and Right")
+    add("--start", type=_cell, metavar="ROW,COL")
+    add("--goal", type=_cell, metavar="ROW,COL", action="append", help="may be given again")
+    add("--wall", help="the symbol that is a wall, such as 0")
+    add("--show", choices=["both", "after", "route", "summary"], help="what to print")
+    add("--export", metavar="FILE", help=f"write the run: {EXPORTS}")
+
+    course = commands.add_parser("course", help="for instructors: assignments and worksheets")
+    actions = course.add_subparsers(required=True, metavar="ACTION")
+    add = command(actions, "init", _course_init, "make an nbgrader course")
+    add("folder", type=Path, metavar="DIR")
+    add("--roster", metavar="CSV", help="the class, with the headings id and name")
+    add("--key", help="what the students' mazes follow from (default: random)")
+    add = command(actions, "report", _course_report, "write DIR/report.html on the graded work")
+    add("folder", type=Path, metavar="DIR", nargs="?", default=Path())
+    add = command(actions, "worksheets", _course_worksheets, "write pages for a paper exam")
+    add("roster", metavar="CSV", help="the class, with the headings id and name")
+    add("--course", type=Path, metavar="DIR", default=Path(), help="the course whose key to use")
+    add("--key", help="a key to use without a course")
+    add("--exam", default="exam", help="its name: another name gives other mazes")
+    add("--out", type=Path, metavar="DIR", default=Path("worksheets"))
+    return parser

@@ -1,0 +1,1 @@
+"""Assignments: what their notebooks call, and the instructor's commands around nbgrader."""

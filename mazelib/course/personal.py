@@ -1,0 +1,50 @@
+"""A different maze for each student, all equally hard. Changing a number here changes every maze."""
+
+from itertools import count
+from unicodedata import normalize
+
+import numpy as np
+
+from ..generators import carve, generate
+from ..maze import Maze, MazeError
+from ..solvers import solve
+from ..trace import Trace
+
+
+def student_maze(student_id: str | int, key: str) -> Maze:
+    """A student's own maze, the same on every machine. DFS takes 49 steps on it, 12 of them pops.
+
+    >>> student_maze("ada", "autumn") == student_maze(" Ada", "autumn")
+    True
+    """
+    tries = (generate(11, 13, "kruskal", _seed(student_id, key, n)) for n in count())
+    return next(maze for maze in tries if _effort(solve(maze)) == (49, 12, 3))
+
+
+def student_dig(student_id: str | int, key: str) -> Trace:
+    """A student's own run of depth-first digging. It gets stuck five times.
+
+    >>> len(student_dig("ada", "autumn"))
+    84
+    """
+    tries = (carve(13, 15, "dfs", _seed(student_id, key, n)) for n in count())
+    return next(trace for trace in tries if _effort(trace)[2] == 5)
+
+
+def plain_id(student_id: str | int) -> str:
+    """An id without the case, spacing and form of accents that keyboards and disks vary."""
+    return " ".join(normalize("NFKC", str(student_id)).casefold().split())
+
+
+def _seed(student_id: str | int, key: str, attempt: int) -> str:
+    if not isinstance(student_id, str | int | np.integer) or not plain_id(student_id):
+        raise MazeError(
+            f"The student id must be text in quotes, such as 'ada', not {student_id!r}."
+        )
+    return f"{key}\n{plain_id(student_id)}\n{attempt}"
+
+
+def _effort(trace: Trace) -> tuple[int, int, int]:
+    """The steps, the pops, and the runs of pops."""
+    pops = trace.log.column("dead_end")
+    return len(trace), int(pops.sum()), int((np.diff(pops) == 1).sum())
