@@ -15,7 +15,7 @@ from ..record import ENTERS
 from .depth import orders
 from .faults import path_fault
 from .replay import behavior
-from .suite import FAR_CORNER, SMALL_LOOP, STRAIGHT, mirrors, suite
+from .suite import FAR_CORNER, SMALL_LOOP, STRAIGHT, mirrors, squared, suite
 from .trials import Bench, Trial, is_walled
 
 
@@ -115,7 +115,13 @@ class Doctor:
                 jump.sum() > 1 and (jump == across).any() for jump in jumps
             )
 
-        return list(filter(wraps, self._only_at_edges()))
+        def falls_off(trial: Trial) -> bool:  # it goes on from index -1, until it crashes or hangs
+            run = self.bench.followed(trial.maze)
+            off = [min(cell) for one in run.followed[:1] for _, cell, _ in one.events]
+            return min(off, default=0) < (0 if run.error == "IndexError" else -1)
+
+        at_edges = self._only_at_edges()
+        return list(filter(wraps, at_edges)) or list(filter(falls_off, at_edges[:6]))
 
     def mishandles_no_path(self) -> list[Trial]:
         return [] if self.with_path else [trial for trial in self.failed if trial.moves is None]
@@ -127,8 +133,9 @@ class Doctor:
         """It fails on plain mazes, but not on those that a swap leaves the same."""
         if swapped := self._mended_by(lambda path, _: [cell[::-1] for cell in path], 0):
             return swapped
-        plain = [trial for trial in self.with_path if is_walled(trial.maze)]
-        return plain if len(plain) > 2 and self.bench.passes(mirrors()) else []
+        blocked = [trial for trial in map(self.bench.trial, STRAIGHT.values()) if trial.fault]
+        is_about_shape = len(blocked) > 1 or self.bench.passes(squared(t.maze) for t in blocked)
+        return blocked if blocked and is_about_shape and self.bench.passes(mirrors()) else []
 
     def through_wall(self) -> list[Trial]:
         def cheats(trial: Trial) -> bool:

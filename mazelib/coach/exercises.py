@@ -106,13 +106,6 @@ def _two_loops(maze: Maze) -> tuple[bool, str]:
 
 
 EXERCISES: dict[str, Judge] = {
-    "goal cell": _value(
-        (2, 3),
-        "Row 2, column 3, both counted from 0.",
-        "Count the rows down from 0, then the columns across from 0.",
-        ((3, 2), "That is (x, y). Here the row comes first."),
-        ((3, 4), "Count from 0, not from 1."),
-    ),
     "one step up": _value(
         (-1, 0),
         "Going up takes one from the row, and leaves the column alone.",

@@ -104,6 +104,8 @@ def _first_wrong_step(trace: Trace, mistake: str, trial: Trial) -> int:
         wrong = [state for state in states if state.move.dead_end][:1] or pushes[-1:]
     elif trial.fault and trial.fault.cell:
         wrong = [s for s in states if s.action == "push" and s.cell == trial.fault.cell]
+    elif mistake == "wraps_around_edge":
+        wrong = [state for state in states if min(state.cell) < 0]
     return wrong[0].step if wrong else len(trace) - 1
 
 

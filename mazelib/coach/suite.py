@@ -27,6 +27,12 @@ def walled(maze: Maze, before: int = 1, after: int = 1) -> Maze:
     return Maze(grid, np.add(maze.start, before), np.add(maze.goals, before))
 
 
+def squared(maze: Maze) -> Maze:
+    """The maze with walls added below or to the right, until it is square."""
+    missing = [(0, max(maze.grid.shape) - length) for length in maze.grid.shape]
+    return Maze(np.pad(maze.grid, missing, constant_values=WALL), maze.start, maze.goals)
+
+
 def turns(rows: str) -> Iterator[Maze]:
     """A drawing turned four ways, so that no order of directions is lucky on all."""
     for quarter in range(4):

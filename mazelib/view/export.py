@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from matplotlib import get_data_path
 from PIL import Image, ImageDraw, ImageFont
-from tqdm import tqdm
+from tqdm.auto import tqdm
 
 from ..formats.files import PathLike, as_path, replacing
 from ..maze import MazeError
@@ -65,7 +65,7 @@ def export(thing: Drawable, path: PathLike, *, frames: int = 200) -> None:
 
 def progress(work: Iterable[T], unit: str) -> Iterable[T]:
     """Show a bar once the work has taken half a second."""
-    return tqdm(work, unit=unit, delay=0.5)
+    return tqdm(work, unit=unit, delay=0.5, leave=False)
 
 
 def _write_gif(trace: Trace, path: Path, frames: int) -> None:

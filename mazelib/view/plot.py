@@ -81,11 +81,11 @@ def lay_out(
     pixels = int(pixels) if pixels >= 1 else 1 / np.ceil(1 / pixels)
     inner = np.array([cols, rows]) * pixels
     outer = np.ceil(np.maximum(inner + zoom * np.array([84, 84 + title]), [400 * zoom, 0]))
-    figure.set_size_inches(*(outer + 0.01) / figure.dpi)
+    figure.set_size_inches(*(outer + 1e-6) / figure.dpi)
     figure.set_facecolor("white")
     figure.set_layout_engine("none")
     corner = np.round([(outer[0] - inner[0] + 32 * zoom) / 2, 38 * zoom])
-    left, bottom, across, up = np.append(corner, inner) / np.tile(outer + 0.01, 2)
+    left, bottom, across, up = np.append(corner, inner) / np.tile(outer + 1e-6, 2)
     return figure.add_axes((left, bottom, across, up), facecolor="white")
 
 

@@ -141,7 +141,7 @@ class Scene:
         dots = "o" if self.points > 12 or joined == "none" else ""
         top, width = max(size["top"], 9), max(size["line"], 2)
         styles: dict[str, dict[str, Any]] = {
-            "rules": {"ls": "-", "lw": 0.5, "c": COLORS["rule"], "alpha": 0.45},
+            "rules": {"ls": "-", "lw": 0.95, "c": COLORS["rule"], "alpha": 0.3},
             "dead": {"marker": "x", "ms": size["cross"], "mew": width / 3, "c": COLORS["cross"]},
             "stack": {"ls": joined, "marker": dots, "ms": size["dot"], "c": COLORS["stack"]},
             "route": {"ls": "-", "lw": 1.4 * width, "c": COLORS["route"]},

@@ -1,0 +1,48 @@
+PYTHON ?= python3
+TEST := .venv-test/bin
+
+.PHONY: lab test lint bench notebooks pins
+
+# Students get no nbgrader, which would add its menus to JupyterLab. So there are two environments.
+lab: .venv/ready
+	.venv/bin/mazelib lab notebooks $(ARGS)
+
+# A notebook's cells must stay in order on one worker, so the notebooks run apart.
+test: .venv-test/ready
+	$(TEST)/python -m pytest -q -n 2 --dist loadgroup $(ARGS)
+	$(TEST)/python -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env notebooks
+
+lint: .venv-test/ready
+	$(TEST)/ruff check .
+	$(TEST)/ruff format --check .
+	$(TEST)/mypy
+
+bench: .venv-test/ready .venv-peer/ready
+	$(TEST)/python tests/benchmarks/speed.py .venv-peer/bin/python
+
+notebooks: .venv-test/ready
+	$(TEST)/python tests/refresh_notebooks.py
+
+# Binder gets a copy, because `-r ../requirements.txt` would cost it its cached layer.
+pins: .venv-test/ready
+	$(TEST)/pip install -q uv
+	head -n 1 requirements.txt > binder/requirements.txt
+	$(TEST)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml >> binder/requirements.txt
+	cp binder/requirements.txt requirements.txt
+
+.venv/ready: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	.venv/bin/pip install -q -r requirements.txt -e .
+	touch $@
+
+.venv-test/ready: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv-test
+	$(TEST)/pip install -q -r requirements.txt -e ".[instructor,test]"
+	touch $@
+
+# The unrelated library that has the same import name, for the benchmark to race.
+.venv-peer/ready:
+	$(PYTHON) -m venv .venv-peer
+	.venv-peer/bin/pip install -q mazelib==0.9.16
+	touch $@
