@@ -64,7 +64,9 @@ class Lab:
         self.page.set_default_timeout(60_000)
         workspace = f"lab/workspaces/w{next(self.numbers)}"
         self.page.goto(f"{self.server['url']}{workspace}/tree/{name}?token={self.token}")
-        expect(self.page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
+        expect(
+            self.page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")
+        ).to_be_visible()
         self.page.wait_for_function(
             "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
         )

@@ -30,7 +30,7 @@ def answer(function: Any, kind: str, subject: Any, takes_grid: bool) -> tuple[An
     if value is None:
         return None, "None"
     if isinstance(value, Iterable) and not isinstance(value, str | dict):
-        rows = [
+        rows: list[list[Any]] = [
             list(row) if isinstance(row, tuple | list | np.ndarray) else [None] for row in value
         ]
         if kind == "dig" and all(x in (0, 1) or is_whole(x) for row in rows for x in row):
@@ -53,7 +53,7 @@ def play(kind: Any, series: Iterable[tuple[str, Any]]) -> Iterator[str]:
             elif name == "push":
                 stack.push(argument)
             else:
-                call = {"len": len, "list": list}.get(name)
+                call: Any = {"len": len, "list": list}.get(name)
                 got = call(stack) if call else getattr(stack, name)()
                 yield f"gives {_short(got, whole=True)}"
                 continue

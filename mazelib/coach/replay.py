@@ -40,9 +40,10 @@ def replay(name: str, run: Run, maze: Maze, digs: bool = False) -> Trace:
         if change == ENTERS:
             dead_end, words = False, _push_words(maze, cell, digs, inside[cell] > 1, cell in popped)
         else:
-            dead_end = container == "stack" and not inside[cell] and cell not in on_path
+            dead_end = container == "stack" and not inside[cell]
+            dead_end &= cell not in on_path or (is_route and index < last_push)
             dead_end &= following[:2] != (ENTERS, cell) if is_route else following[0] == LEAVES
-            dead_end &= digs or maze.is_open(cell)
+            dead_end &= digs or (maze.is_open(cell) and cell not in maze.goals)
             words = ": it leads nowhere new" * dead_end
             popped.add(cell)
         action = "push" if change == ENTERS else "pop"
@@ -57,9 +58,7 @@ def replay(name: str, run: Run, maze: Maze, digs: bool = False) -> Trace:
         action = "crash" if run.ending == "crashed" else "stop"
         steps.append(moves.setdefault(Move(action, line, lambda _: summary), len(moves)))
         cells.append(events[min(last_push, len(events) - 1)][1])
-    label = f"Calls of {stack.name}" if stack.is_calls else stack.variable
-    label = f"{container.capitalize()}: {label}" if stack.name and not stack.is_calls else label
-    script = Script(name, source, list(moves), container, label or "Path", is_route=is_route)
+    script = Script(name, source, list(moves), container, _label(stack, container), None, is_route)
     log = Log(script, steps, _near(cells))
     edits = _infer_digging(maze, events, len(steps) - 1) if digs else None
     return Trace(maze, log, outcome, summary, path and _near(path), edits)
@@ -69,26 +68,35 @@ def behavior(events: list[Event], reach: int = 1) -> tuple[Container, bool]:
     """What kind of container it behaves as, and whether its entries make a route."""
     held: deque[Cell] = deque()
     newest = oldest = True
-    strides = pushes = pops = 0
+    strides = pushes = 0
     for change, cell, _ in events:
         if change == ENTERS:
             pushes += bool(held)
             strides += bool(held) and apart(held[-1], cell) <= reach
             held.append(cell)
             continue
-        pops += 1
         newest, oldest = newest and held[-1] == cell, oldest and held[0] == cell
         if not (newest or oldest):
             return "list", False
         held.pop() if newest else held.popleft()
     leaves_at_once = len(events) > 2 and events[1][0] == LEAVES and events[2][1] != events[0][1]
     is_route = newest and strides >= 0.7 * pushes and not leaves_at_once
-    return ("stack" if pops or is_route else "list") if newest else "queue", is_route
+    if newest and oldest and not is_route:  # it never had to choose between two entries
+        return "list", False
+    return "stack" if newest else "queue", is_route
 
 
 def _stand_in(run: Run, cells: list[Cell]) -> Followed:
     place = run.functions[0] if run.functions else ("", 0, 0)
     return Followed("", [(ENTERS, cell, place) for cell in cells], False, (False, False, False, 0))
+
+
+def _label(stack: Followed, container: Container) -> str:
+    if stack.is_calls:
+        return f"Calls of {stack.name}"
+    if stack.variable == container:
+        return ""
+    return f"{container.capitalize()}: {stack.variable}" if stack.name else "The result"
 
 
 def _near(cells: list[Cell]) -> list[Cell]:

@@ -54,7 +54,8 @@ class Report:
         from ..view.player import Player
         from ..view.plot import to_png
 
-        kinds = " &nbsp; ".join(f"{'✗✓'[ok]}&nbsp;{escape(k)}" for k, ok in self.results.items())
+        results = self.results.items() if any(self.results.values()) else ()
+        kinds = " &nbsp; ".join(f"{'✗✓'[ok]}&nbsp;{escape(kind)}" for kind, ok in results)
         message = re.sub("`([^`]+)`", r"<code>\1</code>", escape(self.message))
         html = (
             f'<div style="border-left:4px solid {"#2a9d6f" if self else "#e0197d"};'

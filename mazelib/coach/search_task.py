@@ -22,7 +22,7 @@ def check_search(runner: Runner, name: str, task: str, mazes: list[Maze]) -> Rep
     """Check the answers, then that a second call works, and last the order of the search."""
     bench = Bench(runner, shortest=task == "shortest")
     kinds = suite() | ({"given mazes": mazes} if mazes else {})
-    results = dict.fromkeys([*kinds, "a second call", *["depth first"] * (task == "dfs")], False)
+    results = dict.fromkeys([*kinds, "a second call"], False)
     trials: list[Trial] = []
     for kind, group in kinds.items():
         tried = [bench.trial(maze) for maze in group if not bench.is_spent]
@@ -37,24 +37,24 @@ def check_search(runner: Runner, name: str, task: str, mazes: list[Maze]) -> Rep
     again = (((first,), bench.trial(second, before=(first,))) for first, second in pairs)
     before, repeated = next(((b, trial) for b, trial in again if trial.fault), ((), None))
     results["a second call"] = bool(pairs) and repeated is None
+    order = "unknown"
+    if task == "dfs" and len(right) > 30 and not bench.is_spent:  # or there is too little to go on
+        order = judge_order(bench, [trial for trial in trials if not trial.fault])
+        results["depth first"] = order in ("depth first", "unknown")
+
     if any(trial.fault for trial in trials):
         mistake, trial = Doctor(bench, trials).diagnose()
-        if mistake not in ("keeps_state", "missing_direction") and not (
-            mistake == "unmarks_on_backtrack" and measure(trial.maze).loops
-        ):  # those would pass, or fail for another reason, on a smaller maze
+        needs_room = mistake == "unmarks_on_backtrack" and measure(trial.maze).loops
+        if not needs_room and mistake not in ("keeps_state", "missing_direction"):
             trial = bench.shrink(trial)
         return _wrong_answer(bench, name, mistake, trial, (), results)
     if repeated:
         return _wrong_answer(bench, name, "keeps_state", repeated, before, results)
-
-    order = judge_order(bench, trials) if task == "dfs" else "depth first"
-    if order not in ("depth first", "unknown"):
+    if not all(results.values()):
         return _wrong_order(bench, name, order, results)
-    report = Report(
-        None, f"`{name}` is right on all {len(trials)} mazes.", dict.fromkeys(results, True)
-    )
+    report = Report(None, f"`{name}` is right on all {len(trials)} mazes.", results)
     report.notes += [RECURSION_NOTE] * any(trial.run.recursed for trial in trials)
-    report.notes += [UNKNOWN_NOTE] * (order == "unknown")
+    report.notes += [UNKNOWN_NOTE] * (task == "dfs" and order == "unknown")
     return report
 
 

@@ -22,7 +22,11 @@ from .track import Track
 MAX_EVENTS = 1_000_000
 _OURS = Path(__file__).parent.parent
 _ANSWERS = tuple(str(_OURS / name) for name in ["solvers", "generators", "measures.py"])
-_FOLDERS = [_OURS, Path(np.__file__).parents[1], *map(sysconfig.get_path, ["stdlib", "purelib"])]
+_FOLDERS: list[str | Path] = [
+    _OURS,
+    Path(np.__file__).parents[1],
+    *map(sysconfig.get_path, ["stdlib", "purelib"]),
+]
 _NOT_THEIRS = ("<frozen", *(str(Path(folder, "x"))[:-1] for folder in _FOLDERS))
 
 

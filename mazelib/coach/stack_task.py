@@ -69,9 +69,9 @@ def _series() -> dict[str, list[Series]]:
         return True
 
     basic = list(filter(is_safe, mixes(["push", "pop"], 7)))
-    odd = [
+    odd: list[Series] = [
         [("new", None), *[("push", item)] * 2, ("pop", None), ("pop", None)]
-        for item in (0, None, (1, 2), [])
+        for item in (0, None, (1, 2), [1])
     ]
     kinds = {"push and pop": [*basic, *odd, _filled(["push"] * 300 + ["pop"] * 300)]}
     for look in LOOKS:

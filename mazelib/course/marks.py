@@ -18,7 +18,7 @@ from .personal import plain_id, student_dig, student_maze
 
 __all__ = ["for_code", "for_trace", "student_dig", "student_maze", "whose"]
 NOTE = "application/vnd.mazelib.note+json"  # an output that only the instructor's report reads
-_EASY = {"no path", "start is goal", "a second call", "follows rng", "two stacks"}
+_EASY = {"no path", "start is goal", "a second call", "follows rng", "two stacks", "depth first"}
 
 
 def whose(typed_id: str | int) -> str | int:
@@ -90,12 +90,11 @@ def _share(report: Report) -> float:
     if report.passed:
         return 1.0
     if report.mistake in ("reversed_path", "missing_endpoint", "marks_all_neighbors"):
-        return 0.5
-    if report.mistake == "uses_queue" or not any(
-        went_right for kind, went_right in report.results.items() if kind not in _EASY
-    ):
-        return 0.25 * (report.mistake == "uses_queue")
-    return 0.75 * sum(report.results.values()) / len(report.results)
+        return 0.5  # a working search, with one slip that spoils nearly every maze
+    if not any(is_right for kind, is_right in report.results.items() if kind not in _EASY):
+        return 0
+    most = 0.25 if report.results.get("depth first") is False else 0.75
+    return most * sum(report.results.values()) / len(report.results)
 
 
 def _compare(answers: list[Any], expected: list[Any]) -> list[bool]:

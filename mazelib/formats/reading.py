@@ -145,7 +145,7 @@ def _without_blank_ends(lines: list[Line]) -> list[Line]:
 def _has_title(lines: list[Line], wall: str | None) -> bool:
     """Is the first line words, rather than a row with a slip in it?"""
     text = lines[0].text.strip()
-    if len(text) > 500 or re.search(r"[\[{(]\s*[\[{(\d'\"].*[,\]]|=\s*[\[{(]|/\*", text):
+    if len(text) > 500 or re.search(r"[\[{(]\s*[\[{(\d'\"].*[,\]]|=\s*[\[{(]|[\[{]$|/\*", text):
         return False
     if re.fullmatch(r"sep=.|\w+ *= *r?['\"]{3}\\?", text):  # Excel's hint, or a string's opening
         return True

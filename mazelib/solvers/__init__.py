@@ -29,4 +29,8 @@ def solve(maze: Maze, algorithm: str = "dfs", order: str = "UDLR") -> Trace:
             f"The order {order!r} must have each of U, D, L and R once, such as 'RDLU'."
         )
     names = {name[0]: name for name in DIRECTIONS}
-    return _SOLVERS[algorithm](require_maze(maze), [names[letter] for letter in order.lower()])
+    trace = _SOLVERS[algorithm](require_maze(maze), [names[letter] for letter in order.lower()])
+    if order.upper() != "UDLR":
+        script = trace.log.script
+        trace.log.script = script._replace(title=f"{script.title}, order {order.upper()}")
+    return trace

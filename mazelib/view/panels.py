@@ -58,7 +58,7 @@ class Panels:
         return (
             f'{self.backdrop}<i style="left:{across}"></i>'
             f'<u style="left:{across};bottom:{100 * now / self._peak:.0f}%"></u></div>'
-            f"<span>{self._measure}<br><b>{now:,}</b> (peak {self._peak:,})</span></div>"
+            f"<span>{self._measure} <b>{now:,}</b><br>peak {self._peak:,}</span></div>"
         )
 
     @property
@@ -74,7 +74,8 @@ class Panels:
         lines = self.trace.log.script.source
         first = max(0, min(state.line - LINES // 2, len(lines) - LINES))
         shown = "".join(
-            f'<div class="{"ml-lit" * (index == state.line)}">{escape(line) or " "}</div>'
+            f'<div class="{"ml-lit" * (index == state.line)}" title="{escape(line.strip())}">'
+            f"{escape(line) or ' '}</div>"
             for index, line in enumerate(lines[first : first + LINES], first)
         )
         height = min(len(lines), LINES) + self.is_wide  # a long line wraps while it is lit

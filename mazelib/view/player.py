@@ -1,9 +1,9 @@
 """The player: one slider that moves the maze, the stack, the code and the reason together."""
 
-from numbers import Integral
 from typing import Any
 
 import ipywidgets as widgets
+import numpy as np
 from PIL import Image
 
 from ..maze import MazeError
@@ -32,7 +32,7 @@ class Player(Live):
                 "For a maze alone, use plot(maze)."
             )
         last = max(map(len, traces)) - 1
-        if not isinstance(step, Integral) or not -last - 1 <= step <= last:
+        if not isinstance(step, int | np.integer) or not -last - 1 <= step <= last:
             raise MazeError(f"There is no step {step!r}: the steps go from 0 to {last}.")
         self._lanes = [_Lane(trace, alone=len(traces) == 1) for trace in traces]
         self.image = self._lanes[0].image
@@ -42,7 +42,7 @@ class Player(Live):
             options=[(f"{speed:,} step{'s' * (speed > 1)}/s", speed) for speed in SPEEDS],
             value=next((speed for speed in SPEEDS[1:] if last <= 60 * speed), SPEEDS[-1]),
             tooltip="Speed",
-            layout={"width": "8.5em"},
+            layout={"width": "9.8em"},
         )
         self._jump = button("Next backtrack", "Jump to the next dead end", self.next_backtrack)
         controls = box(

@@ -28,12 +28,12 @@ def plot(thing: Drawable, ax: Axes | None = None, *, mark: Iterable[Cell] = ()) 
     >>> plot(ml.solve(ml.example("classic"))).get_title()
     'Depth-first search\\n29 steps, route of 23 cells'
     """
-    maze, trace = parts(thing)
+    parts(thing)
     own_figure = ax is None
     if ax is None:
         import matplotlib.pyplot as plt
 
-        ax = lay_out(plt.figure(dpi=100), maze, trace)
+        ax = _lay_out_still(plt.figure(dpi=100), thing)
     elif not isinstance(ax, Axes):
         raise MazeError(f"ax= must be one Matplotlib Axes, not {type(ax).__name__}.")
     scene = _draw(thing, ax, with_legend=own_figure)
@@ -47,7 +47,7 @@ def plot(thing: Drawable, ax: Axes | None = None, *, mark: Iterable[Cell] = ()) 
 def to_figure(thing: Drawable, dpi: float = 100, mark: Iterable[Cell] = ()) -> Figure:
     """The picture of `plot` in a figure that pyplot knows nothing of, so none piles up."""
     figure = Figure(dpi=dpi)
-    _draw(thing, lay_out(figure, *parts(thing)), with_legend=True).place("marked", list(mark))
+    _draw(thing, _lay_out_still(figure, thing), with_legend=True).place("marked", list(mark))
     return figure
 
 
@@ -77,14 +77,14 @@ def lay_out(
     """Size a figure so that a cell is a whole number of pixels. Lengths are in 1/100 inch."""
     zoom = figure.dpi / 100
     rows, cols = np.add(maze.grid.shape, 2 * margin(trace))
-    pixels = zoom * min(width / cols, 405 / rows, 52)
+    pixels = zoom * min(width / cols, 405 / rows, 60)
     pixels = int(pixels) if pixels >= 1 else 1 / np.ceil(1 / pixels)
     inner = np.array([cols, rows]) * pixels
-    outer = np.ceil(np.maximum(inner + zoom * np.array([84, 84 + title]), [400 * zoom, 0]))
+    outer = np.ceil(np.maximum(inner + zoom * np.array([96, 84 + title]), [400 * zoom, 0]))
     figure.set_size_inches(*(outer + 1e-6) / figure.dpi)
     figure.set_facecolor("white")
     figure.set_layout_engine("none")
-    corner = np.round([(outer[0] - inner[0] + 32 * zoom) / 2, 38 * zoom])
+    corner = np.round([(outer[0] - inner[0] + 38 * zoom) / 2, 38 * zoom])
     left, bottom, across, up = np.append(corner, inner) / np.tile(outer + 1e-6, 2)
     return figure.add_axes((left, bottom, across, up), facecolor="white")
 
@@ -133,6 +133,10 @@ def ending(trace: Trace) -> str:
     if trace.route is None:
         return trace.outcome.replace("_", " ")
     return f"route of {count(len(trace.route), 'cell')}"
+
+
+def _lay_out_still(figure: Figure, thing: Drawable) -> Axes:
+    return lay_out(figure, *parts(thing), title=0 if isinstance(thing, Maze) else 44)
 
 
 def _draw(thing: Drawable, ax: Axes, with_legend: bool) -> Scene:

@@ -121,7 +121,7 @@ class Scene:
         """How much of each block is wall."""
         size = self.block
         if size == 1:
-            return grid.view(np.uint8) * np.uint8(SOLID)
+            return np.multiply(grid.view(np.uint8), SOLID)
         grid = np.pad(grid, [(0, -length % size) for length in grid.shape], mode="edge")
         bands = grid.reshape(-1, size, grid.shape[1]).sum(axis=1, dtype=np.uint16)
         walls = np.sum([bands[:, col::size] for col in range(size)], axis=0, dtype=np.uint32)
@@ -153,7 +153,12 @@ class Scene:
             "fault": {"marker": "^", "ms": top * 0.8, "mfc": COLORS["fault"], "mec": "white"},
             "marked": {"marker": "o", "ms": top, "mfc": "none", "mec": COLORS["fault"], "mew": 2},
         }
-        usual = {"ls": "none", "lw": width, "clip_on": False, "solid_capstyle": "round"}
+        usual: dict[str, Any] = {
+            "ls": "none",
+            "lw": width,
+            "clip_on": False,
+            "solid_capstyle": "round",
+        }
         lines = {
             name: self.ax.plot([], [], zorder=3, **usual | style)[0]
             for name, style in styles.items()
@@ -180,6 +185,8 @@ class Scene:
             axis.set_label_text(name, fontsize=9, color=COLORS["cross"])
         ax.tick_params(labelsize=9, length=2, pad=6, colors=COLORS["cross"])
         ax.grid(visible=False)
+        if self.margin:  # so that it is plain where the grid ends
+            ax.patch.set(hatch="////", edgecolor=COLORS["rule"])
         ax.spines[:].set_color(COLORS["rule"])
 
 
@@ -211,4 +218,4 @@ def _letter(letter: str) -> Path:
     """A letter as a marker, which draws far faster than text."""
     path = TextPath((0, 0), letter, prop=FontProperties(family="DejaVu Sans", weight="bold"))
     box = path.get_extents()
-    return Path(np.asarray(path.vertices) - (box.min + box.max) / 2, path.codes)
+    return Path(np.asarray(path.vertices) - box.get_points().mean(axis=0), path.codes)

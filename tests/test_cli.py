@@ -1,0 +1,66 @@
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import mazelib as ml
+
+ROOT = Path(__file__).parents[1]
+
+
+def mazelib(*arguments, text=""):
+    command = [sys.executable, "-m", "mazelib", *arguments]
+    return subprocess.run(command, input=text, capture_output=True, text=True, check=False)
+
+
+def test_generate_pipes_into_solve():
+    maze = ml.generate(7, 9, "prim", 5)
+    made = mazelib("generate", "7", "9", "--algorithm", "prim", "--seed", "5").stdout
+    trace = ml.solve(maze)
+    assert mazelib("solve", text=made).stdout == f"{maze}\n\n{trace}\n\n{trace.summary}\n"
+    after = mazelib("solve", "--show", "after", text=made).stdout
+    route = mazelib("solve", "-", "--show", "route", text=after).stdout
+    assert route.split() == [f"{row},{col}" for row, col in trace.path]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text", "code"),
+    [
+        (["solve"], "S.G", 0),
+        (["solve", "--start", "0,2", "--goal", "0,3"], "S#.G", 0),
+        (["solve"], "S#G", 1),
+        (["solve"], "S?G", 2),
+        (["solve", "gone.txt"], "", 2),
+        (["solve", "--start", "x"], "S.G", 2),
+        (["generate", "1", "1"], "", 2),
+        (["course", "report"], "", 2),
+        (["solve", "--algorithm", "wall_follower"], "S.#G", 3),
+    ],
+)
+def test_exit_codes(arguments, text, code):
+    done = mazelib(*arguments, text=text)
+    assert done.returncode == code and "Traceback" not in done.stderr
+    assert bool(done.stderr) == (code == 2)
+
+
+def test_save_and_export():
+    mazelib("generate", "--seed", "1", "--save", "maze.csv", "--export", "dig.csv")
+    mazelib("solve", "maze.csv", "--export", "run.html")
+    assert ml.load("maze.csv") == ml.generate(15, 31, seed=1)
+    assert "Dig (1, 1)" in Path("dig.csv").read_text("utf-8")
+    assert "Depth-first search" in Path("run.html").read_text("utf-8")
+
+
+def test_a_wheel_brings_the_lessons_but_no_solutions_and_never_overwrites():
+    subprocess.run([sys.executable, "-m", "build", "--wheel", "-o", ".", ROOT], check=True)
+    with zipfile.ZipFile(next(Path().glob("*.whl"))) as wheel:
+        assert not [name for name in wheel.namelist() if "assignments" in name]
+        wheel.extractall()  # `python -m` now finds this copy first
+    Path("mine").mkdir()
+    Path("mine/02_stack_dfs.ipynb").write_text("my work")
+    assert mazelib("lab", "mine", "--copy-only").stdout.count("copied") == 7
+    assert Path("mine/02_stack_dfs.ipynb").read_text() == "my work"
+    assert mazelib("solve", "--export", "run.html", text="S.G").returncode == 0
+    assert "checkout" in mazelib("course", "init", "course").stderr

@@ -1,0 +1,106 @@
+import pytest
+from samples import SAMPLES, define, sample
+
+import mazelib as ml
+
+CLASSIC = ml.example("classic")
+
+
+def steps(trace):
+    return [(state.action, state.cell) for state in trace]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *["route", "defaults", "left_deque", "rebinding", "flat", "xy"],
+        *["fixed_array", "linked", "two_lists", "yielding", "reset_global"],
+    ],
+)
+def test_any_kind_of_stack_gives_the_steps_of_dfs(name):
+    maze = ml.generate(21, 21, seed=2)  # deep enough that changes are read from the ends
+    trace, expected = ml.watch(sample(name), maze), ml.solve(maze)
+    assert steps(trace) == steps(expected)
+    assert (trace.outcome, trace.path) == ("found", expected.path)
+    assert (trace[-1].stack, trace[-1].dead_ends) == (expected.path, expected[-1].dead_ends)
+
+
+@pytest.mark.parametrize(
+    ("name", "push", "pop"),
+    [("route", "stack.push(near)", "stack.pop()"), ("linked", "pile.put(fresh[0])", "pile.take()")],
+)
+def test_the_students_own_line_is_lit(name, push, pop):
+    trace = ml.watch(sample(name), CLASSIC)
+    assert [trace.source[trace[step].line].strip() for step in (9, 10)] == [push, pop]
+
+
+def test_a_queue_is_shown_as_a_queue():
+    maze = ml.Maze([[0] * 45] * 45, (22, 22), (44, 44))
+    trace, expected = ml.watch(sample("late_marking"), CLASSIC), ml.solve(CLASSIC, "bfs")
+    assert [state.frontier for state in trace] == [state.frontier for state in expected]
+    assert steps(ml.watch(sample("bfs"), maze)) == steps(ml.solve(maze, "bfs", "DURL"))
+
+
+def test_entries_with_a_path_are_read_as_their_cell():
+    trace = ml.watch(sample("pairs"), ml.parse("S.\n.G"))
+    assert trace[3].stack == [(1, 0), (0, 1)]
+
+
+def test_a_crash_keeps_the_steps_before_it():
+    trace = ml.watch(sample("peeks_empty"), ml.example("no_path"))
+    assert (trace.outcome, len(trace)) == ("crashed", 17)
+    assert "IndexError" in trace[-1].explanation and "peek" in trace.source[trace[-1].line]
+
+
+def test_deep_recursion_crashes_as_it_would_in_the_notebook():
+    trace = ml.watch(sample("defaults"), ml.Maze([[0] * 4000]))
+    assert "RecursionError" in trace.summary and len(trace[-1].stack) > 900
+
+
+def test_an_endless_run_is_stopped():
+    trace = ml.watch(sample("grid_unchecked"), CLASSIC)
+    assert trace.outcome == "stopped" and "in there already" in trace[100].explanation
+
+
+def test_cells_that_are_not_open_are_called_so():
+    reasons = [state.explanation for state in ml.watch(sample("recursive"), ml.parse("S#G"))]
+    assert "Call go on (1, 0), which is outside the grid." in reasons
+    assert "Call go on (0, 1), which is a wall." in reasons
+
+
+def test_it_asks_for_the_name_when_it_cannot_tell(capsys):
+    with pytest.raises(ml.MazeError, match="stack='"):
+        ml.watch(sample("no_stack"), CLASSIC)
+    ml.watch(sample("flood_first"), CLASSIC)
+    assert "stack='stack'" in capsys.readouterr().out
+    assert steps(ml.watch(sample("flood_first"), CLASSIC, stack="stack")) == steps(
+        ml.solve(CLASSIC)
+    )
+    with pytest.raises(ml.MazeError, match="no variable 'stak'"):
+        ml.watch(sample("route"), CLASSIC, stack="stak")
+
+
+def test_a_long_run_is_followed_whole():
+    maze = ml.generate(401, 401, seed=1)
+    trace, expected = ml.watch(sample("route"), maze), ml.solve(maze)
+    assert len(trace) == len(expected) > 100_000 and trace[77_777].stack == expected[77_777].stack
+
+
+@pytest.mark.parametrize("name", ["digger", "by_rooms"])
+def test_a_generator_digs_in_the_player(name):
+    trace = ml.watch(sample(name), size=(7, 9), seed=3)
+    assert (trace.outcome, len(trace), trace[0].cell) == ("carved", 24, (1, 1))
+    assert (trace[1].grid == 0).sum() == 3 and (trace[-1].grid == trace.maze.grid).all()
+
+
+def test_a_function_without_source_text_still_plays():
+    names = {}
+    exec(SAMPLES["route"].source, names)
+    assert steps(ml.watch(names["answer"], CLASSIC)) == steps(ml.solve(CLASSIC))
+
+
+def test_what_it_prints_is_shown(capsys):
+    ml.watch(
+        define(SAMPLES["route"].source.replace("return list", "print('hi'); return list")), CLASSIC
+    )
+    assert capsys.readouterr().out == "hi\n"
