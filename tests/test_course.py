@@ -151,14 +151,14 @@ def test_init_refuses_to_overwrite(capsys):
 def test_300_students_get_different_mazes_that_are_equally_hard():
     traces = [ml.solve(ml.student_maze(f"s{number}", KEY)) for number in range(300)]
     assert len({tuple(state.cell for state in trace) for trace in traces}) == 300
-    assert {(len(trace), len(trace[-1].dead_ends)) for trace in traces} == {(49, 12)}
+    assert {(len(trace), len(trace[-1].dead_ends)) for trace in traces} == {(59, 16)}
 
 
 def test_a_students_maze_is_pinned_and_ignores_how_the_id_was_typed():
     maze = ml.student_maze("Zoë", KEY)
     assert maze == ml.student_maze(" zoe\u0308 ", KEY) != ml.student_maze("Zoë", "spring")
     both = f"{maze}{marks.student_dig('Zoë', KEY).maze}"
-    assert hashlib.sha256(both.encode()).hexdigest()[:12] == "a3735f547673"
+    assert hashlib.sha256(both.encode()).hexdigest()[:12] == "00d710920cce"
 
 
 WESTERN = [("007", "José Müller"), ("b2", "Zoë O'Neil"), ("c3", "François Åberg")]
@@ -206,4 +206,4 @@ def test_worksheets_keep_the_keys_apart():
         Path("worksheets", n).read_text("utf-8") for n in ["worksheets.html", "keys.html"]
     )
     assert sheets.count("<section>") == keys.count("<section>") == 2
-    assert "&lt;b&gt;李" in sheets and "<td>pop" not in sheets and keys.count("<td>pop") == 24
+    assert "&lt;b&gt;李" in sheets and "<td>pop" not in sheets and keys.count("<td>pop") == 32

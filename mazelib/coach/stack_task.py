@@ -79,11 +79,12 @@ def _series() -> dict[str, list[Series]]:
             *filter(is_safe, mixes(["push", "pop", look], 5)),
             *([*series[:2], (look, None)] for series in odd),
         ]
+    afterwards: list[Series] = [[], [("push", 1), ("pop", None), ("pop", None)], [("len", None)]]
     kinds["empty stack"] = [
         [*series, (call, None), *after]
         for series in [_filled([]), _filled(["push", "pop"])]
         for call in ("pop", "peek")
-        for after in [[], [("push", 1), ("pop", None), ("pop", None)], [("len", None)]]
+        for after in afterwards
     ]
     kinds["two stacks"] = [_filled(["push", "new", look]) for look in ("is_empty", "len", "pop")]
     return kinds

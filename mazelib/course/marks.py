@@ -92,7 +92,7 @@ def _share(report: Report) -> float:
     if report.mistake in ("reversed_path", "missing_endpoint", "marks_all_neighbors"):
         return 0.5  # a working search, with one slip that spoils nearly every maze
     if not any(is_right for kind, is_right in report.results.items() if kind not in _EASY):
-        return 0
+        return 0.0
     most = 0.25 if report.results.get("depth first") is False else 0.75
     return most * sum(report.results.values()) / len(report.results)
 

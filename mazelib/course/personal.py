@@ -12,13 +12,13 @@ from ..trace import Trace
 
 
 def student_maze(student_id: str | int, key: str) -> Maze:
-    """A student's own maze, the same on every machine. DFS takes 49 steps on it, 12 of them pops.
+    """A student's own maze, the same on every machine. DFS takes 59 steps on it, 16 of them pops.
 
     >>> student_maze("ada", "autumn") == student_maze(" Ada", "autumn")
     True
     """
-    tries = (generate(11, 13, "kruskal", _seed(student_id, key, n)) for n in count())
-    return next(maze for maze in tries if _effort(solve(maze)) == (49, 12, 3))
+    tries = (generate(13, 13, "wilson", _seed(student_id, key, n)) for n in count())
+    return next(maze for maze in tries if _effort(solve(maze)) == (59, 16, 4))
 
 
 def student_dig(student_id: str | int, key: str) -> Trace:
