@@ -112,8 +112,12 @@ class Maze:
         [(1, 0), (0, 1)]
         """
         row, col = map(operator.index, cell)
-        around = [(row + down, col + right) for down, right in DIRECTIONS.values()]
-        return [near for near in around if self.is_open(near)]
+        found = []
+        for down, right in DIRECTIONS.values():
+            r, c = row + down, col + right
+            if 0 <= r < self._rows and 0 <= c < self._cols and not self._cells[r * self._cols + c]:
+                found.append((r, c))
+        return found
 
     def _open_cell(self, value: Any, role: str) -> Cell:
         try:
@@ -176,13 +180,19 @@ def check_size(rows: int, cols: int) -> None:
         )
 
 
+def check_side(length: int, what: str) -> None:
+    """The same, where all that is known so far is a lower bound for one side."""
+    if length > MAX_SIDE:
+        raise MazeError(f"There are too many {what}. The limit is {MAX_SIDE} by {MAX_SIDE}.")
+
+
 def _as_grid(grid: Any) -> Grid:
     if isinstance(grid, str):
         raise MazeError(
             "Maze takes rows of 0 and 1. Use parse(text) for text, load(path) for a file."
         )
     try:
-        check_size(len(grid), 1)
+        check_side(len(grid), "rows")
         widths = [len(row) for row in grid]
     except TypeError:
         raise MazeError("The grid must be a list of rows, such as [[0, 1], [0, 0]].") from None

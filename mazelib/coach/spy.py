@@ -20,6 +20,7 @@ from .job import Followed, Job, Place
 from .track import Track
 
 MAX_EVENTS = 1_000_000
+_SEQUENCES = (list, deque)
 _OURS = Path(__file__).parent.parent
 _ANSWERS = tuple(str(_OURS / name) for name in ["solvers", "generators", "measures.py"])
 _FOLDERS: list[str | Path] = [
@@ -49,6 +50,7 @@ class Spy:
         self._variables: dict[int, Any] = {}  # of the latest call of each function
         self._visits: Counter[Place] = Counter()
         self._is_new_line = True
+        self._last_change = 0, 0  # the events so far, and the lines that had run by then
         self._tried: set[tuple[int, str]] = set()
         self._tracks: dict[Track, Getter] = {}
         self._calls: dict[int, Track] = {}
@@ -69,7 +71,7 @@ class Spy:
         code = frame.f_code
         if not is_theirs(code.co_filename):
             self.used_library |= code.co_filename.startswith(_ANSWERS) and code.co_name[0] != "<"
-            if self.job.follow and code is Maze.neighbors.__code__:
+            if code is Maze.neighbors.__code__ and self.job.follow and len(self.asked) < 1000:
                 cell = self._reader.read(frame.f_locals["cell"], ((), 0, 1, "row, col"))
                 self.asked += [cell] if cell else []
             return None
@@ -110,11 +112,11 @@ class Spy:
         if self._is_new_line:  # only a line's first runs can bring a new variable
             self._discover(frame)
         for track, look in self._tracks.items():
-            if isinstance(items := look(), list | deque):
+            if isinstance(items := look(), _SEQUENCES):
                 track.sync(items, self.place or here)
         self.place = here
-        self._visits[here] += 1
-        self._is_new_line = self._visits[here] <= 2
+        visits = self._visits[here] = self._visits[here] + 1
+        self._is_new_line = visits <= 2
         if event == "return":
             self._leave(frame, here)
         if self.lines % 256 == 0:
@@ -165,9 +167,12 @@ class Spy:
                     known.append(items)
 
     def _prune(self) -> None:
-        """Drop the tracks that cannot win, which keeps a long run linear."""
+        """End a run that is too long or stands still, and drop the tracks that cannot win."""
         tracks = [*self._calls.values(), *self._tracks]
-        if any(len(track.events) > MAX_EVENTS for track in tracks):
+        events = sum(len(track.events) for track in tracks)
+        if events != self._last_change[0]:
+            self._last_change = events, self.lines
+        if events > MAX_EVENTS or self.lines - self._last_change[1] > 100_000 + self.job.lines // 4:
             self.limit = 0
         if self.lines & (self.lines - 1) or self.job.follow is not True:  # at each power of two
             return

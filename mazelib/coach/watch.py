@@ -49,7 +49,7 @@ def watch(
     lines = 1_500_000 + 150 * cells
     job = job._replace(lines=lines, follow=stack or True, depth=sys.getrecursionlimit())
     with Runner(solver, job.kind) as runner:
-        run = runner.run(job, seconds=10 + cells / 5000, megabytes=min(600 + cells // 100, 2000))
+        run = runner.run(job, seconds=8 + cells / 5000, megabytes=min(600 + cells // 100, 2000))
     print(run.printed, end="")
 
     name = name_of(solver)

@@ -3,7 +3,7 @@
 import re
 from os.path import commonprefix
 
-from ..maze import MazeError, check_size
+from ..maze import MazeError, check_side, check_size
 from .lines import BOTH, GOALS, STARTS, Legend, Line, Reading, read_symbols, refuse_gaps
 
 PLAIN = Legend("a character grid", "#*X█■", " .O□", STARTS, GOALS, BOTH)
@@ -16,7 +16,8 @@ MOVING_AI = Legend("a MovingAI map", "@OTW", ".GS")
 
 def read_characters(lines: list[Line], wall: str | None) -> Reading:
     """Read a grid of characters. The commonest wall symbol tells which kind it is."""
-    check_size(len(lines), max(len(line.text.strip()) // 2 for line in lines))
+    check_side(len(lines), "rows")
+    check_side(max(len(line.text.strip()) // 2 for line in lines), "columns")  # even if spaced out
     legend = _legend(lines, wall).with_wall(wall)
     lines = _unspace(_trim(lines, legend), legend)
     if " " not in legend.opens or _is_wall([line.text[:1] for line in lines if line.text], legend):

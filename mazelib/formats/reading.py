@@ -5,7 +5,7 @@ import re
 import reprlib
 from typing import Any
 
-from ..maze import MAX_SIDE, Maze, MazeError, check_size
+from ..maze import MAX_SIDE, Maze, MazeError, check_side, check_size
 from .characters import read_characters, read_moving_ai
 from .lines import Line, Reading
 from .rooms import ART_TOP, PYAMAZE_HEADER, read_art, read_pyamaze
@@ -126,8 +126,7 @@ def _read_text(text: str, wall: str | None, needs_start: bool) -> Reading:
 
 def _lines(text: str) -> list[Line]:
     """The numbered lines, without the blank ones around the maze or between all of its rows."""
-    if (count := text.strip().count("\n") + 1) > 3 * MAX_SIDE:
-        raise MazeError(f"{count:,} lines are too many. The limit is {MAX_SIDE} rows.")
+    check_side(text.strip().count("\n") // 3, "lines")  # some may be blank
     skipped = text.count("\n", 0, len(text) - len(text.lstrip()))
     pieces = text.split("\n", 4 * MAX_SIDE)[: 4 * MAX_SIDE] if skipped < MAX_SIDE else []
     lines = _without_blank_ends([Line(n, typed, typed) for n, typed in enumerate(pieces, 1)])

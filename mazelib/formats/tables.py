@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from ..maze import MAX_SIDE, OPEN, WALL, Grid, Maze, MazeError, check_size
+from ..maze import MAX_SIDE, OPEN, WALL, Grid, Maze, MazeError, check_side
 from ..measures import measure
 from .characters import read_characters
 from .lines import BOTH, GOALS, STARTS, Legend, Line, Reading, read_symbols, refuse_gaps
@@ -19,7 +19,9 @@ _ROW_OR_BRACKET = re.compile(r"[\[{(]([^\[\]{}()]*+)[\]})]|[^\s,]")
 def unwrap_code(lines: list[Line]) -> list[Line]:
     """Find the rows inside an array from C, Java, JSON or Python."""
     text = "\n".join(line.text for line in lines)
-    text = _COMMENT.sub(lambda comment: re.sub(r"[^\n]", " ", comment[0]), text)
+    check_side(text.count("]") + text.count("}") - 20, "rows")  # a few close the declaration
+    if "/" in text or "#" in text:
+        text = _COMMENT.sub(lambda comment: re.sub(r"[^\n]", " ", comment[0]), text)
     if not (opening := _NESTED.search(text)):  # then each row is a line of its own
         inside = [re.sub(r"^.*=|[\[\]{}()]|[;,\s]{1,9}$", "", part) for part in text.split("\n")]
         rows = [line.but(row) for line, row in zip(lines, inside) if row.strip(" ;,\t")]
@@ -34,7 +36,7 @@ def unwrap_code(lines: list[Line]) -> list[Line]:
     for found in _ROW_OR_BRACKET.finditer(text, opening.end()):
         if found[1] is None:
             break
-        check_size(len(rows) + 1, found[1].count(","))
+        check_side(found[1].count(","), "columns")
         index, counted = index + text.count("\n", counted, found.start()), found.start()
         rows.append(lines[index].but(found[1].replace("\n", " ")))
     else:
@@ -53,7 +55,6 @@ def unwrap_code(lines: list[Line]) -> list[Line]:
 def read_table(lines: list[Line], wall: str | None) -> Reading:
     """Read rows of cells with commas, semicolons, tabs, spaces or nothing between them."""
     refuse_gaps(lines)
-    check_size(len(lines) - 1, 1)
     separator = next((mark for mark in ",;\t" if any(mark in n.text.strip() for n in lines)), None)
     rows = [line.but(row) for line, row in _without_headings(lines, separator)]
     if not any(digit in row.text for row in rows for digit in "0123"):
@@ -84,13 +85,15 @@ def _without_headings(lines: list[Line], separator: str | None) -> list[tuple[Li
         lines = lines[1:]
     elif any(line.text[:skip] != (separator or "") * skip for line in lines):
         skip = 0  # not the empty columns of a spreadsheet, but cells left out
+    check_side(len(lines), "rows")
+    check_side(len(numbers), "columns")
     return [(line, _symbols(line, _fields(line, separator)[skip:])) for line in lines]
 
 
 def _fields(line: Line, separator: str | None) -> list[str]:
     text = line.text.lstrip(" ").rstrip(" \t" + (separator or ""))
     fields = (text.lstrip() if separator == "\t" else text).split(separator, MAX_SIDE + 1)
-    check_size(1, len(fields) - 1)
+    check_side(len(fields) - 1, "columns")  # one may be the row's number
     return fields
 
 
