@@ -169,6 +169,7 @@ def test_the_editor_draws_erases_moves_and_undoes():
         lambda: ml.Editor(ml.generate(201, 201)),
         lambda: ml.plot([[0]]),
         lambda: ml.export(CLASSIC, "run.mp4"),
+        lambda: ml.export(ml.solve(ml.Maze([[0] * 502])), "run.html"),
         lambda: ml.export(CLASSIC.maze, "maze.gif"),
         lambda: ml.export(CLASSIC, "nowhere/run.png"),
     ],

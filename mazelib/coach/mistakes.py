@@ -55,7 +55,7 @@ MISTAKES = {
     ),
     "keeps_state": (
         "Your function works only once: something remembers the call before.",
-        "Which lists or sets are made outside the function, or in its def line? When are they made?",
+        "Which lists or sets are made outside the function, or in its def line? When?",
     ),
     "returns_no_path": (
         "Your function does not return the path.",

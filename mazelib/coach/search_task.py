@@ -13,7 +13,7 @@ from .trials import Bench, Trial
 
 RECURSION_NOTE = (
     "Your search is recursive. That is right, but Python allows only about 1,000 calls inside "
-    "each other, so on a large maze it raises RecursionError. A stack of your own has no such limit."
+    "each other, so on a large maze it raises RecursionError. Your own stack has no such limit."
 )
 UNKNOWN_NOTE = "Every path is valid. The check could not tell whether they were found depth first."
 

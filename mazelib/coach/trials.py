@@ -43,7 +43,7 @@ class Bench:
         self.is_spent = False  # a run has had to be killed, which is too slow to do often
 
     def trial(self, maze: Maze, **options: Any) -> Trial:
-        """Run it with few lines to spend. Until it has once run out of many, try again with those."""
+        """Run it on a small budget of lines, then on a large one, unless it has overrun that."""
         key = maze, *sorted(options.items())
         if key not in self._trials:
             cells = sum(int((m.grid == OPEN).sum()) for m in [maze, *options.get("before", ())])

@@ -23,7 +23,7 @@ def watch(
     size: tuple[int, int] | None = None,
     seed: int | str = 0,
 ) -> Trace:
-    """Run a function as it is, and record its pushes and pops. `stack` names the variable to follow.
+    """Run a function as it is, and record its pushes and pops. `stack` names their variable.
 
     For a `generator(rows, cols, rng)`, give `size=(rows, cols)` in place of a maze.
 
@@ -58,12 +58,12 @@ def watch(
             f"{name} has no variable {stack!r} that holds cells. Check the name in stack=."
             if stack
             else f"Could not tell which variable is the stack in {name}: no list, deque, stack or "
-            f"recursive call holds the cells of a search. Name it: watch({name}, maze, stack='todo')."
+            f"recursive call holds the cells of a search. Name it, as in stack='todo'."
         )
     if not stack and (rival := _rival(run)):
         print(
-            f"Could not tell whether {run.followed[0].variable} or {rival} is the stack. This shows "
-            f"the first. For the other, add stack={rival!r}."
+            f"Could not tell whether {run.followed[0].variable} or {rival} is the stack. "
+            f"This shows the first. For the other, add stack={rival!r}."
         )
     return replay(name, run, maze or _dug_maze(name, run, *job.subject[:2]), digs=maze is None)
 

@@ -21,7 +21,7 @@ REMARK = "# Grading left out what this cell ran, because it never ended or ended
 
 
 class GuardedExecute(Execute):  # type: ignore[misc]
-    """Ends the kernel on a runaway cell, cuts that cell down to its definitions, and starts again."""
+    """On a runaway cell: ends the kernel, cuts the cell to its definitions, and starts again."""
 
     cell_seconds = Float(15, help="The processor time that a student's cell may take.").tag(
         config=True
@@ -73,7 +73,7 @@ class GuardedExecute(Execute):  # type: ignore[misc]
 
 
 def definitions(source: str) -> str:
-    """The imports, functions, classes and plain assignments: those that call nothing of the cell's."""
+    """The imports, functions and classes, and the assignments that run none of them."""
     with suppress(SyntaxError, ValueError):
         lines = source.split("\n")
         tree = ast.parse("\n".join("" if line.startswith(("%", "!")) else line for line in lines))

@@ -1,4 +1,4 @@
-"""A different maze for each student, all equally hard. Changing a number here changes every maze."""
+"""A different maze for each student, all equally hard. The numbers here must never change."""
 
 from itertools import count
 from unicodedata import normalize

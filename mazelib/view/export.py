@@ -18,7 +18,7 @@ from .page import to_page
 from .plot import Drawable, ending, parts, to_figure
 
 T = TypeVar("T")
-MAX_PAGE_STEPS = 100_000
+MAX_PAGE_STEPS, MAX_PAGE_SIDE = 100_000, 501
 
 
 def export(thing: Drawable, path: PathLike, *, frames: int = 200) -> None:
@@ -49,10 +49,10 @@ def export(thing: Drawable, path: PathLike, *, frames: int = 200) -> None:
         )
     if not isinstance(frames, int) or not 2 <= frames <= 2000:
         raise MazeError(f"frames={frames!r} must be a whole number from 2 to 2000.")
-    if suffix == ".html" and len(thing) > MAX_PAGE_STEPS:
+    if suffix == ".html" and (len(thing) > MAX_PAGE_STEPS or max(maze.grid.shape) > MAX_PAGE_SIDE):
         raise MazeError(
-            f"A page holds up to {MAX_PAGE_STEPS:,} steps, and this run has {len(thing):,}. "
-            "Export a .gif, or use a smaller maze."
+            f"A page holds up to {MAX_PAGE_STEPS:,} steps, on a maze of up to {MAX_PAGE_SIDE} by "
+            f"{MAX_PAGE_SIDE}. Export a .gif, or use a smaller maze."
         )
     with replacing(path) as draft:
         if suffix == ".gif":

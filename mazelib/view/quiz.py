@@ -58,10 +58,7 @@ class Quiz(Live):
         if self.step == len(self._trace) - 1:
             return False
         coming = self._trace[self.step + 1]
-        if is_cell:
-            right = tuple(guess) == coming.cell
-        else:
-            right = guess == self._word_for(coming)
+        right = tuple(guess) == coming.cell if is_cell else guess == self._word_for(coming)
         if right:
             self.step, self.score = self.step + 1, self.score + (not self._missed)
         self._missed = not right

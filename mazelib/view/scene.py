@@ -121,11 +121,11 @@ class Scene:
         """How much of each block is wall."""
         size = self.block
         if size == 1:
-            return np.multiply(grid.view(np.uint8), SOLID)
+            return (grid * SOLID).view(np.uint8)
         grid = np.pad(grid, [(0, -length % size) for length in grid.shape], mode="edge")
         bands = grid.reshape(-1, size, grid.shape[1]).sum(axis=1, dtype=np.uint16)
         walls = np.sum([bands[:, col::size] for col in range(size)], axis=0, dtype=np.uint32)
-        return (walls * SOLID // size**2).astype(np.uint8)
+        return np.asarray(walls * SOLID // size**2, np.uint8)
 
     def _square(self, cells: NDArray[np.int16]) -> NDArray[np.intp]:
         """The index of each cell's square, or -1 for a cell off the grid or on a wall."""

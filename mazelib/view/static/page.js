@@ -82,7 +82,9 @@ function draw(step) {
     if (!run.edits && !run.strays[past]) marks[run.dead[past] ? "dead" : "visited"](at(cells[past]), size);
     if (run.until[past] > step) held.push(past);
   }
-  Object.assign(pen, { strokeStyle: colors.rule, lineWidth: 1 }).strokeRect(left, top, cols * size, rows * size);
+  Object.assign(pen, { strokeStyle: `${colors.rule}77`, lineWidth: 1 }).strokeRect(left, top, cols * size, rows * size);
+  for (let row = 0; size > 20 && row < rows; row += 2) pen.strokeRect(left, top + row * size, cols * size, size);
+  for (let col = 0; size > 20 && col < cols; col += 2) pen.strokeRect(left + col * size, top, size, rows * size);
   const [points, focus] = [held.map((past) => at(cells[past])), run.steps[step][0]];
   if (step === last && run.route) {
     line(run.route.map(at), Math.max(3, 1.4 * size * sizes.line), colors.route);
