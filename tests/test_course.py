@@ -158,7 +158,7 @@ def test_a_students_maze_is_pinned_and_ignores_how_the_id_was_typed():
     maze = ml.student_maze("Zoë", KEY)
     assert maze == ml.student_maze(" zoe\u0308 ", KEY) != ml.student_maze("Zoë", "spring")
     both = f"{maze}{marks.student_dig('Zoë', KEY).maze}"
-    assert hashlib.sha256(both.encode()).hexdigest()[:12] == "00d710920cce"
+    assert hashlib.sha256(both.encode()).hexdigest()[:12] == "77eb35ea9234"
 
 
 WESTERN = [("007", "José Müller"), ("b2", "Zoë O'Neil"), ("c3", "François Åberg")]

@@ -2,6 +2,8 @@
 
 from array import array
 from collections.abc import Callable
+from itertools import permutations
+from math import floor
 
 from ..maze import OPEN
 from ..record import ENTERS, LEAVES, Move, Script
@@ -31,21 +33,21 @@ DFS = Script(
 
 def dfs(site: Site) -> Steps:
     """Dig on from the newest room, and back up when it has no undug neighbor."""
-    marks, undug, strides, random = site.marks, site.undug, site.strides, site.random
+    marks, undug, random = site.marks, site.undug, site.random
+    orders = list(permutations(site.strides))
     stack = [site.first]
     site.dig(site.first, site.first)
     yield START, site.first
     while stack:
-        top, options = stack[-1], []
-        for stride in strides:  # written out, without the Site's helpers, for speed
-            if undug[top + stride]:
-                options.append(top + stride)
-        if options:
-            room = options[int(random() * len(options))]
-            marks[room] = marks[(top + room) // 2] = OPEN
-            undug[room] = False
-            stack.append(room)
-            yield DIG, room
+        top = stack[-1]
+        # The first undug room in a random order is a random one, and quicker than listing them.
+        for stride in orders[floor(random() * 24.0)]:
+            if undug[room := top + stride]:
+                marks[room] = marks[(top + room) // 2] = OPEN
+                undug[room] = False
+                stack.append(room)
+                yield DIG, room
+                break
         else:
             yield GIVE_UP, stack.pop()
 

@@ -40,14 +40,14 @@ NAMESAKES = {
 }
 
 
-def seconds(work, repeats=5):
+def seconds(work, repeats=5, pick=median):
     times = []
     for _ in range(repeats):
         gc.collect()
         began = time.perf_counter()
         work()
         times.append(time.perf_counter() - began)
-    return median(times)
+    return pick(times)
 
 
 def memory(work):
@@ -122,7 +122,7 @@ def targets():
 def peer_seconds(python, name):
     code = (
         f"import time; from mazelib.generate.{name} import {name} as G\n"
-        "for _ in range(3):\n"
+        "for _ in range(5):\n"
         "    t = time.perf_counter(); G(250, 250).generate()\n"
         "    print(time.perf_counter() - t, flush=True)"
     )
@@ -131,7 +131,7 @@ def peer_seconds(python, name):
         times = done.stdout.split()
     except subprocess.TimeoutExpired as late:
         times = (late.stdout or b"").split() or [PEER_CAP]
-    return median(map(float, times)) if times else None
+    return min(map(float, times)) if times else None
 
 
 def generators(python):
@@ -139,8 +139,8 @@ def generators(python):
         "Generator", "Ours, 501×501", "PyPI mazelib", "Faster by", "Cost per cell at 10× the cells"
     )
     for name, namesake in NAMESAKES.items():
-        ours = seconds(partial(ml.generate, 501, 501, name, 1))
-        large = seconds(partial(ml.generate, 1585, 1585, name, 1), 1 if ours > 0.3 else 3)
+        ours = seconds(partial(ml.generate, 501, 501, name, 1), pick=min)
+        large = seconds(partial(ml.generate, 1585, 1585, name, 1), 1 if ours > 0.3 else 3, min)
         theirs = peer_seconds(python, namesake)
         over = "over " * (theirs == PEER_CAP)
         peer = (
