@@ -71,6 +71,8 @@ def test_cells_that_are_not_open_are_called_so():
 def test_it_asks_for_the_name_when_it_cannot_tell(capsys):
     with pytest.raises(ml.MazeError, match="stack='"):
         ml.watch(sample("no_stack"), CLASSIC)
+    ml.watch(sample("dict_as_stack"), CLASSIC)
+    assert "may be only the result" in capsys.readouterr().out
     ml.watch(sample("flood_first"), CLASSIC)
     assert "stack='stack'" in capsys.readouterr().out
     assert steps(ml.watch(sample("flood_first"), CLASSIC, stack="stack")) == steps(

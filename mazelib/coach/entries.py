@@ -17,6 +17,7 @@ Key = tuple[tuple[Any, ...], Any, Any, str]  # the way in, the two numbers there
 FORMS: dict[str, Callable[[int, int], Cell]] = {
     "row, col": lambda row, col: (row, col),
     "x, y": lambda x, y: (y, x),
+    "padded": lambda row, col: (row - 1, col - 1),  # in a copy with a wall added all round
     "rooms": lambda row, col: (2 * row + 1, 2 * col + 1),
 }
 
@@ -47,7 +48,7 @@ class Reader:
 
     def __init__(self, maze: Maze | None, size: tuple[int, int]) -> None:
         self.maze, self.size = maze, size
-        self.forms = ["row, col", "x, y"] if maze else ["row, col", "rooms"]
+        self.forms = ["row, col", "x, y", "padded"] if maze else ["row, col", "rooms"]
         self.ends = {maze.start, *maze.goals} if maze else set()
 
     def every_way(self, entry: Any) -> dict[Key, Cell]:

@@ -1,5 +1,7 @@
 """The task "generator"."""
 
+from typing import Any
+
 import numpy as np
 
 from ..maze import OPEN, WALL, Cell, Maze
@@ -16,6 +18,8 @@ SIZES = {
     "tall": [(7, 5), (11, 7), (17, 9)],
 }
 SEEDS = range(5)
+Subject = tuple[int, int, int]  # rows, cols and a seed
+LARGE = (41, 41, 0)  # it has rooms that no earlier call in a lesson has dug
 RECURSION_NOTE = "Your generator is recursive. On a large maze it will raise RecursionError."
 
 
@@ -23,56 +27,44 @@ def check_generator(runner: Runner, name: str) -> Report:
     """Check that each maze is perfect, and that it follows from `rng` alone."""
     results = dict.fromkeys([*SIZES, "follows rng", "a second call"], False)
 
-    def dig(rows: int, cols: int, seed: int, **options: object) -> Run:
+    def dig(rows: int, cols: int, seed: int, **options: Any) -> Run:
         job = Job("dig", (rows, cols, seed), 300_000 + 40 * (rows * cols) ** 2)
-        return runner.run(job._replace(**options), seconds=5)  # type: ignore[arg-type]
+        return runner.run(job._replace(**options), seconds=5)
 
-    failed: list[tuple[tuple[int, int], Run, Fault]] = []
+    failed: list[tuple[Subject, Run, Fault]] = []
     for kind, sizes in SIZES.items():
-        for size, seed in [(size, seed) for size in sizes for seed in SEEDS]:
-            run = dig(*size, seed)
+        for subject in [(rows, cols, seed) for rows, cols in sizes for seed in SEEDS]:
+            run = dig(*subject)
             if (refused := refusal(run, results)) is not None:
                 return refused
-            if fault := grid_fault(run, *size) or _maze_fault(Maze(run.value)):
-                failed.append((size, run, fault))
+            if fault := _fault(run, *subject[:2]):
+                failed.append((subject, run, fault))
                 break
         else:
             results[kind] = True
         if run.ending == "stopped":
-            break
+            return failure("other", f"`{name}` {failed[-1][2].words}.", results)
 
-    subject = (11, 11, 0)
-    if run.ending != "stopped":
-        first, same, other = dig(*subject), dig(*subject, chance=1), dig(11, 11, 1)
-        results["follows rng"] = first.value == same.value != other.value
-        second = dig(*subject, before=(subject,))
-        results["a second call"] = second.ending == "returned" and not (
-            grid_fault(second, 11, 11) or _maze_fault(Maze(second.value))
-        )
+    first, *others = (dig(11, 11, seed).value for seed in SEEDS)
+    repeats = first == dig(11, 11, 0, chance=1).value
+    results["follows rng"] = repeats and any(other != first for other in others)
+    results["a second call"] = not _fault(dig(11, 11, 1, before=((11, 11, 0),)), 11, 11)
     if failed:
-        (rows, cols), run, fault = min(failed, key=lambda failure: failure[0][0] * failure[0][1])
+        (rows, cols, seed), run, fault = min(failed, key=lambda one: one[0][0] * one[0][1])
         mistake = fault.kind
         if results["square"] and run.error == "IndexError":
             mistake = "swaps_row_col"
-        elif run.ending != "stopped":
-            cured = dig(rows, cols, 0, before=((61, 61, 0),), forget=True)
-            if (
-                dig(rows, cols, 0).value == run.value != cured.value
-                and not (grid_fault(cured, rows, cols) or _maze_fault(Maze(cured.value)))
-                and results["follows rng"] == (first.value != other.value)
-            ):
-                mistake = "keeps_state"
+        elif repeats and not _fault(
+            dig(rows, cols, seed, before=(LARGE,), forget=True), rows, cols
+        ):
+            mistake = "keeps_state"  # it came with a memory of calls in the notebook
         report = failure(mistake, f"For {rows} by {cols}, `{name}` {fault.words}.", results)
         if not grid_fault(run, rows, cols):
             report.maze = Maze(run.value)
             report.marked = _culprits(report.maze, fault.kind)
         return report
     if not results["follows rng"]:
-        symptom = (
-            "Two seeds gave the same maze."
-            if first.value == same.value
-            else "One seed gave two different mazes."
-        )
+        symptom = "Every seed gave the same maze." if repeats else "One seed gave two mazes."
         return failure("ignores_rng", symptom, results)
     if not results["a second call"]:
         return failure("keeps_state", f"The second maze from `{name}` was not perfect.", results)
@@ -99,13 +91,15 @@ def grid_fault(run: Run, rows: int, cols: int) -> Fault | None:
     return None
 
 
-def _maze_fault(maze: Maze) -> Fault | None:
+def _fault(run: Run, rows: int, cols: int) -> Fault | None:
+    if fault := grid_fault(run, rows, cols):
+        return fault
     for kind, words in [
         ("broken_border", "left the marked gaps in the border"),
         ("has_loop", "made the marked loop"),
         ("sealed_region", "left the marked cells cut off, or never dug them"),
     ]:
-        if _culprits(maze, kind):
+        if _culprits(Maze(run.value), kind):
             return Fault(kind, words)
     return None
 
@@ -123,11 +117,8 @@ def _culprits(maze: Maze, kind: str) -> list[Cell]:
     reached = max((measure(Maze(maze.grid, end, end)).distances >= 0 for end in ends), key=np.sum)
     sealed = is_open & ~reached
     # A maze that is dug cell by cell, and not by rooms, only has to fill the grid fairly well.
-    if (
-        not is_open[2:-1:2, 2:-1:2].any()
-        and is_open[1::2, 1::2].size > 9
-        or len(inner) < 0.4 * is_open[1:-1, 1:-1].size
-    ):
+    is_by_rooms = not is_open[2:-1:2, 2:-1:2].any() and is_open[1::2, 1::2].size > 9
+    if is_by_rooms or len(inner) < 0.35 * is_open[1:-1, 1:-1].size:
         sealed[1::2, 1::2] |= ~is_open[1::2, 1::2]
     return as_cells(np.argwhere(sealed))
 

@@ -65,6 +65,11 @@ def watch(
             f"Could not tell whether {run.followed[0].variable} or {rival} is the stack. "
             f"This shows the first. For the other, add stack={rival!r}."
         )
+    elif not stack and maze and _is_only_the_result(run, maze):
+        print(
+            f"Could not tell which variable is the stack. This shows {run.followed[0].variable}, "
+            "which may be only the result. For another, add stack='its_name'."
+        )
     return replay(name, run, maze or _dug_maze(name, run, *job.subject[:2]), digs=maze is None)
 
 
@@ -78,6 +83,11 @@ def _rival(run: Run) -> str | None:
         if story != stories[0] and one.variable != likely[0].variable
     )
     return next(rivals, None) if likely and likely[0] is run.followed[0] else None
+
+
+def _is_only_the_result(run: Run, maze: Maze) -> bool:
+    """Is the likeliest container one that begins at the goal, and is never popped?"""
+    return any(not one.rank[1] and one.events[0][1] != maze.start for one in run.followed[:1])
 
 
 def _dug_maze(name: str, run: Run, rows: int, cols: int) -> Maze:

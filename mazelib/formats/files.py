@@ -59,9 +59,9 @@ def read_file(path: PathLike) -> bytes:
     try:
         if file.is_dir():
             raise MazeError(f"{path} is a folder. Name a file inside it.")
-        check_length(file.stat().st_size)
+        check_length(size := file.stat().st_size)
         with file.open("rb") as stream:
-            return stream.read(MAX_BYTES + 1)
+            return stream.read(size or MAX_BYTES + 1)  # a pipe has no size
     except FileNotFoundError:
         folder = file.absolute().parent
         raise MazeError(f"There is no file {path}: it was not found in {folder}.") from None
@@ -83,6 +83,8 @@ def replacing(path: PathLike) -> Iterator[Path]:
     try:
         if file.is_dir():
             raise MazeError(f"{path} is a folder. Name a file inside it.")
+        if file.exists() and not file.is_file():
+            raise MazeError(f"Cannot write {path}: it is a device or a pipe, not a file.")
         if not file.parent.is_dir():
             raise MazeError(f"Cannot write {path}: there is no folder {file.parent}.")
         try:

@@ -1,11 +1,13 @@
 """What our widgets share: their style, a still picture for readers, and tidying up."""
 
 from collections.abc import Callable, Iterator
+from io import BytesIO
 from typing import Any
 
 import ipywidgets as widgets
 from IPython.core.getipython import get_ipython
 from IPython.display import display
+from PIL import Image
 
 from .style import COLORS, asset
 
@@ -44,7 +46,9 @@ class Live(widgets.VBox):  # type: ignore[misc]
         # The stylesheet hides the picture for as long as the widget is alive.
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         display({"application/vnd.jupyter.widget-view+json": view}, raw=True)
-        display({"image/png": self._still()}, raw=True, metadata={"image/png": {"width": 440}})
+        still = self._still()
+        size = {"width": min(Image.open(BytesIO(still)).width * 2 // 3, 820)}
+        display({"image/png": still}, raw=True, metadata={"image/png": size})
 
 
 def button(label: str, tooltip: str, action: Callable[[], Any]) -> widgets.Button:

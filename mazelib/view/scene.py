@@ -64,7 +64,10 @@ class Scene:
         if trace is not None:
             self._squares = self._square(trace.log.cells)
             self._has_strays = self._squares.min() < 0
-            self._codes = np.where(trace.log.column("dead_end"), np.uint8(DEAD), np.uint8(VISITED))
+            codes = np.where(trace.log.column("dead_end"), np.uint8(DEAD), np.uint8(VISITED))
+            # A step that repeats the one before it, in the same block, need not be painted.
+            steps = np.flatnonzero(np.diff(self._squares * 16 + codes, prepend=-1))
+            self._strokes = steps, self._squares[steps], codes[steps]
             self._route = np.empty((0, 2), np.int16) if trace.route is None else trace.route
             self._route_squares = self._square(self._route)
 
@@ -93,7 +96,9 @@ class Scene:
         squares = np.append(self.codes, np.uint8(0))  # the spare one takes the stray cells
         marks: dict[str, Any] = {}
         if state.trace.edits is None:
-            squares[self._squares[: state.step + 1]] = self._codes[: state.step + 1]
+            steps, places, codes = self._strokes
+            done = steps.searchsorted(state.step, "right")
+            squares[places[:done]] = codes[:done]
         if not log.script.is_route and not finished:
             squares[self._squares[held]] = WAITING
         if finished and len(self._route):
