@@ -70,7 +70,7 @@ def _students(
 
     students: dict[str, Student] = {}
     for number, row in enumerate(rows, first):
-        name = " ".join(field(row, choices) for choices in NAME_HEADINGS).strip()
+        name = " ".join(word for choices in NAME_HEADINGS for word in field(row, choices).split())
         student, where = Student(field(row, ID_HEADINGS), name), f"{path}, row {number}"
         if not "".join(row).strip() or (name, student.id) == ("Points Possible", ""):  # Canvas's
             continue
