@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -82,6 +83,11 @@ def _export(thing: Any, path: str | None) -> None:
         export(thing, path)
 
 
+def _find_our_commands() -> None:
+    """Put this environment's commands on the path, as activating it would."""
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+
+
 def _lab(options: argparse.Namespace) -> int:
     home = Path(__file__).parent
     lessons = home / "lessons" if (home / "lessons").is_dir() else home.parent / "notebooks"
@@ -93,6 +99,7 @@ def _lab(options: argparse.Namespace) -> int:
         print("copied" if is_new else "kept your", lesson.name, flush=True)
     if options.copy_only:
         return 0
+    _find_our_commands()  # for `mazelib` and `pip` in JupyterLab's cells and terminals
     first_page = "--LabApp.default_url=/lab/tree/00_start_here.ipynb"
     command = [sys.executable, "-P", "-m", "jupyterlab", first_page, *options.for_jupyter]
     with subprocess.Popen(command, cwd=options.folder) as lab:
@@ -108,6 +115,7 @@ def _course_init(options: argparse.Namespace) -> None:
     from .course.folder import init
     from .course.roster import read_roster
 
+    _find_our_commands()  # nbgrader runs `alembic` to make a gradebook
     names = init(options.folder, options.key, read_roster(options.roster) if options.roster else [])
     print(f"Made the course {options.folder}, with {', '.join(names)}.")
     print(f"Next, in that folder: nbgrader generate_assignment {names[0]}")
