@@ -58,6 +58,11 @@ def test_a_runaway_ends_in_a_report_and_leaves_no_process(body, words):
     assert psutil.Process().children() == before
 
 
+def test_an_undefined_name_gets_its_own_hint():
+    report = ml.check(define("def answer(maze):\n    return helper(maze)\n"), "path")
+    assert report.mistake == "other" and "'helper'" in report.message and "spelled" in report.hint
+
+
 def test_the_same_function_gets_the_same_report():
     first, second = (ml.check(sample("marks_on_push_shuffled"), "shortest") for _ in "12")
     assert not first and (str(first), first.results) == (str(second), second.results)

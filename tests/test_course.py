@@ -104,6 +104,15 @@ def test_feedback_and_the_report_name_the_mistake(course):
     assert "=Zoë &lt;b&gt;李" in report and "<i>" not in report
     looks = report.split("Needs a look")[1].split("Every student")[0]
     assert all(f"<td>{student}<" in looks for student in ["damaged", "copier", "loops"])
+    assert not any(f"<td>{student}<" in looks for student in ["blank", "partly"])
+
+
+def test_feedback_fits_its_page(monkeypatch, capsys):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    monkeypatch.setattr(marks, "display", lambda *_, **__: None)
+    assert marks.for_code(2, lambda maze: [maze.start, maze.goal], "path") == 0
+    marks.for_trace(1, [list(range(60))], lambda student: [list(range(70))], "someone else")
+    assert 80 < max(map(len, capsys.readouterr().out.split("\n"))) <= 90
 
 
 @on_one_worker
@@ -139,6 +148,11 @@ def test_downloads_from_canvas_and_moodle_are_collected(tmp_path):
     run(tmp_path / "c", "nbgrader", "zip_collect", ASSIGNMENT)
     found = Path("c/submitted").glob(f"*/{ASSIGNMENT}/{ASSIGNMENT}.ipynb")
     assert {path.parts[2] for path in found} == {"123", "456", "Zoë Li"}
+
+
+def test_init_works_in_an_environment_that_is_not_activated(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert main(["course", "init", "c"]) == 0 and Path("c/gradebook.db").is_file()
 
 
 def test_init_refuses_to_overwrite(capsys):

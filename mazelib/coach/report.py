@@ -9,6 +9,8 @@ from ..trace import Trace
 from .job import Run
 from .mistakes import MISTAKES
 
+UNDEFINED_HINT = "Is that name spelled right? Has the cell that defines it run, without an error?"
+
 
 @dataclass(repr=False)
 class Report:
@@ -84,7 +86,10 @@ class Report:
 def failure(mistake: str, symptom: str, results: dict[str, bool]) -> Report:
     """A report that names the mistake and then says what was seen."""
     words, hint = MISTAKES[mistake]
-    return Report(mistake, symptom if mistake == "other" else f"{words} {symptom}", results, hint)
+    if mistake != "other":
+        return Report(mistake, f"{words} {symptom}", results, hint)
+    hint = UNDEFINED_HINT if "raised NameError" in symptom else hint
+    return Report(mistake, symptom, results, hint)
 
 
 def refusal(run: Run, results: dict[str, bool]) -> Report | None:

@@ -6,12 +6,13 @@ Each function shows feedback and returns the points, which nbgrader reads as par
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 from IPython.display import display
 
 from ..coach.check import check
-from ..coach.report import Report
+from ..coach.report import UNDEFINED_HINT, Report
 from ..maze import Maze
 from ..view.plot import to_png
 from .personal import plain_id, student_dig, student_maze
@@ -40,11 +41,11 @@ def for_code(points: float, function: Any, task: str, mazes: Iterable[Maze] = ()
     report = check(function, task, mazes)
     if _is_grading():  # feedback is a web page, with no kernel behind it for a player
         report.step, at = None, report.step
-        print(report)
+        _say(str(report))
         shown = report.maze if report.trace is None or at is None else report.trace[at]
         if shown is not None:
             display({"image/png": to_png(shown, report.marked)}, raw=True)
-        if not report.passed and report.hint:
+        if report.hint not in ("", UNDEFINED_HINT):  # a missing answer is no mistake to count
             maze = None if report.maze is None else str(report.maze)
             _note(mistake=report.mistake, maze=maze)
     else:
@@ -67,13 +68,13 @@ def for_trace(
     right = _compare(answers, expected)
     for part, (answer, truth, is_right) in enumerate(zip(answers, expected, right), 1):
         wrote = "no answer" if answer is ... else f"you wrote {answer!r:.300}"
-        print(f"Part {part}: {'right' if is_right else f'{wrote}, but it is {truth}'}.")
+        _say(f"Part {part}: {'right' if is_right else f'{wrote}, but it is {truth}'}.")
     earned = round(points * sum(right) / len(expected), 2)
     if plain_id(typed_id) != plain_id(student) and any(answer is not ... for answer in answers):
         is_usable = isinstance(typed_id, str | int) and plain_id(typed_id)
         theirs = sum(_compare(answers, key(typed_id))) if is_usable else 0
         would = round(points * theirs / len(expected), 2)
-        print(
+        _say(
             f"You typed the id {typed_id!r}, but handed in as {student!r}, whose maze is another. "
             f"On the maze of {typed_id!r} you would have {would:g} of {points:g} points. "
             "Your instructor has been told, and will look at this by hand."
@@ -107,6 +108,12 @@ def _compare(answers: list[Any], expected: list[Any]) -> list[bool]:
 
 def _is_grading() -> bool:
     return os.environ.get("NBGRADER_EXECUTION") == "autograde"
+
+
+def _say(text: str) -> None:
+    """Print in short lines, because nbgrader's feedback page cuts long ones off."""
+    for line in text.split("\n"):
+        print(fill(line, 90))
 
 
 def _note(**facts: Any) -> None:
