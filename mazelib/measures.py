@@ -67,7 +67,7 @@ def exits(grid: Grid) -> Grid:
     return around * is_open[1:-1, 1:-1]
 
 
-def apart(one: Cell, other: Cell) -> int:
+def manhattan(one: Cell, other: Cell) -> int:
     """The moves between two cells if there were no walls."""
     return abs(one[0] - other[0]) + abs(one[1] - other[1])
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..maze import Cell, Maze
-from ..measures import apart, measure
+from ..measures import manhattan, measure
 from ..record import ENTERS
 from .depth import orders
 from .faults import path_fault
@@ -142,7 +142,7 @@ class Doctor:
             if trial.kind not in ("wall", "jump"):
                 return False
             steps = pairwise([trial.maze.start, *trial.cells])
-            return all(apart(a, b) <= 1 or _is_shortcut(trial.maze, a, b) for a, b in steps)
+            return all(manhattan(a, b) <= 1 or _is_shortcut(trial.maze, a, b) for a, b in steps)
 
         paths = [trial for trial in self.with_path if trial.cells]
         narrow = [trial for trial in paths if not measure(trial.maze).loops]  # no luck in these
@@ -171,7 +171,7 @@ class Doctor:
 
         def walks_once(trial: Trial) -> bool:
             return any(
-                all(apart(*pair) == 1 for pair in pairwise(order))
+                all(manhattan(*pair) == 1 for pair in pairwise(order))
                 and set(trial.maze.neighbors(order[-1])) <= set(order)
                 and trial.maze.goal not in order
                 for order in orders(self.bench.followed(trial.maze), trial.maze).values()
@@ -235,7 +235,7 @@ def _with_ends(path: list[Cell], maze: Maze) -> list[Cell]:
 def _is_shortcut(maze: Maze, one: Cell, other: Cell) -> bool:
     """Is the step diagonal, or straight over a wall?"""
     middle = (one[0] + other[0]) // 2, (one[1] + other[1]) // 2
-    return apart(one, other) == 2 and (abs(one[0] - other[0]) == 1 or not maze.is_open(middle))
+    return manhattan(one, other) == 2 and (abs(one[0] - other[0]) == 1 or not maze.is_open(middle))
 
 
 def _is_explored(trial: Trial) -> bool:

@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..maze import Cell, Maze
-from ..measures import apart, measure
-from ..trace import count
+from ..measures import manhattan, measure
+from ..words import pluralize
 from .job import Run
 
 
@@ -37,7 +37,7 @@ def find_fault(run: Run, maze: Maze, shortest: bool = False) -> Fault | None:
             measures.distances[maze.goal],
         ):
             best = measures.route_length
-            return Fault("long", f"took {count(moves, 'move')}, where {best} would do")
+            return Fault("long", f"took {pluralize(moves, 'move')}, where {best} would do")
     return fault
 
 
@@ -51,7 +51,7 @@ def path_fault(path: list[Cell], maze: Maze) -> Fault | None:
     if path[0] != maze.start:
         return Fault("ends", f"returned a path that begins at {path[0]}, not at {maze.start}")
     for here, there in pairwise(path):
-        if apart(here, there) > 1:
+        if manhattan(here, there) > 1:
             return Fault("jump", f"returned a path that jumps from {here} to {there}", there)
     seen = set()
     for cell in path:

@@ -6,7 +6,8 @@ import numpy as np
 
 from ..maze import OPEN, WALL, Cell, Maze
 from ..measures import measure
-from ..trace import as_cells, count
+from ..trace import as_cells
+from ..words import pluralize
 from .faults import Fault, how_it_failed
 from .job import Job, Run
 from .report import Report, failure, refusal
@@ -82,7 +83,9 @@ def grid_fault(run: Run, rows: int, cols: int) -> Fault | None:
         return Fault("other", f"returned {run.shown}, not a list of rows of 0 and 1")
     widths = sorted({len(row) for row in run.value})
     if (len(run.value), widths) != (rows, [cols]):
-        shape = f"{count(len(run.value), 'row')} of {' or '.join(map(str, widths or [0]))} cells"
+        shape = (
+            f"{pluralize(len(run.value), 'row')} of {' or '.join(map(str, widths or [0]))} cells"
+        )
         return Fault("wrong_size", f"returned {shape}")
     if strange := {value for row in run.value for value in row} - {OPEN, WALL}:
         return Fault("other", f"returned a grid that holds {min(strange)}, not only 0 and 1")

@@ -10,9 +10,10 @@ from tokenize import TokenError
 import numpy as np
 
 from ..maze import OPEN, WALL, Cell, Maze
-from ..measures import apart
+from ..measures import manhattan
 from ..record import ENTERS, LEAVES, Container, Edits, Log, Move, Script
-from ..trace import Outcome, Trace, count
+from ..trace import Outcome, Trace
+from ..words import pluralize
 from .faults import find_fault, how_it_failed
 from .job import Event, Followed, Place, Run
 
@@ -72,7 +73,7 @@ def behavior(events: list[Event], reach: int = 1) -> tuple[Container, bool]:
     for change, cell, _ in events:
         if change == ENTERS:
             pushes += bool(held)
-            strides += bool(held) and apart(held[-1], cell) <= reach
+            strides += bool(held) and manhattan(held[-1], cell) <= reach
             held.append(cell)
             continue
         newest, oldest = newest and held[-1] == cell, oldest and held[0] == cell
@@ -138,7 +139,7 @@ def _ending(run: Run, maze: Maze, digs: bool) -> tuple[Outcome, str]:
         return "gave_up" if fault.kind == "no_list" else outcome, f"It {fault.words}."
     if run.value is None:
         return outcome, f"It returned {run.shown}, and indeed there is no path."
-    return outcome, f"It returned a route of {count(len(run.value), 'cell')}."
+    return outcome, f"It returned a route of {pluralize(len(run.value), 'cell')}."
 
 
 def _listing(
@@ -166,7 +167,7 @@ def dug_at(events: list[Event], shape: tuple[int, ...]) -> dict[Cell, int]:
         if change == LEAVES:
             stack.pop()
             continue
-        behind = stack[-1] if stack and apart(stack[-1], cell) == 2 else cell
+        behind = stack[-1] if stack and manhattan(stack[-1], cell) == 2 else cell
         for row, col in [cell, ((cell[0] + behind[0]) // 2, (cell[1] + behind[1]) // 2)]:
             if 0 <= row < shape[0] and 0 <= col < shape[1]:
                 steps.setdefault((row, col), step)

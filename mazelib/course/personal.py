@@ -46,5 +46,5 @@ def _seed(student_id: str | int, key: str, attempt: int) -> str:
 
 def _effort(trace: Trace) -> tuple[int, int, int]:
     """The steps, the pops, and the runs of pops."""
-    pops = trace.log.column("dead_end")
+    pops = trace.dead_end_flags.astype(int)
     return len(trace), int(pops.sum()), int((np.diff(pops) == 1).sum())

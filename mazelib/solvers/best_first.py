@@ -8,7 +8,8 @@ import numpy as np
 from ..board import Board
 from ..maze import OPEN, Maze
 from ..record import ENTERS, LEAVES, Log, Move, Script
-from ..trace import Trace, count
+from ..trace import Trace
+from ..words import pluralize
 
 START, TAKE, SKIP, ARRIVE, ADD = range(5)
 
@@ -55,7 +56,7 @@ def _best_first(maze: Maze, order: list[str], script: Script, counts_moves: bool
     if route is None:
         return Trace(maze, log, "no_path", "The heap is empty, so there is no path.")
     kind = "a shortest route" if counts_moves else "a route"
-    summary = f"Following came_from back gives {kind}: {count(len(route), 'cell')}."
+    summary = f"Following came_from back gives {kind}: {pluralize(len(route), 'cell')}."
     return Trace(maze, log, "found", summary, route)
 
 

@@ -6,7 +6,8 @@ from collections import deque
 from ..board import Board
 from ..maze import OPEN, Maze
 from ..record import ENTERS, LEAVES, Log, Move, Script
-from ..trace import Trace, count
+from ..trace import Trace
+from ..words import pluralize
 
 SCRIPT = Script(
     "Breadth-first search",
@@ -56,5 +57,5 @@ def bfs(maze: Maze, order: list[str]) -> Trace:
     log = Log(SCRIPT, steps[0::3], board.cells(steps[1::3]), steps[2::3])
     if route is None:
         return Trace(maze, log, "no_path", "The queue is empty, so there is no path.")
-    summary = f"Following came_from back gives a shortest route: {count(len(route), 'cell')}."
+    summary = f"Following came_from back gives a shortest route: {pluralize(len(route), 'cell')}."
     return Trace(maze, log, "found", summary, route)

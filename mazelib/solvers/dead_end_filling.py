@@ -9,7 +9,8 @@ from ..board import Board
 from ..maze import OPEN, WALL, Maze
 from ..measures import exits
 from ..record import ENTERS, LEAVES, Log, Move, Script
-from ..trace import Trace, count
+from ..trace import Trace
+from ..words import pluralize
 from .bfs import bfs
 
 SCRIPT = Script(
@@ -62,10 +63,10 @@ def dead_end_filling(maze: Maze, order: list[str]) -> Trace:
     route = bfs(Maze(left, maze.start, maze.goals), order).route
     if route is None:
         return Trace(maze, log, "no_path", "What is left joins no goal to the start: no path.")
-    summary = f"What is left is the route: {count(len(route), 'cell')}."
+    summary = f"What is left is the route: {pluralize(len(route), 'cell')}."
     if np.count_nonzero(left == OPEN) > len(route):
         summary = (
             "More than a route is left, so a breadth-first search picks one from it: "
-            f"{count(len(route), 'cell')}."
+            f"{pluralize(len(route), 'cell')}."
         )
     return Trace(maze, log, "found", summary, route)

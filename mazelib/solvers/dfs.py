@@ -6,7 +6,8 @@ from functools import partial
 from ..board import Board
 from ..maze import DIRECTIONS, OPEN, Cell, Maze
 from ..record import ENTERS, LEAVES, Log, Move, Script
-from ..trace import State, Trace, count
+from ..trace import State, Trace
+from ..words import pluralize
 
 SOURCE = [
     "push the start and mark it visited",
@@ -50,7 +51,7 @@ def dfs(maze: Maze, order: list[str]) -> Trace:
     log = Log(_script(order), moves, board.cells(spots))
     if not stack:
         return Trace(maze, log, "no_path", "The stack is empty, so there is no path.")
-    summary = f"The top is the goal, so the stack is the route: {count(len(stack), 'cell')}."
+    summary = f"The top is the goal, so the stack is the route: {pluralize(len(stack), 'cell')}."
     return Trace(maze, log, "found", summary, board.cells(stack))
 
 

@@ -5,7 +5,8 @@ from array import array
 from ..board import Board
 from ..maze import OPEN, Maze
 from ..record import Log, Move, Script
-from ..trace import Trace, count
+from ..trace import Trace
+from ..words import pluralize
 
 SCRIPT = Script(
     "Wall follower",
@@ -67,5 +68,5 @@ def wall_follower(maze: Maze, order: list[str]) -> Trace:
         came_from[after] = before
     came_from[spots[0]] = 0
     route = board.route(came_from, spot)
-    summary = f"Without its detours, the walk is a route of {count(len(route), 'cell')}."
+    summary = f"Without its detours, the walk is a route of {pluralize(len(route), 'cell')}."
     return Trace(maze, log, "found", summary, route)

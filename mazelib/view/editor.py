@@ -8,7 +8,7 @@ import numpy as np
 
 from ..maze import Cell, Maze, MazeError, require_maze
 from ..solvers import SOLVERS, solve
-from ..trace import count
+from ..words import pluralize
 from .camera import Camera
 from .live import Live, box, button
 from .pad import Pad
@@ -93,7 +93,7 @@ class Editor(Live):
         self._camera.scene.load(maze, trace)
         self._pad.show(self._camera, trace[-1])
         self._undo.disabled = not self._history
-        counts = [count(len(trace), "step"), f"{len(trace[-1].visited)} visited", ending(trace)]
+        counts = [pluralize(len(trace), "step"), f"{len(trace[-1].visited)} visited", ending(trace)]
         self._status.value = (
             f'<div class="ml-heading"><b>{escape(trace.log.script.title)}</b> '
             f"<span>{' · '.join(counts)}</span></div>"

@@ -5,7 +5,8 @@ from html import escape
 import numpy as np
 
 from ..record import ENTERS, LEAVES
-from ..trace import State, Trace, count
+from ..trace import State, Trace
+from ..words import pluralize
 from .plot import ending
 
 ROWS = 7  # the entries shown of a container, before it is shortened
@@ -110,7 +111,7 @@ class Panels:
             new = ("ml-in", f"← {state.action}") if entry == state else ("", "")
             rows.append(_row(index, entry, note, *new))
         order = ORDERS.get(script.container, "newest first")
-        about = f"{count(size, 'cell')}, {order}" if size else "empty"
+        about = f"{pluralize(size, 'cell')}, {order}" if size else "empty"
         return _box(script.label or script.container.capitalize(), about, rows)
 
     def _across(self, step: int) -> float:

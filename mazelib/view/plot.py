@@ -13,7 +13,8 @@ from matplotlib.ticker import MaxNLocator
 
 from ..maze import Cell, Maze, MazeError
 from ..measures import Measures
-from ..trace import State, Trace, count
+from ..trace import State, Trace
+from ..words import pluralize
 from .scene import SMALLEST, Scene, margin, strays
 from .style import COLORS
 
@@ -132,7 +133,7 @@ def ending(trace: Trace) -> str:
     """A few words on how a run ended."""
     if trace.route is None:
         return trace.outcome.replace("_", " ")
-    return f"route of {count(len(trace.route), 'cell')}"
+    return f"route of {pluralize(len(trace.route), 'cell')}"
 
 
 def _lay_out_still(figure: Figure, thing: Drawable) -> Axes:
@@ -151,7 +152,7 @@ def _draw(thing: Drawable, ax: Axes, with_legend: bool) -> Scene:
         _add_heat(scene, thing)
     elif trace and state:
         now = f"step {state.step:,}: {state.action} {state.cell}"
-        result = f"{count(len(trace), 'step')}, {ending(trace)}"
+        result = f"{pluralize(len(trace), 'step')}, {ending(trace)}"
         title = f"{trace.log.script.title}\n{now if thing is state else result}"
         hidden = {"route"} if thing is state else set() if trace.route is None else {"top", "stack"}
         if with_legend and not (thing is trace and trace.outcome == "carved"):

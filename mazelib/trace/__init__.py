@@ -9,8 +9,9 @@ from typing import Literal, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .maze import Cell, Grid, Maze
-from .record import Edits, Log, Move
+from ..maze import Cell, Grid, Maze
+from ..record import Edits, Log, Move
+from ..words import pluralize
 
 Outcome = Literal["found", "no_path", "gave_up", "crashed", "stopped", "carved"]
 
@@ -53,6 +54,56 @@ class Trace(Sequence["State"]):
         """The lines that the player shows: pseudocode, or the student's own code."""
         return list(self.log.script.source)
 
+    @property
+    def title(self) -> str:
+        """The name of the algorithm, or of the student's function."""
+        return self.log.script.title
+
+    @property
+    def container(self) -> str | None:
+        """What holds the frontier: "stack", "queue", "heap", "list" or None."""
+        return self.log.script.container
+
+    @property
+    def container_label(self) -> str:
+        """The container's heading, such as "Stack" or "Active rooms"."""
+        return self.log.script.label or (self.container or "").capitalize()
+
+    @property
+    def stack_is_route(self) -> bool:
+        """Does each entry of the stack lead on from the one below it?"""
+        return self.log.script.is_route
+
+    @property
+    def digs(self) -> bool:
+        """Does the run dig its maze, rather than search it?"""
+        return self.edits is not None
+
+    @property
+    def group_label(self) -> str:
+        """What one of `State.groups` is: "region", "run", "picked", or "" if there are none."""
+        return ""
+
+    @property
+    def cells(self) -> NDArray[np.int16]:
+        """Every step's `cell`, as an array with one (row, col) in each line."""
+        return self.log.cells
+
+    @property
+    def changes(self) -> NDArray[np.int8]:
+        """Every step's `change`."""
+        return self.log.column("change")
+
+    @property
+    def dead_end_flags(self) -> NDArray[np.bool_]:
+        """Every step's `is_dead_end`."""
+        return self.log.column("dead_end").astype(bool)
+
+    @property
+    def jumps(self) -> dict[str, NDArray[np.intp]]:
+        """The steps worth jumping to, by kind. A "backtrack" is the first of a run of dead ends."""
+        return {"backtrack": np.flatnonzero(np.diff(self.log.column("dead_end"), prepend=0) == 1)}
+
     def __len__(self) -> int:
         return len(self.log)
 
@@ -69,17 +120,17 @@ class Trace(Sequence["State"]):
         return State(self, steps[index])
 
     def __repr__(self) -> str:
-        return f"<Trace of {self.log.script.title}: {count(len(self), 'step')}, {self.outcome}>"
+        return f"<Trace of {self.log.script.title}: {pluralize(len(self), 'step')}, {self.outcome}>"
 
     def __str__(self) -> str:
-        from .formats.writing import to_text
+        from ..formats.writing import to_text
 
         if self.edits is not None:
             return to_text(self.maze)
         return to_text(self.maze, self.path or [], self[-1].dead_ends)
 
     def _repr_png_(self) -> bytes:
-        from .view.plot import to_png
+        from ..view.plot import to_png
 
         return to_png(self)
 
@@ -106,6 +157,31 @@ class State:
     def held(self) -> NDArray[np.intp]:
         """For each cell of `frontier`, the step that put it there."""
         return self.trace.log.held(self.step)
+
+    @property
+    def pushed_at(self) -> NDArray[np.intp]:
+        """For each cell of `frontier`, the step that put it there."""
+        return self.held
+
+    @property
+    def change(self) -> int:
+        """1 if the step's cell entered the container, -1 if it left, and otherwise 0."""
+        return self.move.change
+
+    @property
+    def is_dead_end(self) -> bool:
+        """Did this step give its cell up?"""
+        return self.move.dead_end
+
+    @property
+    def groups(self) -> list[list[Cell]]:
+        """The cells that a generator is working with, such as each of Kruskal's regions."""
+        return []
+
+    def note(self, index: int) -> str:
+        """A few words on `frontier[index]`, such as its distance."""
+        note = self.trace.log.script.note
+        return note(self, index) if note else ""
 
     @property
     def action(self) -> str:
@@ -169,7 +245,7 @@ class State:
         return f"<State after step {self.step}: {self.action} {self.cell}>"
 
     def _repr_png_(self) -> bytes:
-        from .view.plot import to_png
+        from ..view.plot import to_png
 
         return to_png(self)
 
@@ -177,8 +253,3 @@ class State:
 def as_cells(pairs: NDArray[np.integer]) -> list[Cell]:
     """Turn an array with a (row, col) in each line into a list of cells."""
     return list(zip(*pairs.T.tolist()))
-
-
-def count(number: int, noun: str) -> str:
-    """Write "1 cell" or "1,200 cells"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

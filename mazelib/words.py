@@ -1,0 +1,12 @@
+"""Small helpers for the sentences that the library writes."""
+
+
+def pluralize(number: int, noun: str) -> str:
+    """Write a number with its noun.
+
+    >>> pluralize(1, "cell"), pluralize(1200, "cell")
+    ('1 cell', '1,200 cells')
+    """
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}s"
