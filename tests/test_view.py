@@ -13,7 +13,7 @@ from PIL import Image
 
 import mazelib as ml
 from mazelib.view import live
-from mazelib.view.camera import Camera
+from mazelib.view.frames import FrameRenderer
 from mazelib.view.style import COLORS
 
 CLASSIC = ml.solve(ml.example("classic"))
@@ -38,26 +38,29 @@ def find(widget, label):
     )
 
 
-def color_at(camera, picture, row, col, inset=0.5):
-    where = camera.left + (col + inset) * camera.cell, camera.top + (row + inset) * camera.cell
+def color_at(renderer, picture, row, col, inset=0.5):
+    where = (
+        renderer.left + (col + inset) * renderer.cell,
+        renderer.top + (row + inset) * renderer.cell,
+    )
     pixel = np.divide(picture.convert("RGB").getpixel(tuple(map(int, where))), 255)
     return min(COLORS, key=lambda name: np.abs(to_rgb(COLORS[name]) - pixel).sum())
 
 
 def test_a_picture_shows_the_state():
-    camera = Camera(CLASSIC)
-    camera.shoot(CLASSIC[25])  # nothing of it may be left behind
-    picture = camera.shoot(CLASSIC[12])
+    renderer = FrameRenderer(CLASSIC)
+    renderer.render(CLASSIC[25])  # nothing of it may be left behind
+    picture = renderer.render(CLASSIC[12])
     expected = {(0, 0): "wall", (2, 7): "open", (3, 3): "stack", (6, 4): "top", (6, 1): "cross"}
-    assert {cell: color_at(camera, picture, *cell) for cell in expected} == expected
-    assert color_at(camera, picture, 6, 1, inset=0.1) == "dead"
-    assert color_at(camera, camera.shoot(CLASSIC[-1]), 3, 3) == "route"
+    assert {cell: color_at(renderer, picture, *cell) for cell in expected} == expected
+    assert color_at(renderer, picture, 6, 1, inset=0.1) == "dead"
+    assert color_at(renderer, renderer.render(CLASSIC[-1]), 3, 3) == "route"
 
 
 def test_a_thin_route_survives_in_a_picture_with_more_cells_than_pixels():
     trace = ml.solve(ml.Maze(np.zeros((1500, 1500)), (701, 0), (701, 1499)), order="RDLU")
-    camera = Camera(trace)
-    assert camera.cell < 1 and color_at(camera, camera.shoot(trace[-1]), 701, 750) == "route"
+    renderer = FrameRenderer(trace)
+    assert renderer.cell < 1 and color_at(renderer, renderer.render(trace[-1]), 701, 750) == "route"
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 2), (2001, 1), (3, 2001), (2001, 2001)])
@@ -161,21 +164,21 @@ def test_the_editor_draws_erases_moves_and_undoes():
 
 
 @pytest.mark.parametrize(
-    "make",
+    ("make", "message"),
     [
-        lambda: ml.Player(CLASSIC.maze),
-        lambda: ml.Player(CLASSIC, step=29),
-        lambda: ml.Quiz(CLASSIC.maze),
-        lambda: ml.Editor(ml.generate(201, 201)),
-        lambda: ml.plot([[0]]),
-        lambda: ml.export(CLASSIC, "run.mp4"),
-        lambda: ml.export(ml.solve(ml.Maze([[0] * 502])), "run.html"),
-        lambda: ml.export(CLASSIC.maze, "maze.gif"),
-        lambda: ml.export(CLASSIC, "nowhere/run.png"),
+        (lambda: ml.Player(CLASSIC.maze), "For a maze alone, use plot"),
+        (lambda: ml.Player(CLASSIC, step=29), "no step 29: the steps go from 0 to 28"),
+        (lambda: ml.Quiz(CLASSIC.maze), "Quiz asks about a run"),
+        (lambda: ml.Editor(ml.generate(201, 201)), "up to 101 by 101"),
+        (lambda: ml.plot([[0]]), "not list"),
+        (lambda: ml.export(CLASSIC, "run.mp4"), "end the name with .png"),
+        (lambda: ml.export(ml.solve(ml.Maze([[0] * 502])), "run.html"), "501 by 501"),
+        (lambda: ml.export(CLASSIC.maze, "maze.gif"), "holds a whole run"),
+        (lambda: ml.export(CLASSIC, "nowhere/run.png"), "there is no folder"),
     ],
 )
-def test_bad_arguments(make):
-    with pytest.raises(ml.MazeError):
+def test_bad_arguments(make, message):
+    with pytest.raises(ml.MazeError, match=message):
         make()
 
 

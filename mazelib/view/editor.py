@@ -9,9 +9,9 @@ import numpy as np
 from ..maze import Cell, Maze, MazeError, require_maze
 from ..solvers import SOLVERS, solve
 from ..words import pluralize
-from .camera import Camera
+from .frames import FrameRenderer
 from .live import Live, box, button
-from .pad import Pad
+from .maze_input import MazeInput
 from .plot import ending
 
 MAX_EDITED = 101  # rows and columns: beyond this a cell is too small to hit
@@ -37,8 +37,8 @@ class Editor(Live):
         self.trace = solve(self.maze, algorithm, order)
         self._order, self._history = order, list[Maze]()
         self._stroke: tuple[Maze, Cell, Cell] | None = None  # the maze before, first cell, last
-        self._camera = Camera(self.trace, width=640)
-        self._pad = Pad(self._hear, label=f"Maze. {HELP}", has_cursor=True)
+        self._renderer = FrameRenderer(self.trace, width=640)
+        self._input = MazeInput(self._on_event, label=f"Maze. {HELP}", has_cursor=True)
         self._status = widgets.HTML()
         self._algorithm = widgets.Dropdown(options=SOLVERS, value=algorithm, tooltip="Search")
         self._algorithm.observe(lambda _: self._set(self.maze), "value")
@@ -46,7 +46,7 @@ class Editor(Live):
         clear = button("Clear", "Remove every wall", self._clear)
         controls = box("ml-controls", self._algorithm, self._undo, clear)
         hint = widgets.HTML(f"<small>{HELP}</small>")
-        super().__init__([controls, self._status, self._pad, hint], lambda: self._pad.png)
+        super().__init__([controls, self._status, self._input, hint], lambda: self._input.png)
         self._set(self.maze)
 
     def drag(self, first: Cell, last: Cell) -> None:
@@ -54,7 +54,7 @@ class Editor(Live):
         if not (self.maze.in_bounds(first) and self.maze.in_bounds(last)):
             raise MazeError(f"Both {first} and {last} must be inside the grid.")
         for kind, cell in [("down", first), ("move", last), ("up", last)]:
-            self._hear({"type": kind, "cell": cell})
+            self._on_event({"type": kind, "cell": cell})
 
     def undo(self) -> None:
         """Take back the last stroke."""
@@ -65,7 +65,7 @@ class Editor(Live):
         self._history.append(self.maze)
         self._set(Maze(np.zeros_like(self.maze.grid), self.maze.start, self.maze.goals))
 
-    def _hear(self, event: dict[str, Any]) -> None:
+    def _on_event(self, event: dict[str, Any]) -> None:
         if event["type"] == "key":
             if event["key"] == "undo":
                 self.undo()
@@ -85,17 +85,17 @@ class Editor(Live):
             self._set(maze)
 
     def _set(self, maze: Maze) -> None:
-        shown = self.trace.log.script.title
+        shown = self.trace.title
         self.maze, self.trace = maze, solve(maze, self._algorithm.value, self._order)
         trace = self.trace
-        if trace.log.script.title != shown:
-            self._camera = Camera(trace, width=640)  # another search has another legend
-        self._camera.scene.load(maze, trace)
-        self._pad.show(self._camera, trace[-1])
+        if trace.title != shown:
+            self._renderer = FrameRenderer(trace, width=640)  # another search has another legend
+        self._renderer.scene.load(maze, trace)
+        self._input.show(self._renderer, trace[-1])
         self._undo.disabled = not self._history
         counts = [pluralize(len(trace), "step"), f"{len(trace[-1].visited)} visited", ending(trace)]
         self._status.value = (
-            f'<div class="ml-heading"><b>{escape(trace.log.script.title)}</b> '
+            f'<div class="ml-heading"><b>{escape(trace.title)}</b> '
             f"<span>{' · '.join(counts)}</span></div>"
         )
 

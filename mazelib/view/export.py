@@ -13,7 +13,7 @@ from tqdm.auto import tqdm
 from ..formats.files import PathLike, as_path, replacing
 from ..maze import MazeError
 from ..trace import Trace
-from .camera import Camera
+from .frames import FrameRenderer
 from .page import to_page
 from .plot import Drawable, ending, parts, to_figure
 
@@ -69,16 +69,16 @@ def progress(work: Iterable[T], unit: str) -> Iterable[T]:
 
 
 def _write_gif(trace: Trace, path: Path, frames: int) -> None:
-    camera = Camera(trace, width=640)
+    renderer = FrameRenderer(trace, width=640)
     font = ImageFont.truetype(Path(get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"), 19)
     steps = np.linspace(0, len(trace) - 1, min(frames, len(trace))).round().astype(int).tolist()
     pictures = []
     for step in progress(steps, "frame"):
         state = trace[step]
         now = ending(trace) if step == steps[-1] else f"{state.action} {state.cell}"
-        picture = Image.new("RGB", (camera.width, camera.height + 60), "white")
-        picture.paste(camera.shoot(state), (0, 60))
-        caption = f"{trace.log.script.title}\nstep {step:,} of {steps[-1]:,}: {now}"
+        picture = Image.new("RGB", (renderer.width, renderer.height + 60), "white")
+        picture.paste(renderer.render(state), (0, 60))
+        caption = f"{trace.title}\nstep {step:,} of {steps[-1]:,}: {now}"
         ImageDraw.Draw(picture).text((20, 10), caption, "black", font)
         pictures.append(picture.quantize(method=Image.Quantize.FASTOCTREE))
     pause = min(400, max(60, 12_000 // len(steps)))
@@ -90,7 +90,7 @@ def _write_gif(trace: Trace, path: Path, frames: int) -> None:
 
 def _write_table(trace: Trace, path: Path) -> None:
     """No text here comes first from a user, so no spreadsheet can take it for a formula."""
-    sizes = trace.log.column("change").cumsum()
+    sizes = trace.changes.cumsum()
     with path.open("w", encoding="utf-8-sig", newline="") as stream:  # Excel needs the mark
         table = csv.writer(stream)
         table.writerow(["step", "action", "row", "col", "size", "explanation"])

@@ -19,34 +19,37 @@ from .style import COLORS, SIZES, asset
 
 def to_page(trace: Trace, states: Iterable[State]) -> str:
     """A page that plays the run, given its states in order."""
-    panels, log, maze, edits = Panels(trace), trace.log, trace.maze, trace.edits
+    panels, maze = Panels(trace), trace.maze
     pieces: dict[str, int] = {}  # each piece of HTML is stored once, however many steps use it
 
     def pack(html: str) -> list[int]:
         return [pieces.setdefault(piece, len(pieces)) for piece in re.split("(?=<div |<i )", html)]
 
-    steps = [
-        [
-            focus(state),
-            pack(panels.chart(state) + panels.heading(state) + panels.reason(state)),
-            pack(panels.container(state) + panels.source(state)),
-        ]
-        for state in states
-    ]
+    steps, edits = [], []
+    until, grid = np.zeros(len(trace), int), trace[0].grid
+    for state in states:
+        above = panels.chart(state) + panels.heading(state) + panels.reason(state)
+        beside = panels.container(state) + panels.source(state)
+        steps.append([focus(state), pack(above), pack(beside)])
+        until[state.pushed_at] = state.step + 1
+        if trace.digs:
+            before, grid = grid, state.grid
+            for place in np.flatnonzero(before != grid).tolist():
+                edits.append([state.step, place, int(grid.flat[place])])
     run = {
         "steps": steps,
         "pieces": list(pieces),
-        "grid": (edits.before if edits else maze.grid).tolist(),
-        "edits": edits and np.transpose([edits.steps, edits.places, edits.values]).tolist(),
+        "grid": trace[0].grid.tolist(),
+        "edits": edits if trace.digs else None,
         "start": maze.start,
         "goals": maze.goals,
         "route": None if trace.route is None else trace.route.tolist(),
-        "cells": log.cells.tolist(),
-        "until": log.until.tolist(),
-        "dead": log.column("dead_end").tolist(),
-        "strays": strays(trace, log.cells).tolist(),
+        "cells": trace.cells.tolist(),
+        "until": until.tolist(),
+        "dead": trace.dead_end_flags.tolist(),
+        "strays": strays(trace, trace.cells).tolist(),
         "backtracks": panels.backtracks.tolist(),
-        "isRoute": log.script.is_route,
+        "isRoute": trace.stack_is_route,
         "margin": margin(trace),
         "legend": legend(trace),
         "colors": COLORS,
@@ -57,7 +60,7 @@ def to_page(trace: Trace, states: Iterable[State]) -> str:
         Environment(autoescape=True)
         .from_string(asset("page.html"))
         .render(
-            title=log.script.title,
+            title=trace.title,
             last=len(trace) - 1,
             speeds=SPEEDS,
             is_wide=panels.is_wide,

@@ -4,7 +4,6 @@ from html import escape
 
 import numpy as np
 
-from ..record import ENTERS, LEAVES
 from ..trace import State, Trace
 from ..words import pluralize
 from .plot import ending
@@ -20,18 +19,17 @@ class Panels:
     """A run's panels. Each has a fixed height, so that nothing jumps as the steps go by."""
 
     def __init__(self, trace: Trace) -> None:
-        self.trace, log = trace, trace.log
-        self.is_wide = max(map(len, log.script.source)) > NARROW
-        firsts = np.unique(log.cells.view(np.int32), return_index=True)[1]
-        self._visited = np.bincount(firsts, minlength=len(log)).cumsum(dtype=np.int32)
-        self._depth = log.column("change").cumsum(dtype=np.int32)
-        dead_ends = log.column("dead_end")
-        self.backtracks = np.flatnonzero(np.diff(dead_ends, prepend=0) == 1)  # the first of each
+        self.trace = trace
+        self.is_wide = max(map(len, trace.source)) > NARROW
+        firsts = np.unique(np.ascontiguousarray(trace.cells).view(np.int32), return_index=True)[1]
+        self._visited = np.bincount(firsts, minlength=len(trace)).cumsum(dtype=np.int32)
+        self._depth = trace.changes.cumsum(dtype=np.int32)
+        self.backtracks = trace.jumps["backtrack"]
 
-        kind = log.script.container
+        kind = trace.container
         self._curve = self._depth if kind else self._visited
         self._measure = {None: "cells reached", "stack": "stack depth"}.get(kind, f"{kind} size")
-        edges = np.unique(np.linspace(0, len(log) - 1, 300).astype(int))
+        edges = np.unique(np.linspace(0, len(trace) - 1, 300).astype(int))
         self._peak = max(1, int(self._curve.max()))
         heights = np.maximum.reduceat(self._curve, edges) * 100 / self._peak
         self._points = " ".join(
@@ -41,11 +39,11 @@ class Panels:
     def heading(self, state: State) -> str:
         """The run's name and its counts."""
         counts = [f"step {state.step:,} of {len(self.trace) - 1:,}"]
-        if self.trace.edits is None:
+        if not self.trace.digs:
             counts.append(f"{self._visited[state.step]:,} visited")
         if state.step == len(self.trace) - 1:
             counts.append(ending(self.trace))
-        title = escape(self.trace.log.script.title)
+        title = escape(self.trace.title)
         return f'<div class="ml-heading"><b>{title}</b> <span>{" · ".join(counts)}</span></div>'
 
     def reason(self, state: State) -> str:
@@ -72,7 +70,7 @@ class Panels:
 
     def source(self, state: State) -> str:
         """The code, or the part of it around the line that ran, with that line lit."""
-        lines = self.trace.log.script.source
+        lines = self.trace.source
         first = max(0, min(state.line - LINES // 2, len(lines) - LINES))
         shown = "".join(
             f'<div class="{"ml-lit" * (index == state.line)}" title="{escape(line.strip())}">'
@@ -84,19 +82,19 @@ class Panels:
 
     def container(self, state: State) -> str:
         """The stack, queue or heap, with the entry that leaves next at the top."""
-        script, held = self.trace.log.script, state.held
-        if script.container is None:
+        trace, held = self.trace, state.pushed_at
+        if trace.container is None:
             steps = self.trace[max(0, state.step - ROWS) : state.step + 1][::-1]
             rows = [_row(past.step, past, past.action, "ml-in" * (past == state)) for past in steps]
             return _box("Last steps", "newest first; it keeps no stack or queue", rows)
 
-        size, top_first = len(held), script.container in ("stack", "list")
-        gone = state.move.change == LEAVES
+        size, top_first = len(held), trace.container in ("stack", "list")
+        gone = state.change < 0
         rows = [_row("", state, "", "ml-out", f"→ {state.action}") if gone else "<div></div>"]
         places = list(range(min(size, ROWS)))
         if size > ROWS:
             places[-3:] = [-1, size - 2, size - 1]
-            if state.move.change == ENTERS:  # keep a new entry in sight, wherever it lands
+            if state.change > 0:  # keep a new entry in sight, wherever it lands
                 index = int(np.argmax(held == state.step))
                 if ROWS - 3 <= (place := size - 1 - index if top_first else index) < size - 2:
                     places[-4:] = [-1, place, -1, size - 1]
@@ -107,12 +105,12 @@ class Panels:
                 continue
             index = size - 1 - place if top_first else place
             entry = self.trace[held[index]]
-            note = script.note(state, index) if script.note else ""
+            note = state.note(index)
             new = ("ml-in", f"← {state.action}") if entry == state else ("", "")
             rows.append(_row(index, entry, note, *new))
-        order = ORDERS.get(script.container, "newest first")
+        order = ORDERS.get(trace.container, "newest first")
         about = f"{pluralize(size, 'cell')}, {order}" if size else "empty"
-        return _box(script.label or script.container.capitalize(), about, rows)
+        return _box(trace.container_label, about, rows)
 
     def _across(self, step: int) -> float:
         return 100 * step / max(1, len(self.trace) - 1)

@@ -8,7 +8,7 @@ from PIL import Image
 
 from ..maze import MazeError
 from ..trace import Trace
-from .camera import Camera, as_png
+from .frames import FrameRenderer, as_png
 from .live import Live, box, button
 from .panels import SPEEDS, Panels
 
@@ -98,7 +98,7 @@ class Player(Live):
 
     def _picture(self) -> bytes:
         """For a reader without a kernel: the step that it opens at, or else how each run ends."""
-        shots = [lane.shoot(self.slider.value or self.slider.max) for lane in self._lanes]
+        shots = [lane.render(self.slider.value or self.slider.max) for lane in self._lanes]
         size = sum(shot.width for shot in shots), max(shot.height for shot in shots)
         sheet, left = Image.new("RGB", size, "white"), 0
         for shot in shots:
@@ -111,18 +111,18 @@ class _Lane:
     """One run's picture and panels."""
 
     def __init__(self, trace: Trace, alone: bool) -> None:
-        self.trace, self.camera, self.panels = trace, Camera(trace), Panels(trace)
-        self.image = widgets.Image(width=self.camera.width, height=self.camera.height)
+        self.trace, self.renderer, self.panels = trace, FrameRenderer(trace), Panels(trace)
+        self.image = widgets.Image(width=self.renderer.width, height=self.renderer.height)
         self.above, self.beside = widgets.HTML(), widgets.HTML()
         self.widget = box("ml-lane", self.above, self.image, self.beside)
         self.widget.add_class("ml-wide" if self.panels.is_wide else "ml-narrow")
         self.widget.add_class("ml-alone" if alone else "ml-shared")
 
-    def shoot(self, step: int) -> Image.Image:
-        return self.camera.shoot(self.trace[min(step, len(self.trace) - 1)])
+    def render(self, step: int) -> Image.Image:
+        return self.renderer.render(self.trace[min(step, len(self.trace) - 1)])
 
     def show(self, step: int) -> None:
         state, panels = self.trace[min(step, len(self.trace) - 1)], self.panels
-        self.image.value = as_png(self.camera.shoot(state))
+        self.image.value = as_png(self.renderer.render(state))
         self.above.value = panels.chart(state) + panels.heading(state) + panels.reason(state)
         self.beside.value = panels.container(state) + panels.source(state)

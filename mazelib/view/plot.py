@@ -117,14 +117,14 @@ def add_legend(scene: Scene, names: Iterable[str]) -> None:
 
 def legend(trace: Trace) -> dict[str, str]:
     """The marks that a run's pictures use, each with its meaning."""
-    script, searching = trace.log.script, trace.edits is None
+    searching = not trace.digs
     labels = {
-        "stack": script.container and ("stack" if script.is_route else f"in {script.container}"),
-        "top": "top" if script.is_route else "current",
-        "dead": searching and trace.log.column("dead_end").any() and "dead end",
-        "visited": searching and not script.is_route and "visited",
+        "stack": trace.container and ("stack" if trace.stack_is_route else f"in {trace.container}"),
+        "top": "top" if trace.stack_is_route else "current",
+        "dead": searching and trace.dead_end_flags.any() and "dead end",
+        "visited": searching and not trace.stack_is_route and "visited",
         "route": trace.route is not None and "route",
-        "fault": strays(trace, trace.log.cells).any() and "not open",
+        "fault": strays(trace, trace.cells).any() and "not open",
     }
     return {name: label for name, label in labels.items() if isinstance(label, str)}
 
@@ -153,7 +153,7 @@ def _draw(thing: Drawable, ax: Axes, with_legend: bool) -> Scene:
     elif trace and state:
         now = f"step {state.step:,}: {state.action} {state.cell}"
         result = f"{pluralize(len(trace), 'step')}, {ending(trace)}"
-        title = f"{trace.log.script.title}\n{now if thing is state else result}"
+        title = f"{trace.title}\n{now if thing is state else result}"
         hidden = {"route"} if thing is state else set() if trace.route is None else {"top", "stack"}
         if with_legend and not (thing is trace and trace.outcome == "carved"):
             add_legend(scene, COLORS.keys() - hidden)

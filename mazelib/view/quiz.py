@@ -6,11 +6,10 @@ from typing import Any
 import ipywidgets as widgets
 
 from ..maze import DIRECTIONS, Cell, MazeError
-from ..record import LEAVES
 from ..trace import State, Trace
-from .camera import Camera
+from .frames import FrameRenderer
 from .live import Live, box, button
-from .pad import Pad
+from .maze_input import MazeInput
 from .panels import Panels
 
 ARROWS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
@@ -28,8 +27,10 @@ class Quiz(Live):
     def __init__(self, trace: Trace) -> None:
         if not isinstance(trace, Trace):
             raise MazeError("Quiz asks about a run, as in Quiz(solve(maze)).")
-        self._trace, self._camera, self._panels = trace, Camera(trace), Panels(trace)
-        self._pad = Pad(self._hear, label="Maze. An arrow key pushes that way, and P pops.")
+        self._trace, self._renderer, self._panels = trace, FrameRenderer(trace), Panels(trace)
+        self._input = MazeInput(
+            self._on_event, label="Maze. An arrow key pushes that way, and P pops."
+        )
         self._above, self._beside = widgets.HTML(), widgets.HTML()
         controls = box(
             "ml-controls",
@@ -37,8 +38,8 @@ class Quiz(Live):
             self._button("Pop", "pop"),
             button("Start again", "Back to the first step, with no score", self.restart),
         )
-        lane = box("ml-lane", self._above, self._pad, self._beside).add_class("ml-alone")
-        super().__init__([controls, lane], lambda: self._pad.png)
+        lane = box("ml-lane", self._above, self._input, self._beside).add_class("ml-alone")
+        super().__init__([controls, lane], lambda: self._input.png)
         self.restart()
 
     def restart(self) -> None:
@@ -69,12 +70,12 @@ class Quiz(Live):
 
     def _word_for(self, coming: State) -> str | None:
         """The key that makes a step: a direction from the cell at work, or "pop"."""
-        if coming.move.change == LEAVES:
+        if coming.change < 0:
             return "pop"
-        script, now = self._trace.log.script, self._trace[self.step]
-        if script.is_route and len(now.held):
-            now = self._trace[now.held[-1]]
-        while script.container and not script.is_route and now.step and now.move.change != LEAVES:
+        trace, now = self._trace, self._trace[self.step]
+        if trace.stack_is_route and len(now.pushed_at):
+            now = self._trace[now.pushed_at[-1]]
+        while trace.container and not trace.stack_is_route and now.step and now.change >= 0:
             now = self._trace[now.step - 1]  # back to the cell that was last taken out
         down, right = (to - at for to, at in zip(coming.cell, now.cell))
         heading = (down > 0) - (down < 0), (right > 0) - (right < 0)
@@ -83,7 +84,7 @@ class Quiz(Live):
     def _button(self, label: str, guess: str) -> widgets.Button:
         return button(label, f"Predict: {guess}", lambda: self.answer(guess))
 
-    def _hear(self, event: dict[str, Any]) -> None:
+    def _on_event(self, event: dict[str, Any]) -> None:
         if event["type"] == "down":
             self.answer(event["cell"])
         elif event["type"] == "key" and event["key"] in (*DIRECTIONS, "pop"):
@@ -94,7 +95,7 @@ class Quiz(Live):
         score = f"{self.score} of {self.step} right first time"
         if self.step == len(self._trace) - 1:
             message = f"<b>Finished. Your score: {score}.</b> {escape(self._trace.summary)}"
-        self._pad.show(self._camera, state)
-        kind = "ml-wrong" * self._missed
+        self._input.show(self._renderer, state)
+        kind = "ml-wrong" if self._missed else ""
         self._above.value = f'{panels.heading(state)}<div class="ml-reason {kind}">{message}</div>'
         self._beside.value = f"{panels.container(state)}{panels.source(state)}<p>{score}</p>"

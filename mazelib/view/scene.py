@@ -13,7 +13,6 @@ from matplotlib.ticker import MaxNLocator, MultipleLocator
 from numpy.typing import NDArray
 
 from ..maze import Grid, Maze
-from ..record import LEAVES
 from ..trace import State, Trace
 from .style import COLORS, SIZES
 
@@ -62,9 +61,9 @@ class Scene:
         """Take a maze of the same size, and work out what all the steps of its run share."""
         self.maze, self.trace, self._walls = maze, trace, self._shade(maze.grid)
         if trace is not None:
-            self._squares = self._square(trace.log.cells)
+            self._squares = self._square(trace.cells)
             self._has_strays = self._squares.min() < 0
-            codes = np.where(trace.log.column("dead_end"), np.uint8(DEAD), np.uint8(VISITED))
+            codes = np.where(trace.dead_end_flags, np.uint8(DEAD), np.uint8(VISITED))
             # A step that repeats the one before it, in the same block, need not be painted.
             steps = np.flatnonzero(np.diff(self._squares * 16 + codes, prepend=-1))
             self._strokes = steps, self._squares[steps], codes[steps]
@@ -73,12 +72,12 @@ class Scene:
 
     def show(self, state: State | None = None, finished: bool = False) -> None:
         """Show the bare maze, or a state. A finished run shows its route in place of its stack."""
-        maze, edits = self.maze, state and state.trace.edits
-        self.codes = self._shade(state.grid) if state and edits else self._walls
+        maze, digs = self.maze, state is not None and state.trace.digs
+        self.codes = self._shade(state.grid) if state and digs else self._walls
         marks: dict[str, Any] = {"start": [maze.start]}
-        if not edits or finished:
+        if not digs or finished:
             marks["goal"] = maze.goals
-        if state and not (edits and finished and state.trace.outcome == "carved"):
+        if state and not (digs and finished and state.trace.outcome == "carved"):
             marks |= self._paint(state, finished)
         marks["S"], marks["G"] = marks["start"], marks.get("goal", [])
         for name in self.lines.keys() - {"rules", "marked"}:
@@ -92,14 +91,14 @@ class Scene:
 
     def _paint(self, state: State, finished: bool) -> dict[str, Any]:
         """Color the squares, and say where the lines and markers go."""
-        log, held, fine = state.trace.log, state.held, self.points < SMALLEST
+        trace, held, fine = state.trace, state.pushed_at, self.points < SMALLEST
         squares = np.append(self.codes, np.uint8(0))  # the spare one takes the stray cells
         marks: dict[str, Any] = {}
-        if state.trace.edits is None:
+        if not state.trace.digs:
             steps, places, codes = self._strokes
             done = steps.searchsorted(state.step, "right")
             squares[places[:done]] = codes[:done]
-        if not log.script.is_route and not finished:
+        if not trace.stack_is_route and not finished:
             squares[self._squares[held]] = WAITING
         if finished and len(self._route):
             if fine:
@@ -111,12 +110,12 @@ class Scene:
             if fine:
                 squares[self._squares[held]] = STACK
             else:
-                marks["stack"] = log.cells[held]
+                marks["stack"] = trace.cells[held]
             if (step := focus(state)) is not None:
-                marks["top"] = log.cells[step]
+                marks["top"] = trace.cells[step]
             if self._has_strays:
                 now = np.append(held, state.step)
-                marks["fault"] = log.cells[now[self._squares[now] == -1]]
+                marks["fault"] = trace.cells[now[self._squares[now] == -1]]
         self.codes = squares[:-1].reshape(self.codes.shape)
         if not fine:
             marks["dead"] = np.argwhere(self.codes == DEAD)
@@ -142,7 +141,7 @@ class Scene:
         size = {name: share * self.points for name, share in SIZES.items()}
         end, ink = max(size["end"], 10), COLORS["ink"]
         goal = end if len(self.maze.goals) <= 10 else size["end"]
-        joined = "-" if self.trace and self.trace.log.script.is_route else "none"
+        joined = "-" if self.trace and self.trace.stack_is_route else "none"
         dots = "o" if self.points > 12 or joined == "none" else ""
         top, width = max(size["top"], 9), max(size["line"], 2)
         styles: dict[str, dict[str, Any]] = {
@@ -197,8 +196,8 @@ class Scene:
 
 def focus(state: State) -> int | None:
     """The step whose cell is at work: the top of a route, or else the cell just handled."""
-    if state.trace.log.script.is_route and state.move.change == LEAVES:
-        return int(state.held[-1]) if len(state.held) else None
+    if state.trace.stack_is_route and state.change < 0:
+        return int(state.pushed_at[-1]) if len(state.pushed_at) else None
     return state.step
 
 
@@ -207,14 +206,14 @@ def strays(trace: Trace, cells: NDArray[np.int16]) -> NDArray[np.bool_]:
     grid = trace.maze.grid
     inside = np.clip(cells, 0, np.array(grid.shape, np.int16) - 1)
     off = (inside != cells).any(axis=1)
-    return off if trace.edits else off | (grid[inside[:, 0], inside[:, 1]] == 1)
+    return off if trace.digs else off | (grid[inside[:, 0], inside[:, 1]] == 1)
 
 
 def margin(trace: Trace | None) -> int:
     """The cells to leave free around the grid: one if the run goes off it."""
     if trace is None:
         return 0
-    reached = [trace.log.cells] if trace.route is None else [trace.log.cells, trace.route]
+    reached = [trace.cells] if trace.route is None else [trace.cells, trace.route]
     shape = np.array(trace.maze.grid.shape, np.int16)
     return int(any(((cells < 0) | (cells >= shape)).any() for cells in reached))
 

@@ -30,7 +30,7 @@ def _inks() -> Image.Image:
     return inks
 
 
-class Camera:
+class FrameRenderer:
     """Draws the text of a picture once, and for each step only the cells and the markers."""
 
     def __init__(self, trace: Trace, width: int = 480, dpi: int = 150) -> None:
@@ -49,7 +49,7 @@ class Camera:
         (left, top), (right, _) = ax.transData.transform([(-0.5, -0.5), (0.5, 0.5)])
         self.left, self.top, self.cell = round(left), round(self.height - top), right - left
 
-    def shoot(self, state: State) -> Image.Image:
+    def render(self, state: State) -> Image.Image:
         """The picture of one state. The last of a run shows how it ended."""
         scene = self.scene
         scene.show(state, finished=state.step == len(state.trace) - 1)

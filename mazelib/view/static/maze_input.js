@@ -1,4 +1,4 @@
-// The browser's half of pad.py: show the picture, and report cells and keys.
+// The browser's half of maze_input.py: show the picture, and report cells and keys.
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const clamp = (value, length) => Math.max(0, Math.min(length - 1, value));
 

@@ -7,14 +7,14 @@ import anywidget
 import traitlets
 
 from ..trace import State
-from .camera import Camera, as_png
+from .frames import FrameRenderer, as_png
 from .style import asset
 
 
-class Pad(anywidget.AnyWidget):
+class MazeInput(anywidget.AnyWidget):
     """Calls `listener` with {"type": "down", "move" or "up", "cell": …} or {"type": "key", …}."""
 
-    _esm = asset("pad.js")
+    _esm = asset("maze_input.js")
     png = traitlets.Bytes().tag(sync=True)
     frame = traitlets.Dict().tag(sync=True)  # where the cells lie in the picture
     label = traitlets.Unicode().tag(sync=True)
@@ -24,9 +24,11 @@ class Pad(anywidget.AnyWidget):
         super().__init__(**traits)
         self.on_msg(lambda _, event, __: listener(event))
 
-    def show(self, camera: Camera, state: State) -> None:
-        """Show a state as the camera sees it."""
+    def show(self, renderer: FrameRenderer, state: State) -> None:
+        """Show a state as the renderer sees it."""
         maze = state.trace.maze
-        sizes = {name: getattr(camera, name) for name in ["left", "top", "cell", "width", "height"]}
+        sizes = {
+            name: getattr(renderer, name) for name in ["left", "top", "cell", "width", "height"]
+        }
         self.frame = sizes | {"rows": maze.rows, "cols": maze.cols}
-        self.png = as_png(camera.shoot(state))
+        self.png = as_png(renderer.render(state))
