@@ -153,7 +153,7 @@ REFUSED = {
     png(np.random.default_rng(0).integers(0, 256, (20, 20, 3), np.uint8)): "photograph",
     b"\xff\xd8\xff\xe0JFIF": "photograph",
     b"PK\x03\x04": "workbook",
-    "■S■\n■G■".encode("gbk"): "UTF-8",
+    b"S\x81\n\xff\x81G": "UTF-8",
 }
 
 

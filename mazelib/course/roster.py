@@ -6,8 +6,7 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-import charset_normalizer
-
+from ..formats.decoding import decode
 from ..formats.files import PathLike, read_file
 from ..formats.reading import refuse_binary
 from ..maze import MazeError
@@ -28,7 +27,6 @@ NAME_HEADINGS = [
     ["name", "fullname", "student", "studentname", "姓名", "firstname", "givenname"],
     ["lastname", "surname", "familyname"],
 ]
-_EXCEL_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 
 
 class Student(NamedTuple):
@@ -44,7 +42,7 @@ def read_roster(path: PathLike) -> list[Student]:
     refuse_binary(data)
     if len(data) > 2000 * MAX_STUDENTS:
         raise MazeError(f"{path} is too large for a roster of up to {MAX_STUDENTS:,} students.")
-    text = str(charset_normalizer.from_bytes(data, cp_isolation=_EXCEL_ENCODINGS).best() or "")
+    text = decode(data)
     try:
         tables = [
             list(csv.reader(io.StringIO(text, newline=""), delimiter=mark)) for mark in ",;\t"

@@ -1,12 +1,12 @@
 """From text or bytes to a Maze: find the kind, have it read, and settle the ends."""
 
-import json
 import re
 import reprlib
 from typing import Any
 
 from ..maze import MAX_SIDE, Maze, MazeError, check_side, check_size
 from .characters import read_characters, read_moving_ai
+from .decoding import decode
 from .lines import Line, Reading
 from .rooms import ART_TOP, PYAMAZE_HEADER, read_art, read_pyamaze
 from .tables import read_table, refuse_if_inverted, unwrap_code
@@ -51,9 +51,7 @@ def parse(
         reading = read_png(data)
     else:
         refuse_binary(data)
-        reading = _read_text(
-            data.decode(json.detect_encoding(data), "replace"), wall, start is None
-        )
+        reading = _read_text(decode(data), wall, start is None)
 
     grid, starts, goals = reading
     if start is None and len(starts) > 1:
