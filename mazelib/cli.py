@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from .course.commands import add_course_actions
 from .formats.files import load, save
 from .formats.reading import MAX_BYTES, parse
 from .generators import GENERATORS, carve, generate
@@ -28,6 +29,7 @@ def main(arguments: list[str] | None = None) -> int:
     if unknown and options.run is not _lab:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
     options.for_jupyter = unknown
+    _find_our_commands()
     try:
         code = options.run(options) or 0
         sys.stdout.flush()
@@ -84,7 +86,10 @@ def _export(thing: Any, path: str | None) -> None:
 
 
 def _find_our_commands() -> None:
-    """Put this environment's commands on the path, as activating it would."""
+    """Put this environment's commands on the path, as activating it would.
+
+    JupyterLab's cells and terminals need `mazelib` and `pip`, and nbgrader runs `alembic`.
+    """
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
 
@@ -93,15 +98,16 @@ def _lab(options: argparse.Namespace) -> int:
     lessons = home / "lessons" if (home / "lessons").is_dir() else home.parent / "notebooks"
     options.folder.mkdir(parents=True, exist_ok=True)
     for lesson in sorted(lessons.glob("*.ipynb")):
-        is_new = not os.path.lexists(options.folder / lesson.name)
-        if is_new:
+        if not os.path.lexists(options.folder / lesson.name):
             shutil.copyfile(lesson, options.folder / lesson.name)
-        print("copied" if is_new else "kept your", lesson.name, flush=True)
+            print("copied", lesson.name, flush=True)
+        elif not options.folder.samefile(lessons):
+            print("kept your", lesson.name, flush=True)
     if options.copy_only:
         return 0
-    _find_our_commands()  # for `mazelib` and `pip` in JupyterLab's cells and terminals
     first_page = "--LabApp.default_url=/lab/tree/00_start_here.ipynb"
     command = [sys.executable, "-P", "-m", "jupyterlab", first_page, *options.for_jupyter]
+    command.append("--allow-root")  # containers run as root, which JupyterLab refuses by default
     with subprocess.Popen(command, cwd=options.folder) as lab:
         while lab.poll() is None:
             try:
@@ -109,32 +115,6 @@ def _lab(options: argparse.Namespace) -> int:
             except KeyboardInterrupt:  # JupyterLab hears it too, and asks whether to stop
                 continue
     return lab.returncode
-
-
-def _course_init(options: argparse.Namespace) -> None:
-    from .course.folder import init
-    from .course.roster import read_roster
-
-    _find_our_commands()  # nbgrader runs `alembic` to make a gradebook
-    names = init(options.folder, options.key, read_roster(options.roster) if options.roster else [])
-    print(f"Made the course {options.folder}, with {', '.join(names)}.")
-    print(f"Next, in that folder: nbgrader generate_assignment {names[0]}")
-
-
-def _course_report(options: argparse.Namespace) -> None:
-    from .course.pages import report
-
-    print("Wrote", report(options.folder))
-
-
-def _course_worksheets(options: argparse.Namespace) -> None:
-    from .course.folder import read_key
-    from .course.pages import worksheets
-    from .course.roster import read_roster
-
-    students, key = read_roster(options.roster), options.key or read_key(options.course)
-    for path in worksheets(students, key, options.exam, options.out):
-        print("Wrote", path)
 
 
 def _cell(text: str) -> tuple[int, int]:
@@ -180,18 +160,6 @@ def _parser() -> argparse.ArgumentParser:
     add("--show", choices=["both", "after", "route", "summary"], help="what to print")
     add("--export", metavar="FILE", help=f"write the run: {EXPORTS}")
 
-    course = commands.add_parser("course", help="for instructors: assignments and worksheets")
-    actions = course.add_subparsers(required=True, metavar="ACTION")
-    add = command(actions, "init", _course_init, "make an nbgrader course")
-    add("folder", type=Path, metavar="DIR")
-    add("--roster", metavar="CSV", help="the class, with the headings id and name")
-    add("--key", help="what the students' mazes follow from (default: random)")
-    add = command(actions, "report", _course_report, "write DIR/report.html on the graded work")
-    add("folder", type=Path, metavar="DIR", nargs="?", default=Path())
-    add = command(actions, "worksheets", _course_worksheets, "write pages for a paper exam")
-    add("roster", metavar="CSV", help="the class, with the headings id and name")
-    add("--course", type=Path, metavar="DIR", default=Path(), help="the course whose key to use")
-    add("--key", help="a key to use without a course")
-    add("--exam", default="exam", help="its name: another name gives other mazes")
-    add("--out", type=Path, metavar="DIR", default=Path("worksheets"))
+    course = commands.add_parser("course", help="for instructors: assignments, marks and exams")
+    add_course_actions(course)
     return parser
