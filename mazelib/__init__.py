@@ -14,10 +14,10 @@ from .stack import Stack
 from .trace import State, Trace
 
 if TYPE_CHECKING:
-    from .coach.check import check
-    from .coach.exercises import feedback
-    from .coach.report import Report
-    from .coach.watch import watch
+    from .coach.checking.check import check
+    from .coach.checking.exercises import feedback
+    from .coach.checking.report import Report
+    from .coach.watching.watch import watch
     from .course.personal import student_maze
     from .formats.examples import example
     from .formats.files import load, save
@@ -58,10 +58,10 @@ __all__ = [
 
 # These load on first use, so that `import mazelib` needs neither Matplotlib nor ipywidgets.
 _HOMES = {
-    "check": "coach.check",
-    "feedback": "coach.exercises",
-    "Report": "coach.report",
-    "watch": "coach.watch",
+    "check": "coach.checking.check",
+    "feedback": "coach.checking.exercises",
+    "Report": "coach.checking.report",
+    "watch": "coach.watching.watch",
     "student_maze": "course.personal",
     "example": "formats.examples",
     "load": "formats.files",

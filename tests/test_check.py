@@ -5,7 +5,7 @@ import pytest
 from samples import SAMPLES, define, sample
 
 import mazelib as ml
-from mazelib.coach.mistakes import MISTAKES
+from mazelib.coach.checking.mistakes import MISTAKES
 
 
 @pytest.mark.parametrize("name", SAMPLES)

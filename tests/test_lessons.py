@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 import mazelib as ml
-from mazelib.coach.exercises import EXERCISES
+from mazelib.coach.checking.exercises import EXERCISES
 
 ROOT = Path(__file__).parents[1]
 LESSONS = {path.stem: nbformat.read(path, 4) for path in sorted(ROOT.glob("notebooks/*.ipynb"))}

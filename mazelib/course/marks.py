@@ -11,8 +11,8 @@ from typing import Any
 
 from IPython.display import display
 
-from ..coach.check import check
-from ..coach.report import UNDEFINED_HINT, Report
+from ..coach.checking.check import check
+from ..coach.checking.report import Report
 from ..maze import Maze
 from ..view.plot import to_png
 from .personal import plain_id, student_dig, student_maze
@@ -45,7 +45,7 @@ def for_code(points: float, function: Any, task: str, mazes: Iterable[Maze] = ()
         shown = report.maze if report.trace is None or at is None else report.trace[at]
         if shown is not None:
             display({"image/png": to_png(shown, report.marked)}, raw=True)
-        if report.hint not in ("", UNDEFINED_HINT):  # a missing answer is no mistake to count
+        if report.hint and not report.is_unanswered:  # a missing answer is no mistake to count
             maze = None if report.maze is None else str(report.maze)
             _note(mistake=report.mistake, maze=maze)
     else:

@@ -7,7 +7,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ..coach.mistakes import MISTAKES
+from ..coach.checking.mistakes import MISTAKES
 from ..formats.reading import parse
 from ..solvers import solve
 from .folder import database, read_key, write_page

@@ -7,11 +7,11 @@ fails here only if what was seen fits another model, and all of its paths agree 
 from collections.abc import Callable
 from itertools import pairwise, permutations
 
-from ..maze import DIRECTIONS, Cell, Maze
-from ..measures import measure
-from ..record import ENTERS, LEAVES
-from .job import Run
-from .replay import behavior
+from ...maze import DIRECTIONS, Cell, Maze
+from ...measures import measure
+from ...record import ENTERS, LEAVES
+from ..running.job import Run
+from ..watching.observation import observation
 from .suite import drawn
 from .trials import Bench, Trial
 
@@ -54,17 +54,17 @@ def judge_order(bench: Bench, trials: list[Trial]) -> str:
     ):
         return "uses_queue"
     from_the_middle = any(
-        behavior(run.followed[0].events)[0] == "list" and all(run.followed[0].rank[:3])
+        one.kind == "list" and one.begins_at_an_end and one.was_popped and one.is_one_object
         for run in runs
-        if run.followed
+        for one in observation(run).followed[:1]
     )
     return "other" if whole and from_the_middle else "unknown"
 
 
 def orders(run: Run, maze: Maze) -> dict[tuple[str, int], list[Cell]]:
     """Each order in which the run may be said to explore the open cells."""
-    found = {("", ENTERS): run.asked}
-    for one in run.followed:
+    found = {("", ENTERS): observation(run).asked}
+    for one in observation(run).followed:
         for way in (ENTERS, LEAVES):
             found.setdefault(
                 (one.name, way), [cell for change, cell, _ in one.events if change == way]
@@ -113,10 +113,10 @@ def _marks_early(order: list[Cell], maze: Maze) -> bool:
 def _starts_over(run: Run, maze: Maze) -> bool:
     """Does one stack begin at the start many times, as iterative deepening does?"""
     return any(
-        behavior(one.events)[0] == "stack"
-        and (one.rank[2] or one is run.followed[0])
+        one.kind == "stack"
+        and (one.is_one_object or one is observation(run).followed[0])
         and sum(event[:2] == (ENTERS, maze.start) for event in one.events) > 3
-        for one in run.followed
+        for one in observation(run).followed
     )
 
 

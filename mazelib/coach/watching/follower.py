@@ -1,52 +1,42 @@
-"""A trace function that counts a student's lines and follows their containers."""
+"""An observer that follows a student's containers."""
 
 import dis
-import sys
-import sysconfig
 from collections import Counter, deque
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from inspect import CO_GENERATOR
-from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-import numpy as np
-
-from ..maze import Cell, Maze
+from ...maze import Cell, Maze
+from ..running.job import Observer, Place
 from .containers import Getter, containers
 from .entries import Reader
-from .job import Followed, Job, Place
+from .observation import Observation
 from .track import Track
 
 MAX_EVENTS = 1_000_000
 _SEQUENCES = (list, deque)
-_OURS = Path(__file__).parent.parent
-_ANSWERS = tuple(str(_OURS / name) for name in ["solvers", "generators", "measures.py"])
-_FOLDERS: list[str | Path] = [
-    _OURS,
-    Path(np.__file__).parents[1],
-    *map(sysconfig.get_path, ["stdlib", "purelib"]),
-]
-_NOT_THEIRS = ("<frozen", *(str(Path(folder, "x"))[:-1] for folder in _FOLDERS))
 
 
-class Stopped(BaseException):
-    """Ends a run that has gone on too long. `except Exception` does not catch it."""
+def follower(subject: Maze | tuple[int, int], stack: str | None = None) -> Callable[[], Observer]:
+    """The `observer` for a Job that searches a maze, or that digs one of a size."""
+    return partial(Follower, subject, stack or True)
 
 
-class Spy:
-    """Give `on_call` to `sys.settrace`. It calls `on_overrun` once the job's lines are spent."""
+class Follower:
+    """Follows every container that may be the stack, or only the one named `wanted`."""
 
-    def __init__(self, job: Job, on_overrun: Callable[[], None]) -> None:
-        self.job, self.on_overrun = job, on_overrun
-        self.lines, self.limit = 0, job.lines
-        self.used_library = self.recursed = False
+    def __init__(self, subject: Maze | tuple[int, int], wanted: bool | str) -> None:
+        self.wanted, self.wants_stop = wanted, False
+        self.lines = 0
         self.place: Place | None = None
         self.functions: dict[int, Place] = {}
         self.asked: list[Cell] = []
-        self._maze = job.subject if job.kind == "search" else None
-        self._reader = Reader(self._maze, job.subject[:2] if job.kind == "dig" else (0, 0))
+        self._maze = subject if isinstance(subject, Maze) else None
+        self._reader = Reader(self._maze, (0, 0) if isinstance(subject, Maze) else subject)
+        rows, cols = subject.grid.shape if isinstance(subject, Maze) else subject
+        self._patience = 475_000 + 40 * rows * cols  # lines in which no container changes
         self._variables: dict[int, Any] = {}  # of the latest call of each function
         self._visits: Counter[Place] = Counter()
         self._is_new_line = True
@@ -57,57 +47,36 @@ class Spy:
         self._entered: dict[FrameType, Track] = {}
         self._unwound: Counter[Track] = Counter()
 
-    def followed(self) -> list[Followed]:
+    def result(self) -> Observation:
         """Every container that may be the stack, the likeliest first."""
-        found = []
-        for track in [*self._calls.values(), *list(self._tracks)]:
-            if track.rank() or isinstance(self.job.follow, str):
-                found.append(track.followed())
-                del found[-1].events[len(found[-1].events) - self._unwound[track] :]
-        return sorted((one for one in found if one.events), key=lambda one: one.rank, reverse=True)
+        tracks = [*self._calls.values(), *list(self._tracks)]
+        tracks = [track for track in tracks if track.rank() or isinstance(self.wanted, str)]
+        tracks.sort(key=lambda track: track.rank() or (False, False, False, 0), reverse=True)
+        found = [track.followed(self._unwound[track]) for track in tracks]
+        followed = [one for one in found if one.events]
+        return Observation(followed, self.asked[:], list(self.functions.values()))
 
-    def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        """Choose the trace function for a new frame."""
+    def on_neighbors(self, cell: Any) -> None:
+        """Note a cell whose neighbors were asked for."""
+        if len(self.asked) < 1000 and (read := self._reader.read(cell, ((), 0, 1, "row, col"))):
+            self.asked.append(read)
+
+    def on_event(self, frame: FrameType, event: str, arg: Any) -> None:
+        """Catch up with the containers, or note a new call."""
         code = frame.f_code
-        if not is_theirs(code.co_filename):
-            self.used_library |= code.co_filename.startswith(_ANSWERS) and code.co_name[0] != "<"
-            if code is Maze.neighbors.__code__ and self.job.follow and len(self.asked) < 1000:
-                cell = self._reader.read(frame.f_locals["cell"], ((), 0, 1, "row, col"))
-                self.asked += [cell] if cell else []
-            return None
-        caller = frame.f_back
-        self.recursed |= caller is not None and (
-            caller.f_code is code or (caller.f_back is not None and caller.f_back.f_code is code)
-        )
-        if not self.job.follow or code.co_name[0] == "<" or _is_small_method(code):
-            return self._count
-        self.functions[id(code)] = code.co_filename, code.co_firstlineno, code.co_firstlineno
-        if frame not in self._entered:  # a generator is "called" again each time that it resumes
-            self._enter(frame)
-        return self._follow
+        if event != "call":
+            if id(code) in self.functions:
+                self._follow(frame, event)
+        elif code.co_name[0] != "<" and not _is_small_method(code):
+            first = code.co_firstlineno
+            self.functions[id(code)] = Place(code.co_filename, first, first)
+            if frame not in self._entered:  # a generator is "called" again each time it resumes
+                self._enter(frame)
 
-    def _count(self, frame: FrameType, event: str, arg: Any) -> Any:
+    def _follow(self, frame: FrameType, event: str) -> None:
         self.lines += 1
-        if self.lines > self.limit and event == "line":
-            self.on_overrun()
-            sys.setprofile(self._stop_again)
-            raise Stopped
-        return self._count
-
-    def _stop_again(self, frame: FrameType | None, event: str, arg: Any) -> None:
-        """Python drops a trace function that raises, and a bare `except:` would then go on."""
-        if sys.gettrace() is not None:
-            return
-        sys.settrace(self.on_call)
-        while frame is not None:
-            if is_theirs(frame.f_code.co_filename):
-                frame.f_trace = self._count
-            frame = frame.f_back
-
-    def _follow(self, frame: FrameType, event: str, arg: Any) -> Any:
-        self._count(frame, event, arg)
         code = frame.f_code
-        here = code.co_filename, code.co_firstlineno, frame.f_lineno or code.co_firstlineno
+        here = Place(code.co_filename, code.co_firstlineno, frame.f_lineno or code.co_firstlineno)
         self._variables[id(code)] = frame.f_locals
         if self._is_new_line:  # only a line's first runs can bring a new variable
             self._discover(frame)
@@ -121,12 +90,11 @@ class Spy:
             self._leave(frame, here)
         if self.lines % 256 == 0:
             self._prune()
-        return self._follow
 
     def _enter(self, frame: FrameType) -> None:
         code = frame.f_code
         track = self._calls.get(id(code))
-        if track is None and self.job.follow in (True, code.co_name):
+        if track is None and self.wanted in (True, code.co_name):
             track = self._calls[id(code)] = Track(code.co_name, self._reader, is_calls=True)
         if track and (track.is_nested or len(track.events) < 40):  # or it is a mere helper
             names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
@@ -144,7 +112,7 @@ class Spy:
             track.pop(here)
             self._unwound[track] = 0 if returns else self._unwound[track] + 1  # by an exception
         if returns and (caller := frame.f_back) and id(caller.f_code) in self.functions:
-            self.place = (*self.functions[id(caller.f_code)][:2], caller.f_lineno)
+            self.place = Place(*self.functions[id(caller.f_code)][:2], caller.f_lineno)
             self._is_new_line |= self._visits[self.place] <= 2
 
     def _discover(self, frame: FrameType) -> None:
@@ -156,7 +124,7 @@ class Spy:
             return (variables[id(code)] if name in own else shared).get(name)
 
         known = [look() for look in self._tracks.values()]
-        start, wanted = self._maze and self._maze.start, self.job.follow
+        start, wanted = self._maze.start if self._maze else None, self.wanted
         for name, look in containers(names | dict(frame.f_locals), get, start):
             is_wanted = wanted is True or f".{wanted}." in f".{name}."
             if is_wanted and (id(code), name) not in self._tried:
@@ -172,9 +140,9 @@ class Spy:
         events = sum(len(track.events) for track in tracks)
         if events != self._last_change[0]:
             self._last_change = events, self.lines
-        if events > MAX_EVENTS or self.lines - self._last_change[1] > 100_000 + self.job.lines // 4:
-            self.limit = 0
-        if self.lines & (self.lines - 1) or self.job.follow is not True:  # at each power of two
+        if events > MAX_EVENTS or self.lines - self._last_change[1] > self._patience:
+            self.wants_stop = True
+        if self.lines & (self.lines - 1) or self.wanted is not True:  # at each power of two
             return
         ranks = {track: track.rank() for track in tracks}
         has_winner = any(rank and all(rank[:3]) for rank in ranks.values())
@@ -182,11 +150,6 @@ class Spy:
             is_junk = len(track.events) > 1 and not ranks[track] and self.lines > 4096
             if is_junk or (has_winner and track.is_rebound):
                 del self._tracks[track]
-
-
-def is_theirs(file: str) -> bool:
-    """Is it the student's code, rather than Python's or a library's?"""
-    return not file.startswith(_NOT_THEIRS)
 
 
 @cache

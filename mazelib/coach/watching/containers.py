@@ -6,7 +6,7 @@ from functools import partial
 from itertools import permutations
 from typing import Any
 
-from ..maze import Cell
+from ...maze import Cell
 from .entries import attributes, is_whole, parts
 
 Getter = Callable[[], Any]  # gives what a variable, or a stack, holds right now

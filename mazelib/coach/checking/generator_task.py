@@ -1,17 +1,26 @@
 """The task "generator"."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..maze import OPEN, WALL, Cell, Maze
-from ..measures import measure
-from ..trace import as_cells
-from ..words import pluralize
-from .faults import Fault, how_it_failed
-from .job import Job, Run
+from ...maze import OPEN, Cell, Maze
+from ...measures import measure
+from ...trace import as_cells
+from ..running.arguments import generator_arguments
+from ..running.faults import Symptom, grid_fault, returned_grid
+from ..running.job import Job, Run
+from ..running.runner import Runner
+from .memory import EarlierCall
 from .report import Report, failure, refusal
-from .runner import Runner
+
+
+class Fault(NamedTuple):
+    """A mistake's name, and words that go on from "It"."""
+
+    kind: str
+    words: str
+
 
 SIZES = {
     "square": [(5, 5), (7, 7), (11, 11)],
@@ -28,9 +37,10 @@ def check_generator(runner: Runner, name: str) -> Report:
     """Check that each maze is perfect, and that it follows from `rng` alone."""
     results = dict.fromkeys([*SIZES, "follows rng", "a second call"], False)
 
-    def dig(rows: int, cols: int, seed: int, **options: Any) -> Run:
-        job = Job("dig", (rows, cols, seed), 300_000 + 40 * (rows * cols) ** 2)
-        return runner.run(job._replace(**options), seconds=5)
+    def dig(rows: int, cols: int, number: int, **options: Any) -> Run:
+        lines = 300_000 + 40 * (rows * cols) ** 2
+        arguments = generator_arguments(rows, cols, number)
+        return runner.run(Job(arguments, max_lines=lines, seconds=5, **options))
 
     failed: list[tuple[Subject, Run, Fault]] = []
     for kind, sizes in SIZES.items():
@@ -47,21 +57,25 @@ def check_generator(runner: Runner, name: str) -> Report:
             return failure("other", f"`{name}` {failed[-1][2].words}.", results)
 
     first, *others = (dig(11, 11, seed).value for seed in SEEDS)
-    repeats = first == dig(11, 11, 0, chance=1).value
+    repeats = first == dig(11, 11, 0, seed=1).value
     results["follows rng"] = repeats and any(other != first for other in others)
-    results["a second call"] = not _fault(dig(11, 11, 1, before=((11, 11, 0),)), 11, 11)
+    results["a second call"] = not _fault(
+        dig(11, 11, 1, before=EarlierCall(generator_arguments(11, 11, 0))), 11, 11
+    )
     if failed:
         (rows, cols, seed), run, fault = min(failed, key=lambda one: one[0][0] * one[0][1])
         mistake = fault.kind
         if results["square"] and run.error == "IndexError":
             mistake = "swaps_row_col"
         elif repeats and not _fault(
-            dig(rows, cols, seed, before=(LARGE,), forget=True), rows, cols
+            dig(rows, cols, seed, before=EarlierCall(generator_arguments(*LARGE), True)), rows, cols
         ):
             mistake = "keeps_state"  # it came with a memory of calls in the notebook
-        report = failure(mistake, f"For {rows} by {cols}, `{name}` {fault.words}.", results)
+        report = failure(
+            mistake, f"For {rows} by {cols}, `{name}` {fault.words}.", results, run.error
+        )
         if not grid_fault(run, rows, cols):
-            report.maze = Maze(run.value)
+            report.maze = Maze(returned_grid(run))
             report.marked = _culprits(report.maze, fault.kind)
         return report
     if not results["follows rng"]:
@@ -75,34 +89,16 @@ def check_generator(runner: Runner, name: str) -> Report:
     return report
 
 
-def grid_fault(run: Run, rows: int, cols: int) -> Fault | None:
-    """None if it returned a grid of 0 and 1 of the right size, with an open cell."""
-    if run.ending != "returned":
-        return Fault("other", how_it_failed(run))
-    if not isinstance(run.value, list):
-        return Fault("other", f"returned {run.shown}, not a list of rows of 0 and 1")
-    widths = sorted({len(row) for row in run.value})
-    if (len(run.value), widths) != (rows, [cols]):
-        shape = (
-            f"{pluralize(len(run.value), 'row')} of {' or '.join(map(str, widths or [0]))} cells"
-        )
-        return Fault("wrong_size", f"returned {shape}")
-    if strange := {value for row in run.value for value in row} - {OPEN, WALL}:
-        return Fault("other", f"returned a grid that holds {min(strange)}, not only 0 and 1")
-    if np.all(run.value):
-        return Fault("sealed_region", "returned solid wall")
-    return None
-
-
 def _fault(run: Run, rows: int, cols: int) -> Fault | None:
     if fault := grid_fault(run, rows, cols):
-        return fault
+        names = {Symptom.WRONG_SIZE: "wrong_size", Symptom.SOLID: "sealed_region"}
+        return Fault(names.get(fault.symptom, "other"), fault.words)
     for kind, words in [
         ("broken_border", "left the marked gaps in the border"),
         ("has_loop", "made the marked loop"),
         ("sealed_region", "left the marked cells cut off, or never dug them"),
     ]:
-        if _culprits(Maze(run.value), kind):
+        if _culprits(Maze(returned_grid(run)), kind):
             return Fault(kind, words)
     return None
 

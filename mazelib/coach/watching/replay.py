@@ -2,32 +2,33 @@
 
 import inspect
 import linecache
-from collections import Counter, deque
+from collections import Counter
 from contextlib import suppress
 from textwrap import dedent
 from tokenize import TokenError
 
 import numpy as np
 
-from ..maze import OPEN, WALL, Cell, Maze
-from ..measures import manhattan
-from ..record import ENTERS, LEAVES, Container, Edits, Log, Move, Script
-from ..trace import Outcome, Trace
-from ..words import pluralize
-from .faults import find_fault, how_it_failed
-from .job import Event, Followed, Place, Run
+from ...maze import OPEN, WALL, Cell, Maze
+from ...measures import manhattan
+from ...record import ENTERS, LEAVES, Container, Edits, Log, Move, Script
+from ...trace import Outcome, Trace
+from ...words import pluralize
+from ..running.faults import Symptom, how_it_failed, returned_path, search_fault
+from ..running.job import Place, Run
+from .observation import Event, Followed, observation
+from .track import behavior
 
 FAR = 30_000  # a cell further off the grid than this is stored as if it were here
 
 
 def replay(name: str, run: Run, maze: Maze, digs: bool = False) -> Trace:
     """The run as a Trace of its likeliest stack or, with none, of the path that it returned."""
-    path = run.value if run.ending == "returned" and not digs else None
-    path = path if isinstance(path, list) else None
-    stack = run.followed[0] if run.followed else _stand_in(run, path or [maze.start])
+    path, seen = None if digs else returned_path(run), observation(run)
+    stack = seen.followed[0] if seen.followed else _stand_in(seen.functions, path or [maze.start])
     events = stack.events[: 2000 + 10 * maze.grid.size if run.ending == "stopped" else None]
     container, is_route = behavior(events, reach=1 + digs)
-    source, line_of = _listing(run.functions, {place[:2] for _, _, place in events}, run.place)
+    source, line_of = _listing(seen.functions, {place[:2] for _, _, place in events}, run.place)
 
     on_path, last_push = set(path or ()), max(i for i, e in enumerate(events) if e[0] == ENTERS)
     if stack.is_calls and path:  # the calls that return after the goal are no backtracking
@@ -65,31 +66,9 @@ def replay(name: str, run: Run, maze: Maze, digs: bool = False) -> Trace:
     return Trace(maze, log, outcome, summary, path and _near(path), edits)
 
 
-def behavior(events: list[Event], reach: int = 1) -> tuple[Container, bool]:
-    """What kind of container it behaves as, and whether its entries make a route."""
-    held: deque[Cell] = deque()
-    newest = oldest = True
-    strides = pushes = 0
-    for change, cell, _ in events:
-        if change == ENTERS:
-            pushes += bool(held)
-            strides += bool(held) and manhattan(held[-1], cell) <= reach
-            held.append(cell)
-            continue
-        newest, oldest = newest and held[-1] == cell, oldest and held[0] == cell
-        if not (newest or oldest):
-            return "list", False
-        held.pop() if newest else held.popleft()
-    leaves_at_once = len(events) > 2 and events[1][0] == LEAVES and events[2][1] != events[0][1]
-    is_route = newest and strides >= 0.7 * pushes and not leaves_at_once
-    if newest and oldest and not is_route:  # it never had to choose between two entries
-        return "list", False
-    return "stack" if newest else "queue", is_route
-
-
-def _stand_in(run: Run, cells: list[Cell]) -> Followed:
-    place = run.functions[0] if run.functions else ("", 0, 0)
-    return Followed("", [(ENTERS, cell, place) for cell in cells], False, (False, False, False, 0))
+def _stand_in(functions: list[Place], cells: list[Cell]) -> Followed:
+    place = functions[0] if functions else Place("", 0, 0)
+    return Followed("", [Event(ENTERS, cell, place) for cell in cells])
 
 
 def _label(stack: Followed, container: Container) -> str:
@@ -134,12 +113,13 @@ def _ending(run: Run, maze: Maze, digs: bool) -> tuple[Outcome, str]:
         return run.ending, f"It {how_it_failed(run)}."
     if digs:
         return "carved", "It returned this grid."
-    outcome: Outcome = "no_path" if run.value is None else "found"
-    if fault := find_fault(run, maze):
-        return "gave_up" if fault.kind == "no_list" else outcome, f"It {fault.words}."
-    if run.value is None:
+    path = returned_path(run)
+    outcome: Outcome = "found" if path else "no_path"
+    if fault := search_fault(run, maze):
+        return "gave_up" if fault.symptom is Symptom.WRONG_TYPE else outcome, f"It {fault.words}."
+    if path is None:
         return outcome, f"It returned {run.shown}, and indeed there is no path."
-    return outcome, f"It returned a route of {pluralize(len(run.value), 'cell')}."
+    return outcome, f"It returned a route of {pluralize(len(path), 'cell')}."
 
 
 def _listing(

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
 
-from ..maze import Cell
-from ..record import ENTERS, LEAVES
+from ...maze import Cell
+from ...measures import manhattan
+from ...record import ENTERS, LEAVES, Container
+from ..running.job import Place
 from .entries import Key, Reader
-from .job import Followed, Place
+from .observation import Event, Followed
 
 SAMPLE = 64  # the pushes that are read in every way, before one way is chosen
 SMALL = 32  # up to this length, a change is found by comparing every entry
@@ -78,19 +80,24 @@ class Track:
             return None
         return begins, self.pops > 0, not self.is_rebound, score
 
-    def followed(self) -> Followed:
+    def followed(self, unwound: int) -> Followed:
         """The events so far, by cell. An entry that is replaced by the same cell stays put."""
         events, key = list(self.events), self._key or self._best_key()
         cells = self._sampled(key) + self._later if key else []
-        kept: list[tuple[int, Cell, Place]] = []
+        kept: list[Event] = []
         for change, number, place in events if key else ():
             if (cell := cells[number]) is None:
                 continue
             if change == ENTERS and kept[-1:] == [(LEAVES, cell, place)] and not self.is_calls:
                 kept.pop()
             else:
-                kept.append((change, cell, place))
-        return Followed(self.name, kept, self.is_calls, self.rank() or (False, False, False, 0))
+                kept.append(Event(change, cell, place))
+        del kept[len(kept) - unwound :]  # the calls that an exception ended
+        begins, was_popped, is_one_object, _ = self.rank() or (False, False, False, 0)
+        kind, is_route = behavior(kept, reach=1 if self.reader.maze else 2)
+        return Followed(
+            self.name, kept, self.is_calls, begins, was_popped, is_one_object, kind, is_route
+        )
 
     def _sampled(self, key: Key) -> list[Cell | None]:
         cells = [ways.get(key) for ways in self._sample]
@@ -139,3 +146,25 @@ class Track:
             for key, cell in ways.items():
                 readings.setdefault(key, []).append(cell)
         return max(readings, key=lambda key: self.reader.score(readings[key]), default=None)
+
+
+def behavior(events: list[Event], reach: int = 1) -> tuple[Container, bool]:
+    """What kind of container it behaves as, and whether its entries make a route."""
+    held: deque[Cell] = deque()
+    newest = oldest = True
+    strides = pushes = 0
+    for change, cell, _ in events:
+        if change == ENTERS:
+            pushes += bool(held)
+            strides += bool(held) and manhattan(held[-1], cell) <= reach
+            held.append(cell)
+            continue
+        newest, oldest = newest and held[-1] == cell, oldest and held[0] == cell
+        if not (newest or oldest):
+            return "list", False
+        held.pop() if newest else held.popleft()
+    leaves_at_once = len(events) > 2 and events[1][0] == LEAVES and events[2][1] != events[0][1]
+    is_route = newest and strides >= 0.7 * pushes and not leaves_at_once
+    if newest and oldest and not is_route:  # it never had to choose between two entries
+        return "list", False
+    return "stack" if newest else "queue", is_route

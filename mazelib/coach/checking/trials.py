@@ -1,15 +1,20 @@
 """Try a search on mazes, and look for the smallest on which it fails."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..maze import OPEN, WALL, Maze
-from ..measures import measure
-from .faults import Fault, find_fault
-from .job import Job, Run
-from .runner import Runner
+from ...maze import OPEN, WALL, Maze
+from ...measures import measure
+from ...words import pluralize
+from ..running.arguments import search_arguments
+from ..running.faults import Fault, Symptom, returned_cells, returned_path, search_fault
+from ..running.job import Job, Run
+from ..running.runner import Runner
+from ..watching.follower import follower
+from .memory import EarlierCall
 
 
 class Trial(NamedTuple):
@@ -21,23 +26,21 @@ class Trial(NamedTuple):
     moves: int | None  # of the shortest route
 
     @property
-    def kind(self) -> str:
-        """The kind of fault. Endless recursion counts as never ending."""
-        if self.run.error == "RecursionError":
-            return "stopped"
-        return self.fault.kind if self.fault else "right"
+    def kind(self) -> Symptom | None:
+        """The kind of fault."""
+        return self.fault.symptom if self.fault else None
 
     @property
     def cells(self) -> list[tuple[int, int]]:
         """The cells that it returned."""
-        return list(self.run.value or ()) if self.run.ending == "returned" else []
+        return returned_cells(self.run) or []
 
 
 class Bench:
     """Runs one search on any maze, and remembers the results."""
 
-    def __init__(self, runner: Runner, shortest: bool) -> None:
-        self.runner, self.shortest = runner, shortest
+    def __init__(self, runner: Runner, form: str, shortest: bool) -> None:
+        self.runner, self.form, self.shortest = runner, form, shortest
         self._trials: dict[Any, Trial] = {}
         self._is_endless = False
         self.is_spent = False  # a run has had to be killed, which is too slow to do often
@@ -47,21 +50,33 @@ class Bench:
         key = maze, *sorted(options.items())
         if key not in self._trials:
             cells = sum(int((m.grid == OPEN).sum()) for m in [maze, *options.get("before", ())])
-            job = Job("search", maze, 3000 + 100 * cells, depth=1000 + 5 * cells, **options)
-            seconds, megabytes, losses = 3 + cells / 2000, 500 + cells // 200, self.runner.losses
-            run = self.runner.run(job, seconds, megabytes)
-            was_killed = self.runner.losses > losses
-            if run.ending == "stopped" and not self._is_endless and run.lines > job.lines:
+            job = Job(
+                search_arguments(self.form, maze),
+                observer=follower(maze) if options.get("follow") else None,
+                max_lines=3000 + 100 * cells,
+                seconds=3 + cells / 2000,
+                megabytes=500 + cells // 200,
+                recursion_limit=1000 + 5 * cells,
+            )
+            for first in options.get("before", ()):
+                before = EarlierCall(search_arguments(self.form, first), "forget" in options)
+                job = replace(job, before=before)
+            losses = self.runner.kills
+            run = self.runner.run(job)
+            was_killed = self.runner.kills > losses
+            if run.ending == "stopped" and not self._is_endless and run.lines > job.max_lines:
                 lines = 400_000 + min(4 * cells**3, 12_000_000 + 500 * cells)
-                patient = self.runner.run(job._replace(lines=lines), 2 * seconds, megabytes)
+                patient = self.runner.run(replace(job, max_lines=lines, seconds=2 * job.seconds))
                 self._is_endless = patient.ending == "stopped"
                 run = run if self._is_endless else patient
             self.is_spent |= (
                 was_killed
                 and run.ending != "returned"
-                and (run.lines <= job.lines or self.runner.losses > 4)
+                and (run.lines <= job.max_lines or self.runner.kills > 4)
             )
-            fault = find_fault(run, maze, self.shortest)
+            fault = search_fault(run, maze)
+            if self.shortest and not fault:
+                fault = _length_fault(run, maze)
             self._trials[key] = Trial(maze, run, fault, measure(maze).route_length)
         return self._trials[key]
 
@@ -75,7 +90,7 @@ class Bench:
 
     def shrink(self, trial: Trial) -> Trial:
         """Drop rows and columns, and wall cells up, for as long as the same fault remains."""
-        tries = 60 if trial.kind == "stopped" else 250
+        tries = 60 if trial.kind is Symptom.ENDLESS else 250
         while True:
             for maze in _smaller(trial.maze):
                 moves = measure(maze).route_length
@@ -89,6 +104,17 @@ class Bench:
                     break
             else:
                 return trial
+
+
+def _length_fault(run: Run, maze: Maze) -> Fault | None:
+    """None if no path is shorter. A search may aim for the nearest goal, or for the first."""
+    if (path := returned_path(run)) is None:
+        return None
+    moves, measures = len(path) - 1, measure(maze)
+    best = measures.route_length
+    if moves == best or (path[-1] == maze.goal and moves == measures.distances[maze.goal]):
+        return None
+    return Fault(Symptom.TOO_LONG, f"took {pluralize(moves, 'move')}, where {best} would do")
 
 
 def is_walled(maze: Maze) -> bool:

@@ -10,10 +10,10 @@ from functools import cache
 
 import numpy as np
 
-from ..formats.reading import parse
-from ..generators import generate
-from ..maze import OPEN, WALL, Maze
-from ..measures import measure
+from ...formats.reading import parse
+from ...generators import generate
+from ...maze import OPEN, WALL, Maze
+from ...measures import measure
 
 
 def drawn(rows: str) -> Maze:

@@ -9,12 +9,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..maze import Cell, Maze
-from ..measures import manhattan, measure
-from ..record import ENTERS
+from ...maze import Cell, Maze
+from ...measures import manhattan, measure
+from ...record import ENTERS
+from ..running.faults import Symptom, path_fault
+from ..watching.observation import observation
 from .depth import orders
-from .faults import path_fault
-from .replay import behavior
 from .suite import FAR_CORNER, SMALL_LOOP, STRAIGHT, mirrors, squared, suite
 from .trials import Bench, Trial, is_walled
 
@@ -26,7 +26,7 @@ class Doctor:
         self.bench, self.trials = bench, sorted(trials, key=lambda trial: trial.maze.grid.size)
         self.failed = [trial for trial in self.trials if trial.fault]
         self.with_path = [trial for trial in self.failed if trial.moves]
-        self.endless = [trial for trial in self.failed if trial.kind == "stopped"]
+        self.endless = [trial for trial in self.failed if trial.kind == Symptom.ENDLESS]
 
     def diagnose(self) -> tuple[str, Trial]:
         """The mistake's name, and the smallest trial that shows it."""
@@ -69,8 +69,8 @@ class Doctor:
             return []
         return self._mostly(
             lambda trial: (
-                (trial.kind == "no_list" and trial.run.shown != "False")
-                or (trial.kind == "gave_up" and self._arrives(trial))
+                (trial.kind == Symptom.WRONG_TYPE and trial.run.shown != "False")
+                or (trial.kind == Symptom.GAVE_UP and self._arrives(trial))
             ),
             among=self.with_path[:8],
         )
@@ -82,14 +82,18 @@ class Doctor:
         return self._mended_by(_with_ends, longer_than=0)
 
     def not_shortest(self) -> list[Trial]:
-        return self.with_path if all(trial.kind == "long" for trial in self.with_path) else []
+        return (
+            self.with_path
+            if all(trial.kind == Symptom.TOO_LONG for trial in self.with_path)
+            else []
+        )
 
     def unmarks_on_backtrack(self) -> list[Trial]:
         """It ends on small mazes but not in open areas, or pushes again what it has popped."""
         if not self.endless:
             return []
         small = [SMALL_LOOP, *suite()["corridors"], *suite()["dead ends"][:4]]
-        if all(self.bench.trial(maze).kind != "stopped" for maze in small):
+        if all(self.bench.trial(maze).kind != Symptom.ENDLESS for maze in small):
             return [t for t in self.endless if is_walled(t.maze) and measure(t.maze).loops > 9]
         sample = self.endless[:3] + self.endless[-2:]
         if any(self._revisits(trial) == "while held" for trial in sample):
@@ -103,7 +107,7 @@ class Doctor:
             if (trial.maze.grid[0].all() and trial.maze.grid[:, 0].all())
             and (
                 trial.run.error in ("IndexError", "KeyError")
-                or trial.kind in ("outside", "stopped")
+                or trial.kind in (Symptom.OUTSIDE, Symptom.ENDLESS)
             )
         ]
 
@@ -117,7 +121,7 @@ class Doctor:
 
         def falls_off(trial: Trial) -> bool:  # it goes on from index -1, until it crashes or hangs
             run = self.bench.followed(trial.maze)
-            off = [min(cell) for one in run.followed[:1] for _, cell, _ in one.events]
+            off = [min(cell) for one in observation(run).followed[:1] for _, cell, _ in one.events]
             return min(off, default=0) < (0 if run.error == "IndexError" else -1)
 
         at_edges = self._only_at_edges()
@@ -139,7 +143,7 @@ class Doctor:
 
     def through_wall(self) -> list[Trial]:
         def cheats(trial: Trial) -> bool:
-            if trial.kind not in ("wall", "jump"):
+            if trial.kind not in (Symptom.WALL, Symptom.JUMP):
                 return False
             steps = pairwise([trial.maze.start, *trial.cells])
             return all(manhattan(a, b) <= 1 or _is_shortcut(trial.maze, a, b) for a, b in steps)
@@ -150,8 +154,10 @@ class Doctor:
         return [trial for trial in shown if not _is_explored(trial)]
 
     def never_marks_visited(self) -> list[Trial]:
-        suspects = [trial for trial in self.with_path if trial.kind in ("stopped", "gave_up")]
-        suspects.sort(key=lambda trial: trial.kind != "stopped")
+        suspects = [
+            trial for trial in self.with_path if trial.kind in (Symptom.ENDLESS, Symptom.GAVE_UP)
+        ]
+        suspects.sort(key=lambda trial: trial.kind != Symptom.ENDLESS)
         return [trial for trial in suspects[:3] if self._revisits(trial)]
 
     def missing_direction(self) -> list[Trial]:
@@ -191,7 +197,8 @@ class Doctor:
         paths = [trial for trial in self.with_path if len(trial.cells) > longer_than]
         return self._mostly(
             lambda t: (
-                t.kind not in ("long", "no_list") and not path_fault(mend(t.cells, t.maze), t.maze)
+                t.kind not in (Symptom.TOO_LONG, Symptom.WRONG_TYPE)
+                and not path_fault(mend(t.cells, t.maze), t.maze)
             ),
             paths if 2 * len(paths) > len(self.with_path) else [],
         )
@@ -205,7 +212,7 @@ class Doctor:
     def _arrives(self, trial: Trial) -> bool:
         """Did it reach the goal, or else print something with no stack to be seen?"""
         run = self.bench.followed(trial.maze)
-        reached = {cell for one in run.followed[:1] for _, cell, _ in one.events}
+        reached = {cell for one in observation(run).followed[:1] for _, cell, _ in one.events}
         beside = (
             run.printed and trial.moves and reached & set(trial.maze.neighbors(trial.maze.goal))
         )
@@ -213,7 +220,7 @@ class Doctor:
 
     def _revisits(self, trial: Trial) -> str:
         """How open cells come back many times: "after a pop", "while held", or "" if none does."""
-        for stack in self.bench.followed(trial.maze).followed[:1]:
+        for stack in observation(self.bench.followed(trial.maze)).followed[:1]:
             events = [event for event in stack.events if trial.maze.is_open(event[1])]
             pushes = Counter(cell for change, cell, _ in events if change == ENTERS)
             often = [cell for cell, times in pushes.items() if times > 12]
@@ -221,9 +228,9 @@ class Doctor:
             for change, cell, _ in events:
                 held[cell] += change
                 most = max(most, held[cell])
-            if often and most == 1 and behavior(events)[1]:
+            if often and most == 1 and stack.is_route:
                 return "after a pop"
-            if len(often) > 1 and (stack.rank[2] or most > 1):
+            if len(often) > 1 and (stack.is_one_object or most > 1):
                 return "while held"
         return ""
 

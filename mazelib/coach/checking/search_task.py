@@ -1,13 +1,14 @@
 """The tasks "path", "shortest" and "dfs"."""
 
-from ..maze import Cell, Maze
-from ..measures import measure
-from ..trace import State, Trace
+from ...maze import Cell, Maze
+from ...measures import measure
+from ...trace import State, Trace
+from ..running.runner import Runner
+from ..watching.observation import observation
+from ..watching.replay import replay
 from .depth import PROBES, SMALLEST, first_stray, judge_order, orders
 from .diagnosis import Doctor
-from .replay import replay
 from .report import Report, failure, refusal
-from .runner import Runner
 from .suite import STRAIGHT, suite
 from .trials import Bench, Trial
 
@@ -18,9 +19,9 @@ RECURSION_NOTE = (
 UNKNOWN_NOTE = "Every path is valid. The check could not tell whether they were found depth first."
 
 
-def check_search(runner: Runner, name: str, task: str, mazes: list[Maze]) -> Report:
+def check_search(runner: Runner, form: str, name: str, task: str, mazes: list[Maze]) -> Report:
     """Check the answers, then that a second call works, and last the order of the search."""
-    bench = Bench(runner, shortest=task == "shortest")
+    bench = Bench(runner, form, shortest=task == "shortest")
     kinds = suite() | ({"given mazes": mazes} if mazes else {})
     results = dict.fromkeys([*kinds, "a second call"], False)
     trials: list[Trial] = []
@@ -74,7 +75,7 @@ def _wrong_answer(
         where = "Called a second time, on this maze,"
     elif mistake == "missing_direction":
         where = f"On this maze, where it has to go {way},"
-    report = failure(mistake, f"{where} `{name}` {trial.fault.words}.", results)
+    report = failure(mistake, f"{where} `{name}` {trial.fault.words}.", results, trial.run.error)
     report.maze = maze
     report.trace = replay(name, bench.trial(maze, follow=True, before=before).run, maze)
     report.step = _first_wrong_step(report.trace, mistake, trial)
@@ -98,10 +99,10 @@ def _first_wrong_step(trace: Trace, mistake: str, trial: Trial) -> int:
             measure(Maze(maze.grid, end, end)).distances for end in (maze.start, maze.goal)
         )
         detours = {cell for cell in trial.cells if there[cell] + back[cell] > there[maze.goal]}
-        left = [state for state in states if state.move.dead_end and state.cell in detours]
+        left = [state for state in states if state.is_dead_end and state.cell in detours]
         wrong = left or [state for state in pushes if state.cell in detours]
     elif mistake == "never_backtracks":
-        wrong = [state for state in states if state.move.dead_end][:1] or pushes[-1:]
+        wrong = [state for state in states if state.is_dead_end][:1] or pushes[-1:]
     elif trial.fault and trial.fault.cell:
         wrong = [s for s in states if s.action == "push" and s.cell == trial.fault.cell]
     elif mistake == "wraps_around_edge":
@@ -114,11 +115,11 @@ def _wrong_order(bench: Bench, name: str, mistake: str, results: dict[str, bool]
     for maze in [*SMALLEST, *PROBES]:
         run = bench.followed(maze)
         found = orders(run, maze)
-        keys = [(one.name, way) for one in run.followed[:1] for way in (-1, 1)]
+        keys = [(one.name, way) for one in observation(run).followed[:1] for way in (-1, 1)]
         key = next((key for key in keys if key in found), None)
         if key and (stray := first_stray(found[key], maze)):
             trace, (cell, behind) = replay(name, run, maze), stray
-            step = next(s.step for s in trace if (s.move.change, s.cell) == (key[1], cell))
+            step = next(s.step for s in trace if (s.change, s.cell) == (key[1], cell))
             symptom = (
                 f"On this maze `{name}` goes to {cell} while {behind} still has a neighbor that it "
                 "has not been to. A depth-first search would go there first."

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
-from ..formats.examples import example
-from ..maze import Maze, MazeError, require_maze
-from ..measures import measure
-from ..solvers import solve
+from ...formats.examples import example
+from ...maze import Maze, MazeError, require_maze
+from ...measures import measure
+from ...solvers import solve
 
 Judge = Callable[[Any], tuple[bool, str]]
 

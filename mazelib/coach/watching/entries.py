@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..maze import DIRECTIONS, Cell, Maze
+from ...maze import DIRECTIONS, Cell, Maze
 
 Key = tuple[tuple[Any, ...], Any, Any, str]  # the way in, the two numbers there, and their form
 FORMS: dict[str, Callable[[int, int], Cell]] = {

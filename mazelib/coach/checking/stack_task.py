@@ -1,13 +1,16 @@
 """The task "stack"."""
 
+from collections.abc import Iterator
 from itertools import count, product
 from textwrap import shorten
 from typing import Any
 
-from .faults import how_it_failed
-from .job import Job
+from ...stack import Stack
+from ..running.faults import how_it_failed
+from ..running.job import Job
+from ..running.runner import Runner
+from ..running.values import describe, to_plain
 from .report import Report, failure
-from .runner import Runner
 
 Series = list[tuple[str, Any]]
 LOOKS = ["peek", "is_empty", "len", "list"]
@@ -17,18 +20,20 @@ def check_stack(runner: Runner, name: str) -> Report:
     """Compare the class with our Stack on series of calls, the shortest first."""
     results, wrong = {}, []
     for kind, group in _series().items():
-        run = runner.run(Job("calls", group, lines=3_000_000), seconds=5)
-        done = run.value[-1] if run.value else []
-        results[kind] = run.ending == "returned" and done is None
-        if results[kind]:
-            continue
-        series = group[max(0, len(run.value or ()) - 1)]
-        if run.ending == "returned":
-            (got, expected), calls = done[-1], series[: len(done)]
-            verdict = f"{shorten(got, 150)}, but a stack {shorten(expected, 80)}"
-        else:
-            calls, verdict = series[: len(done or ()) + 1], how_it_failed(run)
-        wrong.append((len(calls), kind, calls, verdict))
+        results[kind] = True
+        for series in group:
+            run = runner.run(Job((series,), driver=_play))
+            expected = list(_play(Stack, series))
+            if run.value == expected:
+                continue
+            results[kind], calls, verdict = False, series, how_it_failed(run)
+            for index, (got, right) in enumerate(zip(run.value or [], expected)):
+                if got != right:
+                    calls = series[: index + 1]
+                    verdict = f"{shorten(got, 150)}, but a stack {shorten(right, 80)}"
+                    break
+            wrong.append((len(calls), kind, calls, verdict))
+            break
         if run.ending == "stopped":
             break
     results = dict.fromkeys(_series(), False) | results
@@ -51,6 +56,27 @@ def check_stack(runner: Runner, name: str) -> Report:
             f"Your stacks share their items. After these calls, the last {verdict}:{script}"
         )
     return report
+
+
+def _play(kind: Any, series: Series) -> Iterator[str]:
+    """What each call does, in words. "new" goes on with another stack."""
+    stack: Any = None
+    for name, argument in series:
+        try:
+            if name == "new":
+                stack = kind()
+            elif name == "push":
+                stack.push(argument)
+            else:
+                call: Any = {"len": len, "list": list}.get(name)
+                got = call(stack) if call else getattr(stack, name)()
+                yield f"gives {to_plain(got)!r}"
+                continue
+            yield "works"
+        except IndexError:
+            yield "raises IndexError"
+        except Exception as error:
+            yield f"raises {describe(error)}"
 
 
 def _series() -> dict[str, list[Series]]:

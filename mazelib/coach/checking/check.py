@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..maze import Maze, MazeError, require_maze
+from ...maze import Maze, MazeError, require_maze
+from ..running.arguments import GENERATOR, SEARCH, fitting_form
+from ..running.packing import name_of
+from ..running.runner import Runner
 from .generator_task import check_generator
 from .report import Report
-from .runner import Runner, name_of
 from .search_task import check_search
 from .stack_task import check_stack
 
@@ -34,9 +36,15 @@ def check(function: Any, task: str = "dfs", mazes: Iterable[Maze] | Maze | None 
     if extra and TASKS[task] != "search":
         raise MazeError(f"The task {task!r} is not run on mazes. Leave mazes= out.")
     name = name_of(function)
-    with Runner(function, TASKS[task]) as runner:
+    if task == "stack" and not isinstance(function, type):
+        raise MazeError(
+            f"Expected a class, not {type(function).__name__}. "
+            "Give its name alone, without ( ) after it."
+        )
+    form = fitting_form(function, {"stack": ["()"], "generator": GENERATOR}.get(task, SEARCH))
+    with Runner(function) as runner:
         if task == "stack":
             return check_stack(runner, name)
         if task == "generator":
             return check_generator(runner, name)
-        return check_search(runner, name, task, extra)
+        return check_search(runner, form, name, task, extra)

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from html import escape
 
-from ..maze import Cell, Maze
-from ..trace import Trace
-from .job import Run
+from ...maze import Cell, Maze
+from ...trace import Trace
+from ..running.job import Run
 from .mistakes import MISTAKES
 
 UNDEFINED_HINT = "Is that name spelled right? Has the cell that defines it run, without an error?"
@@ -31,6 +31,7 @@ class Report:
     trace: Trace | None = None
     step: int | None = None  # the first wrong one in `trace`
     marked: list[Cell] = field(default_factory=list)  # a generator's loop, gap or sealed cells
+    is_unanswered: bool = False  # the answer is blank, or a name in it is not defined yet
 
     @property
     def passed(self) -> bool:
@@ -53,8 +54,8 @@ class Report:
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        from ..view.player import Player
-        from ..view.plot import to_png
+        from ...view.player import Player
+        from ...view.plot import to_png
 
         results = self.results.items() if any(self.results.values()) else ()
         kinds = " &nbsp; ".join(f"{'✗✓'[ok]}&nbsp;{escape(kind)}" for kind, ok in results)
@@ -83,12 +84,13 @@ class Report:
         return step + hint + [f"Note: {note}" for note in self.notes]
 
 
-def failure(mistake: str, symptom: str, results: dict[str, bool]) -> Report:
+def failure(mistake: str, symptom: str, results: dict[str, bool], error: str = "") -> Report:
     """A report that names the mistake and then says what was seen."""
     words, hint = MISTAKES[mistake]
     if mistake != "other":
         return Report(mistake, f"{words} {symptom}", results, hint)
-    hint = UNDEFINED_HINT if "raised NameError" in symptom else hint
+    if error == "NameError":
+        return Report(mistake, symptom, results, UNDEFINED_HINT, is_unanswered=True)
     return Report(mistake, symptom, results, hint)
 
 
@@ -98,8 +100,12 @@ def refusal(run: Run, results: dict[str, bool]) -> Report | None:
     if run.used_library:
         message = "Your function has mazelib's own solver or generator do the work. Write your own."
         return Report("other", message, nothing)
-    if run.error == "NotImplementedError" or (run.lines <= 2 and run.shown in ("None", "Ellipsis")):
+    is_blank = run.ending == "returned" and run.lines <= 1 and run.value in (None, ...)
+    if is_blank or run.error == "NotImplementedError":
         return Report(
-            "other", "There is no answer here yet. Write it, and run the cell again.", nothing
+            "other",
+            "There is no answer here yet. Write it, and run the cell again.",
+            nothing,
+            is_unanswered=True,
         )
     return None

@@ -1,0 +1,1 @@
+"""Try a student's answer, and name its mistake."""

@@ -1,0 +1,1 @@
+"""Run a student's function in a child process, within limits."""

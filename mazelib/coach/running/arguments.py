@@ -1,0 +1,42 @@
+"""The arguments that a student's search or generator is called with."""
+
+import inspect
+import random
+from contextlib import suppress
+from typing import Any
+
+from ...maze import Maze, MazeError
+from .packing import name_of
+
+SEARCH = ["(maze)", "(grid, start, goal)"]
+GENERATOR = ["(rows, cols, rng)"]
+
+
+def fitting_form(function: Any, forms: list[str]) -> str:
+    """The first of these parameter lists that the function can be called with."""
+    if not callable(function):
+        raise MazeError(
+            f"Expected a function, not {type(function).__name__}. "
+            "Give its name alone, without ( ) after it."
+        )
+    try:
+        signature = inspect.signature(function)
+    except ValueError:  # a class built on list has none
+        return forms[0]
+    for form in forms:
+        with suppress(TypeError):
+            signature.bind(*form.strip("()").split())
+            return form
+    raise MazeError(f"{name_of(function)}{signature} must be callable with {' or '.join(forms)}.")
+
+
+def search_arguments(form: str, maze: Maze) -> tuple[Any, ...]:
+    """The arguments for a search whose parameters have one of the forms in SEARCH."""
+    if form == "(maze)":
+        return (maze,)
+    return maze.grid.tolist(), maze.start, maze.goal
+
+
+def generator_arguments(rows: int, cols: int, seed: int | str) -> tuple[Any, ...]:
+    """The arguments for a generator."""
+    return rows, cols, random.Random(seed)

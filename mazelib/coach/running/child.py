@@ -1,0 +1,142 @@
+"""The process that runs a student's code, so that the notebook's kernel never does.
+
+It reads jobs from standard input, and answers each with a Run and then READY.
+"""
+
+import builtins
+import io
+import os
+import pickle
+import random
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import IO, Any
+
+import numpy as np
+
+from .job import NEVER_ENDED, READY, Job, Run
+from .tracer import Stopped, Tracer, is_student_code, place_of
+from .values import describe, to_plain
+
+MAX_PRINTED = 2000  # characters
+STACK_BYTES = 128 * 2**20  # enough for deep recursion
+
+
+class Call:
+    """One job. Its Run is sent once: at its end, at an overrun, or when the notebook asks."""
+
+    def __init__(self, job: Job, send: Callable[[Any], None]) -> None:
+        self.job, self.send = job, send
+        self.tracer = Tracer(job.max_lines, self.stop)
+        self.output = _ShortOutput()
+        self._reported = threading.Lock()
+
+    def stop(self) -> None:
+        """Report what has happened so far."""
+        self._report(Run("stopped", NEVER_ENDED))
+
+    def make(self, packed_function: bytes) -> None:
+        """Make the call, and report how it ended."""
+        sys.stdout = sys.stderr = self.output
+        sys.setrecursionlimit(self.job.recursion_limit)
+        random.seed(self.job.seed)
+        np.random.seed(self.job.seed)
+        try:
+            arguments = to_plain(self.job.arguments)
+            value = self._traced(pickle.loads(packed_function))
+            changed = to_plain(self.job.arguments) != arguments
+            self._report(Run("returned", value=value, changed_arguments=changed))
+        except Stopped:
+            pass  # `stop` has reported it
+        except BaseException as error:
+            self._report(_crash(error))
+        self.send(READY)
+
+    def _traced(self, function: Any) -> Any:
+        job = self.job
+        try:
+            if job.before:
+                sys.settrace(self.tracer.on_call)
+                job.before(function)
+                self.tracer = Tracer(job.max_lines, self.stop)
+            if job.observer:
+                self.tracer.observer = job.observer()
+            if job.driver:
+                function = partial(job.driver, function)
+            sys.settrace(self.tracer.on_call)
+            value = function(*job.arguments)
+            if isinstance(value, Iterator):  # a generator's code runs only now, and may crash
+                value = list(value)
+            return to_plain(value)
+        finally:
+            sys.setprofile(None)
+            sys.settrace(None)
+
+    def _report(self, run: Run) -> None:
+        if not self._reported.acquire(blocking=False):
+            return
+        tracer = self.tracer
+        run.printed, run.lines = self.output.getvalue(), tracer.lines
+        run.used_library, run.recursed = tracer.used_library, tracer.recursed
+        if run.place is None and (frame := tracer.frame):
+            run.place = place_of(frame, frame.f_lineno or frame.f_code.co_firstlineno)
+        if tracer.observer:
+            run.observed = tracer.observer.result()
+        self.send(run)
+
+
+class _ShortOutput(io.StringIO):
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, MAX_PRINTED - self.tell())])
+        return len(text)
+
+
+def _crash(error: BaseException) -> Run:
+    why = "called exit()" if isinstance(error, SystemExit) else f"raised {describe(error)}"
+    run = Run("crashed", why, type(error).__name__)
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if is_student_code(frame.f_code.co_filename):
+            run.place = place_of(frame, line)
+    return run
+
+
+def _no_input(prompt: object = "") -> str:
+    raise EOFError("it called input(), and nobody is there to type")
+
+
+def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
+    """Run jobs in a thread, so that this one can still report on a call that never returns."""
+
+    def send(message: Any) -> None:
+        answers.write(pickle.dumps(message))
+        answers.flush()
+
+    builtins.input, time.sleep = _no_input, lambda seconds: None
+    sys.path[:], packed_function = pickle.load(requests)
+    try:
+        pickle.loads(packed_function)
+    except Exception as error:
+        send(describe(error))
+        return
+    send(os.getpid())
+    threading.stack_size(STACK_BYTES)
+    worker = ThreadPoolExecutor(max_workers=1)
+    while (job := pickle.load(requests)) is not None:
+        call = Call(job, send)
+        worker.submit(call.make, packed_function)
+    call.stop()
+
+
+if __name__ == "__main__":
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    for stream in (0, 1):  # so that nothing the student reads or writes touches the pipes
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    try:
+        serve(*pipes)
+    finally:
+        os._exit(0)

@@ -1,0 +1,71 @@
+"""The data that passes between the notebook and the process that runs a student's code."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import FrameType
+from typing import Any, Literal, NamedTuple, Protocol
+
+from .values import brief
+
+READY = "ready"  # the child sends this when it can take the next job
+NEVER_ENDED = "never ended"
+
+
+class Place(NamedTuple):
+    """A line of the student's code."""
+
+    file: str
+    first_line: int  # of the function that it is in
+    line: int
+
+
+class Observer(Protocol):
+    """Looks on while the student's function runs, in the child process."""
+
+    wants_stop: bool  # once this is true, the run is stopped at its next line
+
+    def on_event(self, frame: FrameType, event: str, arg: Any) -> None:
+        """Take a "call", "line", "return" or "exception" event of the student's own code."""
+
+    def on_neighbors(self, cell: Any) -> None:
+        """Take what the student passed to `Maze.neighbors`."""
+
+    def result(self) -> Any:
+        """What it saw, as picklable data. Another thread may ask while the run goes on."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """One call of a fresh copy of the student's function, and its limits."""
+
+    arguments: tuple[Any, ...] = ()
+    driver: Callable[..., Any] | None = None  # if given, driver(function, *arguments) is called
+    before: Callable[[Any], None] | None = None  # gets the same copy first, unobserved
+    observer: Callable[[], Observer] | None = None
+    max_lines: int = 2_000_000
+    seconds: float = 3  # of processor time, so that a busy machine changes no result
+    megabytes: int = 500
+    recursion_limit: int = 3000
+    seed: int = 0  # of the global random generators
+
+
+@dataclass
+class Run:
+    """What came of a Job."""
+
+    ending: Literal["returned", "crashed", "stopped"]
+    why: str = ""  # for a crash or a stop, such as "raised IndexError (…)" or "never ended"
+    error: str = ""  # the name of the exception's class
+    place: Place | None = None  # the last line that ran
+    value: Any = None  # what it returned, as plain data
+    printed: str = ""
+    changed_arguments: bool = False
+    lines: int = 0
+    used_library: bool = False  # whether it called our own solvers or generators
+    recursed: bool = False
+    observed: Any = None  # the result of the job's observer
+
+    @property
+    def shown(self) -> str:
+        """The value, shortened for a message."""
+        return brief(self.value)

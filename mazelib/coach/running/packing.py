@@ -1,0 +1,58 @@
+"""Copy a student's function, with all that it uses, for another process."""
+
+import functools
+import inspect
+import io
+import marshal
+import pickle
+import random
+from types import CodeType
+from typing import Any
+
+import cloudpickle
+
+from ...maze import MazeError
+from .tracer import is_student_code
+
+_CACHED_FUNCTION = type(functools.cache(len))
+
+
+def name_of(function: Any) -> str:
+    """What to call a function in a message."""
+    return str(getattr(function, "__name__", "your function"))
+
+
+def pack(function: Any) -> bytes:
+    """Pickle the function. A module of the student's goes along, as it is in memory now."""
+    module, packed = inspect.getmodule(function), io.BytesIO()
+    file = getattr(module, "__file__", None)
+    by_value = file is not None and is_student_code(file)
+    try:
+        if by_value:
+            cloudpickle.register_pickle_by_value(module)
+        _Pickler(packed).dump(function)
+    except (TypeError, pickle.PicklingError, RecursionError) as error:
+        raise MazeError(
+            f"{name_of(function)} uses something that cannot be copied to another process "
+            f"({error}). Keep widgets and open files out of it."
+        ) from None
+    finally:
+        if by_value:
+            cloudpickle.unregister_pickle_by_value(module)
+    return packed.getvalue()
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):  # cloudpickle would drop its file's name
+            return marshal.loads, (marshal.dumps(value),)
+        if value is _global_random():  # behind `from random import choice`: the child seeds it
+            return _global_random, ()
+        is_cached = isinstance(value, _CACHED_FUNCTION)
+        if is_cached and is_student_code(inspect.getfile(inspect.unwrap(value))):
+            return functools.cache, (value.__wrapped__,)  # the child cannot import it by name
+        return super().reducer_override(value)
+
+
+def _global_random() -> Any:
+    return random.choice.__self__  # type: ignore[attr-defined]

@@ -1,0 +1,1 @@
+"""Record what a student's code does, and replay it."""
