@@ -38,6 +38,7 @@ class Call:
 
     def stop(self) -> None:
         """Report what has happened so far."""
+        sys.setrecursionlimit(sys.getrecursionlimit() + 100)  # the student may have used it all
         self._report(Run("stopped", NEVER_ENDED))
 
     def make(self, packed_function: bytes) -> None:
