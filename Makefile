@@ -1,7 +1,7 @@
 PYTHON ?= python3
 TEST := .venv-test/bin
 
-.PHONY: lab test lint bench notebooks pins
+.PHONY: lab test quick lint bench notebooks pins
 
 # Students get no nbgrader, which would add its menus to JupyterLab. So there are two environments.
 lab: .venv/ready
@@ -11,6 +11,9 @@ lab: .venv/ready
 test: .venv-test/ready
 	$(TEST)/python -m pytest -q -n 2 --dist loadgroup $(ARGS)
 	$(TEST)/python -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env notebooks
+
+quick: .venv-test/ready
+	$(TEST)/python -m pytest -q -n 2 --dist loadgroup -m "not slow" $(ARGS)
 
 lint: .venv-test/ready
 	$(TEST)/ruff check .

@@ -6,12 +6,14 @@ The names in `__all__` are the public API. Every module under this package is in
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .generators import GENERATORS, carve, generate
+from .generators import GENERATORS
 from .maze import Maze, MazeError
 from .measures import measure
-from .solvers import SOLVERS, solve
+from .solvers import SOLVERS
 from .stack import Stack
 from .trace import State, Trace
+from .trace.carving import carve, generate
+from .trace.solving import solve
 
 if TYPE_CHECKING:
     from .coach.checking.check import check

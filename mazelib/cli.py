@@ -13,9 +13,11 @@ from typing import Any
 from .course.commands import add_course_actions
 from .formats.files import load, save
 from .formats.reading import MAX_BYTES, parse
-from .generators import GENERATORS, carve, generate
+from .generators import GENERATORS
 from .maze import Maze, MazeError
-from .solvers import SOLVERS, solve
+from .solvers import SOLVERS
+from .trace.carving import carve, generate
+from .trace.solving import solve
 
 BAD_INPUT = 2
 EXIT_CODES = {"found": 0, "no_path": 1, "gave_up": 3}

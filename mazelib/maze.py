@@ -19,15 +19,17 @@ class MazeError(ValueError):
     """A bad maze, file or argument. The message names the place and the remedy.
 
     >>> try:
-    ...     Maze([[0, 1]], start=(0, 1))
+    ...     Maze([])
     ... except MazeError as error:
     ...     print(error)
-    The start (0, 1) is on a wall. Choose an open cell. A cell is (row, col), counted from 0.
+    The grid is empty. Give at least one row, such as [[0, 0]].
     """
 
 
 class Maze:
     """A grid of 0 (open) and 1 (wall) that never changes. `goal` is a cell or several.
+
+    For a grid in which 0 is the wall and 1 is open, add `wall=0`.
 
     >>> maze = Maze([[0, 1], [0, 0]], start=(0, 0), goal=(1, 1))
     >>> print(maze)
@@ -37,8 +39,12 @@ class Maze:
 
     __slots__ = ("_cells", "_cols", "_goals", "_rows", "_start")
 
-    def __init__(self, grid: Any, start: Any = None, goal: Any = None) -> None:
+    def __init__(self, grid: Any, start: Any = None, goal: Any = None, *, wall: Any = 1) -> None:
         array = _as_grid(grid)
+        if np.ndim(wall) != 0 or wall not in (0, 1, "0", "1"):
+            raise MazeError(f"wall={reprlib.repr(wall)} must be 0 or 1, the number that is a wall.")
+        if int(wall) == 0:
+            array = 1 - array
         self._rows, self._cols = array.shape
         self._cells = array.tobytes()
         if start is None and goal is not None:
@@ -120,12 +126,7 @@ class Maze:
         return found
 
     def _open_cell(self, value: Any, role: str) -> Cell:
-        try:
-            row, col = map(operator.index, value)
-        except (TypeError, ValueError):
-            raise MazeError(
-                f"The {role} must be two whole numbers, (row, col), not {reprlib.repr(value)}."
-            ) from None
+        row, col = as_cell(value, role)
         if not self.in_bounds((row, col)):
             raise MazeError(
                 f"The {role} {(row, col)} is outside the grid. A cell is (row, col), with "
@@ -134,7 +135,7 @@ class Maze:
         if not self.is_open((row, col)):
             raise MazeError(
                 f"The {role} {(row, col)} is on a wall. Choose an open cell. "
-                "A cell is (row, col), counted from 0."
+                "A cell is (row, col), counted from 0. If 0 means a wall, add wall=0."
             )
         return row, col
 
@@ -160,6 +161,17 @@ class Maze:
         from .view.plot import to_png
 
         return to_png(self)
+
+
+def as_cell(value: Any, role: str) -> Cell:
+    """Give back a (row, col) as plain ints, and refuse anything else. `role` is what it is for."""
+    try:
+        row, col = map(operator.index, value)
+    except (TypeError, ValueError):
+        raise MazeError(
+            f"The {role} must be two whole numbers, (row, col), not {reprlib.repr(value)}."
+        ) from None
+    return row, col
 
 
 def require_maze(value: object) -> Maze:

@@ -1,13 +1,17 @@
 """Numbers that describe a maze."""
 
 from array import array
+from collections import deque
+from collections.abc import Iterator, MutableSequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .board import Board
+from .graph import GridGraph
 from .maze import OPEN, Cell, Grid, Maze, require_maze
+
+UNREACHED = -1
 
 
 @dataclass(frozen=True)
@@ -35,36 +39,40 @@ def measure(maze: Maze) -> Measures:
     >>> measure(Maze([[0, 0, 0], [1, 0, 1]], start=(0, 0), goal=(0, 2)))
     Measures(dead_ends=1, junctions=1, loops=0, regions=1, route_length=2, perfect=True)
     """
-    ways_out, board = exits(require_maze(maze).grid), Board(maze.grid)
-    moves = array("i", [-1]) * len(board.marks)
-    _flood(board, board.spot(maze.start), moves)
-    distances = np.array(moves, np.int32).reshape(-1, board.width)[1:-1, 1:-1]
-    regions, spot = 1, 0
-    while (spot := board.marks.find(OPEN, spot)) != -1:
-        _flood(board, spot, moves)
-        regions += 1
-    ends = {maze.start, *maze.goals}
-    dead_ends = np.count_nonzero(ways_out == 1) - sum(ways_out[end] == 1 for end in ends)
-    loops = int(ways_out.sum() // 2 - np.count_nonzero(maze.grid == OPEN)) + regions
+    graph = GridGraph(require_maze(maze).grid)
+    moves = array("i", [UNREACHED]) * (graph.height * graph.width)
+    _flood(graph, graph.node(maze.start), moves)
+    distances = np.array(moves, np.int32).reshape(graph.height, graph.width)[1:-1, 1:-1]
+    regions = 1 + sum(1 for _ in _unreached_regions(graph, moves))
+    to_goals = [int(distances[goal]) for goal in maze.goals if distances[goal] != UNREACHED]
+
+    degrees = _degrees(maze.grid)
+    is_dead_end = degrees == 1
+    for end in [maze.start, *maze.goals]:
+        is_dead_end[end] = False
+    # A region with no loop has one passage fewer than it has cells. Each further one is a loop.
+    passages = int(degrees.sum()) // 2
+    loops = passages - (int(np.count_nonzero(maze.grid == OPEN)) - regions)
     return Measures(
-        dead_ends=int(dead_ends),
-        junctions=int(np.count_nonzero(ways_out >= 3)),
+        dead_ends=int(np.count_nonzero(is_dead_end)),
+        junctions=int(np.count_nonzero(degrees >= 3)),
         loops=loops,
         regions=regions,
-        route_length=min(
-            (int(distances[g]) for g in maze.goals if distances[g] >= 0), default=None
-        ),
+        route_length=min(to_goals, default=None),
         perfect=loops == 0 and regions == 1,
         maze=maze,
         distances=distances,
     )
 
 
-def exits(grid: Grid) -> Grid:
-    """For each open cell, how many open neighbors it has. For a wall, 0."""
-    is_open = np.pad(grid == OPEN, 1).astype(np.int8)
-    around = is_open[:-2, 1:-1] + is_open[2:, 1:-1] + is_open[1:-1, :-2] + is_open[1:-1, 2:]
-    return around * is_open[1:-1, 1:-1]
+def find_regions(grid: Grid) -> list[list[Cell]]:
+    """The open cells of each part that is cut off from the others, in reading order."""
+    graph = GridGraph(grid)
+    moves = array("i", [UNREACHED]) * (graph.height * graph.width)
+    return [
+        [(node // graph.width - 1, node % graph.width - 1) for node in region]
+        for region in _unreached_regions(graph, moves)
+    ]
 
 
 def manhattan(one: Cell, other: Cell) -> int:
@@ -72,16 +80,40 @@ def manhattan(one: Cell, other: Cell) -> int:
     return abs(one[0] - other[0]) + abs(one[1] - other[1])
 
 
-def _flood(board: Board, start: int, moves: "array[int]") -> None:
-    """Wall up the region around `start`, noting the moves to each of its spots."""
-    blocked, offsets = board.marks, list(board.offsets.values())
-    blocked[start], moves[start] = True, 0
-    layer = [start]
-    while layer:
-        further = []
-        for spot in layer:
-            for offset in offsets:
-                if blocked[near := spot + offset] == OPEN:
-                    blocked[near], moves[near] = True, moves[spot] + 1
-                    further.append(near)
-        layer = further
+def manhattan_to_goals(maze: Maze) -> NDArray[np.int16]:
+    """For each cell, the moves to the nearest goal if there were no walls."""
+    moves = np.full(maze.grid.shape, maze.rows + maze.cols, np.int16)
+    for goal in maze.goals:
+        moves[goal] = 0
+    for _ in range(4):  # carry the distances to the right, then turn the grid a quarter
+        columns = np.arange(len(moves[0]), dtype=np.int16)
+        moves = np.rot90(np.minimum.accumulate(moves - columns, axis=1) + columns)
+    return moves
+
+
+def _degrees(grid: Grid) -> Grid:
+    """For each open cell, how many open neighbors it has. For a wall, 0."""
+    is_open = np.pad(grid == OPEN, 1).astype(np.int8)
+    around = is_open[:-2, 1:-1] + is_open[2:, 1:-1] + is_open[1:-1, :-2] + is_open[1:-1, 2:]
+    return np.where(grid == OPEN, around, np.int8(0))
+
+
+def _unreached_regions(graph: GridGraph, moves: MutableSequence[int]) -> Iterator["array[int]"]:
+    for node in graph.open_nodes():
+        if moves[node] == UNREACHED:
+            yield _flood(graph, node, moves)
+
+
+def _flood(graph: GridGraph, start: int, moves: MutableSequence[int]) -> "array[int]":
+    """Note the moves from `start` to each cell in its reach, and return those cells."""
+    moves[start] = 0
+    queue = deque([start])
+    region = array("i")
+    while queue:
+        node = queue.popleft()
+        region.append(node)
+        for neighbor in graph.neighbors(node):
+            if moves[neighbor] == UNREACHED:
+                moves[neighbor] = moves[node] + 1
+                queue.append(neighbor)
+    return region

@@ -82,6 +82,7 @@ def test_loops_is_the_share_of_the_standing_inner_walls(share, loops):
 @pytest.mark.parametrize(
     ("algorithm", "is_uniform"), [("wilson", True), ("aldous_broder", True), ("prim", False)]
 )
+@pytest.mark.slow
 def test_uniformity_over_the_192_mazes_of_3_by_3_rooms(algorithm, is_uniform):
     tally = Counter(ml.generate(7, 7, algorithm, seed) for seed in range(192 * 60))
     chi_squared = sum((times - 60) ** 2 / 60 for times in tally.values())
@@ -92,6 +93,39 @@ def test_uniformity_over_the_192_mazes_of_3_by_3_rooms(algorithm, is_uniform):
     ("algorithm", "percent"),
     [("binary_tree", 25), ("sidewinder", 27), ("wilson", 29), ("kruskal", 30), ("dfs", 10)],
 )
+@pytest.mark.slow
 def test_the_share_of_dead_ends_is_near_the_published_one(algorithm, percent):
     dead_ends = ml.measure(ml.generate(301, 301, algorithm, 1)).dead_ends
     assert 100 * dead_ends / 150**2 == pytest.approx(percent, abs=1.2)
+
+
+@pytest.mark.parametrize("algorithm", ml.GENERATORS)
+@pytest.mark.parametrize(
+    ("rows", "cols", "start", "goal"), [(21, 31, (0, 1), (20, 29)), (8, 10, (7, 3), (1, 9))]
+)
+def test_the_entrance_and_the_exit_can_be_chosen(algorithm, rows, cols, start, goal):
+    maze = ml.generate(rows, cols, algorithm, 5, start=start, goal=goal)
+    assert (maze.start, maze.goal) == (start, goal) and nx.is_tree(graph(maze))
+    assert set(ml.Maze(maze.grid).goals) | {ml.Maze(maze.grid).start} == {start, goal}
+    usual = ml.generate(rows, cols, algorithm, 5)
+    assert (maze.grid[1:-2, 1:-2] == usual.grid[1:-2, 1:-2]).all()
+    trace = ml.carve(rows, cols, algorithm, 5, start=start, goal=goal)
+    assert trace.maze == maze and (trace[-1].grid == maze.grid).all()
+    assert trace[-1].line == len(trace.source) - 1
+
+
+@pytest.mark.parametrize("cell", [(0, 0), (0, 2), (3, 3), (-1, 1), (9, 1), "top", (7, 8)])
+def test_an_entrance_that_joins_no_room_or_is_the_exit_is_refused(cell):
+    with pytest.raises(ml.MazeError, match="The start"):
+        ml.generate(9, 9, start=cell)
+
+
+def test_the_groups_are_what_each_generator_works_with():
+    kruskal = ml.carve(9, 11, "kruskal", 1)
+    for before, after in zip(kruskal, kruskal[1:]):
+        assert len(after.groups) == len(before.groups) - (after.action == "dig")
+    assert (len(kruskal[0].groups), len(kruskal[-1].groups)) == (20, 1)
+    assert ml.carve(9, 11, "sidewinder", 1)[1].groups == [[(1, 3), (1, 2), (1, 1)]]
+    tree = ml.carve(9, 11, "growing_tree", 1, pick="oldest")
+    for before, after in zip(tree, tree[1:]):
+        assert after.groups == [[before.frontier[0]]]

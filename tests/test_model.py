@@ -35,6 +35,7 @@ def test_cells_are_plain_ints_and_goals_are_in_reading_order():
         (lambda: ml.Maze([[1, 0]], (0, 0), (0, 1)), "on a wall"),
         (lambda: ml.Maze([[0, 0]], (0, -1), (0, 1)), "outside the grid"),
         (lambda: ml.Maze([[1]]), "Every cell is a wall"),
+        (lambda: ml.Maze([[1, 0]], wall="#"), "must be 0 or 1"),
         (lambda: ml.Maze("S.G"), "parse"),
         (lambda: ml.Maze([[0] * 4098]), "4097"),
         (lambda: ml.solve([[0]]), "Expected a Maze"),

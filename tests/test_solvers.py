@@ -1,3 +1,8 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
 import networkx as nx
 import pytest
 from hypothesis import given
@@ -5,6 +10,9 @@ from hypothesis import strategies as st
 from oracle import fewest_moves, graph, is_route, mazes
 
 import mazelib as ml
+from mazelib.solvers.bfs import bfs
+from mazelib.solvers.dfs import dfs
+from mazelib.solvers.search import route_of
 
 orders = st.permutations("UDLR").map("".join)
 
@@ -82,3 +90,55 @@ def test_measures_agree_with_networkx(maze):
     assert found.route_length == fewest_moves(maze)
     reached = {cell: found.distances[cell] for cell in network if found.distances[cell] >= 0}
     assert reached == nx.single_source_shortest_path_length(network, maze.start)
+
+
+@pytest.mark.parametrize("algorithm", ml.SOLVERS)
+@pytest.mark.parametrize("name", ["classic", "no_path"])
+def test_only_the_last_step_lights_the_last_line(algorithm, name):
+    trace = ml.solve(ml.example(name), algorithm)
+    assert [state.step for state in trace if state.line == len(trace.source) - 1] == [
+        len(trace) - 1
+    ]
+
+
+def test_dfs_says_only_the_directions_that_the_step_looked_in():
+    trace = ml.solve(ml.example("classic"))
+    assert trace[11].explanation == "Right is visited: (6, 2) is a dead end, so pop it."
+    assert trace[12].explanation == "Right is open: push (6, 4)."
+    assert [trace[11].note(index) for index in (0, 7)] == ["all four tried", "next: right"]
+
+
+@pytest.mark.parametrize("search", [dfs, bfs])
+def test_a_search_runs_on_any_graph(search):
+    network = nx.les_miserables_graph()
+    route = route_of(search("Napoleon", "Gavroche".__eq__, lambda name: list(network[name])))
+    assert (route[0], route[-1]) == ("Napoleon", "Gavroche") and nx.is_simple_path(network, route)
+    assert search is dfs or len(route) - 1 == nx.shortest_path_length(network, route[0], route[-1])
+
+
+ONE_IS_OPEN = [[1, 1, 1, 1, 0], [1, 0, 0, 1, 1], [1, 1, 0, 0, 1]]
+
+
+@pytest.mark.parametrize("algorithm", ml.SOLVERS)
+def test_the_summary_suggests_a_swap_that_would_give_a_path(algorithm):
+    assert "wall=0" in ml.solve(ml.Maze(ONE_IS_OPEN), algorithm).summary
+    assert ml.solve(ml.Maze(ONE_IS_OPEN, wall=0), algorithm).outcome == "found"
+    marked = ml.Maze([[0, 0, 1], [0, 1, 1], [1, 1, 0], [0, 0, 0]], (0, 1), (2, 2))
+    assert "wall=0" in ml.solve(marked, algorithm).summary
+    for maze in [ml.example("no_path"), ml.example("island"), ml.Maze([[0, 1, 0, 1, 0]])]:
+        assert "wall=0" not in ml.solve(maze, algorithm).summary
+
+
+def test_the_solver_on_the_architecture_page_needs_one_file_and_one_line(tmp_path):
+    page = (Path(__file__).parents[1] / "docs/architecture.md").read_text(encoding="utf-8")
+    code = page.split("## Adding a solver")[1].split("```python\n")[1].split("```")[0]
+    solvers = shutil.copytree(Path(ml.__file__).parent, tmp_path / "mazelib") / "solvers"
+    (solvers / "stack_fill.py").write_text(code, encoding="utf-8")
+    names = (solvers / "__init__.py").read_text(encoding="utf-8")
+    (solvers / "__init__.py").write_text(names.replace('"bfs",', '"bfs", "stack_fill",'))
+    use = (
+        "import mazelib as ml; trace = ml.solve(ml.parse('S.\\n.G'), 'stack_fill');"
+        "print(trace.path, trace[3].stack, trace.source[trace[1].line].strip())"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", use], cwd=tmp_path, text=True)
+    assert printed == '[(0, 0), (0, 1), (1, 1)] [(1, 0), (0, 1)] yield "pop", cell\n'

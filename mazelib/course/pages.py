@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from ..coach.checking.mistakes import MISTAKES
 from ..formats.reading import parse
-from ..solvers import solve
+from ..trace.solving import solve
 from .folder import database, read_key, write_page
 from .personal import student_maze
 from .roster import Student

@@ -5,10 +5,10 @@ from unicodedata import normalize
 
 import numpy as np
 
-from ..generators import carve, generate
 from ..maze import Maze, MazeError
-from ..solvers import solve
 from ..trace import Trace
+from ..trace.carving import carve, generate
+from ..trace.solving import solve
 
 
 def student_maze(student_id: str | int, key: str) -> Maze:

@@ -7,7 +7,8 @@ import ipywidgets as widgets
 import numpy as np
 
 from ..maze import Cell, Maze, MazeError, require_maze
-from ..solvers import SOLVERS, solve
+from ..solvers import SOLVERS
+from ..trace.solving import solve
 from ..words import pluralize
 from .frames import FrameRenderer
 from .live import Live, box, button

@@ -9,7 +9,7 @@ from itertools import pairwise, permutations
 
 from ...maze import DIRECTIONS, Cell, Maze
 from ...measures import measure
-from ...record import ENTERS, LEAVES
+from ...trace.narration import ENTERS, LEAVES
 from ..running.job import Run
 from ..watching.observation import observation
 from .suite import drawn

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...maze import Cell, Maze
 from ...measures import manhattan, measure
-from ...record import ENTERS
+from ...trace.narration import ENTERS
 from ..running.faults import Symptom, path_fault
 from ..watching.observation import observation
 from .depth import orders

@@ -7,7 +7,7 @@ from typing import Any
 from ...formats.examples import example
 from ...maze import Maze, MazeError, require_maze
 from ...measures import measure
-from ...solvers import solve
+from ...trace.solving import solve
 
 Judge = Callable[[Any], tuple[bool, str]]
 

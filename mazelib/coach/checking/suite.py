@@ -11,9 +11,9 @@ from functools import cache
 import numpy as np
 
 from ...formats.reading import parse
-from ...generators import generate
 from ...maze import OPEN, WALL, Maze
 from ...measures import measure
+from ...trace.carving import generate
 
 
 def drawn(rows: str) -> Maze:

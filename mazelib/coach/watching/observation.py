@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...maze import Cell
-from ...record import Container
+from ...trace.narration import Container
 from ..running.job import Place, Run
 
 

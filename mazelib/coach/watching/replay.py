@@ -11,8 +11,9 @@ import numpy as np
 
 from ...maze import OPEN, WALL, Cell, Maze
 from ...measures import manhattan
-from ...record import ENTERS, LEAVES, Container, Edits, Log, Move, Script
 from ...trace import Outcome, Trace
+from ...trace.log import Edits, Log
+from ...trace.narration import ENTERS, LEAVES, Container, Narration, StepKind
 from ...words import pluralize
 from ..running.faults import Symptom, how_it_failed, returned_path, search_fault
 from ..running.job import Place, Run
@@ -34,7 +35,7 @@ def replay(name: str, run: Run, maze: Maze, digs: bool = False) -> Trace:
     if stack.is_calls and path:  # the calls that return after the goal are no backtracking
         unwinding = (i for i in range(last_push + 1, len(events)) if events[i][1] in on_path)
         events = events[: next(unwinding, None)]
-    moves: dict[Move, int] = {}
+    moves: dict[StepKind, int] = {}
     steps, inside, popped = [], Counter[Cell](), set[Cell]()
     for index, (change, cell, place) in enumerate(events):
         inside[cell] += change
@@ -50,7 +51,7 @@ def replay(name: str, run: Run, maze: Maze, digs: bool = False) -> Trace:
             popped.add(cell)
         action = "push" if change == ENTERS else "pop"
         reason = _verb(stack, container, action) + words + "."
-        move = Move(action, line_of.get(place[::2], 0), reason, change, dead_end)
+        move = StepKind(action, line_of.get(place[::2], 0), reason, change, dead_end)
         steps.append(moves.setdefault(move, len(moves)))
     cells = [cell for _, cell, _ in events]
 
@@ -58,10 +59,10 @@ def replay(name: str, run: Run, maze: Maze, digs: bool = False) -> Trace:
     if run.ending != "returned":
         line = line_of.get(run.place[::2], 0) if run.place else 0
         action = "crash" if run.ending == "crashed" else "stop"
-        steps.append(moves.setdefault(Move(action, line, lambda _: summary), len(moves)))
+        steps.append(moves.setdefault(StepKind(action, line, lambda *_: summary), len(moves)))
         cells.append(events[min(last_push, len(events) - 1)][1])
-    script = Script(name, source, list(moves), container, _label(stack, container), None, is_route)
-    log = Log(script, steps, _near(cells))
+    script = Narration(name, source, {}, container, _label(stack, container), is_route)
+    log = Log(script, list(moves), steps, _near(cells))
     edits = _infer_digging(maze, events, len(steps) - 1) if digs else None
     return Trace(maze, log, outcome, summary, path and _near(path), edits)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...maze import Cell
 from ...measures import manhattan
-from ...record import ENTERS, LEAVES, Container
+from ...trace.narration import ENTERS, LEAVES, Container
 from ..running.job import Place
 from .entries import Key, Reader
 from .observation import Event, Followed

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ...generators import checked_size, seed_text
+from ...generators.chance import seed_text
 from ...maze import OPEN, Maze, MazeError, require_maze
 from ...trace import Trace
+from ...trace.carving import checked_size
 from ..running.arguments import (
     GENERATOR,
     SEARCH,

@@ -1,0 +1,31 @@
+"""Depth-first digging, with a stack.
+
+Each `yield` hands one step to the player, and then the digger carries on from that line.
+"""
+
+from itertools import permutations
+
+from .chance import Chance
+from .rooms import FIRST_ROOM, TWO_AWAY, RoomGrid, Steps
+
+ORDERS = list(permutations(TWO_AWAY))  # the 24 orders of up, down, left and right
+
+
+def dfs(grid: RoomGrid, chance: Chance) -> Steps:
+    """Dig on from the newest room, and back up when it has no undug neighbor."""
+    grid.dig(FIRST_ROOM)
+    stack = [FIRST_ROOM]
+    yield "push", FIRST_ROOM
+    while stack:
+        top = stack[-1]
+        for down, right in chance.choice(ORDERS):  # look around in a random order
+            row, col = top[0] + down, top[1] + right
+            if grid.is_undug(row, col):
+                room = (row, col)
+                grid.dig_to(top, room)
+                stack.append(room)
+                yield "push", room
+                break
+        else:  # the loop found no undug neighbor, so the top is a dead end
+            stack.pop()
+            yield "pop", top

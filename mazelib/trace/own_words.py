@@ -1,0 +1,59 @@
+"""Words for a solver that has no pseudocode: its own source, with each `yield` lit in turn."""
+
+import inspect
+from collections.abc import Callable, Generator
+from typing import Any
+
+from ..maze import MazeError
+from .narration import ENTERS, LEAVES, Container, Narration, StepKind
+
+CONTAINER_STEPS: dict[str, tuple[Container, int]] = {
+    "push": ("stack", ENTERS),
+    "pop": ("stack", LEAVES),
+    "enqueue": ("queue", ENTERS),
+    "dequeue": ("queue", LEAVES),
+    "heappush": ("heap", ENTERS),
+    "heappop": ("heap", LEAVES),
+}
+
+
+class OwnWords:
+    """Makes a Narration from the names that a solver yields, and the lines that yield them."""
+
+    def __init__(self, solver: Callable[..., Any]) -> None:
+        self._name = solver.__name__
+        self._source, self._first_line = inspect.getsourcelines(solver)
+        self._kinds: dict[str, StepKind] = {}
+        self._container: Container | None = None
+        self._has_numbers = False
+
+    def follow(self, search: Any) -> Generator[Any, None, Any]:
+        """The same search, with each step named for the line that yields it."""
+        while True:
+            try:
+                name, *rest = next(search)
+            except StopIteration as end:
+                return end.value
+            line = search.gi_frame.f_lineno - self._first_line
+            key = f"{name} at line {line}"
+            if key not in self._kinds:
+                container, change = CONTAINER_STEPS.get(name, (None, 0))
+                action = {ENTERS: "push", LEAVES: "pop"}.get(change, name)
+                self._kinds[key] = StepKind(action, line, f"{name.capitalize()} {{cell}}.", change)
+                self._container = container or self._container
+                self._has_numbers = self._has_numbers or len(rest) > 1
+            yield key, *rest
+
+    def narration(self) -> Narration:
+        """The words for the steps that were followed."""
+        if not self._kinds:
+            raise MazeError(f"{self._name} made no step. Yield one for the start, at least.")
+        source = [line.rstrip() for line in self._source]
+        value_name = "priority" if self._container == "heap" else "value"
+        return Narration(
+            self._name,
+            source,
+            self._kinds,
+            self._container,
+            value_name=value_name if self._has_numbers else "",
+        )

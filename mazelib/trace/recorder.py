@@ -1,0 +1,42 @@
+"""The one recorder of our algorithms: it turns the steps that they yield into a Log."""
+
+from array import array
+from collections.abc import Generator
+from typing import Any
+
+from ..graph import GridGraph
+from .log import Log
+from .narration import Narration
+
+
+class Recorder:
+    """Keeps steps of the form `(name, node)` or `(name, node, number)`."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, int] = {}  # the code of each name that has come
+        self._codes = array("B")
+        self._nodes = array("i")
+        self._numbers = array("i")
+
+    def __len__(self) -> int:
+        return len(self._codes)
+
+    def run(self, algorithm: Generator[Any, None, Any]) -> Any:
+        """Record every step of an algorithm, and give back what it returns."""
+        while True:
+            try:
+                step = next(algorithm)
+            except StopIteration as end:
+                return end.value
+            self._codes.append(self.names.setdefault(step[0], len(self.names)))
+            self._nodes.append(step[1])
+            self._numbers.append(step[2] if len(step) > 2 else 0)
+
+    def to_log(self, narration: Narration, graph: GridGraph, reached_goal: bool = False) -> Log:
+        """The steps so far, with their words."""
+        if "start" in narration.kinds:
+            self._codes[0] = self.names.setdefault("start", len(self.names))
+        if "goal" in narration.kinds and reached_goal:
+            self._codes[-1] = self.names.setdefault("goal", len(self.names))
+        kinds = [narration.kinds[name] for name in self.names]
+        return Log(narration, kinds, self._codes, graph.cells(self._nodes), self._numbers)

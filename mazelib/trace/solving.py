@@ -1,0 +1,104 @@
+"""`solve`: hand a maze to one of the searches as a graph, and record the run."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from ..graph import GridGraph
+from ..maze import DIRECTIONS, OPEN, WALL, Maze, MazeError, require_maze
+from ..measures import manhattan_to_goals, measure
+from ..solvers import SOLVERS
+from .own_words import OwnWords
+from .recorder import Recorder
+from .solver_words import ending, narrations
+from .trace import Trace
+
+USUAL_ORDER = "UDLR"
+SWAP_HINT = "With wall and open swapped there would be a path. If 0 means a wall, add wall=0."
+
+
+def solve(maze: Maze, algorithm: str = "dfs", order: str = "UDLR") -> Trace:
+    """Search the maze, trying Up, Down, Left and Right in `order`.
+
+    >>> solve(Maze([[0, 1], [0, 0]])).path
+    [(0, 0), (1, 0), (1, 1)]
+    >>> solve(Maze([[0, 1, 0]])).outcome
+    'no_path'
+    """
+    if algorithm not in SOLVERS:
+        raise MazeError(f"There is no solver {algorithm!r}. Choose from: {', '.join(SOLVERS)}.")
+    directions = _directions(order)
+    graph = GridGraph(require_maze(maze).grid, directions)
+    solver = getattr(import_module(f"..solvers.{algorithm}", __package__), algorithm)
+    search = solver(**_arguments(solver, maze, graph, directions))
+
+    recorder = Recorder()
+    narration = narrations(directions).get(algorithm)
+    if narration is None:
+        own_words = OwnWords(solver)
+        nodes = recorder.run(own_words.follow(search))
+        narration = own_words.narration()
+    else:
+        nodes = recorder.run(search)
+    if order.upper() != USUAL_ORDER:
+        narration = replace(narration, title=f"{narration.title}, order {order.upper()}")
+
+    route = graph.cells(nodes) if nodes else None
+    log = recorder.to_log(narration, graph, reached_goal=route is not None)
+    outcome, summary = ending(algorithm, maze, log, route)
+    if route is None and _only_swapped_has_path(maze):
+        summary = f"{summary} {SWAP_HINT}"
+    return Trace(maze, log, outcome, summary, route)
+
+
+def _directions(order: str) -> list[str]:
+    if not isinstance(order, str) or sorted(order.upper()) != sorted(USUAL_ORDER):
+        raise MazeError(
+            f"The order {order!r} must have each of U, D, L and R once, such as 'RDLU'."
+        )
+    by_letter = {direction[0]: direction for direction in DIRECTIONS}
+    return [by_letter[letter] for letter in order.lower()]
+
+
+def _arguments(
+    solver: Callable[..., Any], maze: Maze, graph: GridGraph, directions: list[str]
+) -> dict[str, Any]:
+    """What the solver asks for by the names of its parameters."""
+    goals = {graph.node(goal) for goal in maze.goals}
+    offered: dict[str, Any] = {
+        "start": graph.node(maze.start),
+        "is_goal": goals.__contains__,
+        "neighbors": graph.neighbors,
+        "cells": graph.open_nodes(),
+        "look": graph.look,
+        "directions": directions,
+    }
+    wanted = inspect.signature(solver).parameters
+    if "guess" in wanted:
+        offered["guess"] = np.pad(manhattan_to_goals(maze), 1).ravel().item
+    return {name: value for name, value in offered.items() if name in wanted}
+
+
+def _only_swapped_has_path(maze: Maze) -> bool:
+    """Has the maze no path, while it would have one if 0 were the wall?"""
+    border = maze.grid.copy()
+    border[1:-1, 1:-1] = WALL
+    ends = [maze.start, *maze.goals]
+    for end in ends:
+        border[end] = WALL
+    if border.all() and min(border.shape) > 2:
+        return False  # swapped, its outer wall would be a path round any maze at all
+    if not maze.grid.any():
+        return False
+    if maze == Maze(maze.grid):  # nobody chose its ends, so wall=0 would choose others
+        swapped = Maze(maze.grid, wall=0)
+    else:
+        grid = 1 - maze.grid
+        for end in ends:
+            grid[end] = OPEN
+        swapped = Maze(grid, maze.start, maze.goals)
+    return bool(measure(swapped).route_length) and measure(maze).route_length is None
