@@ -1,7 +1,6 @@
 """Read the sample answers in submissions/."""
 
 import linecache
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,24 +11,13 @@ class Sample(NamedTuple):
     source: str
 
 
-def _read():
-    samples = {}
-    for file in ["right.txt", "wrong.txt"]:
-        text = (Path(__file__).parent / "submissions" / file).read_text(encoding="utf-8")
-        for block in text.split("=== ")[1:]:
-            heading, _, source = block.partition("\n")
-            name, task, expected, *base = heading.split()
-            if base:
-                edits, source = source.splitlines(), samples[base[1]].source
-                for edit in edits:
-                    old, new = re.split(" ==> ?", edit.replace("\\n", "\n"))
-                    assert old in source, f"{name}: {old!r} is not in {base[1]}"
-                    source = source.replace(old, new)
-            samples[name] = Sample(task, expected, source)
-    return samples
+def _read(file):
+    heading, _, source = file.read_text(encoding="utf-8").partition("\n")
+    return Sample(heading.removeprefix("# task: "), file.parent.name, source)
 
 
-SAMPLES = _read()
+FILES = sorted((Path(__file__).parent / "submissions").glob("*/*.py"))
+SAMPLES = {file.stem: _read(file) for file in FILES}
 
 
 def define(source):

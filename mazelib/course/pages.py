@@ -51,7 +51,7 @@ def _section(assignment: Any, results: list[Any]) -> dict[str, Any]:
     for name, students in Counter(name for one in results for name in one.mistakes).most_common():
         mazes = filter(None, (result.mistakes.get(name) for result in results))
         example = min(mazes, key=len, default=None)
-        mistakes.append((name, MISTAKES[name][0], students, example and parse(example)))
+        mistakes.append((name, MISTAKES[name].message, students, example and parse(example)))
     return {
         "name": assignment.name,
         "max_score": assignment.max_score,

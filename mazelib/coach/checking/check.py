@@ -11,29 +11,25 @@ from .generator_task import check_generator
 from .report import Report
 from .search_task import check_search
 from .stack_task import check_stack
+from .trials import SearchTester
 
-TASKS = {
-    "dfs": "search",
-    "path": "search",
-    "shortest": "search",
-    "generator": "dig",
-    "stack": "calls",
-}
+TASKS = ["dfs", "path", "shortest", "reachable", "generator", "stack"]
 
 
 def check(function: Any, task: str = "dfs", mazes: Iterable[Maze] | Maze | None = None) -> Report:
     """Try a function on many mazes, and on any of `mazes`, and name its mistake.
 
-    The tasks are "dfs", "path" (any), "shortest", "generator" and "stack" (a class).
+    The tasks are "dfs", "path" (any), "shortest", "reachable" (True or False), "generator" and
+    "stack" (a class).
 
     >>> check(lambda maze: True, "path").mistake
     'returns_no_path'
     """
-    if task not in tuple(TASKS):
+    if task not in TASKS:
         raise MazeError(f"There is no task {task!r}. Choose from: {', '.join(TASKS)}.")
     given = mazes if isinstance(mazes, Iterable) else [] if mazes is None else [mazes]
     extra = [require_maze(maze) for maze in given]
-    if extra and TASKS[task] != "search":
+    if extra and task in ("generator", "stack"):
         raise MazeError(f"The task {task!r} is not run on mazes. Leave mazes= out.")
     name = name_of(function)
     if task == "stack" and not isinstance(function, type):
@@ -47,4 +43,4 @@ def check(function: Any, task: str = "dfs", mazes: Iterable[Maze] | Maze | None 
             return check_stack(runner, name)
         if task == "generator":
             return check_generator(runner, name)
-        return check_search(runner, form, name, task, extra)
+        return check_search(SearchTester(runner, name, form, task), extra)

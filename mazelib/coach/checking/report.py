@@ -7,7 +7,7 @@ from html import escape
 from ...maze import Cell, Maze
 from ...trace import Trace
 from ..running.job import Run
-from .mistakes import MISTAKES
+from .mistakes import OTHER, Mistake
 
 UNDEFINED_HINT = "Is that name spelled right? Has the cell that defines it run, without an error?"
 
@@ -57,15 +57,16 @@ class Report:
         from ...view.player import Player
         from ...view.plot import to_png
 
-        results = self.results.items() if any(self.results.values()) else ()
-        kinds = " &nbsp; ".join(f"{'✗✓'[ok]}&nbsp;{escape(kind)}" for kind, ok in results)
-        message = re.sub("`([^`]+)`", r"<code>\1</code>", escape(self.message))
+        kinds = []
+        if any(self.results.values()):
+            for kind, is_right in self.results.items():
+                kinds.append(f"{'✓' if is_right else '✗'}&nbsp;{escape(kind)}")
         html = (
             f'<div style="border-left:4px solid {"#2a9d6f" if self else "#e0197d"};'
             f'padding:2px 10px" class="tex2jax_ignore mathjax_ignore"><b>{self._verdict}</b> '
-            f'<span style="white-space:pre-wrap">{message}</span>'
-            + "".join(f"<br>{escape(remark)}" for remark in self._remarks)
-            + f"<br><small>{kinds}</small></div>"
+            f'<span style="white-space:pre-wrap">{_to_html(self.message)}</span>'
+            + "".join(f"<br>{_to_html(remark)}" for remark in self._remarks)
+            + f"<br><small>{' &nbsp; '.join(kinds)}</small></div>"
         )
         display({"text/html": html, "text/plain": repr(self)}, raw=True)
         if self.trace is not None:
@@ -79,19 +80,34 @@ class Report:
 
     @property
     def _remarks(self) -> list[str]:
-        step = [f"Look at step {self.step} in the player."] * (self.step is not None)
-        hint = [f"Hint: {self.hint}"] * bool(self.hint)
-        return step + hint + [f"Note: {note}" for note in self.notes]
+        remarks = []
+        if self.step is not None:
+            remarks.append(f"Look at step {self.step} in the player.")
+        if self.hint:
+            remarks.append(f"Hint: {self.hint}")
+        return remarks + [f"Note: {note}" for note in self.notes]
 
 
-def failure(mistake: str, symptom: str, results: dict[str, bool], error: str = "") -> Report:
-    """A report that names the mistake and then says what was seen."""
-    words, hint = MISTAKES[mistake]
-    if mistake != "other":
-        return Report(mistake, f"{words} {symptom}", results, hint)
+def _to_html(text: str) -> str:
+    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))
+
+
+def failure(
+    mistake: Mistake,
+    symptom: str,
+    results: dict[str, bool],
+    run: Run | None = None,
+    wording: tuple[str, str] | None = None,
+) -> Report:
+    """A report that names the mistake, in its own or other words, and says what was seen."""
+    message, hint = wording or (mistake.message, mistake.hint)
+    if mistake.name != OTHER.name:
+        return Report(mistake.name, f"{message} {symptom}", results, hint)
+    error = run.error if run else ""
     if error == "NameError":
-        return Report(mistake, symptom, results, UNDEFINED_HINT, is_unanswered=True)
-    return Report(mistake, symptom, results, hint)
+        hint = UNDEFINED_HINT
+    is_unanswered = error in ("NameError", "NotImplementedError")
+    return Report(mistake.name, symptom, results, hint, is_unanswered=is_unanswered)
 
 
 def refusal(run: Run, results: dict[str, bool]) -> Report | None:
@@ -102,10 +118,6 @@ def refusal(run: Run, results: dict[str, bool]) -> Report | None:
         return Report("other", message, nothing)
     is_blank = run.ending == "returned" and run.lines <= 1 and run.value in (None, ...)
     if is_blank or run.error == "NotImplementedError":
-        return Report(
-            "other",
-            "There is no answer here yet. Write it, and run the cell again.",
-            nothing,
-            is_unanswered=True,
-        )
+        message = "There is no answer here yet. Write it, and run the cell again."
+        return Report("other", message, nothing, is_unanswered=True)
     return None

@@ -1,134 +1,149 @@
-"""The tasks "path", "shortest" and "dfs"."""
+"""The tasks "dfs", "path", "shortest" and "reachable"."""
 
-from ...maze import Cell, Maze
-from ...measures import measure
-from ...trace import State, Trace
-from ..running.runner import Runner
-from ..watching.observation import observation
+from ...maze import Maze
+from ..running.job import NEVER_ENDED, Run
+from ..watching.follower import follower
 from ..watching.replay import replay
-from .depth import PROBES, SMALLEST, first_stray, judge_order, orders
-from .diagnosis import Doctor
+from .mistakes import ORDER_MISTAKES, OTHER, SEARCH_MISTAKES
+from .mistakes.base import Mistake, SearchMistake
+from .mistakes.conventions import KeepsState
+from .mistakes.depth import OrderEvidence
+from .mistakes.results import MishandlesNoPath
+from .orders import View, first_stray, orders
 from .report import Report, failure, refusal
-from .suite import STRAIGHT, suite
-from .trials import Bench, Trial
+from .steps import describe_pop
+from .suite import CUT_IN_TWO, DIAGONAL, SMALL_FIELDS, suite
+from .trials import SearchTester, Trial, fails_alike
 
+ENOUGH_PATHS = 30  # with no more right paths than this, the order of the search is not judged
+SECOND_LOOK_LINES = 30_000
 RECURSION_NOTE = (
     "Your search is recursive. That is right, but Python allows only about 1,000 calls inside "
     "each other, so on a large maze it raises RecursionError. Your own stack has no such limit."
 )
 UNKNOWN_NOTE = "Every path is valid. The check could not tell whether they were found depth first."
+NONE_NOTE = "Where there is no path it returns None. That counts as no, but False is clearer."
 
 
-def check_search(runner: Runner, form: str, name: str, task: str, mazes: list[Maze]) -> Report:
+def check_search(tester: SearchTester, given: list[Maze]) -> Report:
     """Check the answers, then that a second call works, and last the order of the search."""
-    bench = Bench(runner, form, shortest=task == "shortest")
-    kinds = suite() | ({"given mazes": mazes} if mazes else {})
+    kinds = dict(suite())
+    if tester.task == "reachable":  # with no path to look at, a wrong move shows only here
+        kinds["no path"] = kinds["no path"] + DIAGONAL
+    if given:
+        kinds["given mazes"] = given
     results = dict.fromkeys([*kinds, "a second call"], False)
-    trials: list[Trial] = []
-    for kind, group in kinds.items():
-        tried = [bench.trial(maze) for maze in group if not bench.is_spent]
-        results[kind] = len(tried) == len(group) and not any(trial.fault for trial in tried)
-        trials += tried
-        for trial in tried if any(t.run.used_library for t in tried) else trials[:1]:
-            if (refused := refusal(trial.run, results)) is not None:
-                return refused
+    for kind, mazes in kinds.items():
+        results[kind] = _try_all(tester, mazes)
+        borrowed = [trial for trial in tester.trials if trial.run.used_library]
+        trial = borrowed[0] if borrowed else tester.trial(tester.mazes[0])
+        if (refused := refusal(trial.run, results)) is not None:
+            return refused
 
-    right = [trial.maze for trial in trials if trial.moves and not trial.fault]
-    pairs = [] if bench.is_spent else [*zip(right[:1], right), *zip(right[::9], right[4::9])]
-    again = (((first,), bench.trial(second, before=(first,))) for first, second in pairs)
-    before, repeated = next(((b, trial) for b, trial in again if trial.fault), ((), None))
-    results["a second call"] = bool(pairs) and repeated is None
-    order = "unknown"
-    if task == "dfs" and len(right) > 30 and not bench.is_spent:  # or there is too little to go on
-        order = judge_order(bench, [trial for trial in trials if not trial.fault])
-        results["depth first"] = order in ("depth first", "unknown")
+    solved = [trial.maze for trial in tester.trials if trial.moves and not trial.fault]
+    second_call = None if tester.must_stop else _second_call(tester, solved, results)
+    notes = [RECURSION_NOTE] if any(trial.run.recursed for trial in tester.trials) else []
+    wrong_order = None
+    if tester.task == "dfs" and len(solved) > ENOUGH_PATHS and not tester.must_stop:
+        evidence = OrderEvidence(tester)
+        if not evidence.is_depth_first():
+            notes.append(UNKNOWN_NOTE)
+            if not evidence.goes_deep():
+                wrong_order = next((one for one in ORDER_MISTAKES if one.fits(evidence)), None)
+        results["depth first"] = wrong_order is None
 
-    if any(trial.fault for trial in trials):
-        mistake, trial = Doctor(bench, trials).diagnose()
-        needs_room = mistake == "unmarks_on_backtrack" and measure(trial.maze).loops
-        if not needs_room and mistake not in ("keeps_state", "missing_direction"):
-            trial = bench.shrink(trial)
-        return _wrong_answer(bench, name, mistake, trial, (), results)
-    if repeated:
-        return _wrong_answer(bench, name, "keeps_state", repeated, before, results)
-    if not all(results.values()):
-        return _wrong_order(bench, name, order, results)
-    report = Report(None, f"`{name}` is right on all {len(trials)} mazes.", results)
-    report.notes += [RECURSION_NOTE] * any(trial.run.recursed for trial in trials)
-    report.notes += [UNKNOWN_NOTE] * (task == "dfs" and order == "unknown")
-    return report
+    if tester.failed:
+        mistake, trial = _diagnose(tester)
+        return _wrong_answer(tester, mistake, trial, tester.followed(trial.maze), results)
+    if second_call is not None:
+        return second_call
+    if wrong_order:
+        return _wrong_order(tester, wrong_order, results)
+    if tester.task == "reachable" and any(trial.run.value is None for trial in tester.trials):
+        notes.append(NONE_NOTE)
+    message = f"`{tester.name}` is right on all {len(tester.mazes)} mazes."
+    return Report(None, message, results, notes=notes)
+
+
+def _try_all(tester: SearchTester, mazes: list[Maze]) -> bool:
+    """Try the mazes of one kind, and say whether all went right."""
+    is_right = True
+    for maze in mazes:
+        if tester.must_stop:
+            return False
+        tester.mazes.append(maze)
+        trial = tester.trial(maze)
+        if is_right:  # the result for this kind rests on this trial
+            trial = tester.confirm(trial, SECOND_LOOK_LINES + 1000 * maze.grid.size)
+        is_right = is_right and trial.fault is None
+    return is_right
+
+
+def _second_call(
+    tester: SearchTester, mazes: list[Maze], results: dict[str, bool]
+) -> Report | None:
+    """Call one copy twice, on the same maze and on two. Report if the second call goes wrong."""
+    for earlier, maze in [*zip(mazes[:1], mazes), *zip(mazes[::9], mazes[4::9])]:
+        before = tester.earlier_call(earlier)
+        if (trial := tester.retry(maze, before=before)).fault:
+            run = tester.retry(maze, before=before, observer=follower(maze)).run
+            return _wrong_answer(tester, KeepsState(), trial, run, results, is_second_call=True)
+    results["a second call"] = bool(mazes)
+    return None
+
+
+def _diagnose(tester: SearchTester) -> tuple[SearchMistake, Trial]:
+    """The first mistake that fits, and a small trial that shows it."""
+    for mistake in [MishandlesNoPath(), OTHER] if tester.must_stop else SEARCH_MISTAKES:
+        for trial in mistake.evidence(tester)[:1]:
+            confirmed = tester.confirm(trial)
+            if not fails_alike(confirmed, trial):  # it was only slow there, so think again
+                return _diagnose(tester)
+            return mistake, mistake.example(tester, confirmed)
+    raise AssertionError("OTHER fits every failure")
 
 
 def _wrong_answer(
-    bench: Bench,
-    name: str,
-    mistake: str,
+    tester: SearchTester,
+    mistake: SearchMistake,
     trial: Trial,
-    before: tuple[Maze, ...],
+    followed: Run,
     results: dict[str, bool],
+    is_second_call: bool = False,
 ) -> Report:
     assert trial.fault
-    maze = trial.maze
-    way = next((way for way, straight in STRAIGHT.items() if straight == maze), None)
-    where = "On this maze" if trial.moves is not None else "On this maze, which has no path,"
-    if before:
+    where = "On this maze, which has no path," if trial.moves is None else "On this maze"
+    if is_second_call:
         where = "Called a second time, on this maze,"
-    elif mistake == "missing_direction":
-        where = f"On this maze, where it has to go {way},"
-    report = failure(mistake, f"{where} `{name}` {trial.fault.words}.", results, trial.run.error)
-    report.maze = maze
-    report.trace = replay(name, bench.trial(maze, follow=True, before=before).run, maze)
-    report.step = _first_wrong_step(report.trace, mistake, trial)
+    symptom = f"{where} `{tester.name}` {trial.fault.words}"
+    if trial.run.why == NEVER_ENDED and not tester.runner.kills:
+        symptom += f" after {trial.run.lines - 1:,} lines"
+    trace = replay(tester.name, followed, trial.maze)
+    step = mistake.wrong_step(trace, trial._replace(run=followed))
+    symptom += "."
+    if mistake is OTHER and step is not None:
+        symptom += describe_pop(trace[step])
+    report = failure(mistake, symptom, results, trial.run, mistake.wording(tester, trial))
+    report.maze, report.trace = trial.maze, trace
+    report.step = len(trace) - 1 if step is None else step
     return report
 
 
-def _first_wrong_step(trace: Trace, mistake: str, trial: Trial) -> int:
-    """The step that shows the mistake. Where only the result is wrong, that is the last."""
-    maze, states = trace.maze, trace[:5000]
-    pushes = [state for state in states if state.action == "push" and maze.is_open(state.cell)]
-    wrong: list[State] = []
-    if mistake in ("never_marks_visited", "unmarks_on_backtrack"):
-        first: dict[Cell, int] = {}
-        wrong = [state for state in pushes if first.setdefault(state.cell, state.step) < state.step]
-        if mistake == "unmarks_on_backtrack":
-            wrong = [s for s in wrong[:200] if s.cell in trace[s.step - 1].dead_ends] or wrong
-    elif mistake == "missing_direction":
-        wrong = [state for state in states if state.action == "pop" and state.cell == maze.start]
-    elif mistake in ("keeps_dead_ends", "not_shortest"):
-        there, back = (
-            measure(Maze(maze.grid, end, end)).distances for end in (maze.start, maze.goal)
-        )
-        detours = {cell for cell in trial.cells if there[cell] + back[cell] > there[maze.goal]}
-        left = [state for state in states if state.is_dead_end and state.cell in detours]
-        wrong = left or [state for state in pushes if state.cell in detours]
-    elif mistake == "never_backtracks":
-        wrong = [state for state in states if state.is_dead_end][:1] or pushes[-1:]
-    elif trial.fault and trial.fault.cell:
-        wrong = [s for s in states if s.action == "push" and s.cell == trial.fault.cell]
-    elif mistake == "wraps_around_edge":
-        wrong = [state for state in states if min(state.cell) < 0]
-    return wrong[0].step if wrong else len(trace) - 1
-
-
-def _wrong_order(bench: Bench, name: str, mistake: str, results: dict[str, bool]) -> Report:
+def _wrong_order(tester: SearchTester, mistake: Mistake, results: dict[str, bool]) -> Report:
     """Show the smallest maze on which its order is plainly not depth first."""
-    for maze in [*SMALLEST, *PROBES]:
-        run = bench.followed(maze)
-        found = orders(run, maze)
-        keys = [(one.name, way) for one in observation(run).followed[:1] for way in (-1, 1)]
-        key = next((key for key in keys if key in found), None)
-        if key and (stray := first_stray(found[key], maze)):
-            trace, (cell, behind) = replay(name, run, maze), stray
-            step = next(s.step for s in trace if (s.change, s.cell) == (key[1], cell))
+    symptom, step = "Every path that it returned is the one that such a search gives.", 0
+    for maze in [*SMALL_FIELDS, *CUT_IN_TWO]:
+        seen, trace = tester.seen(maze), replay(tester.name, tester.followed(maze), maze)
+        found = orders(seen, maze)
+        views = [View(stack.name, change) for stack in seen.followed[:1] for change in (-1, +1)]
+        view = next((view for view in views if view in found), None)
+        if view and (stray := first_stray(found[view], maze)):
+            step = next(s.step for s in trace if s.change == view.change and s.cell == stray.cell)
             symptom = (
-                f"On this maze `{name}` goes to {cell} while {behind} still has a neighbor that it "
-                "has not been to. A depth-first search would go there first."
+                f"On this maze `{tester.name}` goes to {stray.cell} while {stray.unfinished} still "
+                "has a neighbor that it has not been to. A depth-first search would go there first."
             )
             break
-    else:
-        maze = PROBES[0]
-        trace = replay(name, bench.followed(maze), maze)
-        symptom, step = "Every path that it returned is the one that such a search gives.", 0
     report = failure(mistake, symptom, results)
     report.maze, report.trace, report.step = maze, trace, step
     return report

@@ -1,132 +1,132 @@
 """The task "stack"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count, product
 from textwrap import shorten
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...stack import Stack
 from ..running.faults import how_it_failed
-from ..running.job import Job
+from ..running.job import Job, Run
 from ..running.runner import Runner
 from ..running.values import describe, to_plain
+from .mistakes import MISTAKES, OTHER
 from .report import Report, failure
 
-Series = list[tuple[str, Any]]
 LOOKS = ["peek", "is_empty", "len", "list"]
+MAX_CALLS_SHOWN = 11
+
+
+class Call(NamedTuple):
+    """One call on a stack. "new" goes on with another stack."""
+
+    name: str
+    item: Any = None
+
+
+class Difference(NamedTuple):
+    """Calls on which the class does not do what a stack does."""
+
+    kind: str
+    calls: list[Call]
+    words: str
+    run: Run
 
 
 def check_stack(runner: Runner, name: str) -> Report:
-    """Compare the class with our Stack on series of calls, the shortest first."""
-    results, wrong = {}, []
-    for kind, group in _series().items():
-        results[kind] = True
-        for series in group:
-            run = runner.run(Job((series,), driver=_play))
-            expected = list(_play(Stack, series))
-            if run.value == expected:
-                continue
-            results[kind], calls, verdict = False, series, how_it_failed(run)
-            for index, (got, right) in enumerate(zip(run.value or [], expected)):
-                if got != right:
-                    calls = series[: index + 1]
-                    verdict = f"{shorten(got, 150)}, but a stack {shorten(right, 80)}"
-                    break
-            wrong.append((len(calls), kind, calls, verdict))
-            break
-        if run.ending == "stopped":
-            break
-    results = dict.fromkeys(_series(), False) | results
-    if not wrong:
+    """Compare the class with our Stack on series of calls, and show the shortest that differs."""
+    kinds = _series()
+    results, differences = dict.fromkeys(kinds, False), []
+    for kind, group in kinds.items():
+        difference = next(filter(None, (_compare(runner, kind, calls) for calls in group)), None)
+        results[kind] = difference is None
+        if difference:
+            differences.append(difference)
+            if runner.kills:  # more of that would be slow
+                break
+    if not differences:
         return Report(None, f"`{name}` behaves as a stack in every series of calls.", results)
-    _, kind, calls, verdict = min(wrong, key=lambda found: found[0])
-    lines = [_written(name, *call) for call in calls]
-    lines = (
-        lines if len(lines) < 12 else [*lines[:3], f"… {len(lines) - 5} more calls …", *lines[-2:]]
-    )
-    script = "".join(f"\n    {line}" for line in lines)
-    is_shared = kind == "two stacks" and results["push and pop"]
-    report = failure(
-        "keeps_state" if is_shared else "other",
-        f"After these calls, the last {verdict}:{script}",
-        results,
-    )
-    if is_shared:
-        report.message = (
-            f"Your stacks share their items. After these calls, the last {verdict}:{script}"
-        )
-    return report
+    shortest = min(differences, key=lambda difference: len(difference.calls))
+    lines = [_written(name, call) for call in shortest.calls]
+    if len(lines) > MAX_CALLS_SHOWN:
+        lines[3:-2] = [f"… {len(lines) - 5} more calls …"]
+    symptom = "\n    ".join([f"{shortest.words}:", *lines])
+    if shortest.kind == "two stacks" and results["push and pop"]:
+        shared = MISTAKES["keeps_state"]
+        wording = "Your stacks share their items.", shared.hint
+        return failure(shared, symptom, results, wording=wording)
+    return failure(OTHER, symptom, results, shortest.run)
 
 
-def _play(kind: Any, series: Series) -> Iterator[str]:
-    """What each call does, in words. "new" goes on with another stack."""
+def _compare(runner: Runner, kind: str, calls: list[Call]) -> Difference | None:
+    run = runner.run(Job((calls,), driver=_play))
+    if run.ending != "returned":
+        return Difference(kind, calls, f"During these calls, it {how_it_failed(run)}", run)
+    for index, (got, right) in enumerate(zip(run.value, _play(Stack, calls))):
+        if got != right:
+            words = f"the last {shorten(got, 150)}, but a stack {shorten(right, 80)}"
+            return Difference(kind, calls[: index + 1], f"After these calls, {words}", run)
+    return None
+
+
+def _play(stack_class: Any, calls: list[Call]) -> Iterator[str]:
+    """Make the calls, and say in words what each does."""
     stack: Any = None
-    for name, argument in series:
+    for name, item in calls:
         try:
             if name == "new":
-                stack = kind()
+                stack = stack_class()
+                yield "works"
             elif name == "push":
-                stack.push(argument)
+                stack.push(item)
+                yield "works"
             else:
-                call: Any = {"len": len, "list": list}.get(name)
-                got = call(stack) if call else getattr(stack, name)()
-                yield f"gives {to_plain(got)!r}"
-                continue
-            yield "works"
+                builtin: Any = {"len": len, "list": list}.get(name)
+                yield f"gives {to_plain(builtin(stack) if builtin else getattr(stack, name)())!r}"
+        except (NameError, NotImplementedError):
+            raise  # the answer is not finished, which the report says in its own way
         except IndexError:
             yield "raises IndexError"
         except Exception as error:
             yield f"raises {describe(error)}"
 
 
-def _series() -> dict[str, list[Series]]:
+def _series() -> dict[str, list[list[Call]]]:
     """By kind, so that a class with one wrong method keeps the credit for the others."""
-
-    def mixes(names: list[str], longest: int) -> list[Series]:
-        lengths = range(1, longest + 1)
-        return [_filled(mix) for length in lengths for mix in product(names, repeat=length)]
-
-    def is_safe(series: Series) -> bool:
-        size = 0
-        for name, _ in series:
-            if name in ("pop", "peek") and not size:
-                return False
-            size += (name == "push") - (name == "pop")
-        return True
-
-    basic = list(filter(is_safe, mixes(["push", "pop"], 7)))
-    odd: list[Series] = [
-        [("new", None), *[("push", item)] * 2, ("pop", None), ("pop", None)]
-        for item in (0, None, (1, 2), [1])
-    ]
-    kinds = {"push and pop": [*basic, *odd, _filled(["push"] * 300 + ["pop"] * 300)]}
+    # Items that are false, that can be unpacked, or that come twice trip some classes up.
+    piles = [[item, item] for item in (0, None, (1, 2), [1])] + [[3, 0, 3], [3, 0, 0, 3]]
+    filled = [[Call("new"), *(Call("push", item) for item in pile)] for pile in piles]
+    emptied = [calls + [Call("pop")] * (len(calls) - 1) for calls in filled]
+    many = _on_new_stack(["push"] * 300 + ["pop"] * 300)
+    kinds = {"push and pop": [*_mixes(["push", "pop"], 7), *emptied, many]}
     for look in LOOKS:
-        kinds[look] = [
-            *filter(is_safe, mixes(["push", "pop", look], 5)),
-            *([*series[:2], (look, None)] for series in odd),
-        ]
-    afterwards: list[Series] = [[], [("push", 1), ("pop", None), ("pop", None)], [("len", None)]]
+        kinds[look] = _mixes(["push", "pop", look], 5) + [[*calls, Call(look)] for calls in filled]
     kinds["empty stack"] = [
-        [*series, (call, None), *after]
-        for series in [_filled([]), _filled(["push", "pop"])]
-        for call in ("pop", "peek")
-        for after in afterwards
+        _on_new_stack([*before, name, *after])
+        for before in ([], ["push", "pop"])
+        for name in ("pop", "peek")
+        for after in ([], ["push", "pop", "pop"], ["len"])
     ]
-    kinds["two stacks"] = [_filled(["push", "new", look]) for look in ("is_empty", "len", "pop")]
+    kinds["two stacks"] = [_on_new_stack(["push", "new", n]) for n in ("is_empty", "len", "pop")]
     return kinds
 
 
-def _filled(names: Any) -> Series:
-    """The calls on a new stack. Its items are in no order, so that sorting them shows."""
+def _mixes(names: list[str], longest: int) -> list[list[Call]]:
+    """Every series of these calls that never takes from an empty stack, the shortest first."""
+    lengths = range(1, longest + 1)
+    mixes = [_on_new_stack(mix) for length in lengths for mix in product(names, repeat=length)]
+    return [calls for calls in mixes if "raises IndexError" not in _play(Stack, calls)]
+
+
+def _on_new_stack(names: Iterable[str]) -> list[Call]:
+    """These calls, with items that are in no order, so that sorting them shows."""
     items = ((7 * number + 3) % 10 + number // 10 * 10 for number in count())
-    return [(name, next(items) if name == "push" else None) for name in ["new", *names]]
+    return [Call(name, next(items) if name == "push" else None) for name in ["new", *names]]
 
 
-def _written(kind: str, name: str, argument: Any) -> str:
-    forms = {
-        "new": f"s = {kind}()",
-        "push": f"s.push({argument!r})",
-        "len": "len(s)",
-        "list": "list(s)",
-    }
-    return forms.get(name, f"s.{name}()")
+def _written(class_name: str, call: Call) -> str:
+    if call.name == "new":
+        return f"s = {class_name}()"
+    if call.name == "push":
+        return f"s.push({call.item!r})"
+    return f"{call.name}(s)" if call.name in ("len", "list") else f"s.{call.name}()"

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from ...formats.reading import parse
-from ...maze import OPEN, WALL, Maze
+from ...maze import OPEN, WALL, Cell, Maze
 from ...measures import measure
 from ...trace.carving import generate
 
@@ -39,9 +39,32 @@ def turns(rows: str) -> Iterator[Maze]:
         yield drawn(" ".join(map("".join, np.rot90([list(row) for row in rows.split()], quarter))))
 
 
-STRAIGHT = dict(
-    zip(["right", "up", "left", "down"], (walled(maze, 2, 2) for maze in turns("S..G")))
-)
+def is_walled(maze: Maze) -> bool:
+    """Is there a wall all the way round?"""
+    return bool(maze.grid[[0, -1]].all() and maze.grid[:, [0, -1]].all())
+
+
+def is_one_area(cells: list[Cell], maze: Maze) -> bool:
+    """Are the cells one open area that reaches from the start to the goal?"""
+    if not cells or not all(map(maze.is_open, cells)):
+        return False
+    grid = np.full_like(maze.grid, WALL)
+    for cell in [maze.start, maze.goal, *cells]:
+        grid[cell] = OPEN
+    return measure(Maze(grid, maze.start, maze.goal)).regions == 1
+
+
+_WAYS = ["right", "up", "left", "down"]
+STRAIGHT = {way: walled(maze, 2, 2) for way, maze in zip(_WAYS, turns("S..G"))}
+ONE_MOVE = {way: walled(maze, 2, 2) for way, maze in zip(_WAYS, turns("SG"))}
+DIAGONAL = [walled(maze) for maze in turns("S# #G")]
+SMALL_FIELDS = [drawn(r) for r in ["..S.. ####G", "S.. ... ..G", "S.. ..# G.#", "G.. ... ..S"]]
+# With no path, a search must show its whole order. Both halves are open, for one from the goal.
+CUT_IN_TWO = [
+    drawn("S..#... ...#... ...#..G"),
+    drawn("....#.... .S..#.... ....#..G. ....#...."),
+    drawn(".....#..... .#.#.#.#.#. ..S..#..G.. .#.#.#.#.#. .....#....."),
+]
 SMALL_LOOP = walled(drawn("S.#G ..#."))
 FAR_CORNER = walled(drawn("S..G"), 60, 1)  # its cells are in no maze that a student has tried
 

@@ -1,20 +1,25 @@
 """Try a search on mazes, and look for the smallest on which it fails."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...maze import OPEN, WALL, Maze
+from ...maze import OPEN, WALL, Cell, Maze
 from ...measures import measure
 from ...words import pluralize
 from ..running.arguments import search_arguments
-from ..running.faults import Fault, Symptom, returned_cells, returned_path, search_fault
+from ..running.faults import Fault, Symptom, ending_fault, returned_cells, search_fault
 from ..running.job import Job, Run
 from ..running.runner import Runner
 from ..watching.follower import follower
+from ..watching.observation import Observation, observation
 from .memory import EarlierCall
+
+MAX_KILLS = 4  # each costs a new process, so after these the check makes do with what it has
+LINES_A_SECOND, FOLLOWED_LINES_A_SECOND = 2_000_000, 100_000
+SHRINK_TRIES, ENDLESS_SHRINK_TRIES = 250, 60
 
 
 class Trial(NamedTuple):
@@ -23,93 +28,138 @@ class Trial(NamedTuple):
     maze: Maze
     run: Run
     fault: Fault | None
-    moves: int | None  # of the shortest route
+    moves: int | None  # of the shortest route, or None if there is no path
+    was_cut_short: bool  # it was stopped before its full limit of lines, so it may not be endless
 
     @property
-    def kind(self) -> Symptom | None:
-        """The kind of fault."""
+    def symptom(self) -> Symptom | None:
+        """How it was wrong, or None if it was right."""
         return self.fault.symptom if self.fault else None
 
     @property
-    def cells(self) -> list[tuple[int, int]]:
+    def cells(self) -> list[Cell]:
         """The cells that it returned."""
         return returned_cells(self.run) or []
 
 
-class Bench:
-    """Runs one search on any maze, and remembers the results."""
+class SearchTester:
+    """Runs one search on any maze, and remembers the results.
 
-    def __init__(self, runner: Runner, form: str, shortest: bool) -> None:
-        self.runner, self.form, self.shortest = runner, form, shortest
-        self._trials: dict[Any, Trial] = {}
-        self._is_endless = False
-        self.is_spent = False  # a run has had to be killed, which is too slow to do often
+    Once a run has used up its full limit of lines, the next ones get a short limit, to save time.
+    `confirm` gives such a run more, before anything is said about it.
+    """
 
-    def trial(self, maze: Maze, **options: Any) -> Trial:
-        """Run it on a small budget of lines, then on a large one, unless it has overrun that."""
-        key = maze, *sorted(options.items())
-        if key not in self._trials:
-            cells = sum(int((m.grid == OPEN).sum()) for m in [maze, *options.get("before", ())])
-            job = Job(
-                search_arguments(self.form, maze),
-                observer=follower(maze) if options.get("follow") else None,
-                max_lines=3000 + 100 * cells,
-                seconds=3 + cells / 2000,
-                megabytes=500 + cells // 200,
-                recursion_limit=1000 + 5 * cells,
-            )
-            for first in options.get("before", ()):
-                before = EarlierCall(search_arguments(self.form, first), "forget" in options)
-                job = replace(job, before=before)
-            losses = self.runner.kills
-            run = self.runner.run(job)
-            was_killed = self.runner.kills > losses
-            if run.ending == "stopped" and not self._is_endless and run.lines > job.max_lines:
-                lines = 400_000 + min(4 * cells**3, 12_000_000 + 500 * cells)
-                patient = self.runner.run(replace(job, max_lines=lines, seconds=2 * job.seconds))
-                self._is_endless = patient.ending == "stopped"
-                run = run if self._is_endless else patient
-            self.is_spent |= (
-                was_killed
-                and run.ending != "returned"
-                and (run.lines <= job.max_lines or self.runner.kills > 4)
-            )
-            fault = search_fault(run, maze)
-            if self.shortest and not fault:
-                fault = _length_fault(run, maze)
-            self._trials[key] = Trial(maze, run, fault, measure(maze).route_length)
-        return self._trials[key]
+    def __init__(self, runner: Runner, name: str, form: str, task: str) -> None:
+        self.runner, self.name, self.form, self.task = runner, name, form, task
+        self.mazes: list[Maze] = []  # those that the verdict rests on
+        self.must_stop = False  # it has had to be killed, which is too slow to do often
+        self._has_hung = False
+        self._trials: dict[Maze, Trial] = {}
+        self._followed: dict[Maze, Run] = {}
 
-    def passes(self, mazes: Any) -> bool:
+    @property
+    def trials(self) -> list[Trial]:
+        """The trials of `mazes`, the smallest first."""
+        return sorted(map(self.trial, self.mazes), key=lambda trial: trial.maze.grid.size)
+
+    @property
+    def failed(self) -> list[Trial]:
+        """The trials that went wrong."""
+        return [trial for trial in self.trials if trial.fault]
+
+    @property
+    def unsolved(self) -> list[Trial]:
+        """The trials that went wrong although there was a path of one move or more."""
+        return [trial for trial in self.failed if trial.moves]
+
+    def trial(self, maze: Maze) -> Trial:
+        """Run it on a maze, unless that has been done."""
+        if maze not in self._trials:
+            self._trials[maze] = self._try(maze, _short_limit(maze) if self._has_hung else None)
+        return self._trials[maze]
+
+    def confirm(self, trial: Trial, max_lines: int | None = None) -> Trial:
+        """The trial again if it was cut short, with this many lines or else the full limit."""
+        if trial.was_cut_short:
+            trial = self._trials[trial.maze] = self._try(trial.maze, max_lines)
+        return trial
+
+    def retry(self, maze: Maze, **changes: Any) -> Trial:
+        """Run it on a maze again, with changes to the Job."""
+        hangs = self.trial(maze).run.ending == "stopped"
+        return self._try(maze, _short_limit(maze) if hangs else None, **changes)
+
+    def earlier_call(self, maze: Maze, then_forget: bool = False) -> EarlierCall:
+        """A call on this maze, for a Job's `before`."""
+        return EarlierCall(search_arguments(self.form, maze), then_forget)
+
+    def passes(self, mazes: Iterable[Maze]) -> bool:
         """Is it right on all of these?"""
-        return not self.is_spent and all(self.trial(maze).fault is None for maze in mazes)
+        return not self.must_stop and all(self.trial(maze).fault is None for maze in mazes)
 
     def followed(self, maze: Maze) -> Run:
         """A run in which its containers are followed."""
-        return self.trial(maze, follow=True).run
+        if maze not in self._followed:
+            self._followed[maze] = self.retry(maze, observer=follower(maze)).run
+        return self._followed[maze]
+
+    def seen(self, maze: Maze) -> Observation:
+        """What its containers did on a maze."""
+        return observation(self.followed(maze))
+
+    def reached(self, maze: Maze) -> set[Cell]:
+        """The cells that were ever in its likeliest stack."""
+        return {event.cell for stack in self.seen(maze).followed[:1] for event in stack.events}
 
     def shrink(self, trial: Trial) -> Trial:
         """Drop rows and columns, and wall cells up, for as long as the same fault remains."""
-        tries = 60 if trial.kind is Symptom.ENDLESS else 250
-        while True:
-            for maze in _smaller(trial.maze):
-                moves = measure(maze).route_length
-                if (moves is None, moves == 0) != (trial.moves is None, trial.moves == 0):
-                    continue
-                if (tries := tries - 1) < 0 or self.is_spent:
-                    return trial
-                attempt = self.trial(maze)
-                if (attempt.kind, attempt.run.error) == (trial.kind, trial.run.error):
-                    trial = attempt
-                    break
-            else:
-                return trial
+        tries = ENDLESS_SHRINK_TRIES if trial.symptom is Symptom.ENDLESS else SHRINK_TRIES
+        smallest, candidates = trial, _smaller(trial.maze)
+        while tries and not self.must_stop and (maze := next(candidates, None)):
+            moves = measure(maze).route_length
+            if (moves is None, moves == 0) == (trial.moves is None, trial.moves == 0):
+                tries -= 1
+                if fails_alike(self.trial(maze), trial):
+                    smallest, candidates = self.trial(maze), _smaller(maze)
+        smallest = self.confirm(smallest)
+        return smallest if fails_alike(smallest, trial) else trial
+
+    def _try(self, maze: Maze, max_lines: int | None, **changes: Any) -> Trial:
+        cells = int((maze.grid == OPEN).sum())
+        lines = max_lines or 400_000 + min(4 * cells**3, 12_000_000 + 500 * cells)
+        job = Job(
+            search_arguments(self.form, maze),
+            max_lines=lines,
+            seconds=3
+            + lines / (FOLLOWED_LINES_A_SECOND if "observer" in changes else LINES_A_SECOND),
+            megabytes=500 + cells // 200,
+            recursion_limit=1000 + 5 * cells,
+        )
+        kills = self.runner.kills
+        run = self.runner.run(replace(job, **changes))
+        if self.runner.kills > kills and run.ending != "returned":
+            self.must_stop |= run.lines <= _short_limit(maze) or self.runner.kills > MAX_KILLS
+        if max_lines is None and run.ending == "stopped":
+            self._has_hung = True
+        fault = _JUDGES.get(self.task, search_fault)(run, maze)
+        was_cut_short = max_lines is not None and run.lines > max_lines
+        return Trial(maze, run, fault, measure(maze).route_length, was_cut_short)
 
 
-def _length_fault(run: Run, maze: Maze) -> Fault | None:
+def _short_limit(maze: Maze) -> int:
+    return 3000 + 100 * int((maze.grid == OPEN).sum())
+
+
+def fails_alike(one: Trial, other: Trial) -> bool:
+    """Do two trials have the same symptom, and the same exception?"""
+    return one.symptom is other.symptom and one.run.error == other.run.error
+
+
+def _shortest_fault(run: Run, maze: Maze) -> Fault | None:
     """None if no path is shorter. A search may aim for the nearest goal, or for the first."""
-    if (path := returned_path(run)) is None:
-        return None
+    fault, path = search_fault(run, maze), returned_cells(run)
+    if fault or not path:
+        return fault
     moves, measures = len(path) - 1, measure(maze)
     best = measures.route_length
     if moves == best or (path[-1] == maze.goal and moves == measures.distances[maze.goal]):
@@ -117,9 +167,20 @@ def _length_fault(run: Run, maze: Maze) -> Fault | None:
     return Fault(Symptom.TOO_LONG, f"took {pluralize(moves, 'move')}, where {best} would do")
 
 
-def is_walled(maze: Maze) -> bool:
-    """Is there a wall all the way round?"""
-    return bool(maze.grid[[0, -1]].all() and maze.grid[:, [0, -1]].all())
+def _reachable_fault(run: Run, maze: Maze) -> Fault | None:
+    """None if it says rightly whether there is a path. None counts as False."""
+    if fault := ending_fault(run):
+        return fault
+    if run.value not in (True, False, None):
+        return Fault(Symptom.WRONG_TYPE, f"returned {run.shown}. It should return True or False")
+    if run.value and measure(maze).route_length is None:
+        return Fault(Symptom.FALSE_YES, f"returned {run.shown}")
+    if not run.value and measure(maze).distances[maze.goal] >= 0:
+        return Fault(Symptom.GAVE_UP, f"returned {run.shown}, but there is a path")
+    return None
+
+
+_JUDGES = {"shortest": _shortest_fault, "reachable": _reachable_fault}
 
 
 def _smaller(maze: Maze) -> Iterator[Maze]:

@@ -1,0 +1,149 @@
+"""Searches that may be sound, but that expect something else than they are given."""
+
+
+import numpy as np
+
+from ....maze import OPEN, WALL, Grid, Maze
+from ...running.arguments import search_arguments
+from ...running.faults import path_fault
+from ..suite import FAR_CORNER, STRAIGHT, drawn, mirrors, squared, suite
+from ..trials import SearchTester, Trial
+from .base import SearchMistake, mostly
+
+
+class KeepsState(SearchMistake):
+    name = "keeps_state"
+    message = "Your function works only once: something remembers the call before."
+    hint = "Which lists or sets are made outside the function, or in its def line? When?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """It came with a memory of calls in the notebook, and is right once that is emptied."""
+        sample = tester.failed[:2] + tester.failed[-2:]
+        forgetting = tester.earlier_call(FAR_CORNER, then_forget=True)
+        if any(tester.retry(trial.maze, before=forgetting).fault for trial in sample):
+            return []
+        remembering = tester.earlier_call(FAR_CORNER)
+        return sample if tester.retry(sample[0].maze, before=remembering).fault else []
+
+    def example(self, tester: SearchTester, trial: Trial) -> Trial:
+        return trial
+
+
+# Other arguments that a search may expect, as the student would write them in a wrapper.
+OTHER_ARGUMENTS = [
+    "maze.grid.tolist()",
+    "maze.grid.copy()",
+    "maze.grid.tolist(), *maze.start",
+    "maze.grid.tolist(), maze.start[1], maze.start[0]",
+    "*maze.start, maze.grid.tolist()",
+    "maze, *maze.start",
+    "maze, maze.start, maze.goal",
+    "maze.grid.copy(), maze.start, maze.goal",
+    "maze.start, maze.goal, maze.grid.tolist()",
+]
+
+
+class OtherSignature(SearchMistake):
+    name = "other_signature"
+    message = "Your function expects other arguments than the check gives it."
+    hint = "A Maze is not a list. For its rows, begin with `grid = maze.grid.tolist()`."
+    maze = drawn("..S.# .#..# ##.G# #####")  # the start's mirror image, (2, 0), is a wall
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """It trips over the types of its arguments, and gets further when it is given others."""
+        trial = tester.trial(self.maze)
+        if trial.run.error not in ("TypeError", "AttributeError", "ValueError"):
+            return []
+        indexes_the_maze = trial.run.error == "TypeError" and "'Maze'" in trial.run.why
+        return [trial] if indexes_the_maze or self._expected(tester) else []
+
+    def wording(self, tester: SearchTester, trial: Trial) -> tuple[str, str]:
+        given = "a Maze" if tester.form == "(maze)" else "a list of rows and two (row, col) cells"
+        message = f"{self.message} It is called with `{tester.form}`: {given}."
+        if (arguments := self._expected(tester)) is None:
+            return message, self.hint
+        hint = f"Check this in its place: `lambda maze: {tester.name}({arguments})`."
+        if "goal" not in arguments:
+            hint += " The start and the goal can be anywhere, so give it parameters for both."
+        return message, hint
+
+    def _expected(self, tester: SearchTester) -> str | None:
+        """The arguments with which it runs furthest, and returns."""
+        best, most_lines = None, tester.trial(self.maze).run.lines
+        for text in OTHER_ARGUMENTS:
+            # The text itself is run, so that the hint is exactly what was tried.
+            run = tester.retry(self.maze, arguments=eval(f"{text},", {"maze": self.maze})).run
+            if run.ending == "returned" and run.lines > most_lines:
+                best, most_lines = text, run.lines
+        return best
+
+
+class InvertedMaze(Maze):
+    """The same maze, but its grid has 1 for open and 0 for a wall."""
+
+    @property
+    def grid(self) -> Grid:
+        return 1 - super().grid
+
+
+class SwapsWallOpen(SearchMistake):
+    name = "swaps_wall_open"
+    message = "Your code takes 1 for an open cell and 0 for a wall. Here it is the other way round."
+    hint = "Find each place where your code reads or marks the grid. Which value is open there?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """It cannot follow a corridor, but does better on every grid with 0 and 1 swapped."""
+        if tester.passes(STRAIGHT.values()):
+            return []
+        for maze in [*STRAIGHT.values(), *suite()["dead ends"][:4]]:
+            inverted = InvertedMaze(maze.grid, maze.start, maze.goal)
+            trial = tester.retry(maze, arguments=search_arguments(tester.form, inverted))
+            says_found = trial.run.value is True and tester.trial(maze).run.value is not True
+            if trial.fault and not says_found:
+                return []
+        return tester.unsolved
+
+
+class SwapsRowCol(SearchMistake):
+    name = "swaps_row_col"
+    message = "Your code mixes up rows and columns."
+    hint = (
+        "A cell is (row, col), not (x, y). Which of the two does each index and each len() count?"
+    )
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """Its paths are right when mirrored, or it is right on mazes that are their own mirror."""
+
+        def is_mirrored(trial: Trial) -> bool:
+            mirrored = [(col, row) for row, col in trial.cells]
+            return bool(mirrored) and path_fault(mirrored, trial.maze) is None
+
+        if shown := mostly(is_mirrored, tester.unsolved):
+            return shown
+        blocked = [trial for trial in map(tester.trial, STRAIGHT.values()) if trial.fault]
+        is_about_shape = len(blocked) > 1 or tester.passes(squared(t.maze) for t in blocked)
+        return blocked if blocked and is_about_shape and tester.passes(mirrors()) else []
+
+
+class FixedSize(SearchMistake):
+    name = "fixed_size"
+    message = "Your code works for only one size of maze."
+    hint = (
+        "Where do its numbers of rows and columns come from? Take them from the maze it is given."
+    )
+    side = 128  # larger than any size that a student would type in
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """In one large grid, it makes a move near the first corner, but not far from it."""
+        for down, right in [(1, 0), (0, 1)]:
+            near, far = (self._one_move(distance, down, right) for distance in (0, self.side - 4))
+            if tester.passes([near]) and tester.confirm(tester.trial(far)).fault:
+                return tester.unsolved or tester.failed
+        return []
+
+    def _one_move(self, distance: int, down: int, right: int) -> Maze:
+        start = 1 + distance * down, 1 + distance * right
+        goal = start[0] + down, start[1] + right
+        grid = np.full((self.side, self.side), WALL)
+        grid[start] = grid[goal] = OPEN
+        return Maze(grid, start, goal)

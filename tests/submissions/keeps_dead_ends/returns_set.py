@@ -1,0 +1,18 @@
+# task: dfs
+from mazelib import Stack
+def answer(maze):
+    stack, visited = Stack(), set()
+    stack.push(maze.start)
+    visited.add(maze.start)
+    while not stack.is_empty():
+        top = stack.peek()
+        if top == maze.goal:
+            return list(visited)
+        for near in maze.neighbors(top):
+            if near not in visited:
+                visited.add(near)
+                stack.push(near)
+                break
+        else:
+            stack.pop()
+    return None

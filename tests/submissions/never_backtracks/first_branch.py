@@ -1,0 +1,13 @@
+# task: dfs
+def answer(maze, here=None, visited=None):
+    if visited is None:
+        visited = set()
+    here = here or maze.start
+    visited.add(here)
+    if here == maze.goal:
+        return [here]
+    for near in maze.neighbors(here):
+        if near not in visited:
+            rest = answer(maze, near, visited)
+            return rest and [here] + rest
+    return None

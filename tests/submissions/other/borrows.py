@@ -1,0 +1,4 @@
+# task: dfs
+import mazelib
+def answer(maze):
+    return mazelib.solve(maze).path
