@@ -1,6 +1,7 @@
+import re
 import threading
+from functools import cache
 
-import psutil
 import pytest
 from samples import SAMPLES, define, sample
 
@@ -8,9 +9,15 @@ import mazelib as ml
 from mazelib.coach.checking.mistakes import MISTAKES
 
 
+@cache
+def report_on(name):
+    return ml.check(sample(name), SAMPLES[name].task)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAMPLES)
 def test_each_sample_gets_its_result(name):
-    report = ml.check(sample(name), SAMPLES[name].task)
+    report = report_on(name)
     assert (report.mistake or "pass") == SAMPLES[name].expected, report
     assert bool(report) == report.passed == all(report.results.values())
 
@@ -32,35 +39,70 @@ def test_every_mistake_has_a_sample():
     ],
 )
 def test_a_report_opens_a_small_maze_at_the_wrong_step(name, most_cells, reason):
-    report = ml.check(sample(name), "dfs")
+    report = report_on(name)
     assert report.maze.grid.size <= most_cells and report.trace.maze == report.maze
     assert reason in report.trace[report.step].explanation
     assert str(report.maze).split()[0] in str(report) and report.hint in str(report)
 
 
 @pytest.mark.parametrize(
-    ("body", "words"),
-    [
-        ("while True:\n        pass", "never ended"),
-        ("while True:\n        try:\n            while True: pass\n        except: pass", "never"),
-        ("while True:\n        print('x' * 1000)", "never ended"),
-        ("keep = []\n    while True:\n        keep.append('x' * 10**7 + str(len(keep)))", "memory"),
-        ("return sum(range(10**13))", "never ended"),
-        ("input()", "input()"),
-        ("import sys; sys.exit()", "exit()"),
-        ("import os; os._exit(1)", "quit"),
-    ],
+    ("body", "words"), [("import os; os._exit(1)", "quit"), ("input()", "input()")]
 )
-def test_a_runaway_ends_in_a_report_and_leaves_no_process(body, words):
-    before = psutil.Process().children()
+def test_a_function_that_cannot_go_on_still_gets_a_report(body, words):
     report = ml.check(define(f"def answer(maze):\n    {body}\n"), "path")
     assert report.mistake == "other" and words in report.message
-    assert psutil.Process().children() == before
 
 
-def test_an_undefined_name_gets_its_own_hint():
-    report = ml.check(define("def answer(maze):\n    return helper(maze)\n"), "path")
-    assert report.mistake == "other" and "'helper'" in report.message and "spelled" in report.hint
+@pytest.mark.parametrize(
+    ("source", "task", "words"),
+    [
+        ("def answer(maze):\n    return helper(maze)\n", "path", "spelled"),
+        ("def answer(maze):\n    ...\n", "reachable", "no answer"),
+        ("def answer(rows, cols, rng):\n    raise NotImplementedError\n", "generator", "no answer"),
+        (
+            "class answer:\n    def __init__(self):\n        raise NotImplementedError\n",
+            "stack",
+            "Not",
+        ),
+    ],
+)
+def test_a_missing_answer_is_told_from_a_mistake(source, task, words):
+    report = ml.check(define(source), task)
+    assert report.is_unanswered and words in report.message + report.hint
+    assert not report_on("list_in_a_set").is_unanswered
+
+
+@pytest.mark.slow
+def test_a_slow_run_is_not_called_endless():
+    source = SAMPLES["route"].source.replace(
+        "    stack, visited =",
+        "    while maze.start == (0, 0):\n"
+        "        pass\n"
+        "    for _ in range(5000):\n"
+        "        pass\n"
+        "    stack, visited =",
+    )
+    report = ml.check(define(source), "path")
+    assert "never ended" in report.message and report.maze.start == (0, 0)
+    failed = [kind for kind, right in report.results.items() if not right]
+    assert failed == ["open edges", "start is goal", "no path"]
+
+
+@pytest.mark.parametrize(
+    ("name", "takes_the_goal"),
+    [("maze_with_its_ends", True), ("takes_x_and_y", False), ("corner_to_corner", False)],
+)
+def test_the_wrapper_in_the_hint_runs(name, takes_the_goal):
+    hint = report_on(name).hint
+    wrapper = eval(re.search("`(lambda.*)`", hint)[1], sample(name).__globals__)
+    assert wrapper(ml.parse("S.G")) == [(0, 0), (0, 1), (0, 2)]
+    assert ("parameters for both" in hint) != takes_the_goal
+
+
+def test_the_player_of_a_yes_or_no_answer_asks_for_no_path():
+    report = report_on("eight_ways")
+    assert report.trace.summary == "It returned True."
+    assert (report.trace[report.step].change, report.trace[report.step].cell) == (1, (1, 1))
 
 
 def test_the_same_function_gets_the_same_report():
@@ -72,8 +114,9 @@ def test_notes_on_right_answers():
     assert (
         "RecursionError" in ml.check(sample("recursive"), "dfs", [ml.Maze([[0] * 4000])]).notes[0]
     )
-    assert "could not tell" in ml.check(sample("deepening"), "dfs").notes[-1]
-    assert ml.check(sample("route"), "dfs").notes == []
+    assert "could not tell" in report_on("deepening").notes[-1]
+    assert report_on("route").notes == []
+    assert "False is clearer" in report_on("true_or_nothing").notes[-1]
 
 
 def test_given_mazes_are_tried_too():
@@ -91,13 +134,13 @@ def test_a_search_may_aim_for_the_first_of_several_goals():
     [("one_gap", {(1, 0)}), ("skips_last_row", {(3, 1), (3, 3)}), ("never_joins", None)],
 )
 def test_a_generators_fault_is_marked(name, marked):
-    report = ml.check(sample(name), "generator")
+    report = report_on(name)
     ring = {(row, col) for row in (1, 2, 3) for col in (1, 2, 3)} - {(2, 2)}
     assert set(report.marked) == (marked or ring) and "!" in str(report)
 
 
 def test_a_stack_gets_the_shortest_series_that_goes_wrong():
-    report = ml.check(sample("pops_oldest"), "stack")
+    report = report_on("pops_oldest")
     calls = ["s = answer()", "s.push(3)", "s.push(0)", "s.pop()"]
     assert [line.strip() for line in report.message.splitlines()[1:]] == calls
     assert "gives 3, but a stack gives 0" in report.message

@@ -22,3 +22,19 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
       - run: .ci/run
+
+  # Tracing and pickling lean on details that change from one Python to the next.
+  newest-python:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.x"
+          check-latest: true
+          cache: pip
+      - run: pip install -e . hypothesis playwright pytest pytest-xdist
+      - run: >-
+          python -m pytest -q -n auto mazelib/coach
+          tests/test_watch*.py tests/test_check.py tests/test_child.py tests/test_slips.py

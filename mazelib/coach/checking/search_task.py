@@ -11,12 +11,12 @@ from .mistakes.depth import OrderEvidence
 from .mistakes.results import MishandlesNoPath
 from .orders import View, first_stray, orders
 from .report import Report, failure, refusal
-from .steps import describe_pop
+from .steps import describe_step
 from .suite import CUT_IN_TWO, DIAGONAL, SMALL_FIELDS, suite
 from .trials import SearchTester, Trial, fails_alike
 
 ENOUGH_PATHS = 30  # with no more right paths than this, the order of the search is not judged
-SECOND_LOOK_LINES = 30_000
+SECOND_LOOK_LINES = 50_000
 RECURSION_NOTE = (
     "Your search is recursive. That is right, but Python allows only about 1,000 calls inside "
     "each other, so on a large maze it raises RecursionError. Your own stack has no such limit."
@@ -52,8 +52,8 @@ def check_search(tester: SearchTester, given: list[Maze]) -> Report:
                 wrong_order = next((one for one in ORDER_MISTAKES if one.fits(evidence)), None)
         results["depth first"] = wrong_order is None
 
-    if tester.failed:
-        mistake, trial = _diagnose(tester)
+    if diagnosis := _diagnose(tester):
+        mistake, trial = diagnosis
         return _wrong_answer(tester, mistake, trial, tester.followed(trial.maze), results)
     if second_call is not None:
         return second_call
@@ -74,7 +74,7 @@ def _try_all(tester: SearchTester, mazes: list[Maze]) -> bool:
         tester.mazes.append(maze)
         trial = tester.trial(maze)
         if is_right:  # the result for this kind rests on this trial
-            trial = tester.confirm(trial, SECOND_LOOK_LINES + 1000 * maze.grid.size)
+            trial = tester.confirm(trial, SECOND_LOOK_LINES)
         is_right = is_right and trial.fault is None
     return is_right
 
@@ -92,14 +92,17 @@ def _second_call(
     return None
 
 
-def _diagnose(tester: SearchTester) -> tuple[SearchMistake, Trial]:
-    """The first mistake that fits, and a small trial that shows it."""
+def _diagnose(tester: SearchTester) -> tuple[SearchMistake, Trial] | None:
+    """The first mistake that fits, and a small trial that shows it. None if none failed."""
+    if not tester.failed:
+        return None
     for mistake in [MishandlesNoPath(), OTHER] if tester.must_stop else SEARCH_MISTAKES:
         for trial in mistake.evidence(tester)[:1]:
-            confirmed = tester.confirm(trial)
-            if not fails_alike(confirmed, trial):  # it was only slow there, so think again
+            example = mistake.example(tester, trial)
+            confirmed = tester.confirm(example)
+            if not fails_alike(confirmed, example):  # it was only slow there, so think again
                 return _diagnose(tester)
-            return mistake, mistake.example(tester, confirmed)
+            return mistake, confirmed
     raise AssertionError("OTHER fits every failure")
 
 
@@ -119,10 +122,12 @@ def _wrong_answer(
     if trial.run.why == NEVER_ENDED and not tester.runner.kills:
         symptom += f" after {trial.run.lines - 1:,} lines"
     trace = replay(tester.name, followed, trial.maze)
-    step = mistake.wrong_step(trace, trial._replace(run=followed))
-    symptom += "."
-    if mistake is OTHER and step is not None:
-        symptom += describe_pop(trace[step])
+    if tester.task == "reachable":  # a replay expects a path
+        trace.summary = f"It {trial.fault.words}."
+    trial = trial._replace(run=followed) if followed.ending == trial.run.ending else trial
+    step = mistake.wrong_step(trace, trial)
+    seen = describe_step(trace, step, trial) if mistake is OTHER else ""
+    symptom = f"{symptom}. {seen}".strip()
     report = failure(mistake, symptom, results, trial.run, mistake.wording(tester, trial))
     report.maze, report.trace = trial.maze, trace
     report.step = len(trace) - 1 if step is None else step

@@ -63,14 +63,17 @@ def first_wrong_step(trace: Trace, trial: Trial) -> int | None:
     return first(wrong)
 
 
-def describe_pop(state: State) -> str:
-    """A sentence on a pop that came too early, with a space before it, or else nothing."""
-    maze, cell = state.trace.maze, state.cell
-    untried = [near for near in maze.neighbors(cell) if near not in state.visited]
-    if state.change < 0 and cell == maze.goal:
-        return " It got to the goal, but then took the goal off its stack."
-    if state.change < 0 and untried:
-        return f" It took {cell} off its stack before it had pushed the neighbor {untried[0]}."
+def describe_step(trace: Trace, step: int | None, trial: Trial) -> str:
+    """What there is to see at the wrong step, if it is an early pop or an early return."""
+    maze, state = trace.maze, trace[-1 if step is None else step]
+    if step is not None and state.change < 0:
+        if state.cell == maze.goal:
+            return "It got to the goal, but then took the goal off its stack."
+        if untried := [near for near in maze.neighbors(state.cell) if near not in state.visited]:
+            return f"It took {state.cell} out before it had pushed the neighbor {untried[0]}."
+    for stack in observation(trial.run).followed[:1]:
+        if trial.symptom is Symptom.GAVE_UP and state.frontier and not stack.is_calls:
+            return f"It returned while {state.frontier[-1]} was still in `{stack.variable}`."
     return ""
 
 

@@ -78,9 +78,10 @@ class SearchTester:
             self._trials[maze] = self._try(maze, _short_limit(maze) if self._has_hung else None)
         return self._trials[maze]
 
-    def confirm(self, trial: Trial, max_lines: int | None = None) -> Trial:
-        """The trial again if it was cut short, with this many lines or else the full limit."""
+    def confirm(self, trial: Trial, extra_lines: int | None = None) -> Trial:
+        """The trial again if it was cut short, with more lines or else the full limit."""
         if trial.was_cut_short:
+            max_lines = extra_lines and trial.run.lines + extra_lines
             trial = self._trials[trial.maze] = self._try(trial.maze, max_lines)
         return trial
 
@@ -174,7 +175,7 @@ def _reachable_fault(run: Run, maze: Maze) -> Fault | None:
     if run.value not in (True, False, None):
         return Fault(Symptom.WRONG_TYPE, f"returned {run.shown}. It should return True or False")
     if run.value and measure(maze).route_length is None:
-        return Fault(Symptom.FALSE_YES, f"returned {run.shown}")
+        return Fault(Symptom.FALSE_YES, f"returned {run.shown}", maze.goal)
     if not run.value and measure(maze).distances[maze.goal] >= 0:
         return Fault(Symptom.GAVE_UP, f"returned {run.shown}, but there is a path")
     return None

@@ -2,6 +2,7 @@
 
 import inspect
 import random
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +11,12 @@ from .packing import name_of
 
 SEARCH = ["(maze)", "(grid, start, goal)"]
 GENERATOR = ["(rows, cols, rng)"]
+
+_UNEVALUATED: dict[str, Any] = {}
+if sys.version_info >= (3, 14):  # where an annotation may name something that is not defined
+    from annotationlib import Format
+
+    _UNEVALUATED = {"annotation_format": Format.STRING}
 
 
 def fitting_form(function: Any, forms: list[str]) -> str:
@@ -20,7 +27,7 @@ def fitting_form(function: Any, forms: list[str]) -> str:
             "Give its name alone, without ( ) after it."
         )
     try:
-        signature = inspect.signature(function)
+        signature = inspect.signature(function, **_UNEVALUATED)
     except ValueError:  # a class built on list has none
         return forms[0]
     for form in forms:

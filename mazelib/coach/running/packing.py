@@ -6,8 +6,8 @@ import io
 import marshal
 import pickle
 import random
-from types import CodeType
-from typing import Any
+from types import CodeType, FunctionType
+from typing import Any, ForwardRef
 
 import cloudpickle
 
@@ -51,7 +51,22 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         is_cached = isinstance(value, _CACHED_FUNCTION)
         if is_cached and is_student_code(inspect.getfile(inspect.unwrap(value))):
             return functools.cache, (value.__wrapped__,)  # the child cannot import it by name
-        return super().reducer_override(value)
+        if isinstance(value, ForwardRef):  # the type of a dataclass's field, if it is not defined
+            return str, (value.__forward_arg__,)
+        try:
+            return super().reducer_override(value)
+        except (NameError, AttributeError, TypeError):
+            # From Python 3.14, an annotation is first evaluated here, and may name anything.
+            if not isinstance(value, FunctionType):
+                raise
+            return super().reducer_override(_without_annotations(value))
+
+
+def _without_annotations(function: FunctionType) -> FunctionType:
+    code, defaults, closure = function.__code__, function.__defaults__, function.__closure__
+    copy = FunctionType(code, function.__globals__, function.__name__, defaults, closure)
+    copy.__kwdefaults__, copy.__dict__ = function.__kwdefaults__, function.__dict__
+    return copy
 
 
 def _global_random() -> Any:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from ....trace import Trace
+from ...running.faults import Symptom
 from ..steps import first_wrong_step
 from ..trials import SearchTester, Trial
 
@@ -29,7 +30,11 @@ class SearchMistake(Mistake):
         return tester.shrink(trial)
 
     def wrong_step(self, trace: Trace, trial: Trial) -> int | None:
-        """The step that shows it, or None if only the result does."""
+        """The step that shows it, or None for the last."""
+        if trial.symptom is Symptom.CRASHED and (
+            self is not OTHER or trial.run.error != "IndexError"
+        ):
+            return None  # the crash is the step to see, unless an early pop may have caused it
         return first_wrong_step(trace, trial)
 
     def wording(self, tester: SearchTester, trial: Trial) -> tuple[str, str]:

@@ -1,6 +1,5 @@
 """Searches that may be sound, but that expect something else than they are given."""
 
-
 import numpy as np
 
 from ....maze import OPEN, WALL, Grid, Maze
@@ -72,7 +71,7 @@ class OtherSignature(SearchMistake):
         best, most_lines = None, tester.trial(self.maze).run.lines
         for text in OTHER_ARGUMENTS:
             # The text itself is run, so that the hint is exactly what was tried.
-            run = tester.retry(self.maze, arguments=eval(f"{text},", {"maze": self.maze})).run
+            run = tester.retry(self.maze, arguments=eval(f"({text},)", {"maze": self.maze})).run
             if run.ending == "returned" and run.lines > most_lines:
                 best, most_lines = text, run.lines
         return best

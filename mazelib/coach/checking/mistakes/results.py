@@ -6,7 +6,7 @@ from ....maze import Cell, Maze
 from ....measures import measure
 from ....trace import Trace
 from ...running.faults import Symptom, path_fault
-from ..steps import first, first_detour, pops
+from ..steps import first, first_detour, first_wrong_step, pops
 from ..suite import drawn, is_one_area, walled
 from ..trials import SearchTester, Trial
 from .base import SearchMistake, mostly
@@ -30,7 +30,8 @@ class MissesGoal(SearchMistake):
         return [near] if goes_to_the_end and (far.maze.goal in reached or not reached) else []
 
     def wrong_step(self, trace: Trace, trial: Trial) -> int | None:
-        return first([state for state in pops(trace) if state.cell == trace.maze.goal])
+        pop = first([state for state in pops(trace) if state.cell == trace.maze.goal])
+        return min(filter(None, [pop, first_wrong_step(trace, trial)]), default=None)
 
 
 class ReturnsNoPath(SearchMistake):
