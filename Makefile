@@ -8,7 +8,7 @@ lab: .venv/ready
 	.venv/bin/mazelib lab notebooks $(ARGS)
 
 # A notebook's cells must stay in order on one worker, so the notebooks run apart.
-test: .venv-test/ready
+test: .venv-test/ready .venv-colab/ready
 	$(TEST)/python -m pytest -q -n 2 --dist loadgroup $(ARGS)
 	$(TEST)/python -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env notebooks
 
@@ -22,6 +22,7 @@ lint: .venv-test/ready
 
 bench: .venv-test/ready .venv-peer/ready
 	$(TEST)/python tests/benchmarks/speed.py .venv-peer/bin/python
+	$(TEST)/python tests/benchmarks/player.py
 
 notebooks: .venv-test/ready
 	$(TEST)/python tests/refresh_notebooks.py
@@ -42,6 +43,13 @@ pins: .venv-test/ready
 .venv-test/ready: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv-test
 	$(TEST)/pip install -q -r requirements.txt -e ".[instructor,test]"
+	touch $@
+
+# Colab's versions first, and then this package, which must change none of them.
+.venv-colab/ready: tests/colab.txt pyproject.toml
+	$(PYTHON) -m venv --clear .venv-colab
+	.venv-colab/bin/pip install -q --no-compile -r tests/colab.txt
+	.venv-colab/bin/pip install -q --no-compile -e .
 	touch $@
 
 # The unrelated library that has the same import name, for the benchmark to race.

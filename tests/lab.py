@@ -1,21 +1,36 @@
-"""Real JupyterLab, on 127.0.0.1, driven through Chromium."""
+"""Real JupyterLab, or the classic notebook, on 127.0.0.1 and driven through Chromium."""
 
 import json
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from itertools import count
 
 import nbformat
 import psutil
-from playwright.sync_api import expect
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=12_000)
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
 
 
-class Lab:
+@contextmanager
+def chromium():
+    quiet = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+
+
+class Server:
+    """What the two kinds of notebook share. Options of `open` and `run` go to Playwright's page."""
+
     def __init__(self, browser, folder):
         self.browser, self.folder, self.numbers = browser, folder / "work", count()
         self.home, self.token = folder / "jupyter", secrets.token_hex(8)
@@ -23,19 +38,11 @@ class Lab:
 
     def __enter__(self):
         places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
-        options = [
-            *["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"],
-            f"--IdentityProvider.token={self.token}",
-            "--LabApp.expose_app_in_browser=True",
-            "--LabApp.news_url=",
-            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-            "--LabApp.extension_manager=readonly",
-        ]
-        self.setting("apputils-extension/notification", fetchNews="false")
-        self.setting("notebook-extension/tracker", windowingMode="none")
+        self.folder.mkdir(parents=True, exist_ok=True)
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "mazelib", "lab", self.folder, *options],
-            env=os.environ | dict.fromkeys(places, str(self.home)),
+            [*self.program(), "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"],
+            cwd=self.folder,
+            env=os.environ | dict.fromkeys(places, str(self.home)) | {"JUPYTER_TOKEN": self.token},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
@@ -46,51 +53,144 @@ class Lab:
                     self.server = json.loads(text)
                     return self
         self.process.kill()
-        raise TimeoutError("JupyterLab did not start")
+        raise TimeoutError("Jupyter did not start")
 
     def __exit__(self, *_):
         psutil.Process(self.server["pid"]).terminate()
         self.process.wait(60)
+
+    def open(self, name, height=800, width=1280, **options):
+        if self.page:
+            self.page.close()
+        self.name = name
+        self.page = self.browser.new_page(viewport={"width": width, "height": height}, **options)
+        self.page.set_default_timeout(15_000)
+        self.load(name)
+        return self.page
+
+    def run(self, *sources, **options):
+        name = f"test{next(self.numbers)}.ipynb"
+        cells = [nbformat.v4.new_code_cell(source) for source in ["import mazelib as ml", *sources]]
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), self.folder / name)
+        self.open(name, **options)
+        self.run_all()
+        return self.page
+
+
+class Lab(Server):
+    def program(self):
+        self.setting("apputils-extension/notification", fetchNews="false")
+        self.setting("notebook-extension/tracker", windowingMode="none")
+        return [
+            *[sys.executable, "-m", "mazelib", "lab", self.folder],
+            "--LabApp.expose_app_in_browser=True",
+            "--LabApp.news_url=",
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            "--LabApp.extension_manager=readonly",
+        ]
 
     def setting(self, plugin, **values):
         file = self.home / "lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
 
-    def open(self, name, height=800):
-        if self.page:
-            self.page.close()
-        self.page = self.browser.new_page(viewport={"width": 1280, "height": height})
-        self.page.set_default_timeout(60_000)
+    def load(self, name):
         workspace = f"lab/workspaces/w{next(self.numbers)}"
         self.page.goto(f"{self.server['url']}{workspace}/tree/{name}?token={self.token}")
-        expect(
-            self.page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")
-        ).to_be_visible()
         self.page.wait_for_function(
-            "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
+            " == 'idle'"
         )
-        return self.page
-
-    def run(self, *sources, height=800):
-        name = f"test{next(self.numbers)}.ipynb"
-        cells = [nbformat.v4.new_code_cell(source) for source in ["import mazelib as ml", *sources]]
-        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), self.folder / name)
-        self.open(name, height)
-        self.command("notebook:run-all-cells")
-        return self.page
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
     def command(self, name, **arguments):
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
         self.page.evaluate(script, [name, arguments])
 
+    def run_all(self):
+        self.command("notebook:run-all-cells")
 
-def point(pad, row, col):
+    def restart_kernel(self):
+        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+
+    def evaluate(self, expression):
+        """The repr of an expression in the kernel, once that has dealt with the widgets."""
+        self.page.wait_for_timeout(400)
+        script = """async (value) => {
+            const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+            const request = { code: "", silent: true, user_expressions: { value } };
+            return (await kernel.requestExecute(request).done).content.user_expressions.value;
+        }"""
+        return self.page.evaluate(script, expression)["data"]["text/plain"]
+
+    def save_and_shut_down(self):
+        self.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+
+
+class ClassicNotebook(Server):
+    """The classic notebook, served by the Python of another environment."""
+
+    def __init__(self, browser, folder, python):
+        super().__init__(browser, folder)
+        self.python = python
+
+    def program(self):
+        return [self.python, "-m", "nbclassic"]
+
+    def load(self, name):
+        self.page.goto(f"{self.server['url']}notebooks/{name}?token={self.token}")
+        self.page.wait_for_function(
+            "window.Jupyter?.notebook?.kernel?.info_reply.status && Jupyter.notebook.kernel"
+            ".widget_manager"
+        )
+
+    def run_all(self):
+        self.page.evaluate("Jupyter.notebook.execute_all_cells()")
+
+    def restart_kernel(self):
+        self.page.evaluate("Jupyter.notebook.kernel.restart()")
+
+    def evaluate(self, expression):
+        self.page.wait_for_timeout(400)
+        script = """(value) => new Promise((done) => Jupyter.notebook.kernel.execute(
+            "",
+            { shell: { reply: (reply) => done(reply.content.user_expressions.value) } },
+            { user_expressions: { value } },
+        ))"""
+        return self.page.evaluate(script, expression)["data"]["text/plain"]
+
+    def save_and_shut_down(self):
+        self.page.evaluate("Jupyter.notebook.save_notebook().then(() => {})")
+        self.page.evaluate("new Promise((done) => Jupyter.notebook.session.delete(done))")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def cut_off(page):
+    """The parts of our widgets whose content does not fit. Only code may scroll, and only down."""
+    return page.evaluate("""() => [...document.querySelectorAll(
+        ".ml-live, .ml-heading, .ml-reason, .ml-source, .ml-source > *, .ml-box, .ml-entry"
+    )].filter((part) => part.scrollWidth > part.clientWidth + 1
+        || (part.scrollHeight > part.clientHeight + 1 && !part.matches(".ml-source"))
+    ).map((part) => `${part.className}: ${part.innerText.slice(0, 40)}`)""")
+
+
+def accessibility_faults(page, selector):
+    faults = Axe().run(page, {"include": [selector]}).response["violations"]
+    return [(fault["id"], node["html"]) for fault in faults for node in fault["nodes"]]
+
+
+def point(widget, row, col):
     """Where a cell of a quiz or an editor is on the screen."""
-    frame, box = json.loads(pad.get_attribute("data-frame")), pad.locator("img").bounding_box()
-    zoom = box["width"] / frame["width"]
-    return (
-        box["x"] + zoom * (frame["left"] + (col + 0.5) * frame["cell"]),
-        box["y"] + zoom * (frame["top"] + (row + 0.5) * frame["cell"]),
-    )
+    script = """(input, [row, col]) => {
+        const { left, top, cell } = JSON.parse(input.dataset.geometry);
+        const box = input.getBoundingClientRect();
+        const zoom = box.width / input.querySelector("img").naturalWidth;
+        const [x, y] = [left + (col + 0.5) * cell, top + (row + 0.5) * cell];
+        return [box.x + zoom * x, box.y + zoom * y];
+    }"""
+    return widget.locator(".ml-maze-input").evaluate(script, [row, col])

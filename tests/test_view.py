@@ -1,50 +1,60 @@
 import csv
+import errno
+import gc
 import io
 import re
+import warnings
+import weakref
 from pathlib import Path
 from types import SimpleNamespace
 
 import matplotlib.pyplot as plt
 import numpy as np
+import psutil
 import pytest
 from ipywidgets.widgets.widget import _instances
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
-from PIL import Image
+from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font
+from PIL import Image, ImageSequence
 
 import mazelib as ml
 from mazelib.view import live
 from mazelib.view.frames import FrameRenderer
-from mazelib.view.style import COLORS
+from mazelib.view.lane import lane_for
+from mazelib.view.playback import Playback
+from mazelib.view.plot import to_figure
+from mazelib.view.style import COLORS, drawable_title
 
 CLASSIC = ml.solve(ml.example("classic"))
 
 
-def inside(widget):
-    yield widget
-    for child in getattr(widget, "children", ()):
-        yield from inside(child)
+def sent(widget):
+    """What the widget last sent to the browser."""
+    return widget.children[-1].frame
 
 
-def words(widget):
-    pages = [part.value for part in inside(widget) if type(part).__name__ == "HTML"]
-    return " ".join(re.sub("<[^>]*>", " ", " ".join(pages[1:])).split())
+def words(lane):
+    html = " ".join(lane[part] for part in ["caption", "reason", "result", "panels"])
+    return " ".join(re.sub("<[^>]*>", " ", html).split())
 
 
-def find(widget, label):
-    return next(
-        part
-        for part in inside(widget)
-        if label in (getattr(part, "description", None), type(part).__name__)
-    )
-
-
-def color_at(renderer, picture, row, col, inset=0.5):
-    where = (
+def pixel_at(renderer, picture, row, col, inset=0.5):
+    x, y = (
         renderer.left + (col + inset) * renderer.cell,
         renderer.top + (row + inset) * renderer.cell,
     )
-    pixel = np.divide(picture.convert("RGB").getpixel(tuple(map(int, where))), 255)
+    return Image.open(io.BytesIO(picture.png)).convert("RGB").getpixel((int(x), int(y)))
+
+
+def color_at(*where, **inset):
+    pixel = np.divide(pixel_at(*where, **inset), 255)
     return min(COLORS, key=lambda name: np.abs(to_rgb(COLORS[name]) - pixel).sum())
+
+
+def legend_of(renderer):
+    return [text.get_text() for one in renderer.scene.ax.figure.legends for text in one.texts]
 
 
 def test_a_picture_shows_the_state():
@@ -79,69 +89,138 @@ def test_plot_uses_the_given_axes_and_display_leaves_no_figure():
     assert len(plt.get_fignums()) == 1
 
 
-def test_the_controls_move_everything_together():
+@pytest.mark.slow
+def test_a_large_png_and_the_notebook_agree_on_which_grey_is_darker():
+    trace = ml.solve(ml.generate(901, 901, seed=2))
+    is_dead = np.zeros((901, 901), bool)
+    is_dead[tuple(np.transpose(list(trace[-1].dead_ends)))] = True
+    is_reached = np.zeros((901, 901), bool)
+    is_reached[tuple(trace.cells.T)] = True
+    blocks = [np.s_[r : r + 30, c : c + 30] for r in range(0, 900, 30) for c in range(0, 900, 30)]
+    dead = max(blocks, key=lambda block: is_dead[block].sum())
+    unseen = min(blocks, key=lambda block: is_reached[block].sum())
+    for dpi in (100, 230):  # several cells to a pixel, and then a pixel for each cell
+        figure = to_figure(trace, dpi)
+        FigureCanvasAgg(figure).draw()
+        pixels = np.asarray(figure.canvas.buffer_rgba())[::-1, :, :3]
+        greys = []
+        for rows, cols in (dead, unseen):
+            corners = [(cols.start, rows.stop), (cols.stop, rows.start)]
+            (x0, y0), (x1, y1) = figure.axes[0].transData.transform(corners).astype(int)
+            greys.append(pixels[y0:y1, x0:x1].mean())
+        assert greys[0] < greys[1] - 10
+
+
+@pytest.mark.parametrize("algorithm", ["kruskal", "eller"])
+def test_each_region_has_one_color(algorithm):
+    state = ml.carve(7, 9, algorithm, 2)[6]
+    renderer = FrameRenderer(state.trace)
+    picture = renderer.render(state)
+    colors = [
+        {pixel_at(renderer, picture, *cell, inset=0.1) for cell in group} for group in state.groups
+    ]
+    assert all(len(one) == 1 for one in colors) and len(set.union(*colors)) > 1
+    assert "region" in legend_of(renderer)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "label"), [("sidewinder", "run"), ("growing_tree", "picked")]
+)
+def test_a_generator_marks_what_it_works_with(algorithm, label):
+    state = next(state for state in ml.carve(7, 9, algorithm, 2)[5:] if state.groups)
+    renderer = FrameRenderer(state.trace)
+    assert color_at(renderer, renderer.render(state), *state.groups[0][0], inset=0.1) == "group"
+    assert label in legend_of(renderer)
+
+
+def test_regions_too_small_to_see_are_not_worked_out(monkeypatch):
+    trace = ml.carve(201, 201, "kruskal", 1)
+    monkeypatch.setattr(ml.State, "groups", property(lambda _: pytest.fail("asked for regions")))
+    renderer = FrameRenderer(trace)
+    renderer.render(trace[500])
+    assert legend_of(renderer) == ["current"]
+
+
+def test_the_slider_moves_everything_together():
     player = ml.Player(CLASSIC)
     first = player.image.value
-    find(player, "Next backtrack").click()
+    player.next_backtrack()
     assert player.slider.value == 10 and player.image.value != first
-    assert "(6, 1) is a dead end" in words(player) and "(6, 1) → pop" in words(player)
-    find(player, "Next backtrack").click()
-    assert player.slider.value == 19 and find(player, "Next backtrack").disabled
-    find(player, "Step ›").click()
-    assert "(2, 6) next: up ← push" in words(player) and "⋮ 9 more" in words(player)
+    shown = words(sent(player)["lanes"][0])
+    assert "step 10 of 28" in shown and "(6, 1) is a dead end" in shown and "(6, 1) → pop" in shown
+    assert sent(player)["targets"] == [[None, 19]]
+    player.next_backtrack()
+    player.next_backtrack()
+    assert player.slider.value == 19 and sent(player)["targets"] == [[10, None]]
+    player.slider.value = 20
+    shown = words(sent(player)["lanes"][0])
+    assert "(2, 6) next: up ← push" in shown and "⋮ 9 more" in shown
     player.slider.value = 0
-    find(player, "‹ Back").click()
-    assert player.image.value == first
+    assert player.image.value == first and first[:4] == b"\x89PNG"
 
 
-def test_fast_play_reaches_the_last_step_and_starts_over():
-    player = ml.Player(CLASSIC)
-    find(player, "Dropdown").value = 100
-    play = find(player, "Play")
-    while play.value + play.step <= play.max:  # as the browser does
-        play.value += play.step
-    assert player.slider.value == 28
-    play.playing = True
-    assert player.slider.value == play.value == 0
+def test_a_picture_and_its_player_count_steps_alike():
+    assert "step 28 of 28" in ml.plot(CLASSIC).get_title()
+    assert lane_for(CLASSIC).frame(28).caption.startswith("step 28 of 28")
 
 
+@pytest.mark.slow
 def test_every_algorithm_plays_at_every_step():
     maze = ml.generate(7, 9, seed=1, loops=0.4)
     traces = [ml.solve(maze, name) for name in ml.SOLVERS]
     for trace in traces + [ml.carve(5, 7, name, 1, loops=0.5) for name in ml.GENERATORS]:
-        player = ml.Player(trace)
+        lane = lane_for(trace)
         for state in trace:
-            player.slider.value = state.step
-            assert state.explanation in words(player).replace("&#x27;", "'")
+            frame = lane.frame(state.step)
+            assert (frame.reason, frame.line) == (state.explanation, state.line)
+            assert str(state.cell) in frame.panels or state.change == 0
 
 
 def test_side_by_side_a_finished_run_waits_for_the_other():
     maze = ml.example("room")
-    wide, guided = ml.solve(maze, "bfs"), ml.solve(maze, "astar")
+    wide, guided = ml.solve(maze, "bfs"), ml.solve(maze, "astar", "RDLU")
     player = ml.Player(guided, wide, step=-1)
     assert player.slider.max == len(wide) - 1 > len(guided)
-    assert words(player).count("route of 15 cells") == 2
-    assert "Queue" in words(player) and "priority 14" in words(player)
+    left, right = map(words, sent(player)["lanes"])
+    assert "route of 15 cells" in left and "route of 15 cells" in right
+    assert "priority 14" in left and "Queue" in right
+    titles = [lane.title for lane in Playback(player.traces).lanes]
+    assert titles == ["A* search, order RDLU", "Breadth-first search, order UDLR"]
 
 
-def test_running_a_cell_again_leaves_no_widget_behind(monkeypatch):
+@pytest.mark.parametrize("metadata", [{"cellId": "a"}, {"colab": {"cell_id": "b"}}])
+def test_running_a_cell_again_leaves_no_widget_behind(monkeypatch, metadata):
     def run_cell(run):
-        header = {"metadata": {"cellId": "cell"}, "header": {"msg_id": run}}
+        header = {"metadata": metadata, "header": {"msg_id": run}}
         monkeypatch.setattr(live, "get_ipython", lambda: SimpleNamespace(parent_header=header))
         made = ml.Player(CLASSIC), ml.Quiz(CLASSIC), ml.Editor()
-        assert all(widget.comm for widget in made)
+        assert all(widget.comm for widget in made) and made[0].image.value
         return len(_instances)
 
     assert run_cell("first") == run_cell("second")
+
+
+@pytest.mark.parametrize("kind", ["Player", "Quiz"])
+def test_a_closed_widget_lets_go_of_its_figure_and_its_trace(kind):
+    def count_figures():
+        gc.collect()
+        return sum(type(thing) is Figure for thing in gc.get_objects())
+
+    before, trace = count_figures(), ml.solve(ml.example())
+    widget, trace = getattr(ml, kind)(trace), weakref.ref(trace)
+    assert count_figures() == before + 1 and trace() is not None
+    widget.close()
+    assert count_figures() == before and trace() is None
 
 
 @pytest.mark.parametrize("algorithm", ml.SOLVERS)
 def test_a_quiz_scores_only_first_tries(algorithm):
     trace = ml.solve(ml.example("tiny"), algorithm)
     quiz = ml.Quiz(trace)
-    assert not quiz.answer((0, 3)) and quiz.step == 0 and trace[1].explanation[:9] in words(quiz)
+    assert not quiz.answer((0, 3)) and quiz.step == 0
+    assert trace[1].explanation in sent(quiz)["now"]["reason"]
     assert all(quiz.answer(state.cell) for state in trace[1:])
-    assert f"Your score: {len(trace) - 2} of {len(trace) - 1}" in words(quiz)
+    assert f"Your score: {len(trace) - 2} of {len(trace) - 1}" in sent(quiz)["now"]["verdict"]
 
 
 def test_a_quiz_on_a_queue_takes_keys():
@@ -160,7 +239,43 @@ def test_the_editor_draws_erases_moves_and_undoes():
     assert (str(editor.maze), editor.trace.outcome) == (".#.#\nS##G", "no_path")
     for _ in range(9):
         editor.undo()
-    assert str(editor.maze) == "S...\n...G" and find(editor, "Undo").disabled
+    assert str(editor.maze) == "S...\n...G" and not sent(editor)["canUndo"]
+
+
+@pytest.mark.parametrize("file", ["drawing.txt", "drawing.csv"])
+def test_the_editor_keeps_each_stroke_in_its_file(file):
+    blank = ml.parse("S...\n...G")
+    editor = ml.Editor(blank, file=file)
+    assert not Path(file).exists()  # so that changing the cell's maze still has an effect
+    editor.drag((0, 1), (0, 2))
+    editor.drag((0, 0), (1, 0))
+    assert str(ml.Editor(blank, file=file).maze) == ".##.\nS..G"
+    editor.undo()
+    assert str(ml.load(file)) == "S##.\n...G"
+    ml.save(editor, "copy.txt")
+    assert ml.load("copy.txt") == editor.maze
+
+
+def test_the_editor_leaves_alone_a_file_that_is_no_maze():
+    Path("notes.txt").write_text("Buy milk, and call home.")
+    with pytest.raises(ml.MazeError, match="notes.txt"):
+        ml.Editor(file="notes.txt")
+    assert Path("notes.txt").read_text() == "Buy milk, and call home."
+
+
+def test_the_editor_says_when_it_could_not_save():
+    Path("gone").mkdir()
+    editor = ml.Editor(file="gone/drawing.txt")
+    Path("gone").rmdir()
+    editor.drag((1, 1), (1, 1))
+    assert sent(editor)["status"].startswith("Not saved") and not editor.maze.is_open((1, 1))
+
+
+def test_the_legend_of_the_editor_follows_the_maze():
+    editor = ml.Editor(ml.parse("S.G"))
+    assert "route" in legend_of(editor._renderer) and "dead end" not in legend_of(editor._renderer)
+    editor.drag((0, 1), (0, 1))
+    assert "route" not in legend_of(editor._renderer) and "dead end" in legend_of(editor._renderer)
 
 
 @pytest.mark.parametrize(
@@ -172,7 +287,10 @@ def test_the_editor_draws_erases_moves_and_undoes():
         (lambda: ml.Editor(ml.generate(201, 201)), "up to 101 by 101"),
         (lambda: ml.plot([[0]]), "not list"),
         (lambda: ml.export(CLASSIC, "run.mp4"), "end the name with .png"),
-        (lambda: ml.export(ml.solve(ml.Maze([[0] * 502])), "run.html"), "501 by 501"),
+        (lambda: ml.export(ml.carve(461, 461), "run.html"), "up to 100,000 steps"),
+        (lambda: ml.export(CLASSIC, "run.gif", frames=1), "from 2 to 2000"),
+        (lambda: ml.Editor(file="drawing.png"), "a .txt or a .csv file"),
+        (lambda: ml.Editor(file="nowhere/drawing.txt"), "there is no folder"),
         (lambda: ml.export(CLASSIC.maze, "maze.gif"), "holds a whole run"),
         (lambda: ml.export(CLASSIC, "nowhere/run.png"), "there is no folder"),
     ],
@@ -185,20 +303,75 @@ def test_bad_arguments(make, message):
 @pytest.mark.parametrize(
     ("name", "mark"), [("a.png", b"PNG"), ("a.SVG", b"<svg"), ("a.pdf", b"%PDF")]
 )
+@pytest.mark.slow
 def test_export_of_pictures(name, mark):
-    for thing in [CLASSIC, CLASSIC[5], CLASSIC.maze]:
+    for thing in [CLASSIC, CLASSIC[5], CLASSIC.maze, ml.Editor(), ml.Player(CLASSIC, CLASSIC)]:
         ml.export(thing, name)
         assert mark in Path(name).read_bytes()[:400]
 
 
-def test_export_of_runs():
-    ml.export(CLASSIC, "run.gif", frames=5)
-    assert Image.open(io.BytesIO(Path("run.gif").read_bytes())).n_frames == 5
+def read_csv(file):
+    return list(csv.reader(Path(file).read_text("utf-8-sig").splitlines()))
+
+
+def test_export_of_tables():
     ml.export(CLASSIC, "run.csv")
-    rows = list(csv.reader(Path("run.csv").read_text("utf-8-sig").splitlines()))
+    rows = read_csv("run.csv")
     assert len(rows) == 30 and rows[11] == ["10", "pop", "6", "1", "9", CLASSIC[10].explanation]
-    ml.export(ml.carve(41, 41, "aldous_broder", 1), "long.html")
-    assert Path("long.html").stat().st_size < 1_000_000
+    ml.export(ml.Player(CLASSIC, CLASSIC), "two.csv")
+    both = read_csv("two.csv")
+    assert both == [["run", *rows[0]], *([run, *row] for run in "12" for row in rows[1:])]
+
+
+def test_each_frame_of_a_gif_is_that_step_s_picture():
+    player = ml.Player(CLASSIC, ml.solve(ml.example("tiny")))
+    ml.export(player, "run.gif", frames=5)
+    playback = Playback(player.traces)
+    with Image.open("run.gif") as gif:
+        assert (gif.n_frames, gif.info["loop"]) == (5, 0)
+        for frame, step in zip(ImageSequence.Iterator(gif), [0, 7, 14, 21, 28]):
+            errors = np.asarray(frame.convert("RGBA"), int) - playback.sheet(step).pixels
+            assert np.abs(errors).max() < 50
+
+
+@pytest.mark.slow
+def test_a_gif_takes_no_more_memory_for_more_frames(monkeypatch):
+    trace, sheet, used = ml.solve(ml.generate(21, 21, seed=3)), Playback.sheet, []
+
+    def measured(*arguments):
+        used.append(psutil.Process().memory_info().rss)
+        return sheet(*arguments)
+
+    monkeypatch.setattr(Playback, "sheet", measured)
+    ml.export(trace, "run.gif", frames=100)
+    assert len(used) >= 100 and used[-1] - used[20] < 20e6  # 80 frames would be 55 MB
+
+
+@pytest.mark.slow
+def test_a_page_stores_only_what_changes():
+    trace = ml.solve(ml.generate(41, 41, seed=3))
+    ml.export(trace, "run.html")
+    assert Path("run.html").stat().st_size < 100_000 + 200 * len(trace)
+
+
+def test_a_full_disk_is_named_when_a_pdf_is_written(monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", fail)
+    with pytest.raises(ml.MazeError, match="Cannot write run.pdf: No space left"):
+        ml.export(CLASSIC, "run.pdf")
+
+
+@pytest.mark.parametrize("title", ["搜索", "поиск", "ᶁ_search", "cost_$x$"])
+def test_a_title_in_any_script_is_drawn_without_boxes(title):
+    trace = ml.solve(ml.example("tiny"))
+    trace.title = title
+    with warnings.catch_warnings(action="error"):
+        ml.export(trace, "run.png")
+    drawn, font = drawable_title(title)
+    assert all(get_font(font).get_char_index(ord(letter)) for letter in drawn)
+    assert drawn == title or title == "搜索"  # few test machines have a Chinese font
 
 
 def test_a_failed_export_leaves_the_old_file_whole(monkeypatch):

@@ -1,117 +1,154 @@
 """The editor: draw a maze, and see the search change as you draw."""
 
-from html import escape
 from typing import Any
 
-import ipywidgets as widgets
 import numpy as np
 
+from ..formats.files import PathLike, as_path, load, save
 from ..maze import Cell, Maze, MazeError, require_maze
 from ..solvers import SOLVERS
 from ..trace.solving import solve
-from ..words import pluralize
 from .frames import FrameRenderer
-from .live import Live, box, button
-from .maze_input import MazeInput
-from .plot import ending
+from .lane import Picture
+from .live import Live, View
+from .plot import ending, legend, position
 
 MAX_EDITED = 101  # rows and columns: beyond this a cell is too small to hit
-HELP = (
-    "Drag from an open cell to draw walls, or from a wall to erase. Drag S or G to move it. "
-    "By keyboard: arrows move, Space presses, Shift+arrows drag, Ctrl+Z undoes."
-)
 
 
 class Editor(Live):
     """Draw on a copy of a maze. `maze` is the result so far, and `trace` its search.
 
-    >>> editor = Editor(Maze([[0, 0, 0], [0, 0, 0]]), "bfs")
+    With `file`, each stroke is saved there, and a file that exists is opened in place of `maze`.
+
+    >>> editor = Editor(Maze([[0, 0, 0], [0, 0, 0]]), "bfs", file="drawing.txt")
     >>> editor.drag((0, 1), (1, 1))
-    >>> editor.trace.outcome
+    >>> Editor(file="drawing.txt").trace.outcome
     'no_path'
     """
 
-    def __init__(self, maze: Maze | None = None, algorithm: str = "dfs", order: str = "UDLR"):
+    def __init__(
+        self,
+        maze: Maze | None = None,
+        algorithm: str = "dfs",
+        order: str = "UDLR",
+        *,
+        file: PathLike | None = None,
+    ) -> None:
         self.maze = require_maze(Maze(np.zeros((7, 11))) if maze is None else maze)
+        self._file, self._status = None, ""
+        if file is not None:
+            self._file = as_path(file).absolute()  # the notebook may change its directory
+            self._status = f"Each stroke is saved in {self._file.name}."
+            if self._file.suffix.lower() not in (".txt", ".csv"):
+                raise MazeError(f"The editor saves to a .txt or a .csv file, not to {file}.")
+            if not self._file.parent.is_dir():
+                raise MazeError(f"Cannot write {file}: there is no folder {self._file.parent}.")
+            if self._file.exists():
+                self.maze = load(file)
+                self._status = f"Opened {self._file.name}. To start afresh, delete that file."
         if max(self.maze.grid.shape) > MAX_EDITED:
             raise MazeError(f"The editor takes mazes up to {MAX_EDITED} by {MAX_EDITED}.")
+        self._algorithm, self._order, self._history = algorithm, order, list[Maze]()
+        self._stroke: Stroke | None = None
         self.trace = solve(self.maze, algorithm, order)
-        self._order, self._history = order, list[Maze]()
-        self._stroke: tuple[Maze, Cell, Cell] | None = None  # the maze before, first cell, last
         self._renderer = FrameRenderer(self.trace, width=640)
-        self._input = MazeInput(self._on_event, label=f"Maze. {HELP}", has_cursor=True)
-        self._status = widgets.HTML()
-        self._algorithm = widgets.Dropdown(options=SOLVERS, value=algorithm, tooltip="Search")
-        self._algorithm.observe(lambda _: self._set(self.maze), "value")
-        self._undo = button("Undo", "Take back the last stroke", self.undo)
-        clear = button("Clear", "Remove every wall", self._clear)
-        controls = box("ml-controls", self._algorithm, self._undo, clear)
-        hint = widgets.HTML(f"<small>{HELP}</small>")
-        super().__init__([controls, self._status, self._input, hint], lambda: self._input.png)
-        self._set(self.maze)
+        setup = {"solvers": list(SOLVERS), "geometry": self._renderer.geometry()}
+        super().__init__(View("maze_input.js", "editor.js", setup=setup))
+        self._show()
 
     def drag(self, first: Cell, last: Cell) -> None:
         """Do what the pointer does when pressed on one cell and let go on another."""
         if not (self.maze.in_bounds(first) and self.maze.in_bounds(last)):
             raise MazeError(f"Both {first} and {last} must be inside the grid.")
-        for kind, cell in [("down", first), ("move", last), ("up", last)]:
-            self._on_event({"type": kind, "cell": cell})
+        self._on_message({"events": [["down", first], ["move", last], ["up", last]]})
 
     def undo(self) -> None:
         """Take back the last stroke."""
-        self._stroke = None
-        self._set(self._history.pop() if self._history else self.maze)
+        self._on_message({"events": [["undo", None]]})
 
-    def _clear(self) -> None:
-        self._history.append(self.maze)
-        self._set(Maze(np.zeros_like(self.maze.grid), self.maze.start, self.maze.goals))
+    def _on_message(self, message: dict[str, Any]) -> None:
+        """Apply all the events that have piled up, and only then search, save and draw."""
+        before = self.maze
+        for kind, value in message["events"]:
+            self._apply(kind, value)
+        if self._file and self.maze != before:
+            try:
+                save(self.maze, self._file)
+                self._status = f"Saved in {self._file.name}."
+            except MazeError as error:
+                self._status = f"Not saved! {error}"
+        self.trace = solve(self.maze, self._algorithm, self._order)
+        if self.comm is not None:
+            self._show()
+            if self._stroke is None:
+                self._update_still()
 
-    def _on_event(self, event: dict[str, Any]) -> None:
-        if event["type"] == "key":
-            if event["key"] == "undo":
-                self.undo()
-            return
-        row, col = event["cell"]
-        if event["type"] == "down":
-            self._stroke = self.maze, (row, col), (row, col)
-        if self._stroke is None or event["type"] == "up":
+    def _apply(self, kind: str, value: Any) -> None:
+        if kind == "down":
+            self._stroke = Stroke(self.maze, tuple(value))
+        elif kind != "move":
             self._stroke = None
-            return
-        before, first, last = self._stroke
-        self._stroke = before, first, (row, col)
-        maze = _stroked(before, self.maze, first, last, (row, col))
-        if maze != self.maze:
+        if self._stroke is not None:
+            self._change(self._stroke.before, self._stroke.extend(self.maze, tuple(value)))
+        elif kind == "clear":
+            empty = np.zeros_like(self.maze.grid)
+            self._change(self.maze, Maze(empty, self.maze.start, self.maze.goals))
+        elif kind == "undo" and self._history:
+            self.maze = self._history.pop()
+        elif kind == "algorithm":
+            self._algorithm = value
+
+    def _change(self, before: Maze, after: Maze) -> None:
+        """Remember `before` for Undo: once for a whole stroke, and only if something changed."""
+        if after != self.maze:
             if not self._history or self._history[-1] is not before:
                 self._history.append(before)
-            self._set(maze)
+            self.maze = after
 
-    def _set(self, maze: Maze) -> None:
-        shown = self.trace.title
-        self.maze, self.trace = maze, solve(maze, self._algorithm.value, self._order)
-        trace = self.trace
-        if trace.title != shown:
-            self._renderer = FrameRenderer(trace, width=640)  # another search has another legend
-        self._renderer.scene.load(maze, trace)
-        self._input.show(self._renderer, trace[-1])
-        self._undo.disabled = not self._history
-        counts = [pluralize(len(trace), "step"), f"{len(trace[-1].visited)} visited", ending(trace)]
-        self._status.value = (
-            f'<div class="ml-heading"><b>{escape(trace.title)}</b> '
-            f"<span>{' · '.join(counts)}</span></div>"
-        )
+    def _show(self) -> None:
+        trace, end, scene = self.trace, self.trace[-1], self._renderer.scene
+        if scene.trace is not None and legend(scene.trace) != legend(trace):
+            self._renderer = FrameRenderer(trace, width=640)
+        self._renderer.scene.load(self.maze, trace)
+        self._view.frame = {
+            "picture": self._still().to_json(),
+            "title": trace.title,
+            "caption": f"{position(end)} · {len(end.visited):,} visited · {ending(trace)}",
+            "algorithm": self._algorithm,
+            "canUndo": bool(self._history),
+            "status": self._status,
+        }
+
+    def _still(self) -> Picture:
+        return self._renderer.render(self.trace[-1])
+
+    def _release(self) -> None:
+        del self._renderer
 
 
-def _stroked(before: Maze, now: Maze, first: Cell, last: Cell, cell: Cell) -> Maze:
-    """The maze after a stroke that began on `first` has gone on from `last` to `cell`."""
-    if first in (before.start, *before.goals):
-        if not now.is_open(cell) or (cell != first and cell in (before.start, *before.goals)):
-            return now
-        if first == before.start:
-            return Maze(now.grid, cell, now.goals)
-        return Maze(now.grid, now.start, [cell if end == first else end for end in before.goals])
-    grid = now.grid.copy()
-    between = np.linspace(last, cell, max(map(abs, np.subtract(cell, last))) + 1)
-    grid[tuple(between.round().astype(int).T)] = before.is_open(first)
-    for end in (now.start, *now.goals):
-        grid[end] = 0
-    return Maze(grid, now.start, now.goals)
+class Stroke:
+    """One press and drag. Its first cell decides whether it draws, erases or moves S or G."""
+
+    def __init__(self, before: Maze, first: Cell) -> None:
+        self.before, self._first, self._last = before, first, first
+
+    def extend(self, maze: Maze, cell: Cell) -> Maze:
+        """The maze once the stroke has gone on to `cell`."""
+        before, first, last = self.before, self._first, self._last
+        self._last = cell
+        ends = before.start, *before.goals
+        if first in ends:
+            if not maze.is_open(cell) or (cell != first and cell in ends):
+                return maze
+            if first == before.start:
+                return Maze(maze.grid, cell, maze.goals)
+            goals = [cell if goal == first else goal for goal in before.goals]
+            return Maze(maze.grid, maze.start, goals)
+        grid = maze.grid.copy()
+        length = np.abs(np.subtract(cell, last)).max() + 1
+        rows, cols = np.linspace(last, cell, length).round().astype(int).T
+        grid[rows, cols] = before.is_open(first)
+        for end in ends:
+            grid[end] = 0
+        return Maze(grid, maze.start, maze.goals)

@@ -1,71 +1,103 @@
-"""The player as one HTML file. Python writes every word, and the page's script only shows them."""
+"""The player as one HTML file. Python makes every picture and word, and the page shows them."""
 
 import base64
 import gzip
 import json
 import re
 from collections.abc import Iterable
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from jinja2 import Environment
 
-from ..trace import State, Trace
-from .live import stylesheet
-from .panels import SPEEDS, Panels
-from .plot import legend
-from .scene import focus, margin, strays
-from .style import COLORS, SIZES, asset
+from ..maze import MazeError
+from .lane import Picture
+from .playback import Playback
+from .style import asset, stylesheet
+
+MAX_PATCH_BYTES = 400_000_000  # what the browser must hold of the pictures, once unpacked
 
 
-def to_page(trace: Trace, states: Iterable[State]) -> str:
-    """A page that plays the run, given its states in order."""
-    panels, maze = Panels(trace), trace.maze
+class Film:
+    """Pictures of one size, each stored as a patch: its XOR with the picture before it."""
+
+    def __init__(self, height: int, width: int) -> None:
+        self.height, self.width = height, width
+        self.changes: list[tuple[int, int]] = []  # each picture's first changed pixel, and patch
+        self.pixels = np.zeros(height * width, np.uint32)
+
+
+class PictureStore:
+    """Keeps each picture once, and each patch once, however many steps use it."""
+
+    def __init__(self) -> None:
+        self.films: dict[str, Film] = {}
+        self.patches: dict[bytes, int] = {}
+        self.place = 0  # counts the pictures of a step, so that each place has its own film
+        self._stored = WeakKeyDictionary[Picture, dict[str, Any]]()
+        self._bytes = 0
+
+    def add(self, picture: Picture) -> dict[str, Any]:
+        """Store a picture, and say where static/page.js will find it."""
+        self.place += 1
+        if picture not in self._stored:
+            height, width, _ = picture.pixels.shape
+            name = f"{self.place}:{width}x{height}"
+            if name not in self.films:
+                self.films[name] = Film(height, width)
+            film = self.films[name]
+            self._append(film, picture.pixels.reshape(-1).view(np.uint32))
+            self._stored[picture] = {"film": name, "index": len(film.changes) - 1}
+        return self._stored[picture] | {"alt": picture.alt}
+
+    def _append(self, film: Film, pixels: np.ndarray) -> None:
+        changed = np.flatnonzero(pixels != film.pixels)
+        if len(changed) == 0:
+            return
+        values = pixels[changed] ^ film.pixels[changed]
+        gaps = np.diff(changed, prepend=changed[0] - 1) - 1
+        # A patch is a list of runs: the pixels to skip, the pixels to change, and their XOR.
+        starts = np.flatnonzero((gaps > 0) | (np.diff(values, prepend=0) != 0))
+        runs = [gaps[starts], np.diff(starts, append=len(changed)), values[starts]]
+        patch = np.transpose(runs).astype("<u4").tobytes()
+        if patch not in self.patches:
+            self.patches[patch] = len(self.patches)
+            self._bytes += len(patch)
+        if self._bytes > MAX_PATCH_BYTES:
+            raise MazeError("The pictures of this run are too much for one page. Export a .gif.")
+        film.changes.append((int(changed[0]), self.patches[patch]))
+        film.pixels = pixels
+
+
+def to_page(playback: Playback, steps: Iterable[int]) -> str:
+    """A page that plays the runs, given all their steps in order."""
+    store, frames = PictureStore(), []
     pieces: dict[str, int] = {}  # each piece of HTML is stored once, however many steps use it
-
-    def pack(html: str) -> list[int]:
-        return [pieces.setdefault(piece, len(pieces)) for piece in re.split("(?=<div |<i )", html)]
-
-    steps, edits = [], []
-    until, grid = np.zeros(len(trace), int), trace[0].grid
-    for state in states:
-        above = panels.chart(state) + panels.heading(state) + panels.reason(state)
-        beside = panels.container(state) + panels.source(state)
-        steps.append([focus(state), pack(above), pack(beside)])
-        until[state.pushed_at] = state.step + 1
-        if trace.digs:
-            before, grid = grid, state.grid
-            for place in np.flatnonzero(before != grid).tolist():
-                edits.append([state.step, place, int(grid.flat[place])])
+    for step in steps:
+        store.place = 0
+        frames.append(playback.to_json(step, store.add))
+        for lane in frames[-1]["lanes"]:
+            for part in ("panels", "chart"):
+                split = re.split("(?=<div |<i )", lane[part])
+                lane[part] = [pieces.setdefault(piece, len(pieces)) for piece in split]
+    films = store.films.items()
     run = {
-        "steps": steps,
+        "setup": playback.setup(),
+        "frames": frames,
         "pieces": list(pieces),
-        "grid": trace[0].grid.tolist(),
-        "edits": edits if trace.digs else None,
-        "start": maze.start,
-        "goals": maze.goals,
-        "route": None if trace.route is None else trace.route.tolist(),
-        "cells": trace.cells.tolist(),
-        "until": until.tolist(),
-        "dead": trace.dead_end_flags.tolist(),
-        "strays": strays(trace, trace.cells).tolist(),
-        "backtracks": panels.backtracks.tolist(),
-        "isRoute": trace.stack_is_route,
-        "margin": margin(trace),
-        "legend": legend(trace),
-        "colors": COLORS,
-        "sizes": SIZES,
+        "films": {name: [film.width, film.height, film.changes] for name, film in films},
+        "patchLengths": [len(patch) // 4 for patch in store.patches],
     }
-    packed = gzip.compress(json.dumps(run, separators=(",", ":")).encode(), mtime=0)
-    return (
-        Environment(autoescape=True)
-        .from_string(asset("page.html"))
-        .render(
-            title=trace.title,
-            last=len(trace) - 1,
-            speeds=SPEEDS,
-            is_wide=panels.is_wide,
-            style=stylesheet(),
-            script=asset("page.js"),
-            run=base64.b64encode(packed).decode(),
-        )
+    page = Environment(autoescape=True).from_string(asset("page.html"))
+    return page.render(
+        title=" and ".join(lane.title for lane in playback.lanes),
+        style=stylesheet(),
+        script=asset("lane.js", "player.js", "page.js"),
+        run=_pack(json.dumps(run, separators=(",", ":")).encode()),
+        patches=_pack(b"".join(store.patches)),
     )
+
+
+def _pack(data: bytes) -> str:
+    return base64.b64encode(gzip.compress(data, compresslevel=6, mtime=0)).decode()

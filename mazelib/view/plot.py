@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 from matplotlib import colormaps
@@ -16,7 +17,7 @@ from ..measures import Measures
 from ..trace import State, Trace
 from ..words import pluralize
 from .scene import SMALLEST, Scene, margin, strays
-from .style import COLORS
+from .style import COLORS, drawable_title
 
 Drawable = Maze | State | Trace | Measures
 HEAT = ListedColormap(colormaps["YlOrRd"](np.linspace(0.1, 0.8, 64)))  # never as dark as a wall
@@ -27,7 +28,7 @@ def plot(thing: Drawable, ax: Axes | None = None, *, mark: Iterable[Cell] = ()) 
 
     >>> import mazelib as ml
     >>> plot(ml.solve(ml.example("classic"))).get_title()
-    'Depth-first search\\n29 steps, route of 23 cells'
+    'Depth-first search\\nstep 28 of 28, route of 23 cells'
     """
     parts(thing)
     own_figure = ax is None
@@ -95,7 +96,7 @@ def add_legend(scene: Scene, names: Iterable[str]) -> None:
     assert scene.trace is not None
     handles = []
     for name, label in legend(scene.trace).items():
-        if name not in names:
+        if name not in names or (name == "group" and not scene.shows_groups):
             continue
         handle = Line2D([], [], ls="none", marker="s", mec=COLORS["rule"], mfc=COLORS[name])
         if name in scene.lines and (scene.points >= SMALLEST or name in ("top", "fault")):
@@ -117,16 +118,26 @@ def add_legend(scene: Scene, names: Iterable[str]) -> None:
 
 def legend(trace: Trace) -> dict[str, str]:
     """The marks that a run's pictures use, each with its meaning."""
-    searching = not trace.digs
-    labels = {
-        "stack": trace.container and ("stack" if trace.stack_is_route else f"in {trace.container}"),
-        "top": "top" if trace.stack_is_route else "current",
-        "dead": searching and trace.dead_end_flags.any() and "dead end",
-        "visited": searching and not trace.stack_is_route and "visited",
-        "route": trace.route is not None and "route",
-        "fault": strays(trace, trace.cells).any() and "not open",
-    }
-    return {name: label for name, label in labels.items() if isinstance(label, str)}
+    labels = {}
+    if trace.container:
+        labels["stack"] = "stack" if trace.stack_is_route else f"in {trace.container}"
+    labels["top"] = "top" if trace.stack_is_route else "current"
+    if trace.group_label:
+        labels["group"] = trace.group_label
+    if not trace.digs and trace.dead_end_flags.any():
+        labels["dead"] = "dead end"
+    if not trace.digs and not trace.stack_is_route:
+        labels["visited"] = "visited"
+    if trace.route is not None:
+        labels["route"] = "route"
+    if strays(trace, trace.cells).any():
+        labels["fault"] = "not open"
+    return labels
+
+
+def position(state: State) -> str:
+    """Where a state is in its run. Every view counts this way, from step 0."""
+    return f"step {state.step:,} of {len(state.trace) - 1:,}"
 
 
 def ending(trace: Trace) -> str:
@@ -146,18 +157,20 @@ def _draw(thing: Drawable, ax: Axes, with_legend: bool) -> Scene:
     state = thing if isinstance(thing, State) else None if trace is None else trace[-1]
     scene.show(state, finished=isinstance(thing, Trace))
     scene.image.set_data(scene.codes)
-    title = ""
     if isinstance(thing, Measures):
-        title = "Moves from the start"
+        ax.set_title("Moves from the start", fontsize=11, color=COLORS["ink"])
         _add_heat(scene, thing)
     elif trace and state:
-        now = f"step {state.step:,}: {state.action} {state.cell}"
-        result = f"{pluralize(len(trace), 'step')}, {ending(trace)}"
-        title = f"{trace.title}\n{now if thing is state else result}"
-        hidden = {"route"} if thing is state else set() if trace.route is None else {"top", "stack"}
+        if thing is state:
+            caption, hidden = f"{position(state)}: {state.action} {state.cell}", {"route"}
+        else:
+            caption = f"{position(state)}, {ending(trace)}"
+            hidden = set() if trace.route is None else {"top", "stack"}
+        name, font = drawable_title(trace.title)
+        title = f"{name}\n{caption}"
+        ax.set_title(title, font=Path(font), fontsize=11, color=COLORS["ink"], parse_math=False)
         if with_legend and not (thing is trace and trace.outcome == "carved"):
             add_legend(scene, COLORS.keys() - hidden)
-    ax.set_title(title, parse_math=False, fontsize=11, color=COLORS["ink"])
     return scene
 
 

@@ -1,18 +1,14 @@
 """The quiz: predict each step of a run before it is shown."""
 
-from html import escape
 from typing import Any
-
-import ipywidgets as widgets
 
 from ..maze import DIRECTIONS, Cell, MazeError
 from ..trace import State, Trace
-from .frames import FrameRenderer
-from .live import Live, box, button
-from .maze_input import MazeInput
-from .panels import Panels
+from .lane import Picture
+from .live import Live, View
+from .maze_lane import MazeLane
 
-ARROWS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+PROMPT = "What is the next step? Click the cell to push or pop, or press a button."
 
 
 class Quiz(Live):
@@ -25,77 +21,94 @@ class Quiz(Live):
     """
 
     def __init__(self, trace: Trace) -> None:
-        if not isinstance(trace, Trace):
-            raise MazeError("Quiz asks about a run, as in Quiz(solve(maze)).")
-        self._trace, self._renderer, self._panels = trace, FrameRenderer(trace), Panels(trace)
-        self._input = MazeInput(
-            self._on_event, label="Maze. An arrow key pushes that way, and P pops."
-        )
-        self._above, self._beside = widgets.HTML(), widgets.HTML()
-        controls = box(
-            "ml-controls",
-            *(self._button(f"{arrow} {way.title()}", way) for way, arrow in ARROWS.items()),
-            self._button("Pop", "pop"),
-            button("Start again", "Back to the first step, with no score", self.restart),
-        )
-        lane = box("ml-lane", self._above, self._input, self._beside).add_class("ml-alone")
-        super().__init__([controls, lane], lambda: self._input.png)
+        if not isinstance(trace, Trace) or trace.maze is None:
+            raise MazeError("Quiz asks about a run on a maze, as in Quiz(solve(maze)).")
+        self._lane = lane = MazeLane(trace)
+        setup = {"title": lane.title, "source": lane.source, "geometry": lane.renderer.geometry()}
+        super().__init__(View("maze_input.js", "quiz.js", setup=setup))
         self.restart()
 
     def restart(self) -> None:
         """Go back to the first step, with no score."""
         self.step = self.score = 0
         self._missed = False
-        self._show(
-            "What is the next step? Click the cell to push or pop. "
-            "After a click on the maze, the arrow keys push and P pops."
-        )
+        self._show()
 
     def answer(self, guess: Cell | str) -> bool:
         """Predict the next step: its cell, or "up", "down", "left", "right" or "pop"."""
         is_cell = isinstance(guess, tuple | list) and len(guess) == 2
         if not is_cell and guess not in (*DIRECTIONS, "pop"):
             raise MazeError(f"Answer with a cell, a direction or 'pop', not {guess!r}.")
-        if self.step == len(self._trace) - 1:
+        if self.comm is None or self.step == len(self._lane) - 1:
             return False
-        coming = self._trace[self.step + 1]
-        right = tuple(guess) == coming.cell if is_cell else guess == self._word_for(coming)
-        if right:
-            self.step, self.score = self.step + 1, self.score + (not self._missed)
-        self._missed = not right
-        verdict = "✓ Right." if right else "✗ Not that."
-        again = "" if right else " Now make that step."
-        self._show(f"<b>{verdict}</b> {escape(coming.explanation)}{again}")
-        return right
+        coming = self._lane.trace[self.step + 1]
+        is_right = tuple(guess) == coming.cell if is_cell else guess == _word_for(coming)
+        if is_right:
+            self.step += 1
+            if not self._missed:
+                self.score += 1
+        self._missed = not is_right
+        self._show()
+        return is_right
 
-    def _word_for(self, coming: State) -> str | None:
-        """The key that makes a step: a direction from the cell at work, or "pop"."""
-        if coming.change < 0:
-            return "pop"
-        trace, now = self._trace, self._trace[self.step]
-        if trace.stack_is_route and len(now.pushed_at):
-            now = self._trace[now.pushed_at[-1]]
-        while trace.container and not trace.stack_is_route and now.step and now.change >= 0:
-            now = self._trace[now.step - 1]  # back to the cell that was last taken out
-        down, right = (to - at for to, at in zip(coming.cell, now.cell))
-        heading = (down > 0) - (down < 0), (right > 0) - (right < 0)
-        return next((way for way, move in DIRECTIONS.items() if move == heading), None)
+    def _show(self) -> None:
+        """Send the question with both verdicts, so that an answer needs no round trip to show."""
+        question = {"now": self._frame(self.step, self.score)}
+        if self.step < len(self._lane) - 1:
+            coming = self._lane.trace[self.step + 1]
+            reason = f"{coming.explanation} Now make that step."
+            wrong = question["now"] | {"verdict": "✗ Not that.", "reason": reason, "wrong": True}
+            right = self._frame(self.step + 1, self.score if self._missed else self.score + 1)
+            question = {
+                "now": wrong if self._missed else question["now"],
+                "wrong": wrong,
+                "right": right,
+                "key": {"word": _word_for(coming), "cell": coming.cell, "near": _near(coming)},
+            }
+        self._view.frame = question
 
-    def _button(self, label: str, guess: str) -> widgets.Button:
-        return button(label, f"Predict: {guess}", lambda: self.answer(guess))
+    def _frame(self, step: int, score: int) -> dict[str, Any]:
+        frame, tally = self._lane.frame(step), f"{score} of {step} right first time"
+        data = frame._replace(chart="", caption=f"{frame.caption} · {tally}").to_json()
+        if step == len(self._lane) - 1:
+            verdict = f"Finished. Your score: {tally}."
+            return data | {"verdict": verdict, "reason": frame.result, "result": ""}
+        return data | ({"verdict": "✓ Right."} if step else {"reason": PROMPT})
 
-    def _on_event(self, event: dict[str, Any]) -> None:
-        if event["type"] == "down":
-            self.answer(event["cell"])
-        elif event["type"] == "key" and event["key"] in (*DIRECTIONS, "pop"):
-            self.answer(event["key"])
+    def _on_message(self, message: dict[str, Any]) -> None:
+        for guess in message["events"]:
+            if guess == "restart":
+                self.restart()
+            else:
+                self.answer(guess)
 
-    def _show(self, message: str) -> None:
-        state, panels = self._trace[self.step], self._panels
-        score = f"{self.score} of {self.step} right first time"
-        if self.step == len(self._trace) - 1:
-            message = f"<b>Finished. Your score: {score}.</b> {escape(self._trace.summary)}"
-        self._input.show(self._renderer, state)
-        kind = "ml-wrong" if self._missed else ""
-        self._above.value = f'{panels.heading(state)}<div class="ml-reason {kind}">{message}</div>'
-        self._beside.value = f"{panels.container(state)}{panels.source(state)}<p>{score}</p>"
+    def _still(self) -> Picture:
+        return self._lane.frame(self.step).pictures[0]
+
+    def _release(self) -> None:
+        del self._lane
+
+
+def _origin(coming: State) -> Cell:
+    """The cell that a step is made from: the top of a route, or the cell last taken out."""
+    trace, state = coming.trace, coming.trace[coming.step - 1]
+    if trace.stack_is_route:
+        return trace[state.pushed_at[-1]].cell if len(state.pushed_at) else state.cell
+    while trace.container and state.step > 0 and state.change >= 0:
+        state = trace[state.step - 1]
+    return state.cell
+
+
+def _near(coming: State) -> list[Cell]:
+    """The cells that a student might well choose: the right one, and those beside its origin."""
+    maze, origin = coming.trace.maze, _origin(coming)
+    return [coming.cell, *(maze.neighbors(origin) if maze.in_bounds(origin) else [])]
+
+
+def _word_for(coming: State) -> str | None:
+    """The key that makes a step: "pop", or a direction."""
+    if coming.change < 0:
+        return "pop"
+    down, right = (to - at for to, at in zip(coming.cell, _origin(coming)))
+    heading = max(-1, min(1, down)), max(-1, min(1, right))
+    return next((way for way, move in DIRECTIONS.items() if move == heading), None)

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, to_rgb
 from matplotlib.font_manager import FontProperties
@@ -16,16 +17,22 @@ from ..maze import Grid, Maze
 from ..trace import State, Trace
 from .style import COLORS, SIZES
 
-# A square of the picture holds 0 (open) to SOLID (wall), or one of the codes after that.
+# A square of the picture holds a code. The first three kinds add 0 to SOLID for their share of
+# wall, so that a block of cells has the color that those cells would have when seen from afar.
 SOLID = 8
-VISITED, DEAD, WAITING, STACK, ROUTE = range(SOLID + 1, SOLID + 6)
+OPEN, VISITED, DEAD, WAITING = range(0, 4 * (SOLID + 1), SOLID + 1)
+STACK, ROUTE, GROUP = range(WAITING + 1, WAITING + 4)
+GROUP_COLORS = [COLORS["group"], *colormaps["Set3"](range(8)), *colormaps["Set2"](range(4))]
 PALETTE = ListedColormap(
     [
         *np.linspace(to_rgb(COLORS["open"]), to_rgb(COLORS["wall"]), SOLID + 1),
-        *(to_rgb(COLORS[name]) for name in ["visited", "dead", "waiting", "stack", "route"]),
+        *np.linspace(to_rgb(COLORS["visited"]), to_rgb(COLORS["wall"]), SOLID + 1),
+        *np.linspace(to_rgb(COLORS["dead"]), to_rgb(COLORS["wall"]), SOLID + 1),
+        *map(to_rgb, [COLORS["waiting"], COLORS["stack"], COLORS["route"], *GROUP_COLORS]),
     ]
 )
 SMALLEST = 5  # points: in a cell narrower than this, a color stands in for a line or a cross
+SMALLEST_REGION = 3  # points
 
 
 class Scene:
@@ -43,13 +50,16 @@ class Scene:
         pixels = ax.bbox.width / (maze.cols + 2 * self.margin)
         self.points = pixels * 72 / ax.figure.dpi
         self.block = int(np.ceil(0.999 / pixels))
+        # Regions take time in proportion to the maze, so skip those that are too small to see.
+        label = "" if trace is None else trace.group_label
+        self.shows_groups = self.points >= SMALLEST_REGION if label == "region" else bool(label)
         self.load(maze, trace)
         height, width = np.multiply(self._walls.shape, self.block) - 0.5
         self.image = ax.imshow(
             self._walls,
             cmap=PALETTE,
             vmin=-0.5,
-            vmax=ROUTE + 0.5,
+            vmax=PALETTE.N - 0.5,
             extent=(-0.5, width, height, -0.5),
             interpolation="antialiased",
             interpolation_stage="rgba",
@@ -65,8 +75,9 @@ class Scene:
             self._has_strays = self._squares.min() < 0
             codes = np.where(trace.dead_end_flags, np.uint8(DEAD), np.uint8(VISITED))
             # A step that repeats the one before it, in the same block, need not be painted.
-            steps = np.flatnonzero(np.diff(self._squares * 16 + codes, prepend=-1))
-            self._strokes = steps, self._squares[steps], codes[steps]
+            steps = np.flatnonzero(np.diff(self._squares * PALETTE.N + codes, prepend=-1))
+            squares = self._squares[steps]
+            self._strokes = steps, squares, codes[steps] + self._walls.ravel()[squares]
             self._route = np.empty((0, 2), np.int16) if trace.route is None else trace.route
             self._route_squares = self._square(self._route)
 
@@ -116,10 +127,22 @@ class Scene:
             if self._has_strays:
                 now = np.append(held, state.step)
                 marks["fault"] = trace.cells[now[self._squares[now] == -1]]
+        if self.shows_groups and not finished:
+            self._paint_groups(squares, state)
         self.codes = squares[:-1].reshape(self.codes.shape)
         if not fine:
             marks["dead"] = np.argwhere(self.codes == DEAD)
         return marks
+
+    def _paint_groups(self, squares: NDArray[np.uint8], state: State) -> None:
+        """A region takes its color from its first cell, so that it keeps it as it grows."""
+        for group in state.groups:
+            code = GROUP
+            if state.trace.group_label == "region":
+                row, col = min(group)
+                code += (5 * row + col) % len(GROUP_COLORS)
+            rows, cols = np.transpose(group) // self.block
+            squares[rows * self._walls.shape[1] + cols] = code
 
     def _shade(self, grid: Grid) -> NDArray[np.uint8]:
         """How much of each block is wall."""

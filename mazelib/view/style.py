@@ -1,6 +1,9 @@
-"""The colors and sizes of every picture. Each mark also has its own shape or lightness."""
+"""The colors, sizes and fonts of every picture. Each mark also has its own shape or lightness."""
 
+from functools import lru_cache
 from importlib.resources import files
+
+from matplotlib.font_manager import findfont, fontManager, get_font
 
 COLORS = {
     "open": "#ffffff",
@@ -11,6 +14,7 @@ COLORS = {
     "stack": "#1673d6",
     "route": "#d9480f",
     "top": "#ffb000",
+    "group": "#c9a0f5",
     "start": "#00795c",
     "goal": "#ffe94d",
     "fault": "#e0197d",
@@ -23,6 +27,25 @@ COLORS = {
 SIZES = {"line": 0.2, "dot": 0.36, "cross": 0.36, "top": 0.86, "end": 0.6}
 
 
-def asset(name: str) -> str:
-    """The text of a stylesheet, script or template that ships in `view/static`."""
-    return files("mazelib.view").joinpath("static", name).read_text(encoding="utf-8")
+def asset(*names: str) -> str:
+    """The text of stylesheets, scripts or templates that ship in `view/static`."""
+    folder = files("mazelib.view") / "static"
+    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+
+
+def stylesheet() -> str:
+    """The widgets' CSS, with the picture's colors as variables."""
+    colors = "".join(f"--ml-{name}:{color};" for name, color in COLORS.items())
+    return f".ml-live{{{colors}}}\n{asset('widgets.css')}"
+
+
+@lru_cache(maxsize=32)
+def drawable_title(title: str) -> tuple[str, str]:
+    """A title and the file of a font that has all its letters, or else a title that has one."""
+    usual = findfont("DejaVu Sans")
+    upright = [font for font in fontManager.ttflist if font.style == "normal"]
+    # "Last Resort" has every letter, but each one is a box.
+    for file in [usual, *(font.fname for font in upright if "Last Resort" not in font.name)]:
+        if all(get_font(file).get_char_index(ord(letter)) for letter in title):
+            return title, file
+    return "Your code", usual

@@ -1,89 +1,66 @@
-// The browser's half of maze_input.py: show the picture, and report cells and keys.
+// What the quiz and the editor share: which cell a pointer is on, and which keys they keep.
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const clamp = (value, length) => Math.max(0, Math.min(length - 1, value));
 
-function render({ model, el }) {
-  el.innerHTML = '<div class="ml-pad" tabindex="0" role="application"><img alt=""><i></i></div>';
-  const pad = el.firstChild;
-  const [image, ring] = pad.children;
-  pad.setAttribute("aria-label", model.get("label"));
-  pad.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
-  let cursor = [0, 0];
-  let pressed = false;
-
-  function draw() {
-    const { width, height } = model.get("frame");
-    URL.revokeObjectURL(image.src);
-    image.src = URL.createObjectURL(new Blob([model.get("png")], { type: "image/png" }));
-    Object.assign(image, { width, height, draggable: false });
-    pad.style.width = `${Math.min(width / 1.5, (440 * width) / height)}px`;
-    pad.dataset.frame = JSON.stringify(model.get("frame"));
+class MazeInput {
+  constructor(geometry, label) {
+    this.geometry = geometry;
+    this.root = element("div", { class: "ml-maze-input", tabindex: 0, role: "application", "aria-label": label });
+    this.root.dataset.geometry = JSON.stringify(geometry);
+    // The notebook would give the focus to the cell.
+    this.root.onmousedown = (event) => event.stopPropagation();
   }
 
-  function send(type, [row, col] = cursor) {
-    const { left, top, cell, width, height, rows, cols } = model.get("frame");
-    cursor = [clamp(row, rows), clamp(col, cols)];
-    ring.style.cssText = `left:${(100 * (left + cursor[1] * cell)) / width}%;
-      top:${(100 * (top + cursor[0] * cell)) / height}%; width:${(100 * cell) / width}%`;
-    if (type) model.send({ type, cell: cursor });
+  show(image) {
+    if (this.image) this.image.replaceWith(image);
+    else this.root.prepend(image);
+    this.image = image;
+    this.root.style.setProperty("--width", image.naturalWidth);
+    this.root.style.setProperty("--height", image.naturalHeight);
   }
 
-  function cellAt(event) {
-    const { left, top, cell, width } = model.get("frame");
-    const box = image.getBoundingClientRect();
-    const zoom = width / box.width;
-    const [y, x] = [(event.clientY - box.top) * zoom - top, (event.clientX - box.left) * zoom - left];
+  cellAt({ clientX, clientY }) {
+    const { left, top, cell } = this.geometry;
+    const box = this.image.getBoundingClientRect();
+    const zoom = this.image.naturalWidth / box.width;
+    const [y, x] = [(clientY - box.top) * zoom - top, (clientX - box.left) * zoom - left];
     return [Math.floor(y / cell), Math.floor(x / cell)];
   }
 
-  function release() {
-    if (pressed) send("up");
-    pressed = false;
+  clamp([row, col]) {
+    const { rows, cols } = this.geometry;
+    return [Math.max(0, Math.min(rows - 1, row)), Math.max(0, Math.min(cols - 1, col))];
   }
 
-  pad.onmousedown = (event) => event.stopPropagation(); // or the notebook takes the focus
-  pad.onpointerdown = (event) => {
-    const { rows, cols } = model.get("frame");
-    const [row, col] = cellAt(event);
-    pad.focus({ preventScroll: true });
-    if (event.button || row !== clamp(row, rows) || col !== clamp(col, cols)) return;
-    pad.setPointerCapture(event.pointerId);
-    pressed = true;
-    send("down", [row, col]);
-  };
-  pad.onpointermove = (event) => {
-    if (pressed && event.buttons && `${cellAt(event)}` !== `${cursor}`) send("move", cellAt(event));
-  };
-  pad.onpointerup = pad.onpointercancel = pad.onblur = release;
-  pad.onkeyup = (event) => event.key === "Shift" && release();
+  contains(cell) {
+    return isSame(cell, this.clamp(cell));
+  }
 
-  pad.onkeydown = (event) => {
-    const [arrow, key] = [ARROWS[event.key], event.key.toLowerCase()];
-    if (model.get("has_cursor") && arrow) {
-      if (event.shiftKey && !pressed) send("down");
-      pressed = event.shiftKey;
-      send(pressed && "move", [cursor[0] + arrow[0], cursor[1] + arrow[1]]);
-    } else if (model.get("has_cursor") && key === " ") {
-      send("down");
-      send("up");
-    } else if (arrow) {
-      model.send({ type: "key", key: key.replace("arrow", "") });
-    } else if (key === "z" && (event.ctrlKey || event.metaKey)) {
-      model.send({ type: "key", key: "undo" });
-    } else if ((key === "p" && !event.ctrlKey && !event.metaKey) || key === "backspace") {
-      model.send({ type: "key", key: "pop" });
-    } else {
-      return;
-    }
-    event.preventDefault();
-    event.stopPropagation();
-  };
-
-  model.on("change:png", draw);
-  draw();
-  if (model.get("has_cursor")) send(null);
-  else ring.remove();
-  return () => URL.revokeObjectURL(image.src);
+  // Lay an element over a cell.
+  place(marker, [row, col]) {
+    const { left, top, cell } = this.geometry;
+    marker.style.left = `calc(100% * ${left + col * cell} / var(--width))`;
+    marker.style.top = `calc(100% * ${top + row * cell} / var(--height))`;
+    marker.style.width = `calc(100% * ${cell} / var(--width))`;
+    return marker;
+  }
 }
 
-export default { render };
+function isSame(one, other) {
+  return `${one}` === `${other}`;
+}
+
+// `handle` says whether it used the key. The notebook keeps its shortcuts, such as Ctrl+S and
+// Shift+Enter, but not plain letters: a stray X or D would cut or delete the cell.
+function listenForKeys(el, handle) {
+  el.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") {
+      event.target.blur();
+      el.closest("[tabindex]")?.focus({ preventScroll: true });
+    } else if (!event.target.matches("select") && handle(event)) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else if (!hasModifier(event) && (event.key.length === 1 || ARROWS[event.key])) {
+      event.stopPropagation();
+    }
+  });
+}

@@ -1,0 +1,103 @@
+"""A lane is one run, as the player, the exported page, the GIF and the still picture see it."""
+
+import base64
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from io import BytesIO
+from typing import Any, NamedTuple, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from ..trace import Trace
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """What Matplotlib drew. Steps that share one Picture object store and pack it only once."""
+
+    pixels: NDArray[np.uint8]  # opaque RGBA, as from `np.array(canvas.buffer_rgba())`
+    alt: str
+    palette: Image.Image | None = None  # its colors, if known, which makes packing faster
+
+    @cached_property
+    def png(self) -> bytes:
+        """The picture, packed quickly rather than tightly."""
+        image = Image.fromarray(self.pixels).convert("RGB")
+        image = image.quantize(
+            method=Image.Quantize.FASTOCTREE, palette=self.palette, dither=Image.Dither.NONE
+        )
+        buffer = BytesIO()
+        image.save(buffer, "png", compress_level=1)
+        return buffer.getvalue()
+
+    def to_json(self) -> dict[str, Any]:
+        """The attributes of an <img> that shows the picture."""
+        return {
+            "src": f"data:image/png;base64,{base64.b64encode(self.png).decode()}",
+            "alt": self.alt,
+        }
+
+
+class Frame(NamedTuple):
+    """All that a lane shows for one step. `panels` and `chart` are HTML, and the rest is text."""
+
+    pictures: Sequence[Picture]
+    caption: str  # such as "step 3 of 28 · 4 visited"
+    reason: str
+    line: int  # the index of the line of source to light
+    panels: str
+    chart: str = ""  # a strip across the lane that shows the whole run
+    result: str = ""  # how the run ended, at its last step
+
+    def to_json(self, store: Callable[[Picture], Any] = Picture.to_json) -> dict[str, Any]:
+        """The frame as static/lane.js takes it."""
+        return self._asdict() | {"pictures": [store(picture) for picture in self.pictures]}
+
+
+class Jump(NamedTuple):
+    """A button. Its functions lead from a step to another, or to None where there is none."""
+
+    label: str
+    forward: Callable[[int], int | None]
+    back_label: str
+    back: Callable[[int], int | None]
+
+    @classmethod
+    def between(cls, kind: str, steps: NDArray[np.intp]) -> Self:
+        """The jump to the nearest of some sorted steps."""
+
+        def forward(step: int) -> int | None:
+            index = steps.searchsorted(step, "right")
+            return int(steps[index]) if index < len(steps) else None
+
+        def back(step: int) -> int | None:
+            index = steps.searchsorted(step, "left")
+            return int(steps[index - 1]) if index > 0 else None
+
+        return cls(f"Next {kind}", forward, f"Previous {kind}", back)
+
+
+class Lane(Protocol):
+    """What each kind of run supplies. Its length is the number of its steps."""
+
+    title: str
+    source: list[str]
+    jumps: dict[str, Jump]
+
+    def __len__(self) -> int: ...
+
+    def frame(self, step: int) -> Frame:
+        """What to show for a step. Steps are asked for in any order."""
+
+    def table(self) -> Iterator[Sequence[object]]:
+        """The rows of the exported CSV: the headings, and then one for each step."""
+
+
+def lane_for(trace: Trace) -> Lane:
+    """The lane that suits a trace."""
+    from .maze_lane import MazeLane  # here, because each kind of lane imports this module
+
+    return MazeLane(trace)

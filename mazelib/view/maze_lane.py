@@ -1,0 +1,148 @@
+"""The lane of a run on a maze: its picture, its stack or queue, and the chart of their size."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from html import escape
+
+import numpy as np
+
+from ..maze import Maze
+from ..solvers import SOLVERS
+from ..trace import State, Trace
+from ..trace.solving import solve
+from ..words import pluralize
+from .frames import FrameRenderer
+from .lane import Frame, Jump
+from .plot import ending, position
+
+ROWS = 7  # the entries shown of a container, before it is shortened
+CHART_POINTS = 300
+ORDERS = {"stack": "top first", "queue": "front first", "heap": "lowest first"}
+
+
+class MazeLane:
+    """A `Lane` for the traces of `solve`, `carve` and `watch`."""
+
+    def __init__(self, trace: Trace) -> None:
+        self.trace, self.title, self.source = trace, trace.title, trace.source
+        if self.title in _titles_without_order():
+            self.title += ", order UDLR"
+        self.jumps = {kind: Jump.between(kind, steps) for kind, steps in trace.jumps.items()}
+        self.renderer = FrameRenderer(trace)
+        cell_numbers = np.ascontiguousarray(trace.cells).view(np.int32)
+        first_visits = np.unique(cell_numbers, return_index=True)[1]
+        self._visited = np.bincount(first_visits, minlength=len(trace)).cumsum(dtype=np.int32)
+        self._sizes = trace.changes.cumsum(dtype=np.int32)
+        if trace.container is None:
+            self._chart = Chart("cells reached", self._visited)
+        elif trace.container == "stack":
+            self._chart = Chart("stack depth", self._sizes)
+        else:
+            self._chart = Chart(f"{trace.container} size", self._sizes)
+
+    def __len__(self) -> int:
+        return len(self.trace)
+
+    def frame(self, step: int) -> Frame:
+        state, counts, result = self.trace[step], [position(self.trace[step])], ""
+        if not self.trace.digs:
+            counts.append(f"{self._visited[step]:,} visited")
+        if step == len(self) - 1:
+            counts.append(ending(self.trace))
+            result = self.trace.summary
+        return Frame(
+            pictures=[self.renderer.render(state)],
+            caption=" · ".join(counts),
+            reason=state.explanation,
+            line=state.line,
+            panels=_container(state) if self.trace.container else _last_steps(state),
+            chart=self._chart.html(step),
+            result=result,
+        )
+
+    def table(self) -> Iterator[Sequence[object]]:
+        """No field begins with a user's text, so no spreadsheet can take one for a formula."""
+        yield ["step", "action", "row", "col", "size", "explanation"]
+        for state, size in zip(self.trace, self._sizes):
+            yield [state.step, state.action, *state.cell, size, state.explanation]
+
+
+class Chart:
+    """A count over the whole run, with the present step marked."""
+
+    def __init__(self, label: str, counts: np.ndarray) -> None:
+        self._label, self._counts = label, counts
+        self._last, self._peak = max(1, len(counts) - 1), max(1, int(counts.max()))
+        steps = np.unique(np.linspace(0, len(counts) - 1, CHART_POINTS).astype(int))
+        xs = 100 * steps / self._last
+        ys = 100 - np.maximum.reduceat(counts, steps) / self._peak * 100
+        self._points = " ".join(f"{x:.1f},{y:.0f}" for x, y in zip(xs, ys))
+
+    def html(self, step: int) -> str:
+        count, left = int(self._counts[step]), f"left:{100 * step / self._last:.1f}%"
+        return (
+            '<div class="ml-chart"><div aria-hidden="true"><svg viewBox="0 0 100 100" '
+            f'preserveAspectRatio="none"><polygon points="0,100 {self._points} 100,100"/></svg>'
+            f'<i style="{left}"></i><u style="{left};bottom:{count / self._peak:.0%}"></u></div>'
+            f"<span>{self._label} <b>{count:,}</b><br>peak {self._peak:,}</span></div>"
+        )
+
+
+@cache
+def _titles_without_order() -> set[str]:
+    """A solver's title names its order only if that is unusual, but a lane always names it."""
+    return {solve(Maze([[0]]), name).title for name in SOLVERS}
+
+
+def _last_steps(state: State) -> str:
+    earlier = state.trace[max(0, state.step - ROWS) : state.step]
+    rows = [_row(state.step, state, state.action, "ml-in")]
+    rows += [_row(past.step, past, past.action) for past in reversed(earlier)]
+    return _box("Last steps", "newest first; it keeps no stack or queue", rows)
+
+
+def _container(state: State) -> str:
+    """The stack, queue or heap, with the entry that leaves next at the top."""
+    trace, pushed_at = state.trace, state.pushed_at
+    indexes = range(len(pushed_at))
+    if trace.container in ("stack", "list"):
+        indexes = indexes[::-1]
+    rows = ["<div></div>"]  # the place of an entry that has just left
+    if state.change < 0:
+        rows = [_row("", state, "", "ml-out", f"→ {state.action}")]
+    previous = -1
+    for place in _places_to_show(state, indexes):
+        if place > previous + 1:
+            rows.append(f'<div class="ml-more">⋮ {place - previous - 1:,} more</div>')
+        index, previous = indexes[place], place
+        if pushed_at[index] == state.step:
+            rows.append(_row(index, state, state.note(index), "ml-in", f"← {state.action}"))
+        else:
+            rows.append(_row(index, trace[pushed_at[index]], state.note(index)))
+    order = ORDERS.get(trace.container or "", "newest first")
+    about = f"{pluralize(len(indexes), 'cell')}, {order}" if indexes else "empty"
+    return _box(trace.container_label, about, rows)
+
+
+def _places_to_show(state: State, indexes: range) -> Sequence[int]:
+    """Both ends of a long container, and a new entry wherever it lands."""
+    size = len(indexes)
+    if size <= ROWS:
+        return range(size)
+    if state.change > 0:
+        new = indexes.index(int(np.argmax(state.pushed_at == state.step)))
+        if ROWS - 3 <= new < size - 2:
+            return [*range(ROWS - 4), new, size - 1]
+    return [*range(ROWS - 3), size - 2, size - 1]
+
+
+def _row(index: int | str, entry: State, note: str, style: str = "", tag: str = "") -> str:
+    return (
+        f'<div class="ml-entry {style}"><small>{index}</small><b>{entry.cell}</b>'
+        f"<span>{escape(note)}</span><em>{tag}</em></div>"
+    )
+
+
+def _box(title: str, about: str, rows: list[str]) -> str:
+    heading = f"<div><b>{escape(title)}</b> <small>{about}</small></div>"
+    return f'<div class="ml-box" style="--lines:{ROWS + 2}">{heading}{"".join(rows)}</div>'

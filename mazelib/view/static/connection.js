@@ -1,0 +1,63 @@
+// A widget's line to the kernel, and what the reader sees when that line is slow or gone.
+const PATIENCE = 3000; // milliseconds without an answer, before we say so
+const WAITING = "Waiting for the kernel. If it has stopped or restarted, run this cell again.";
+
+class Connection {
+  constructor(model, el) {
+    this.model = model;
+    this.unanswered = 0;
+    this.queue = [];
+    this.notice = element("div", { class: "ml-notice", role: "status" });
+    const style = element("style");
+    el.append(style, this.notice);
+
+    // The still picture is hidden only while this view is on the page and has a kernel.
+    const showOneOfThem = () => {
+      const isAlive = el.closest(".ml-live:not(.jupyter-widgets-disconnected)");
+      style.textContent = isAlive ? `.${model.get("still_id")} { display: none; }` : "";
+    };
+    new ResizeObserver(showOneOfThem).observe(this.notice);
+    model.on("comm_live_update", () => setTimeout(showOneOfThem));
+
+    model.on("msg:custom", (message) => {
+      if (message.done) this.unanswered = Math.max(0, this.unanswered - 1);
+      this.setWaiting(false);
+      this.watch();
+      if (message.done) this.flush();
+    });
+  }
+
+  get isIdle() {
+    return this.unanswered === 0 && this.queue.length === 0;
+  }
+
+  send(message) {
+    this.unanswered += 1;
+    if (this.unanswered === 1) this.watch();
+    this.model.send(message);
+  }
+
+  // Events that happen while the kernel is at work go together, so a slow link builds no backlog.
+  report(event) {
+    this.queue.push(event);
+    this.flush();
+  }
+
+  flush() {
+    if (this.unanswered === 0 && this.queue.length) this.send({ events: this.queue.splice(0) });
+  }
+
+  watch() {
+    clearTimeout(this.timer);
+    if (this.unanswered === 0) return;
+    this.timer = setTimeout(() => {
+      this.unanswered = 0; // the message may have been lost, so do not hold later ones back
+      this.setWaiting(true);
+      this.onSilence?.();
+    }, PATIENCE);
+  }
+
+  setWaiting(isWaiting) {
+    if (isWaiting || this.notice.textContent) this.notice.textContent = isWaiting ? WAITING : "";
+  }
+}

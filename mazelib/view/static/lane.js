@@ -1,0 +1,98 @@
+// Shows one lane's frames, as lane.py describes them. It knows no algorithm.
+
+function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+// Buttons are never `disabled`, since a disabled button drops the keyboard's focus.
+function button(label, action, attributes = {}) {
+  const made = element("button", { type: "button", ...attributes }, label);
+  made.onclick = (event) => made.getAttribute("aria-disabled") !== "true" && action(event);
+  return made;
+}
+
+function enable(control, isEnabled) {
+  control.setAttribute("aria-disabled", !isEnabled);
+}
+
+function hasModifier(event) {
+  return event.ctrlKey || event.metaKey || event.altKey;
+}
+
+// An <img> is loaded before it is shown, so that it never lags behind the text beside it.
+function loadPicture(attributes) {
+  const image = element("img", { decoding: "sync", draggable: false, ...attributes });
+  return new Promise((resolve) => (image.onload = image.onerror = () => resolve(image)));
+}
+
+async function loadLane(frame) {
+  return { ...frame, pictures: await Promise.all(frame.pictures.map(loadPicture)) };
+}
+
+function sourceLine(text) {
+  const indent = text.length - text.trimStart().length;
+  return element("div", { style: `--indent:${indent}` }, text || " ");
+}
+
+class LaneView {
+  constructor({ title, source }) {
+    this.caption = element("span");
+    this.heading = element("div", { class: "ml-heading" }, element("b", {}, title), " ", this.caption);
+    this.reason = element("div", { class: "ml-reason", "aria-live": "polite", "aria-atomic": true });
+    this.chart = element("div", { class: "ml-overview" });
+    this.pictures = element("div", { class: "ml-pictures" });
+    this.panels = element("div", { class: "ml-panels" });
+    this.source = element("div", { class: "ml-source", tabindex: 0, role: "group", "aria-label": "Code" });
+    for (const line of source) this.source.append(sourceLine(line));
+    const parts = [this.heading, this.reason, this.source, this.pictures, this.panels, this.chart];
+    this.root = element("div", { class: "ml-lane", role: "group", "aria-label": title }, ...parts);
+    this.root.classList.toggle("ml-long-lines", source.some((line) => line.length > 52));
+
+    this.resizes = new ResizeObserver(([{ contentRect }]) => {
+      if (contentRect.width === this.width) return;
+      this.width = contentRect.width;
+      requestAnimationFrame(() => {
+        for (const part of parts) part.style.minHeight = "";
+        this.settle();
+      });
+    });
+    this.resizes.observe(this.root);
+  }
+
+  show(frame) {
+    this.caption.textContent = frame.caption;
+    const words = [frame.reason];
+    if (frame.verdict) words.unshift(element("b", {}, frame.verdict), " ");
+    if (frame.result) words.push(" ", element("b", {}, frame.result));
+    this.reason.replaceChildren(...words);
+    this.reason.classList.toggle("ml-wrong", Boolean(frame.wrong));
+    const [pictures, shown] = [frame.pictures, this.pictures.children];
+    const isSame = pictures.length === shown.length && pictures.every((one, index) => one === shown[index]);
+    if (!isSame) this.pictures.replaceChildren(...pictures); // which would take the focus from them
+    this.panels.innerHTML = frame.panels;
+    this.chart.innerHTML = frame.chart;
+    this.lit?.classList.remove("ml-lit");
+    this.lit?.removeAttribute("aria-current");
+    this.lit = this.source.children[frame.line];
+    this.lit?.classList.add("ml-lit");
+    this.lit?.setAttribute("aria-current", "step");
+    this.settle();
+  }
+
+  // Text is never cut off, so a part may grow. It does not shrink again, or the page would jitter.
+  settle() {
+    const parts = [this.heading, this.reason, this.panels];
+    const heights = parts.map((part) => part.getBoundingClientRect().height);
+    parts.forEach((part, index) => heights[index] && (part.style.minHeight = `${heights[index]}px`));
+    if (!this.lit) return;
+    const { source, lit } = this;
+    if (lit.offsetHeight > source.clientHeight) source.style.minHeight = `${lit.offsetHeight + 8}px`;
+    const top = lit.offsetTop - source.scrollTop;
+    if (top < 0 || top + lit.offsetHeight > source.clientHeight) {
+      source.scrollTop = lit.offsetTop - (source.clientHeight - lit.offsetHeight) / 2;
+    }
+  }
+}

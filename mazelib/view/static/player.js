@@ -1,0 +1,140 @@
+// The player's controls, for the notebook and the exported page alike.
+// `frames.get(step)` gives a frame or undefined, and `frames.want(player)` hears of every move.
+const SPEEDS = [1, 2, 5, 10, 30, 100, 1000, 10000, 100000]; // steps a second
+const PICTURES_A_SECOND = 30; // beyond this, Play skips steps
+const SECONDS_TO_PLAY = 60; // it opens at the slowest speed that ends within this time
+const PLAY = "▶\uFE0E Play"; // the selector keeps the triangle from turning into an emoji
+
+class Player {
+  constructor(setup, frames, step, onMove) {
+    Object.assign(this, { last: setup.last, frames, step, onMove, moves: [], timer: null });
+    this.lanes = setup.lanes.map((lane) => new LaneView(lane));
+    const kind = this.lanes.length === 1 ? "ml-alone" : "ml-shared";
+    this.stage = element("div", { class: `ml-lanes ${kind}` }, ...this.lanes.map((lane) => lane.root));
+
+    this.playButton = button(PLAY, () => this.play(!this.isPlaying), { class: "ml-play" });
+    this.backButton = button("‹ Back", () => this.stepBy(-1));
+    this.stepButton = button("Step ›", () => this.stepBy(+1));
+    this.jumpButtons = setup.jumps.map(([back, forward], index) => [
+      button("«", () => this.jump(index, 0), { "aria-label": back, title: back }),
+      button(forward, () => this.jump(index, 1)),
+    ]);
+    this.speed = element("select", { "aria-label": "Speed" });
+    for (const speed of SPEEDS) {
+      this.speed.add(new Option(`${speed.toLocaleString("en")} ${speed > 1 ? "steps" : "step"}/s`, speed));
+    }
+    this.speed.value = SPEEDS.slice(1).find((speed) => this.last <= SECONDS_TO_PLAY * speed) ?? SPEEDS.at(-1);
+    this.speed.onchange = () => this.isPlaying && this.play(true);
+    const jumps = this.jumpButtons.map((pair) => element("span", { class: "ml-pair" }, ...pair));
+    const controls = [this.playButton, this.backButton, this.stepButton, ...jumps, this.speed];
+    this.controls = element("div", { class: "ml-controls" }, ...controls);
+  }
+
+  get isPlaying() {
+    return this.timer !== null;
+  }
+
+  get stride() {
+    return Math.max(1, Math.floor(this.speed.value / PICTURES_A_SECOND));
+  }
+
+  stepBy(steps) {
+    this.move(() => this.step + steps);
+  }
+
+  jump(index, direction) {
+    this.move((frame) => frame && (frame.targets[index][direction] ?? this.step));
+  }
+
+  // Every control pauses. A jump waits for the frame that names its target, and later moves wait too.
+  move(findTarget) {
+    this.play(false);
+    this.moves.push(findTarget);
+    this.update();
+  }
+
+  // The slider has moved.
+  follow(step) {
+    if (step === this.step) return;
+    this.play(false);
+    this.moves = [];
+    this.step = step;
+    this.update();
+  }
+
+  setStep(step) {
+    this.step = Math.max(0, Math.min(this.last, step));
+    this.onMove(this.step);
+  }
+
+  update() {
+    while (this.moves.length) {
+      const target = this.moves[0](this.frames.get(this.step));
+      if (target === undefined) break;
+      this.moves.shift();
+      this.setStep(target);
+    }
+    const frame = this.frames.get(this.step);
+    if (frame) this.show(frame);
+    enable(this.backButton, this.step > 0);
+    enable(this.stepButton, this.step < this.last);
+    this.jumpButtons.forEach((pair, index) =>
+      pair.forEach((control, direction) => enable(control, frame?.targets[index][direction] !== null)),
+    );
+    this.frames.want(this);
+  }
+
+  show(frame) {
+    if (frame.step === this.shown) return;
+    this.shown = this.stage.dataset.step = frame.step;
+    this.lanes.forEach((lane, index) => lane.show(frame.lanes[index]));
+  }
+
+  play(isOn) {
+    if (!isOn && !this.isPlaying) return;
+    clearInterval(this.timer);
+    this.timer = isOn ? setInterval(() => this.tick(), (1000 * this.stride) / this.speed.value) : null;
+    this.playButton.textContent = isOn ? "Pause" : PLAY;
+    // A screen reader could not keep up with Play.
+    for (const lane of this.lanes) lane.reason.setAttribute("aria-live", isOn ? "off" : "polite");
+    if (!isOn) return;
+    if (this.step === this.last) this.setStep(0);
+    this.update();
+  }
+
+  // Play waits for a late frame, so Pause and Back always start from the step that is on screen.
+  tick() {
+    const next = Math.min(this.last, this.step + this.stride);
+    if (!this.frames.get(next)) return;
+    if (next === this.last) this.play(false);
+    this.setStep(next);
+    this.update();
+  }
+
+  listenForKeys(root) {
+    const actions = {
+      ArrowLeft: () => this.stepBy(-1),
+      ArrowRight: () => this.stepBy(+1),
+      Home: () => this.move(() => 0),
+      End: () => this.move(() => this.last),
+      " ": () => this.play(!this.isPlaying),
+      b: () => this.jumpButtons[0]?.[1].click(),
+      B: () => this.jumpButtons[0]?.[0].click(),
+    };
+    // Space presses a button that was reached by Tab. After a click on one, it plays.
+    let clicked = null;
+    root.addEventListener("pointerdown", (event) => (clicked = event.target));
+    const onKey = (event) => {
+      const { key, target } = event;
+      if (key === "Tab") clicked = null;
+      if (!actions[key] || hasModifier(event) || target.isContentEditable) return;
+      const isTheirs = key === " " ? target.matches("button, select") && target !== clicked : target.matches("select");
+      event.stopPropagation();
+      if (isTheirs) return;
+      event.preventDefault();
+      if (event.type === "keydown" && !(key === " " && event.repeat)) actions[key]();
+    };
+    root.addEventListener("keydown", onKey, true);
+    root.addEventListener("keyup", onKey, true); // Firefox presses a button when Space comes up
+  }
+}

@@ -1,0 +1,70 @@
+// The browser's half of quiz.py. It reports only answers that were meant.
+const ANSWERS = { up: "↑ Up", down: "↓ Down", left: "← Left", right: "→ Right", pop: "Pop" };
+const KEYS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right", p: "pop", P: "pop", Backspace: "pop" };
+const HELP = "While the quiz has the focus, an arrow key pushes that way, and P pops.";
+const MAX_SLIP = 8; // pixels that a pointer may move, and still make a click
+
+function render({ model, el }) {
+  const connection = new Connection(model, el);
+  const lane = new LaneView(model.get("setup"));
+  const input = new MazeInput(model.get("setup").geometry, `Maze. ${HELP}`);
+  let question = null;
+
+  function show(frame) {
+    input.show(frame.pictures[0]);
+    lane.show({ ...frame, pictures: [input.root] });
+  }
+
+  async function load() {
+    const sent = model.get("frame");
+    const [now, right, wrong] = await Promise.all([sent.now, sent.right, sent.wrong].map((one) => one && loadLane(one)));
+    if (sent !== model.get("frame")) return;
+    question = { key: sent.key, right, wrong };
+    if (now) show(now);
+    for (const control of buttons) enable(control, Boolean(sent.key));
+  }
+
+  // The kernel keeps the score. The verdict that it sent ahead is shown in the meantime.
+  function answer(guess) {
+    if (question?.key && connection.isIdle) {
+      const { word, cell } = question.key;
+      show(guess === word || isSame(guess, cell) ? question.right : question.wrong);
+    }
+    connection.report(guess);
+  }
+
+  const isSingle = (click) => click.detail < 2;
+  const buttons = Object.entries(ANSWERS).map(([guess, label]) =>
+    button(label, (click) => {
+      click.target.focus({ preventScroll: true }); // Safari does not
+      if (isSingle(click)) answer(guess);
+    }),
+  );
+  const restart = button("Start again", () => connection.report("restart"));
+  el.prepend(element("div", { class: "ml-controls" }, ...buttons, restart));
+  el.append(element("div", { class: "ml-lanes ml-alone" }, lane.root), element("small", { class: "ml-help" }, HELP));
+
+  let press = null;
+  input.root.onpointerdown = ({ clientX, clientY }) => {
+    press = { clientX, clientY, hadFocus: el.contains(document.activeElement) };
+  };
+  input.root.onclick = (click) => {
+    input.root.focus({ preventScroll: true });
+    if (!press || !isSingle(click)) return;
+    const cell = input.cellAt(click);
+    const slip = Math.hypot(click.clientX - press.clientX, click.clientY - press.clientY);
+    // A first click that is nowhere near an answer was made to get the keyboard.
+    const isMeant = press.hadFocus || question.key?.near.some((near) => isSame(near, cell));
+    if (isMeant && slip <= MAX_SLIP && input.contains(cell)) answer(cell);
+  };
+  listenForKeys(el, (event) => {
+    if (!KEYS[event.key] || hasModifier(event) || event.target === lane.source) return false;
+    if (!event.repeat) answer(KEYS[event.key]);
+    return true;
+  });
+
+  model.on("change:frame", load);
+  load();
+}
+
+export default { render };
