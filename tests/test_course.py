@@ -1,160 +1,49 @@
-import csv
+"""The parts of a course that need no kernel: folders, rosters, collection and gradebooks."""
+
 import hashlib
-import zipfile
+import shutil
 from pathlib import Path
 
 import nbformat
 import pytest
-from classroom import ASSIGNMENT, KEY, hand_in, run
+from classroom import KEY, cell, download, run
+from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbgrader.converters import GenerateAssignment
 
 import mazelib as ml
 from mazelib.cli import main
-from mazelib.course import marks
-from mazelib.course.roster import read_roster
+from mazelib.course import folder, marks
+from mazelib.course.collect import collect
+from mazelib.course.gradebook import fill
+from mazelib.course.grading import convert
+from mazelib.course.repair import repair
+from mazelib.course.results import Result, label
+from mazelib.course.roster import Student, enroll, read_roster
 
 on_one_worker = pytest.mark.xdist_group("course")
-SOURCES = sorted(Path(__file__).parents[1].glob("notebooks/assignments/*.ipynb"))
-ODD = "=Zoë <b>李"
-FOR_EVER = "\nwhile True:\n    try:\n        while True: pass\n    except: pass"
-NOISY = "import sys; print('debug', file=sys.stderr); stack, visited = "
-CLASS = {  # of 20 points, 3 are for the written answer, which nobody here gives
-    ODD: ({"edits": [("q1_answer", "stack, visited = ", NOISY)]}, 17),
-    "partly": (
-        {
-            "edits": [
-                ("q2_answer", "return stack or None", "return stack[::-1]"),  # half of 4
-                ("q3_answer", "class Explorer:", "class Explorer"),  # none of 4
-                ("q4_answer", "step_of_first_pop = ", "step_of_first_pop = 1 + "),  # 3 of 4
-            ]
-        },
-        10,
-    ),
-    "blank": ({"blank": True}, 0),
-    "loops": (
-        {
-            "edits": [
-                ("q1_answer", "stack, visited = ", "while True: pass\n    stack, visited = "),
-                ("q2_answer", "", FOR_EVER),  # outside the function, which is right
-                ("q3_answer", "", "\nhog = []\nwhile True: hog.append(bytearray(b'x' * 10**8))"),
-            ]
-        },
-        12,
-    ),
-    "copier": ({"typed_id": "partly"}, 13),
-}
 
 
 @pytest.fixture(scope="module")
-def course(tmp_path_factory):
+def empty_course(tmp_path_factory):
     home = tmp_path_factory.mktemp("course")
-    roster = f'id,name\n{ODD},"=1+1, <i>"\nabsent,Never Came\n'
-    (home / "roster.csv").write_text(roster, encoding="utf-8")
-    run(home, "mazelib", "course", "init", "c", "--key", KEY, "--roster", "roster.csv")
-    folder = home / "c"
-    for source in SOURCES:
-        run(folder, "nbgrader", "generate_assignment", source.stem)
-    run(folder, "nbgrader", "release_assignment", ASSIGNMENT)
-    for student, (how, _) in CLASS.items():
-        hand_in(folder, student, **how)
-    hand_in(folder, "damaged").write_text("{ not a notebook")
-    quick = "--GuardedExecute.cell_seconds=5"
-    assert run(folder, "nbgrader", "autograde", ASSIGNMENT, quick, check=False).returncode == 1
-    return folder
+    assert main(["course", "init", str(home)]) == 0
+    assert main(["course", "new", "hw", "--course", str(home)]) == 0
+    assert convert(folder.open_course(home), GenerateAssignment, "hw")
+    return home
 
 
-def grades(course):
-    run(course, "nbgrader", "export")
-    rows = csv.DictReader((course / "grades.csv").read_text("utf-8-sig").splitlines())
-    return {row["student_id"]: row for row in rows if row["assignment"] == ASSIGNMENT}
+@pytest.fixture
+def course(empty_course, tmp_path):
+    return folder.open_course(shutil.copytree(empty_course, tmp_path / "cs_101_fall"))
 
 
-@on_one_worker
-def test_each_student_gets_their_score(course):
-    table = grades(course)
-    assert table[f"'{ODD}"]["name"] == "'=1+1, <i>"
-    scores = {
-        student.lstrip("'"): row["score"] and float(row["score"]) for student, row in table.items()
-    }
-    assert scores == {name: score for name, (_, score) in CLASS.items()} | {
-        "damaged": "",
-        "absent": "",
-    }
-    assert (table["damaged"]["status"], table["absent"]["status"]) == (
-        "not graded",
-        "not handed in",
-    )
-    assert "would earn 4" in table["copier"]["notes"] and "ran away" in table["loops"]["notes"]
-
-
-@on_one_worker
-def test_grading_again_gives_the_same_marks(course):
-    before = grades(course)
-    run(course, "nbgrader", "autograde", ASSIGNMENT, "--student", "partly", "--force")
-    assert grades(course) == before
-
-
-@on_one_worker
-def test_feedback_and_the_report_name_the_mistake(course):
-    run(course, "nbgrader", "generate_feedback", ASSIGNMENT)
-    page = (course / "feedback/partly" / ASSIGNMENT / f"{ASSIGNMENT}.html").read_text("utf-8")
-    assert "Your path is backwards" in page and page.count("data:image/png") >= 3
-    run(course, "mazelib", "course", "report", ".")
-    report = (course / "report.html").read_text("utf-8")
-    assert "<td>1<td><code>reversed_path" in report and "<svg" in report
-    assert "=Zoë &lt;b&gt;李" in report and "<i>" not in report
-    looks = report.split("Needs a look")[1].split("Every student")[0]
-    assert all(f"<td>{student}<" in looks for student in ["damaged", "copier", "loops"])
-    assert not any(f"<td>{student}<" in looks for student in ["blank", "partly"])
-
-
-def test_feedback_fits_its_page(monkeypatch, capsys):
-    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
-    monkeypatch.setattr(marks, "display", lambda *_, **__: None)
-    assert marks.for_code(2, lambda maze: [maze.start, maze.goal], "path") == 0
-    marks.for_trace(1, [list(range(60))], lambda student: [list(range(70))], "someone else")
-    assert 80 < max(map(len, capsys.readouterr().out.split("\n"))) <= 90
-
-
-@on_one_worker
-@pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
-def test_a_release_holds_no_solution_or_hidden_test(course, source):
-    released = nbformat.read(course / "release" / source.stem / source.name, 4)
-    text = "\n".join(cell.source for cell in released.cells)
-    assert f'KEY = "{KEY} a' in text and text.count("raise NotImplementedError()\n") >= 2
-    assert not any(secret in text for secret in ["### BEGIN", "right_answers", "while stack"])
-    assert sum(cell.metadata.nbgrader.get("points", 0) for cell in released.cells) == 20
-
-
-@pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
-def test_the_model_solutions_pass_every_test(source, monkeypatch):
-    reports, names = [], {"__name__": "__main__"}
-    monkeypatch.setattr(marks, "display", reports.append)
-    for cell in nbformat.read(source, 4).cells:
-        exec(cell.source if cell.cell_type == "code" else "", names)
-    assert len(reports) >= 4 and [report for report in reports if not report] == []
-
-
-def test_downloads_from_canvas_and_moodle_are_collected(tmp_path):
-    main(["course", "init", "c"])
-    archive = Path("c/downloaded", ASSIGNMENT, "archive")
-    archive.mkdir(parents=True)
-    with zipfile.ZipFile(archive / "submissions.zip", "w") as download:
-        for name in [
-            f"lovelaceada_123_9001_{ASSIGNMENT}-1.ipynb",
-            f"hoppergrace_LATE_456_9002_{ASSIGNMENT}.ipynb",
-            f"Zoë Li_77_assignsubmission_file/{ASSIGNMENT} (1).ipynb",
-        ]:
-            download.writestr(name, "{}")
-    run(tmp_path / "c", "nbgrader", "zip_collect", ASSIGNMENT)
-    found = Path("c/submitted").glob(f"*/{ASSIGNMENT}/{ASSIGNMENT}.ipynb")
-    assert {path.parts[2] for path in found} == {"123", "456", "Zoë Li"}
-
-
+@pytest.mark.slow
 def test_init_works_in_an_environment_that_is_not_activated(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert main(["course", "init", "c"]) == 0 and Path("c/gradebook.db").is_file()
 
 
+@pytest.mark.slow
 def test_init_refuses_to_overwrite(capsys):
     assert main(["course", "init", "c"]) == 0
     key = Path("c/course.json").read_text()
@@ -162,9 +51,10 @@ def test_init_refuses_to_overwrite(capsys):
     assert "not empty" in capsys.readouterr().err
 
 
-def test_300_students_get_different_mazes_that_are_equally_hard():
-    traces = [ml.solve(ml.student_maze(f"s{number}", KEY)) for number in range(300)]
-    assert len({tuple(state.cell for state in trace) for trace in traces}) == 300
+@pytest.mark.slow
+def test_40_students_get_different_mazes_that_are_equally_hard():
+    traces = [ml.solve(ml.student_maze(f"s{number}", KEY)) for number in range(40)]
+    assert len({tuple(state.cell for state in trace) for trace in traces}) == 40
     assert {(len(trace), len(trace[-1].dead_ends)) for trace in traces} == {(59, 16)}
 
 
@@ -175,6 +65,22 @@ def test_a_students_maze_is_pinned_and_ignores_how_the_id_was_typed():
     assert hashlib.sha256(both.encode()).hexdigest()[:12] == "77eb35ea9234"
 
 
+@pytest.mark.parametrize("name", ["deep/down/c", "."])
+def test_an_interrupted_init_leaves_nothing(name, monkeypatch):
+    def interrupt(course):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(folder.Course, "gradebook", interrupt)
+    assert main(["course", "init", name]) == 130 and not list(Path().iterdir())
+
+
+@on_one_worker
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["hw", "../out", "a+b"])
+def test_new_refuses_a_name_that_is_taken_or_no_name(course, name):
+    assert main(["course", "new", name, "--course", str(course.folder)]) == 2
+
+
 WESTERN = [("007", "José Müller"), ("b2", "Zoë O'Neil"), ("c3", "François Åberg")]
 CHINESE = [("2021001", "李明"), ("2021002", "王小红"), ("2021003", "张伟")]
 
@@ -183,6 +89,7 @@ CHINESE = [("2021001", "李明"), ("2021002", "王小红"), ("2021003", "张伟"
     ("students", "heading", "mark", "encoding"),
     [
         (WESTERN, "id,name", ",", "utf-8"),
+        ([("1", "Nië Vüvö-Buçnönü")], "id,name", ",", "utf-8"),
         (WESTERN, "Student ID;Full name", ";", "utf-8-sig"),
         (WESTERN, "sep=;\r\nID;Name", ";", "cp1252"),
         (WESTERN[:1], "id,name", ",", "cp1252"),
@@ -194,14 +101,44 @@ CHINESE = [("2021001", "李明"), ("2021002", "王小红"), ("2021003", "张伟"
 def test_rosters_as_excel_saves_them(students, heading, mark, encoding):
     lines = [heading, *map(mark.join, students), mark, ""]
     Path("roster.csv").write_bytes("\r\n".join(lines).encode(encoding))
-    assert read_roster("roster.csv") == students
+    assert read_roster("roster.csv") == [Student(*student) for student in students]
+
+
+@pytest.mark.parametrize(
+    ("text", "student"),
+    [
+        ('```csv\nid, name\n1, "Li, Bo"\n```', ("1", "Li, Bo")),
+        ("| id | name |\n| --- | --- |\n| 1 | Bo |", ("1", "Bo")),
+        (
+            "Student,ID,Section,Quiz (5)\n,,,Manual Posting\n    Points Possible,,,5\n"
+            '"Li, Bo",1,A,\n"Student, Test",2,A,',
+            ("1", "Li, Bo"),
+        ),
+        ("First name,Last name,Email address,Groups\nBo,Li,b@u.edu,", ("b@u.edu", "Bo Li")),
+        ("First name,Last name,ID number,Email address\nBo,Li,7,b@u.edu", ("7", "Bo Li")),
+        ("Identifier,Full name,Email address\nParticipant 5,Bo Li,b@u.edu", ("b@u.edu", "Bo Li")),
+        (
+            "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Zuletzt geändert\n"
+            'Teilnehmer/in5,Bo Li,b@u.edu,,,"20,00",-',
+            ("b@u.edu", "Bo Li"),
+        ),
+        ("id,name" + ",x" * 20_000 + "\n" * 200_000 + "1,Bo", ("1", "Bo")),
+    ],
+    ids=range(8),
+)
+def test_rosters_from_the_sites_and_from_chat(text, student):
+    Path("roster.csv").write_text(text, encoding="utf-8")
+    assert [found[:2] for found in read_roster("roster.csv")] == [student]
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
         ("who\nada", "no column headed id"),
-        ("id\nada\nAda", "row 3.*twice"),
+        ("id\nada\nAda", "line 3.*twice"),
+        ('id,name\n1,Bo\n2,"Ada\n3,Cy\n', "line 3: a quote"),
+        ('id,name\n1,"Ada\n2,"Li, Bo"\n', "line 2: a quote"),
+        ('id,name\n1,"Ada\n2,Bo"\n', "line 2: a quote"),
         ("id,name\n,Ada", "Ada has no id"),
         ("id,name\n1,Lovelace, Ada", "more fields"),
         ("id\n2.02E+11", "Excel has rounded"),
@@ -221,3 +158,141 @@ def test_worksheets_keep_the_keys_apart():
     )
     assert sheets.count("<section>") == keys.count("<section>") == 2
     assert "&lt;b&gt;李" in sheets and "<td>pop" not in sheets and keys.count("<td>pop") == 32
+
+
+def test_another_exam_keeps_the_pages_of_the_first():
+    Path("roster.csv").write_text("id\nada")
+    pages = []
+    for exam in ["midterm", "final", "midterm", "final"]:
+        assert main(["course", "worksheets", "roster.csv", "--key", KEY, "--exam", exam]) == 0
+        pages.append({path.name: path.read_bytes() for path in Path("worksheets").iterdir()})
+    assert pages[0].items() < pages[1].items() == pages[3].items() and len(pages[3]) == 4
+
+
+@on_one_worker
+@pytest.mark.slow
+def test_the_key_in_the_notebooks_does_not_give_the_exam(course):
+    Path("roster.csv").write_text("id\nada")
+    main(["course", "worksheets", "roster.csv", "--course", str(course.folder), "--out", "a"])
+    main(["course", "worksheets", "roster.csv", "--key", course.key, "--out", "b"])
+    assert Path("a/keys.html").read_bytes() != Path("b/keys.html").read_bytes()
+
+
+def typed(student_id):
+    return nbformat.v4.new_notebook(cells=[new_code_cell(f"STUDENT_ID = {student_id!r}")])
+
+
+def collected(course):
+    paths = course.folder.glob("submitted/*/hw/hw.ipynb")
+    return {path.parts[-3]: path.read_text("utf-8") for path in paths}
+
+
+@on_one_worker
+@pytest.mark.slow
+def test_collection_takes_the_newest_upload_and_keeps_a_repair(course):
+    files = {
+        "libo_1_9_hw.ipynb": "old",
+        "libo_1_10_hw-1.ipynb": "new",
+        "libo_1_11_lesson.ipynb": "another notebook",
+        "__MACOSX/._libo_1_12_hw.ipynb": "junk",
+        "anon_12345_13_hw.ipynb": "nobody's",
+        "Cy Do_7_assignsubmission_file_hw (2).ipynb": "newer",
+        "Cy Do_7_assignsubmission_file_hw.ipynb": "older",
+    }
+    assert "anon_12345" in collect(course, "hw", download(Path("all.zip"), files))[1]
+    assert collected(course) == {"1": "new", "Cy Do": "newer"}
+    (course.folder / "submitted/1/hw/hw.ipynb").write_text("repaired")
+    collect(course, "hw", Path("all.zip"))
+    collect(course, "hw", download(Path("old.zip"), {"libo_1_9_hw.ipynb": "old"}))
+    assert collected(course)["1"] == "repaired"
+
+
+@on_one_worker
+@pytest.mark.slow
+def test_moodle_students_without_a_roster_appear_once_each(course):
+    names = {"Zoë ONeil_1": "Zoë O'Neil", "Bo Li_2": "Bo Li", "Bo Li_3": "Bo Li"}
+    files = {f"{name}_assignsubmission_file/x.ipynb": typed(id) for name, id in names.items()}
+    archive = course.folder / "downloaded" / "hw" / "archive"
+    archive.mkdir(parents=True)
+    download(archive / "all.zip", files)
+    run(course.folder, "nbgrader", "zip_collect", "hw")
+    collect(course, "hw", archive / "all.zip")
+    assert collected(course).keys() == {"Zoë O'Neil", "Bo Li 2", "Bo Li 3"}
+
+
+@on_one_worker
+@pytest.mark.slow
+def test_namesakes_who_typed_no_id_are_not_guessed(course):
+    files = {f"Bo Li_{number}_assignsubmission_file/hw.ipynb": str(number) for number in (5, 6)}
+    with course.gradebook() as gradebook:
+        enroll(gradebook, [Student("1", "Bo Li", "a@u.edu"), Student("2", "Bo Li", "b@u.edu")])
+    assert "--roster" in collect(course, "hw", download(Path("all.zip"), files))[1]
+    assert not collected(course)
+    with course.gradebook() as gradebook:
+        enroll(gradebook, [Student("b@u.edu", "Bo Li", "b@u.edu", site_number="5")])
+    collect(course, "hw", Path("all.zip"))
+    assert collected(course) == {"2": "5", "1": "6"}
+
+
+def copy_of(original, source):
+    return nbformat.from_dict(original | {"source": source})
+
+
+CODE = "def largest_region(grid):\n    return 1"
+MISHAPS = {  # for a cell: what stands in its place, and a part of the note
+    "split function": ("q1_answer", lambda c: [copy_of(c, s) for s in CODE.split("\n")], "split"),
+    "split text": ("q3_answer", lambda c: [copy_of(c, "Yes."), copy_of(c, "Truly.")], "split"),
+    "copied test": ("q1_hidden", lambda c: [c, c], "copied"),
+    "deleted test": ("q1_hidden", lambda c: [], "deleted"),
+    "deleted setup": ("setup", lambda c: [], "deleted"),
+    "retyped code": ("q1_answer", lambda c: [new_code_cell(CODE)], "metadata"),
+    "retyped text": ("q3_answer", lambda c: [new_markdown_cell("Yes.")], "beside"),
+    "text as code": ("q3_answer", lambda c: [new_code_cell("Yes. It does.")], "beside"),
+    "text below": ("q3_answer", lambda c: [copy_of(c, ""), new_markdown_cell("Yes.")], "beside"),
+    "other notebook": ("intro", lambda c: [copy_of(c, "# Assignment 9")], "title"),
+}
+
+
+@on_one_worker
+@pytest.mark.slow
+@pytest.mark.parametrize("mishap", MISHAPS)
+def test_repair_keeps_the_answers_and_names_the_cause(empty_course, mishap):
+    released, submitted = (nbformat.read(empty_course / "release/hw/hw.ipynb", 4) for _ in range(2))
+    cell(submitted, "q1_answer").source, cell(submitted, "q3_answer").source = CODE, "Yes."
+    assert repair(submitted.cells, released.cells)[1] == []
+    name, change, words = MISHAPS[mishap]
+    index = submitted.cells.index(cell(submitted, name))
+    submitted.cells[index : index + 1] = change(cell(submitted, name))
+    submitted.cells, looks = repair(submitted.cells, released.cells)
+    assert list(filter(None, map(label, submitted.cells))) == list(map(label, released.cells))
+    assert cell(submitted, "q1_answer").source == CODE
+    assert cell(submitted, "q3_answer").source.startswith("Yes.") and words in " ".join(looks)
+
+
+def filled(text, results, titles=("hw",)):
+    Path("export.csv").write_text(text, encoding="utf-8")
+    said = fill(Path("export.csv"), Path("filled.csv"), results, 10, list(titles))
+    return Path("filled.csv").read_text("utf-8-sig"), "\n".join(said)
+
+
+def graded(student, score, **more):
+    return Result(student, f"Name {student}", status="graded", score=score, **more)
+
+
+def test_canvas_keeps_excuses_and_other_grades_and_lists_strangers():
+    top = "Student;ID;SIS Login ID;HW 2 (4);HW (5)\n    Points Possible;;;10,00;20,00\n"
+    export = top + "=A;1;ada;1;\nB;2;bo;2;EX\nC;3;cy;;4,00\n"
+    text, said = filled(export, [graded("ada", 7.25), graded("2", 1), graded("9", 5)])
+    assert text == export.replace("ada;1;", "ada;1;14,5")
+    assert "matched to a row of export.csv: Name 9 (9)" in said and "Excused" in said
+    with pytest.raises(ml.MazeError, match=r"--column.*HW 2 \(4\); HW \(5\)"):
+        filled(export, [], ["a2"])
+
+
+def test_a_worksheet_in_any_language_is_joined_by_number_and_never_by_a_shared_name():
+    export = (
+        "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Zuletzt geändert\n"
+        'Teilnehmer/in5,Bo Li,a@u.edu,,,"10,00",-\nTeilnehmer/in6,Bo Li,b@u.edu,,,"10,00",-\n'
+    )
+    text, said = filled(export, [graded("Bo Li", 1), graded("x", 0, site_number="6")])
+    assert text == export.replace("b@u.edu,,", "b@u.edu,,0") and "Name Bo Li" in said

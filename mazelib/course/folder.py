@@ -1,78 +1,115 @@
-"""A course folder: nbgrader's own layout, and `course.json` with the key."""
+"""A course folder: nbgrader's own layout, and `course.json` with the keys."""
 
 import json
 import re
 import secrets
-from importlib.resources import files
+from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
-
-from jinja2 import Environment, PackageLoader
 
 from ..formats.files import read_file, write_text
 from ..maze import MazeError
-from .roster import Student
+from .roster import Student, enroll
 
-FORMAT = 1
+FORMAT = 2
+COURSE_ID = "mazes"
 SAMPLE_KEY = "sample-key"  # what the sources hold in place of a course's own
+TEMPLATES = Path(__file__).with_name("templates")
+_DRAFT = ".draft-"
+
+
+@dataclass(frozen=True)
+class Course:
+    """A course folder and its settings."""
+
+    folder: Path
+    key: str  # every released notebook shows it
+    exam_secret: str  # no notebook holds it
+    format: int = FORMAT
+
+    def gradebook(self) -> Any:
+        """Open nbgrader's database, for a `with` block."""
+        from nbgrader.api import Gradebook  # paper exams work without nbgrader
+
+        return Gradebook(f"sqlite:///{self.folder / 'gradebook.db'}", COURSE_ID)
+
+    def save(self) -> None:
+        """Write `course.json`."""
+        settings = {"format": self.format, "key": self.key, "exam_secret": self.exam_secret}
+        write_text(self.folder / "course.json", json.dumps(settings) + "\n")
+
+    def released(self, assignment: str) -> list[Path]:
+        """The notebooks that students get, or an error if there are none yet."""
+        if notebooks := sorted((self.folder / "release" / assignment).glob("*.ipynb")):
+            return notebooks
+        names = sorted(path.name for path in self.folder.glob("source/*/"))
+        if assignment not in names:
+            raise MazeError(f"There is no assignment {assignment}. The course has: {names}.")
+        raise MazeError(f"First run: nbgrader generate_assignment {assignment}")
+
+
+def open_course(folder: Path) -> Course:
+    """The course in a folder, or an error if there is none."""
+    file = folder.resolve() / "course.json"
+    if not file.is_file():
+        raise MazeError(f"{file.parent} is not a course. Make one with: mazelib course init")
+    try:
+        settings = json.loads(read_file(file))
+        version, key = int(settings["format"]), str(settings["key"])
+        secret = key if version == 1 else str(settings["exam_secret"])
+    except (ValueError, KeyError, TypeError):
+        raise MazeError(f"{file} is damaged: it needs format, key and exam_secret.") from None
+    if version > FORMAT:
+        raise MazeError(f"{folder} has format {version}, from a later mazelib. Upgrade mazelib.")
+    return Course(file.parent, key, secret, version)
 
 
 def init(folder: Path, key: str | None, students: list[Student]) -> list[str]:
-    """Make a course in a new or empty folder, and give the names of its assignments."""
-    from nbgrader.api import Gradebook
-
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    """Make a whole course or nothing, in a new or empty folder. Give its assignments' names."""
+    if folder.is_file() or any(not path.name.startswith(_DRAFT) for path in folder.glob("*")):
         raise MazeError(f"{folder} exists and is not empty. Name a new folder for the course.")
     key = secrets.token_hex(4) if key is None else key
     if not re.fullmatch(r"[\w.-]+", key):
         raise MazeError(f"The key {key!r} may have only letters, digits, '.', '_' and '-'.")
-    sources = _sources()
-    for source in sources:
-        copy = folder / "source" / source.stem / source.name
-        copy.parent.mkdir(parents=True)
-        write_text(copy, source.read_text(encoding="utf-8").replace(SAMPLE_KEY, key))
-    (folder / "exchange").mkdir()
-    config = files(__package__).joinpath("templates", "nbgrader_config.txt")
-    write_text(folder / "nbgrader_config.py", config.read_text(encoding="utf-8"))
-    write_text(folder / "course.json", json.dumps({"format": FORMAT, "key": key}) + "\n")
-    with Gradebook(database(folder), "mazes") as gradebook:
-        for student in students:
-            gradebook.add_student(student.id, last_name=student.name)
-    return [source.stem for source in sources]
+    folder = folder.resolve()
+    nearest = next(path for path in [folder, *folder.parents] if path.exists())
+    with TemporaryDirectory(prefix=_DRAFT, dir=nearest) as scratch:
+        draft = Course(Path(scratch, "course"), key, secrets.token_hex(16))
+        (draft.folder / "exchange").mkdir(parents=True)
+        (draft.folder / "source").mkdir()
+        for source in stock_assignments():
+            add_assignment(draft, source.stem, source)
+        config = (TEMPLATES / "nbgrader_config.txt").read_text("utf-8")
+        write_text(draft.folder / "nbgrader_config.py", config)
+        draft.save()
+        with draft.gradebook() as gradebook:
+            enroll(gradebook, students)
+        if folder.exists():  # a shell may be standing in it, so it cannot be replaced
+            for path in list(draft.folder.iterdir()):
+                path.rename(folder / path.name)
+        else:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            draft.folder.rename(folder)
+    return [source.stem for source in stock_assignments()]
 
 
-def read_key(folder: Path) -> str:
-    """The course's key, or an error if the folder is no course."""
-    if not (folder / "course.json").is_file():
-        raise MazeError(f"{folder.absolute()} is not a course. Make one with: mazelib course init")
-    try:
-        settings = json.loads(read_file(folder / "course.json"))
-        version, key = settings["format"], str(settings["key"])
-    except (ValueError, KeyError, TypeError):
-        raise MazeError(
-            f"{folder / 'course.json'} is damaged: it needs a format and a key."
-        ) from None
-    if version != FORMAT:
-        raise MazeError(f"{folder} has format {version}, from a later mazelib. Upgrade mazelib.")
-    return key
+def add_assignment(course: Course, name: str, source: Path) -> Path:
+    """Copy a notebook into `source/` as a new assignment, with the course's key in it."""
+    if not re.fullmatch(r"\w([\w .-]*\w)?", name):
+        raise MazeError(f"The name {name!r} may have only letters, digits, '_', '-' and '.'.")
+    path = course.folder / "source" / name / f"{name}.ipynb"
+    if any(path.parent.glob("*")):
+        raise MazeError(f"{path.parent} exists already. Choose another name.")
+    text = source.read_text("utf-8").replace("NEW_ASSIGNMENT", name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_text(path, text.replace(SAMPLE_KEY, course.key))
+    return path
 
 
-def database(folder: Path) -> str:
-    """The address of the course's gradebook."""
-    return f"sqlite:///{folder.absolute() / 'gradebook.db'}"
-
-
-def write_page(path: Path, template: str, **facts: Any) -> None:
-    """Fill in a template, in which every name stays text."""
-    templates = Environment(loader=PackageLoader("mazelib.course"), autoescape=True)
-    write_text(path, templates.get_template(template).render(**facts))
-
-
-def _sources() -> list[Path]:
+def stock_assignments() -> list[Path]:
+    """Our three assignments. They hold solutions, so only a checkout has them."""
     for checkout in [Path(__file__).parents[2], Path.cwd()]:
         if sources := sorted((checkout / "notebooks" / "assignments").glob("*.ipynb")):
             return sources
-    raise MazeError(
-        "The assignments hold solutions, so they are not installed with the library. "
-        "Run this command in a checkout of the repository."
-    )
+    return []

@@ -1,70 +1,118 @@
-"""Keep one runaway cell from costing a whole notebook.
+"""Run a student's notebook so that neither a runaway cell nor a name of theirs spoils the rest.
 
-`check` runs a student's function in a process of its own. But students also call their functions
-in their own cells, where a loop around a bare `except:` or runaway memory takes the kernel along.
+`check` runs a function in a process of its own. But the student's cells, and an instructor's plain
+`assert`, call it in the kernel, which an endless loop or runaway memory takes along.
 """
 
-import ast
 import threading
 import time
 from contextlib import suppress
 from copy import deepcopy
+from pathlib import Path
 from typing import Any
 
+import nbformat
 import psutil
 from nbclient.exceptions import DeadKernelError
 from nbgrader.preprocessors import Execute
-from nbgrader.utils import is_locked
+from nbgrader.utils import is_grade, is_locked
 from traitlets import Float, Integer
 
-REMARK = "# Grading left out what this cell ran, because it never ended or ended the kernel."
+from .marks import note
+from .namespaces import BUILTINS
+from .syntax import definitions, symbols
+
+MAX_OUTPUT = 5_000_000  # characters from one cell
+OUTPUT_OVERHEAD = 100  # what each output counts for, beyond its text
+CLOCK_FACTOR = 4  # a cell that waits may take this many times `cell_seconds` on the clock
+_FAILED_TEST = "raise RuntimeError('This test was stopped: it never ended, or ended the kernel.')"
 
 
 class GuardedExecute(Execute):  # type: ignore[misc]
-    """On a runaway cell: ends the kernel, cuts the cell to its definitions, and starts again."""
+    """On a runaway cell: ends the kernel, and starts again without what that cell ran."""
 
-    cell_seconds = Float(15, help="The processor time that a student's cell may take.").tag(
-        config=True
-    )
-    megabytes = Integer(2000, help="The memory that a student's kernel may take.").tag(config=True)
+    cell_seconds = Float(15, help="The processor time that a cell may take.").tag(config=True)
+    megabytes = Integer(2000, help="The memory that the kernel may take.").tag(config=True)
 
     def preprocess(self, nb: Any, resources: Any = None, km: Any = None) -> Any:
+        self._reserved = self._reserved_names(nb, resources["nbgrader"])
+        stand_ins: dict[int, str] = {}  # what runs in place of each runaway cell
         while True:
-            self._suspect: int | None = None
+            self._running: int | None = None
+            attempt = deepcopy(nb)
+            for index, source in stand_ins.items():
+                attempt.cells[index].source = source
             try:
-                return super().preprocess(deepcopy(nb), resources, km)
+                graded, resources = super().preprocess(attempt, resources, km)
+                break
             except DeadKernelError:
-                if self._suspect is None or nb.cells[self._suspect].source == REMARK:
+                if self._running is None or stand_ins.get(self._running) in ("", _FAILED_TEST):
                     raise
-                cell = nb.cells[self._suspect]
-                is_cut = cell.source.startswith(REMARK)
-                cell.source = REMARK if is_cut else f"{REMARK}\n{definitions(cell.source)}"
-                self.log.warning("Cell %s ran away: grading again without it", self._suspect + 1)
+                cell, is_cut = nb.cells[self._running], self._running in stand_ins
+                if is_locked(cell):
+                    stand_ins[self._running] = _FAILED_TEST
+                else:
+                    stand_ins[self._running] = "" if is_cut else definitions(cell.source)
+        for index, cell in enumerate(graded.cells):
+            cell.source = nb.cells[index].source
+            if index in stand_ins:
+                fate = "stopped" if is_locked(cell) else "graded on its definitions alone"
+                words = f"Cell {index + 1} ran away, and was {fate}."
+                data = note(look=words) | {"text/plain": words}
+                cell.outputs.append(nbformat.v4.new_output("display_data", data))
+            if is_locked(cell) and cell.metadata.get("jupyter", {}).get("source_hidden"):
+                cell.source = cell.source.split("\n")[0]  # feedback pages cannot fold a cell
+        return graded, resources
 
     def preprocess_cell(self, cell: Any, resources: Any, index: int) -> Any:
-        if cell.cell_type != "code" or is_locked(cell):
-            return super().preprocess_cell(cell, resources, index)
-        self._suspect, done = index, threading.Event()
+        if index == 0:
+            self._run_silently(
+                "from mazelib.course.namespaces import Namespaces as _Namespaces\n"
+                f"_namespaces = _Namespaces(get_ipython(), {self._reserved!r})"
+            )
+        if cell.cell_type != "code":
+            return cell, resources
+        self._running, done = index, threading.Event()
         threading.Thread(target=self._watch, args=(cell, done), daemon=True).start()
+        if is_locked(cell):
+            self._run_silently("_namespaces.begin()")
         try:
-            return super().preprocess_cell(cell, resources, index)
+            super().preprocess_cell(cell, resources, index)
         finally:
             done.set()
+        if is_locked(cell):
+            self._run_silently(f"_namespaces.end(is_test={is_grade(cell)})")
+        return cell, resources
+
+    def _run_silently(self, code: str) -> None:
+        self.kc.execute(code, silent=True, stop_on_error=False)
+
+    def _reserved_names(self, nb: Any, place: dict[str, str]) -> set[str]:
+        """Built-ins and the names of locked cells, except those that the model answers define."""
+        names = set(BUILTINS)
+        for cell in nb.cells:
+            if cell.cell_type == "code" and is_locked(cell):
+                names |= {symbol.get_name() for symbol in symbols(cell.source)}
+        model = Path("source", place["assignment"], f"{place['notebook']}.ipynb")
+        for cell in nbformat.read(model, 4).cells if model.is_file() else ():
+            if cell.cell_type == "code" and not is_locked(cell):
+                names -= {one.get_name() for one in symbols(cell.source) if one.is_assigned()}
+        return names
 
     def _watch(self, cell: Any, done: threading.Event) -> None:
+        """End the kernel if it passes a limit before `done` is set."""
         with suppress(psutil.Error):
             kernel = psutil.Process(self.km.provisioner.pid)
             family = [kernel, *kernel.children()]  # on Windows the first is only a launcher
-
-            def used() -> float:
-                return sum(sum(process.cpu_times()[:2]) for process in family)
-
-            before, began = used(), time.monotonic()
+            seconds_before, began = _processor_seconds(family), time.monotonic()
             while not done.wait(0.05):
+                if is_locked(cell) and len(kernel.children(recursive=True)) >= len(family):
+                    began = time.monotonic()  # a guarded call is running, within its own limits
+                output = sum(len(one.get("text", "")) + OUTPUT_OVERHEAD for one in cell.outputs[:])
                 if (
-                    used() - before > self.cell_seconds
-                    or time.monotonic() - began > 4 * self.cell_seconds
-                    or sum(len(out.get("text", "")) + 100 for out in cell.outputs[:]) > 5_000_000
+                    _processor_seconds(family) - seconds_before > self.cell_seconds
+                    or time.monotonic() - began > CLOCK_FACTOR * self.cell_seconds
+                    or output > MAX_OUTPUT
                     or max(one.memory_info().rss for one in family) > self.megabytes * 2**20
                 ):
                     for process in reversed(family):
@@ -72,21 +120,5 @@ class GuardedExecute(Execute):  # type: ignore[misc]
                     return
 
 
-def definitions(source: str) -> str:
-    """The imports, functions and classes, and the assignments that run none of them."""
-    with suppress(SyntaxError, ValueError):
-        lines = source.split("\n")
-        tree = ast.parse("\n".join("" if line.startswith(("%", "!")) else line for line in lines))
-        kept = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
-        harmless = {"set", "list", "dict", "tuple", "range", "len", "deque", "namedtuple"}
-
-        def is_plain(node: ast.stmt) -> bool:
-            calls = (part.func for part in ast.walk(node) if isinstance(part, ast.Call))
-            is_assignment = isinstance(node, ast.Assign | ast.AnnAssign)
-            return is_assignment and all(
-                ast.unparse(call).split(".")[-1] in harmless for call in calls
-            )
-
-        tree.body = [node for node in tree.body if isinstance(node, kept) or is_plain(node)]
-        return ast.unparse(tree)
-    return ""
+def _processor_seconds(processes: list[psutil.Process]) -> float:
+    return sum(process.cpu_times().user + process.cpu_times().system for process in processes)

@@ -5,6 +5,9 @@ Each function shows feedback and returns the points, which nbgrader reads as par
 
 import os
 from collections.abc import Callable, Iterable
+from copy import deepcopy
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from textwrap import fill
 from typing import Any
@@ -12,14 +15,30 @@ from typing import Any
 from IPython.display import display
 
 from ..coach.checking.check import check
+from ..coach.checking.mistakes import MISTAKES
 from ..coach.checking.report import Report
-from ..maze import Maze
+from ..coach.running.values import brief, to_plain
+from ..maze import Maze, MazeError
 from ..view.plot import to_png
+from .cases import Groups, agree, as_arguments, check_cases
 from .personal import plain_id, student_dig, student_maze
 
-__all__ = ["for_code", "for_trace", "student_dig", "student_maze", "whose"]
+__all__ = [
+    "for_cases",
+    "for_code",
+    "for_report",
+    "for_trace",
+    "student_dig",
+    "student_maze",
+    "whose",
+]
 NOTE = "application/vnd.mazelib.note+json"  # an output that only the instructor's report reads
+LINE_LENGTH = 90  # nbgrader's feedback page cuts longer lines off
+# A working search, with one slip that spoils nearly every maze.
+_SLIPS = {"reversed_path", "missing_endpoint", "marks_all_neighbors"}
+# Kinds of case that an answer can get right without doing the work.
 _EASY = {"no path", "start is goal", "a second call", "follows rng", "two stacks", "depth first"}
+_EASY |= {"no detour", "nothing to mend", "nothing to take back"}
 
 
 def whose(typed_id: str | int) -> str | int:
@@ -38,18 +57,52 @@ def for_code(points: float, function: Any, task: str, mazes: Iterable[Maze] = ()
     ✗ Not yet. There is no answer here yet. Write it, and run the cell again.
     0.0
     """
-    report = check(function, task, mazes)
-    if _is_grading():  # feedback is a web page, with no kernel behind it for a player
-        report.step, at = None, report.step
-        _say(str(report))
-        shown = report.maze if report.trace is None or at is None else report.trace[at]
-        if shown is not None:
-            display({"image/png": to_png(shown, report.marked)}, raw=True)
-        if report.hint and not report.is_unanswered:  # a missing answer is no mistake to count
-            maze = None if report.maze is None else str(report.maze)
-            _note(mistake=report.mistake, maze=maze)
-    else:
-        display(report)
+    return for_report(points, check(function, task, mazes))
+
+
+def for_cases(
+    points: float,
+    function: Any,
+    reference: Callable[..., Any],
+    cases: Groups,
+    *,
+    same: Callable[[Any, Any], bool] = agree,
+    seconds: float = 3,
+) -> float:
+    """Hold a function against a reference. Each group of cases earns an equal share, or nothing.
+
+    >>> for_cases(2, lambda x: x, lambda x: abs(x), {"plus": [1, 2], "minus": [-30, -4]})
+    ✗ Not yet. `<lambda>` returned -4, but should return 4. The case is from the group “minus”:
+        x = -4
+    1.0
+    """
+    groups = {name: list(map(as_arguments, group)) for name, group in cases.items()}
+    # The reference runs first, so that an error in it is not taken for the student's.
+    expected = {}
+    for case in chain.from_iterable(groups.values()):
+        value = expected[tuple(map(id, case))] = to_plain(reference(*deepcopy(case)))
+        if " object>" in repr(value):
+            raise MazeError(f"The reference must return plain data, not {brief(value)}.")
+
+    def judge(result: Any, *case: Any) -> str | None:
+        right = expected[tuple(map(id, case))]
+        if same(result, right):
+            return None
+        return f"returned {result!r:.200}, but should return {right!r:.200}"
+
+    report = check_cases(
+        function, groups, judge, seconds=seconds, allow_library=True, like=reference
+    )
+    _show(report)
+    return round(points * sum(report.results.values()) / len(report.results), 2)
+
+
+def for_report(points: float, report: Report, picture: bool = True) -> float:
+    """Show a report and give its points. Without `picture`, a mistake is only named."""
+    if not picture and report.mistake in MISTAKES:
+        words = describe_mistake(report.mistake)
+        report = replace(report, message=words, maze=None, trace=None, step=None)
+    _show(report)
     return round(points * _share(report), 2)
 
 
@@ -65,45 +118,63 @@ def for_trace(
     """
     student = whose(typed_id)
     expected = key(student)
-    right = _compare(answers, expected)
+    right = list(map(agree, answers, expected))
     for part, (answer, truth, is_right) in enumerate(zip(answers, expected, right), 1):
         wrote = "no answer" if answer is ... else f"you wrote {answer!r:.300}"
         _say(f"Part {part}: {'right' if is_right else f'{wrote}, but it is {truth}'}.")
     earned = round(points * sum(right) / len(expected), 2)
     if plain_id(typed_id) != plain_id(student) and any(answer is not ... for answer in answers):
         is_usable = isinstance(typed_id, str | int) and plain_id(typed_id)
-        theirs = sum(_compare(answers, key(typed_id))) if is_usable else 0
+        theirs = sum(map(agree, answers, key(typed_id))) if is_usable else 0
         would = round(points * theirs / len(expected), 2)
         _say(
             f"You typed the id {typed_id!r}, but handed in as {student!r}, whose maze is another. "
             f"On the maze of {typed_id!r} you would have {would:g} of {points:g} points. "
             "Your instructor has been told, and will look at this by hand."
         )
-        _note(
-            look=f"Typed the id {typed_id!r}. The hand trace earns {earned:g} on their own "
-            f"maze, and would earn {would:g} on that id's."
+        look = (
+            f"Typed the id {typed_id!r}. The hand trace earns {earned:g} on their own maze, "
+            f"and would earn {would:g} on that id's."
         )
+        display(note(look=look), raw=True)
     return earned
+
+
+def describe_mistake(name: str) -> str:
+    """The sentence for one of `check`'s mistakes. A failed group of cases has none."""
+    return MISTAKES[name].message if name in MISTAKES else ""
+
+
+def note(**facts: Any) -> dict[str, Any]:
+    """An output that the instructor's report reads. Pages show its plain text, which is empty."""
+    return {NOTE: facts, "text/plain": ""}
+
+
+def _show(report: Report) -> None:
+    if not _is_grading():
+        display(report)
+        return
+    # Feedback is a web page, with no kernel behind it for a player.
+    _say(str(replace(report, step=None)))
+    if report.trace is not None and report.step is not None:
+        display({"image/png": to_png(report.trace[report.step], report.marked)}, raw=True)
+    elif report.maze is not None:
+        display({"image/png": to_png(report.maze, report.marked)}, raw=True)
+    if not report.passed and not report.is_unanswered:
+        maze = None if report.maze is None else str(report.maze)
+        display(note(mistake=report.mistake, maze=maze, message=report.message), raw=True)
 
 
 def _share(report: Report) -> float:
     """All for a pass. Otherwise up to three quarters, by the kinds of maze that went right."""
     if report.passed:
         return 1.0
-    if report.mistake in ("reversed_path", "missing_endpoint", "marks_all_neighbors"):
-        return 0.5  # a working search, with one slip that spoils nearly every maze
+    if report.mistake in _SLIPS:
+        return 0.5
     if not any(is_right for kind, is_right in report.results.items() if kind not in _EASY):
         return 0.0
     most = 0.25 if report.results.get("depth first") is False else 0.75
     return most * sum(report.results.values()) / len(report.results)
-
-
-def _compare(answers: list[Any], expected: list[Any]) -> list[bool]:
-    def plain(value: Any) -> Any:  # a list is as good as a tuple or a Stack
-        is_many = isinstance(value, Iterable) and not isinstance(value, str)
-        return [plain(item) for item in value] if is_many else value
-
-    return [bool(plain(answer) == plain(truth)) for answer, truth in zip(answers, expected)]
 
 
 def _is_grading() -> bool:
@@ -111,10 +182,5 @@ def _is_grading() -> bool:
 
 
 def _say(text: str) -> None:
-    """Print in short lines, because nbgrader's feedback page cuts long ones off."""
     for line in text.split("\n"):
-        print(fill(line, 90))
-
-
-def _note(**facts: Any) -> None:
-    display({NOTE: facts}, raw=True)
+        print(fill(line, LINE_LENGTH))

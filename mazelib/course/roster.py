@@ -1,87 +1,97 @@
-"""A class list, as Excel, Canvas or Moodle saves it."""
+"""A class list, and its place in nbgrader's gradebook."""
 
-import csv
-import io
 import re
-from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ..formats.decoding import decode
-from ..formats.files import PathLike, read_file
-from ..formats.reading import refuse_binary
+from ..formats.files import PathLike
 from ..maze import MazeError
 from .personal import plain_id
+from .tables import ID_HEADINGS, PARTICIPANT, Row, Table, read_table
 
 MAX_STUDENTS = 5000
-ID_HEADINGS = [
-    "id",
-    "studentid",
-    "studentnumber",
-    "username",
-    "idnumber",
-    "userid",
-    "login",
-    "学号",
-]
-NAME_HEADINGS = [
-    ["name", "fullname", "student", "studentname", "姓名", "firstname", "givenname"],
-    ["lastname", "surname", "familyname"],
-]
+NAME_HEADINGS = ["name", "fullname", "student", "studentname", "姓名", "firstname", "givenname"]
+SURNAME_HEADINGS = ["lastname", "surname", "familyname"]
+_CANVAS_TEST_STUDENT = {"Student, Test", "Test Student"}
 
 
 class Student(NamedTuple):
-    """One line of a roster."""
+    """One person on a roster."""
 
     id: str
     name: str
+    email: str = ""
+    site_number: str = ""  # from a Moodle worksheet, where it tells namesakes apart
 
 
 def read_roster(path: PathLike) -> list[Student]:
-    """The students of a CSV that has a column of ids, and perhaps one or two of names."""
-    data = read_file(path)
-    refuse_binary(data)
-    if len(data) > 2000 * MAX_STUDENTS:
-        raise MazeError(f"{path} is too large for a roster of up to {MAX_STUDENTS:,} students.")
-    text = decode(data)
-    try:
-        tables = [
-            list(csv.reader(io.StringIO(text, newline=""), delimiter=mark)) for mark in ",;\t"
-        ]
-    except csv.Error as error:
-        raise MazeError(f"{path} cannot be read as CSV: {error}.") from None
-    for rows in tables:
-        for number, row in enumerate(islice(rows, 10), 1):
-            headings = [re.sub(r"[\W_]", "", field).casefold() for field in row]
-            if set(headings) & set(ID_HEADINGS):
-                return _students(path, headings, rows[number:], number + 1)
-    raise MazeError(
-        f"{path} has no column headed id. Save it as CSV UTF-8, with the headings id,name."
-    )
-
-
-def _students(
-    path: PathLike, headings: list[str], rows: list[list[str]], first: int
-) -> list[Student]:
-    def field(row: list[str], choices: list[str]) -> str:
-        fields = dict(zip(headings, row))
-        return fields.get(next((one for one in choices if one in headings), "?"), "").strip()
-
+    """The students of a CSV that has ids or email addresses, and perhaps names."""
+    table = read_table(path, trim=True)
     students: dict[str, Student] = {}
-    for number, row in enumerate(rows, first):
-        name = " ".join(word for choices in NAME_HEADINGS for word in field(row, choices).split())
-        student, where = Student(field(row, ID_HEADINGS), name), f"{path}, row {number}"
-        if not "".join(row).strip() or (name, student.id) == ("Points Possible", ""):  # Canvas's
-            continue
+    for row, student in students_of(table):
+        where = f"{path}, line {row.line}"
+        if any("\n" in text and table.delimiter in text for text in [student.id, student.name]):
+            raise MazeError(f"{where}: a quote is not closed on this line.")
         if not student.id:
-            raise MazeError(f"{where}: {name or 'this student'} has no id.")
-        if any(extra.strip() for extra in row[len(headings) :]):
+            raise MazeError(f"{where}: {student.name or 'this student'} has no id.")
+        if any(extra.strip() for extra in row.fields[len(table.headings) :]):
             raise MazeError(f"{where} has more fields than headings. Quote a name with a comma.")
         if re.fullmatch(r"\d([.,]\d+)?E\+\d+", student.id):
-            raise MazeError(
-                f"{where}: Excel has rounded the id to {student.id}. Format it as text."
-            )
-        if students.setdefault(plain_id(student.id), student) is not student:
+            raise MazeError(f"{where}: Excel has rounded the id {student.id}. Format it as text.")
+        if plain_id(student.id) in students:
             raise MazeError(f"{where}: the id {student.id!r} is there twice.")
-    if not 0 < len(students) <= MAX_STUDENTS:
-        raise MazeError(f"{path} lists {len(students):,} students. Give 1 to {MAX_STUDENTS:,}.")
+        students[plain_id(student.id)] = student._replace(name=" ".join(student.name.split()))
+        if len(students) > MAX_STUDENTS:
+            raise MazeError(f"{path} lists more than {MAX_STUDENTS:,} students.")
+    if not students:
+        raise MazeError(f"{path} lists no students.")
     return list(students.values())
+
+
+def students_of(table: Table) -> list[tuple[Row, Student]]:
+    """Each row that stands for a student, and what it says about them."""
+    is_canvas, is_worksheet = table.is_canvas, table.is_worksheet
+    id_column, email_column = table.column(*ID_HEADINGS), table.email_column
+    names = [1] if is_worksheet else [table.column(*NAME_HEADINGS), table.column(*SURNAME_HEADINGS)]
+    if is_worksheet:  # whose first column is headed ID in some languages
+        id_column = table.column("idnumber", "username")
+    is_id_optional = id_column in (None, table.column("idnumber"))  # as Moodle's is
+    found = []
+    for row in table.rows:
+        name = " ".join(filter(None, map(row.get, names)))
+        student = Student(row.get(id_column), name, row.get(email_column))
+        if is_canvas and not student.id and name in ("", "Points Possible"):
+            continue
+        if (is_canvas and name in _CANVAS_TEST_STUDENT) or row.fields == table.headings:
+            continue
+        if is_id_optional and not student.id:
+            student = student._replace(id=student.email)
+        if is_worksheet and (participant := PARTICIPANT.fullmatch(row.get(0))):
+            student = student._replace(site_number=participant[1])
+        found.append((row, student))
+    return found
+
+
+def enroll(gradebook: Any, students: list[Student]) -> None:
+    """Add students to nbgrader's gradebook. Someone with a known id or email is updated."""
+    known = {plain_id(one.email): one.id for one in gradebook.students if one.email}
+    known |= {plain_id(one.id): one.id for one in gradebook.students}
+    for student in students:
+        student_id = known.get(plain_id(student.id)) or known.get(plain_id(student.email))
+        # Formgrader shows "last, first". A first name that followed a comma keeps its space, from
+        # which `full_name` knows to write the name in that order again.
+        name = student.name or student.id
+        if ", " in name:
+            last, _, first = name.partition(",")
+        else:
+            first, _, last = name.rpartition(" ")
+        details = {"email": student.email, "lms_user_id": student.site_number}
+        given = {key: value for key, value in details.items() if value}
+        gradebook.update_or_create_student(
+            student_id or student.id, first_name=first, last_name=last, **given
+        )
+
+
+def full_name(student: Any) -> str:
+    """The name of a student in the gradebook, as the roster gave it."""
+    first, last = student.first_name or "", student.last_name or ""
+    return f"{last},{first}" if first.startswith(" ") else f"{first} {last}".strip()

@@ -1,37 +1,46 @@
-"""Grade a simulated class of 120 in a new folder, and print the time for each student."""
+"""Grade a simulated class in a new folder: whole_class.py DIR [STUDENTS]."""
 
 import sys
 import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from classroom import ASSIGNMENT, KEY, hand_in, run  # noqa: E402
+from classroom import KEY, answered, cell, download, run  # noqa: E402
 
-KINDS = [
-    *[{}] * 12,
-    {"edits": [("q2_answer", "return stack or None", "return stack[::-1]")]},
-    {"edits": [("q2_answer", "0 <= r < len(heights)", "r < len(heights)")]},
-    {"edits": [("q1_answer", "0 <= y < len(lines)", "0 <= y <= len(lines)")]},
-    {"edits": [("q1_answer", "stack.pop()", "stack.pop(0)")]},
-    {"edits": [("q3_answer", "self.visited.add(near)", "pass")]},  # never ends
-    {"edits": [("q3_answer", "class Explorer:", "class Explorer")]},
-    {"typed_id": "s000"},
-    {"blank": True},
+ASSIGNMENT = "a2_stack_dfs"
+# Of every 20 students, these eight change one right answer: the cell, the old text and the new.
+BUGS = [
+    ("q2_answer", "return stack or None", "return stack[::-1]"),
+    ("q2_answer", "0 <= r < len(heights)", "r < len(heights)"),
+    ("q2_answer", "-1 <= heights", "heights"),
+    ("q1_answer", "lines[-1 - b]", "lines[b]"),
+    ("q3_answer", "self.stack.pop()", "pass"),
+    ("q1_answer", "visited = set()", "while True: pass"),
+    ("q3_answer", "class Explorer:", "class Explorer"),
+    ("student_id", "= '", "= 'not "),
 ]
 
 if __name__ == "__main__":
-    course, students = Path(sys.argv[1]).absolute(), 120
+    course, size = Path(sys.argv[1]).absolute(), int(sys.argv[2]) if sys.argv[2:] else 120
     run(course.parent, "mazelib", "course", "init", course, "--key", KEY)
     run(course, "nbgrader", "generate_assignment", ASSIGNMENT)
-    for number in range(students):
-        hand_in(course, f"s{number:03}", **KINDS[number % len(KINDS)])
+    files, export = {}, f"Student,ID,{ASSIGNMENT} (1)\n"
+    for number in range(size):
+        notebook = answered(course, ASSIGNMENT, str(number))
+        if number % 20 < len(BUGS):
+            name, old, new = BUGS[number % 20]
+            assert old in cell(notebook, name).source
+            cell(notebook, name).source = cell(notebook, name).source.replace(old, new)
+        files[f"student_{number}_{number}_{ASSIGNMENT}.ipynb"] = notebook
+        export += f"Student,{number},\n"
+    download(course / "all.zip", files)
+    (course / "export.csv").write_text(export)
     for command in [
-        ["nbgrader", "autograde", ASSIGNMENT],
-        ["nbgrader", "generate_feedback", ASSIGNMENT],
-        ["nbgrader", "export"],
-        ["mazelib", "course", "report"],
+        ["grade", ASSIGNMENT, "all.zip"],
+        ["grade", ASSIGNMENT, "all.zip"],
+        ["gradebook", ASSIGNMENT, "export.csv", "--save", "filled.csv"],
     ]:
         began = time.perf_counter()
-        run(course, *command)
+        run(course, "mazelib", "course", *command)
         took = time.perf_counter() - began
-        print(f"{' '.join(command)}: {took:.0f} s, {took / students:.2f} s a student", flush=True)
+        print(f"{' '.join(command)}: {took:.0f} s, {took / size:.2f} s a student", flush=True)

@@ -1,0 +1,126 @@
+"""Try a function of any signature on named groups of cases, in a process of its own."""
+
+import inspect
+import math
+from collections.abc import Callable, Iterable, Mapping, Set
+from functools import partial
+from numbers import Real
+from pprint import pformat
+from textwrap import indent
+from typing import Any, cast
+
+from ..coach.checking.report import Report, refusal
+from ..coach.running.faults import how_it_failed
+from ..coach.running.job import Job, Run
+from ..coach.running.packing import name_of
+from ..coach.running.runner import Runner
+from ..maze import Maze, MazeError
+from ..words import pluralize
+
+Groups = Mapping[str, Iterable[Any]]  # a case is a tuple of arguments, or else one argument
+LINES_PER_SECOND = 2_000_000
+MAX_SHOWN = 600  # characters of one argument
+
+
+def check_cases(
+    function: Any,
+    cases: Groups,
+    judge: Callable[..., str | None],
+    driver: Callable[..., Any] | None = None,
+    *,
+    seconds: float = 3,
+    allow_library: bool = False,
+    like: Callable[..., Any] | None = None,
+) -> Report:
+    """Report on the smallest case that fails. `judge(result, *case)` says what is wrong, or None.
+
+    With a `driver`, the result is that of `driver(function, *case)`. The report names the
+    arguments as the judge does, or as the function `like` does.
+
+    >>> def judge(result, number):
+    ...     return None if result >= 0 else f"returned {result}"
+    >>> check_cases(lambda number: number, {"plus": [1], "minus": [-70, -5]}, judge).results
+    {'plus': True, 'minus': False}
+    """
+    groups = {name: sorted(map(as_arguments, group), key=_size) for name, group in cases.items()}
+    if not groups or not all(groups.values()):
+        raise MazeError("Give at least one group of cases, and at least one case in each.")
+    name, results, failures = name_of(function), dict.fromkeys(groups, True), {}
+    with Runner(function) as runner:
+        for group_name, group in groups.items():
+            for case in group:
+                lines = int(seconds * LINES_PER_SECOND)
+                run = runner.run(Job(case, driver, max_lines=lines, seconds=seconds))
+                run.used_library = run.used_library and not allow_library
+                complaint = _complaint(run, judge, case)
+                is_first = case is next(iter(groups.values()))[0]
+                if run.used_library or (is_first and run.error == "NotImplementedError"):
+                    return cast(Report, refusal(run, results))
+                if complaint:
+                    results[group_name], failures[group_name] = False, (case, complaint)
+                    break
+    if not failures:
+        total = sum(map(len, groups.values()))
+        return Report(None, f"`{name}` is right in all {pluralize(total, 'case')}.", results)
+    group_name = min(failures, key=lambda one: _size(failures[one][0]))
+    case, complaint = failures[group_name]
+    message = f"`{name}` {complaint}. The case is from the group “{group_name}”:\n"
+    message += _written(case, like or partial(judge, None))
+    report = Report(f"{name}: {group_name}", message, results)
+    report.maze = next((argument for argument in case if isinstance(argument, Maze)), None)
+    return report
+
+
+def agree(answer: Any, expected: Any) -> bool:
+    """Are two values equal, if a list is as good as a tuple and rounding errors do not count?
+
+    >>> agree([(1, 2), 0.1 + 0.2], ([1, 2], 0.3)), agree({1, 2}, [1, 2])
+    (True, False)
+    """
+    if _is_sequence(answer) and _is_sequence(expected):
+        answer, expected = list(answer), list(expected)
+        return len(answer) == len(expected) and all(map(agree, answer, expected))
+    if isinstance(answer, Mapping) and isinstance(expected, Mapping):
+        keys = expected.keys()
+        return answer.keys() == keys and all(agree(answer[key], expected[key]) for key in keys)
+    if isinstance(answer, Real) and isinstance(expected, float):
+        return math.isclose(answer, expected, abs_tol=1e-12)
+    return _is_sequence(answer) == _is_sequence(expected) and bool(answer == expected)
+
+
+def _complaint(run: Run, judge: Callable[..., str | None], case: tuple[Any, ...]) -> str | None:
+    if run.ending != "returned":
+        return how_it_failed(run)
+    try:
+        return judge(run.value, *case)
+    except (TypeError, ValueError, LookupError):
+        return f"returned {run.shown}, which is not the kind of value that was asked for"
+
+
+def _written(case: tuple[Any, ...], like: Callable[..., Any]) -> str:
+    """One argument on each line, under the name that `like` has for it."""
+    try:
+        arguments = inspect.signature(like).bind(*case).arguments
+    except ValueError:  # some built-in functions have no signature
+        arguments = {"arguments": case}
+    lines = []
+    for name, value in arguments.items():
+        text = pformat(value, width=70, compact=True)
+        if isinstance(value, list) and value and all(isinstance(row, list) for row in value):
+            text = "[" + ",\n ".join(map(repr, value)) + "]"  # a grid, with one row on each line
+        text = text if len(text) < MAX_SHOWN else f"{text[:MAX_SHOWN]} …"
+        lines.append(f"{name} = " + indent(text, " " * len(f"{name} = ")).lstrip())
+    return indent("\n".join(lines), "    ")
+
+
+def as_arguments(case: Any) -> tuple[Any, ...]:
+    """A case as the arguments of a call."""
+    return case if isinstance(case, tuple) else (case,)
+
+
+def _size(case: tuple[Any, ...]) -> int:
+    return sum(len(str(argument)) for argument in case)
+
+
+def _is_sequence(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Set | Mapping)

@@ -1,0 +1,59 @@
+"""Have `nbgrader autograde` redo what is stale or never ran, and keep hand marks that still fit."""
+
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import NotebookExporter
+from nbgrader.api import Gradebook
+from nbgrader.utils import is_locked, rmtree
+
+from .results import has_run, label, read_notebook, why_not_graded
+
+
+class Regrader(NotebookExporter):
+    """Autograding builds its exporter just before it decides whom to skip, so the work is here."""
+
+    def __init__(self, parent: Any, **options: Any) -> None:
+        super().__init__(parent=parent, **options)  # type: ignore[no-untyped-call]
+        self._autograde, self._coursedir = parent, parent.coursedir
+        self._marked: dict[str, list[str]] = {}  # by grade id: the text that was marked by hand
+        folder = Path(self._coursedir.root)
+        wanted = {(Path(path).parent.name, Path(path).name) for path in parent.assignments}
+        excluded = self._coursedir.student_id_exclude.split(",")
+        with self._gradebook() as gradebook:
+            for student in gradebook.students:
+                for submission in student.submissions:
+                    if (student.id, submission.name) not in wanted or student.id in excluded:
+                        continue
+                    graded = folder / "autograded" / student.id / submission.name
+                    for notebook in submission.notebooks:
+                        self._remember(notebook, read_notebook(graded / f"{notebook.name}.ipynb"))
+                    if graded.exists() and why_not_graded(folder, submission):
+                        rmtree(graded)
+
+    def from_notebook_node(self, nb: Any, resources: Any = None, **options: Any) -> Any:
+        text, resources = super().from_notebook_node(nb, resources, **options)  # type: ignore[no-untyped-call]
+        place = resources["nbgrader"]
+        if not self._autograde._sanitizing:  # nbgrader has just flagged every mark given by hand
+            with self._gradebook() as gradebook:
+                names = place["notebook"], place["assignment"], place["student"]
+                for grade in gradebook.find_submission_notebook(*names).grades:
+                    if self._marked.get(grade.id) == _marked_text(nb, grade.name):
+                        grade.needs_manual_grade = False
+                gradebook.db.commit()
+        return text, resources
+
+    def _remember(self, submitted: Any, graded: Any) -> None:
+        for grade in submitted.grades if has_run(graded) else ():
+            if grade.manual_score is not None and not grade.needs_manual_grade:
+                self._marked[grade.id] = _marked_text(graded, grade.name)
+
+    def _gradebook(self) -> Gradebook:
+        return Gradebook(self._coursedir.db_url, self._coursedir.course_id)
+
+
+def _marked_text(notebook: Any, name: str) -> list[str]:
+    """What a mark is for: a written answer, or for a test all that the student wrote."""
+    theirs = [cell for cell in notebook.cells if not is_locked(cell)]
+    answer = [cell for cell in theirs if label(cell) == name]
+    return [cell.source for cell in answer or theirs]

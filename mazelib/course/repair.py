@@ -1,0 +1,137 @@
+"""Put a submitted notebook back into the shape of the release, and note what had changed.
+
+Students copy, split, delete and retype cells, and some editors drop nbgrader's labels.
+"""
+
+from collections import defaultdict
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.utils import is_grade, is_locked, is_solution
+
+from .folder import open_course
+from .results import fingerprint, label
+from .syntax import statements
+
+
+class RepairCells(NbGraderPreprocessor):  # type: ignore[misc]
+    """The first step of autograding. It also records which file was graded."""
+
+    def preprocess(self, nb: Any, resources: Any) -> Any:
+        place, course = resources["nbgrader"], open_course(Path())
+        name = f"{place['notebook']}.ipynb"
+        release = nbformat.read(course.released(place["assignment"])[0].with_name(name), 4)
+        release.cells, looks = repair(nb.cells, release.cells)
+        release.metadata["mazelib"] = {
+            "fingerprint": fingerprint(Path(resources["metadata"]["path"], name).read_bytes()),
+            "format": course.format,
+            "looks": looks,
+        }
+        return release, resources
+
+
+def repair(submitted: list[Any], released: list[Any]) -> tuple[list[Any], list[str]]:
+    """The student's cells with each labelled cell there exactly once, and notes on the changes."""
+    models = {label(cell): cell for cell in released if label(cell)}
+    cells = [_unlabelled(cell) for cell in submitted]
+    looks, versions = [], defaultdict(list)
+    for original, cell in zip(submitted, cells):
+        if label(original) in models:
+            versions[label(original)].append(cell)
+    if _recognize(submitted, cells, models, versions):
+        looks.append("Some cells had lost their metadata, and were recognized by their text.")
+    if not any(_first_line(cell) == _first_line(released[0]) for cell in cells):
+        looks.append("The notebook lacks the assignment's title, and may be another notebook.")
+
+    for name, model in models.items():
+        if len(versions[name]) > 1:
+            looks.append(f"The cell {name} was copied or split.")
+        if versions[name]:
+            _merge(versions[name], model, cells)
+        elif is_solution(model) or model.cell_type == "code":
+            looks.append(f"The cell {name} was deleted, and has been put back.")
+    _restore_missing(cells, models)
+    for index, cell in enumerate(cells):
+        if _is_written(cell) and cell.source.strip() in ("", models[label(cell)].source):
+            cell.source = _prose_around(cells, index) or models[label(cell)].source
+            if cell.source != models[label(cell)].source:
+                looks.append(f"The answer to {label(cell)} was taken from a cell beside it.")
+    return cells, looks
+
+
+def _recognize(
+    submitted: list[Any], cells: list[Any], models: dict[str, Any], versions: dict[str, list[Any]]
+) -> bool:
+    """Find the cells that have lost their label, by their id or text. Were there any?"""
+    free = [(one.get("id"), cell) for one, cell in zip(submitted, cells) if not label(one)]
+    count = len(free)
+    for name, model in models.items():
+        for cell_id, cell in free if not versions[name] else ():
+            if is_locked(model) and model.cell_type == "code":  # grading will overwrite it
+                is_same = cell.source.strip() == model.source.strip()
+            else:
+                has_same_id = cell_id == model.get("id") and cell.cell_type == model.cell_type
+                is_same = _first_line(cell) == _first_line(model) or has_same_id
+            if is_same:
+                versions[name].append(cell)
+                free.remove((cell_id, cell))
+                break
+    return len(free) < count
+
+
+def _merge(versions: list[Any], model: Any, cells: list[Any]) -> None:
+    """Give one version the model's label. The others stay as the student's own cells."""
+    changed = [cell for cell in versions if cell.source.strip() != model.source.strip()]
+    chosen = versions[-1] if is_grade(model) else versions[0]
+    if is_solution(model):
+        text = "\n".join(dict.fromkeys(cell.source for cell in changed or versions))
+        is_split = any(cell.source[:1].isspace() or not statements(cell.source) for cell in changed)
+        if _is_written(model) or len(changed) < 2 or (is_split and statements(text)):
+            cells[:] = [cell for cell in cells if cell is chosen or cell not in versions]
+            chosen.source = text
+    source, attachments = chosen.source, chosen.get("attachments")
+    chosen.clear()
+    chosen.update(deepcopy(model), source=source)
+    if attachments and model.cell_type == "markdown":
+        chosen.attachments = attachments
+
+
+def _restore_missing(cells: list[Any], models: dict[str, Any]) -> None:
+    """Put each missing cell after the one before it, but a test after the student's cells too."""
+    position = 0
+    for name, model in models.items():
+        labels = [label(cell) for cell in cells]
+        if name in labels:
+            position = labels.index(name) + 1
+            continue
+        while is_grade(model) and position < len(cells) and not labels[position]:
+            position += 1
+        cells.insert(position, deepcopy(model))
+        position += 1
+
+
+def _prose_around(cells: list[Any], index: int) -> str:
+    """The text that the student has typed between a cell's two labelled neighbors."""
+    labelled = [number for number, cell in enumerate(cells) if label(cell)]
+    first = max((number for number in labelled if number < index), default=-1) + 1
+    end = min((number for number in labelled if number > index), default=len(cells))
+    nearby = cells[first:index] + cells[index + 1 : end]
+    prose = [cell for cell in nearby if cell.cell_type != "code" or not statements(cell.source)]
+    return "\n\n".join(cell.source for cell in prose).strip()
+
+
+def _unlabelled(cell: Any) -> Any:
+    if cell.cell_type == "code":
+        return nbformat.v4.new_code_cell(cell.source)
+    return nbformat.v4.new_markdown_cell(cell.source, attachments=cell.get("attachments", {}))
+
+
+def _is_written(cell: Any) -> bool:
+    return is_solution(cell) and cell.cell_type == "markdown"
+
+
+def _first_line(cell: Any) -> str:
+    return cell.source.strip().split("\n")[0]

@@ -1,0 +1,66 @@
+"""What can be told about a cell of code without running it."""
+
+import ast
+import symtable
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+_HARMLESS_CALLS = {"set", "list", "dict", "tuple", "range", "len", "deque", "namedtuple", "Stack"}
+
+
+def statements(source: str) -> list[ast.stmt]:
+    """The cell's top-level statements. There are none if it is not valid Python."""
+    try:
+        return ast.parse(TransformerManager().transform_cell(source)).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+
+
+def symbols(source: str) -> list[symtable.Symbol]:
+    """The global names that the cell assigns, defines or imports."""
+    code = "\n".join(map(ast.unparse, statements(source)))
+    try:
+        found = symtable.symtable(code, "cell", "exec").get_symbols()
+    except SyntaxError:
+        return []
+    return [symbol for symbol in found if symbol.is_assigned() or symbol.is_imported()]
+
+
+def is_form(source: str) -> bool:
+    """Is the cell only blanks to fill in: `name = ...`, or the student's id?
+
+    >>> is_form("top = ...  # (row, col)"), is_form("top = (1, 2)")
+    (True, False)
+    """
+    lines = [ast.unparse(statement) for statement in statements(source)]
+    blanks = [line for line in lines if line.endswith(" = ...") or line.startswith("STUDENT_ID = ")]
+    return bool(lines) and blanks == lines and "BEGIN SOLUTION" not in source
+
+
+def definitions(source: str) -> str:
+    """The imports, functions and classes, and the assignments that run none of them."""
+    kept = []
+    for statement in statements(source):
+        if isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef) or (
+            isinstance(statement, ast.Assign | ast.AnnAssign) and not _calls(statement)
+        ):
+            kept.append(ast.unparse(statement))
+    return "\n".join(kept)
+
+
+def computing_line(source: str) -> str | None:
+    """The first statement that calls something or reads an attribute, as written values do not.
+
+    >>> computing_line("top = (1, 2)"), computing_line("top = run[3].cell")
+    (None, 'top = run[3].cell')
+    """
+    for statement in statements(source):
+        attributes = {node.attr for node in ast.walk(statement) if isinstance(node, ast.Attribute)}
+        if _calls(statement) - {"print"} or attributes - _HARMLESS_CALLS:
+            return ast.unparse(statement).split("\n")[0]
+    return None
+
+
+def _calls(statement: ast.stmt) -> set[str]:
+    called = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
+    return {ast.unparse(function).split(".")[-1] for function in called} - _HARMLESS_CALLS

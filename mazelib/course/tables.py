@@ -1,0 +1,121 @@
+"""A table of people, as a spreadsheet, Canvas or Moodle saves it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+from ..formats.decoding import decode
+from ..formats.files import PathLike, read_file
+from ..formats.reading import refuse_binary
+from ..maze import MazeError
+from .personal import plain_id
+
+MAX_BYTES = 10_000_000
+MAX_TITLE_ROWS = 20
+ID_HEADINGS = [
+    "id",
+    "studentid",
+    "studentnumber",
+    "username",
+    "idnumber",
+    "userid",
+    "login",
+    "学号",
+]
+EMAIL_HEADINGS = ["emailaddress", "email"]
+PARTICIPANT = re.compile(r"(?:\D{8,}|[^ -~]+ ?)(\d+)")  # "Participant 77", in any language
+_MAXIMUM_GRADE = re.compile(r"\d+[.,]\d\d")  # as a worksheet writes it in every row
+_DECORATION = re.compile(r"\s*(```|~~~).*|[\s:|-]*")  # a Markdown fence or rule, or nothing
+
+
+@dataclass
+class Row:
+    """One record, and the line of the file on which it begins."""
+
+    line: int
+    fields: list[str]
+
+    def get(self, column: int | None) -> str:
+        """A field without spaces around it. It is empty where the row has no such column."""
+        if column is None or column >= len(self.fields):
+            return ""
+        return self.fields[column].strip()
+
+
+@dataclass
+class Table:
+    """The headings, and the rows below them that are not empty."""
+
+    headings: list[str]
+    rows: list[Row]
+    delimiter: str
+
+    def column(self, *names: str) -> int | None:
+        """The index of the first of these headings that it has, whatever the case and spacing."""
+        keys = [letters(heading) for heading in self.headings]
+        return next((keys.index(name) for name in names if name in keys), None)
+
+    @property
+    def is_canvas(self) -> bool:
+        """Is it an export of Canvas's gradebook?"""
+        return self.column("id") is not None and self.column("student", "lastname") == 0
+
+    @property
+    def is_worksheet(self) -> bool:
+        """Is it a Moodle grading worksheet? Its headings may be in any language."""
+        if self.is_canvas or not self.rows or not PARTICIPANT.fullmatch(self.rows[0].get(0)):
+            return False
+        has_maximum = any(map(_MAXIMUM_GRADE.fullmatch, self.rows[0].fields))
+        return self.column("identifier") == 0 or (has_maximum and all(self.headings))
+
+    @property
+    def email_column(self) -> int | None:
+        """The column of email addresses, by its heading or, in a worksheet, its first value."""
+        if self.is_worksheet:
+            return next((n for n, text in enumerate(self.rows[0].fields) if "@" in text), None)
+        return self.column(*EMAIL_HEADINGS)
+
+
+def read_table(path: PathLike, trim: bool = False) -> Table:
+    """Find the headings and the delimiter, and read the rows. `trim` drops leading spaces."""
+    data = read_file(path)
+    refuse_binary(data)
+    if len(data) > MAX_BYTES:
+        raise MazeError(f"{path} is too large for a class. The limit is {MAX_BYTES // 10**6} MB.")
+    text = decode(data)
+    for delimiter in ",;\t|":
+        top = list(islice(_rows(path, text, delimiter, strict=False), MAX_TITLE_ROWS))
+        for heading, first in pairwise([*top, Row(0, [])]):
+            table = Table(heading.fields, [first], delimiter)
+            if table.column(*ID_HEADINGS, *EMAIL_HEADINGS) is not None or table.is_worksheet:
+                rows = _rows(path, text, delimiter, strict=True, skipinitialspace=trim)
+                table.rows = [row for row in rows if row.line > heading.line]
+                return table
+    raise MazeError(f"{path} has no column headed id or email. Save it as CSV, with such headings.")
+
+
+def letters(text: str) -> str:
+    """Only the letters and digits of a text, in lower case.
+
+    >>> letters("Zoë O'Neil")
+    'zoëoneil'
+    """
+    return re.sub(r"[\W_]", "", plain_id(text))
+
+
+def _rows(path: PathLike, text: str, delimiter: str, **options: bool) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, **options)  # type: ignore[arg-type]
+    line = 1
+    try:
+        for fields in reader:
+            if fields and not _DECORATION.fullmatch("".join(fields)):
+                yield Row(line, fields)
+            line = reader.line_num + 1
+    except csv.Error:
+        if options["strict"]:
+            raise MazeError(
+                f"{path}, line {line}: a quote is not closed, or has text after it."
+            ) from None

@@ -1,0 +1,122 @@
+"""Bring a course of format 1 up to date, and keep what the instructor has changed."""
+
+import ast
+import json
+import re
+import shutil
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbgrader.converters import GenerateAssignment
+
+from ..formats.files import write_text
+from ..maze import MazeError
+from .folder import FORMAT, SAMPLE_KEY, TEMPLATES, Course, stock_assignments
+from .grading import LOG, convert
+from .results import fingerprint, label
+from .roster import Student, enroll
+from .syntax import symbols
+
+_BACKED_UP = ["source", "release", "gradebook.db", "nbgrader_config.py", "course.json"]
+
+
+def upgrade(course: Course) -> list[str]:
+    """Upgrade the course, which is safe to do again. Give a few lines on what was done."""
+    config = _new_config((course.folder / "nbgrader_config.py").read_text("utf-8"))
+    backup = course.folder / "backups" / datetime.now().strftime("%Y-%m-%d-%H%M%S-%f")
+    backup.mkdir(parents=True)
+    for path in filter(Path.exists, (course.folder / name for name in _BACKED_UP)):
+        copy = shutil.copytree if path.is_dir() else shutil.copy2
+        copy(path, backup / path.name)
+    lines = [f"The course as it was is in {backup}."]
+    write_text(course.folder / "nbgrader_config.py", config)
+    with course.gradebook() as gradebook:
+        unsplit = [one for one in gradebook.students if one.first_name is None]
+        enroll(gradebook, [Student(one.id, one.last_name or "") for one in unsplit])
+    for stock in stock_assignments():
+        path = course.folder / "source" / stock.stem / stock.name
+        if not path.is_file():
+            continue
+        lines += _update_source(path, stock, course.key)
+        if (course.folder / "release" / stock.stem).exists():
+            if convert(course, GenerateAssignment, stock.stem, force=True):
+                lines.append(f"Released {stock.stem} again: give students the new notebook.")
+            else:
+                shutil.copytree(backup / "release", course.folder / "release", dirs_exist_ok=True)
+                lines.append(f"Could not release {stock.stem} again. See {LOG}.")
+    if not stock_assignments():
+        lines.append("To repair the three stock assignments too, run this again from a checkout.")
+    if course.exam_secret == course.key:
+        lines.append("Exam mazes are unchanged, and follow from a key that students have seen.")
+        lines.append("For new ones, change exam_secret in course.json.")
+    replace(course, format=FORMAT).save()
+    return lines
+
+
+def _new_config(text: str) -> str:
+    """Today's few lines, and below them whatever the instructor added to the old file."""
+    if "mazelib.course.config" in text:
+        return text
+    old = (TEMPLATES / "format1_config.txt").read_text("utf-8")
+    ours = {ast.unparse(statement) for statement in ast.parse(old).body}
+    try:
+        statements = ast.parse(text).body
+    except SyntaxError as error:
+        raise MazeError(f"nbgrader_config.py, line {error.lineno}: {error.msg}.") from None
+    lines = dict(enumerate(text.split("\n"), 1))
+    is_edited = any(ast.unparse(statement) not in ours for statement in statements)
+    for statement in statements:
+        code = ast.unparse(statement)
+        # Their own settings may need the old file's imports.
+        if code in ours and (code.startswith("c") or not is_edited):
+            for number in range(statement.lineno, (statement.end_lineno or 0) + 1):
+                lines.pop(number, None)
+    our_comments = {line for line in old.split("\n") if line.startswith("#")}
+    theirs = "\n".join(line for line in lines.values() if line not in our_comments)
+    new = (TEMPLATES / "nbgrader_config.txt").read_text("utf-8") + theirs.strip()
+    return re.sub(r"\n{3,}", "\n\n", new).strip() + "\n"
+
+
+def _update_source(path: Path, stock: Path, key: str) -> list[str]:
+    """Replace the cells that are still as first released. A question's code changes as a whole."""
+    notebook = nbformat.read(path, 4)
+    new_cells = nbformat.reads(stock.read_text("utf-8").replace(SAMPLE_KEY, key), 4).cells
+    new = {label(cell): cell for cell in new_cells}
+    old = json.loads((TEMPLATES / "format1_cells.json").read_bytes())[stock.stem]
+
+    def is_edited_cell(cell: Any) -> bool:
+        text = re.sub(rf'(?<=KEY = "){re.escape(key)}', SAMPLE_KEY, cell.source.strip())
+        if label(cell) in new and cell.source == new[label(cell)].source:
+            return False
+        return fingerprint(text.encode())[:12] != old.get(label(cell))
+
+    edited = [cell for cell in notebook.cells if is_edited_cell(cell)]
+    their_code = [cell for cell in edited if cell.cell_type == "code"]
+    their_words = set(re.findall(r"\w+", " ".join(cell.source for cell in their_code)))
+    kept = {_question(cell) for cell in their_code if label(cell) in new}
+    for cell in notebook.cells:  # their code may call what an old test cell defines
+        if cell.cell_type == "code" and not cell.metadata.get("nbgrader", {}).get("solution"):
+            defined = {one.get_name() for one in symbols(cell.source) if one.is_namespace()}
+            if defined & their_words and label(cell) in new:
+                kept.add(_question(cell))
+    for cell in notebook.cells:
+        model = new.get(label(cell))
+        if model is None or model.source in cell.source:
+            continue
+        if label(cell) == "setup":  # it holds the tests, so their own lines go below ours
+            cell.source = f"{model.source}\n\n{cell.source}" if cell in edited else model.source
+            cell.metadata = model.metadata
+        elif cell not in edited and _question(cell) not in kept:
+            cell.source = model.source
+    write_text(path, nbformat.writes(notebook) + "\n")
+    names = sorted((kept | set(map(label, edited))) & (new.keys() | kept))
+    if names:
+        return [f"Repaired {stock.stem}, but left what you edited: {', '.join(names)}."]
+    return [f"Repaired {stock.stem}."]
+
+
+def _question(cell: Any) -> str:
+    return label(cell).split("_")[0]
