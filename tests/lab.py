@@ -122,7 +122,7 @@ class Lab(Server):
             const request = { code: "", silent: true, user_expressions: { value } };
             return (await kernel.requestExecute(request).done).content.user_expressions.value;
         }"""
-        return self.page.evaluate(script, expression)["data"]["text/plain"]
+        return self.page.wait_for_function(script, arg=expression).json_value()["data"]["text/plain"]
 
     def save_and_shut_down(self):
         self.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
@@ -143,7 +143,7 @@ class ClassicNotebook(Server):
         self.page.goto(f"{self.server['url']}notebooks/{name}?token={self.token}")
         self.page.wait_for_function(
             "window.Jupyter?.notebook?.kernel?.info_reply.status && Jupyter.notebook.kernel"
-            ".widget_manager"
+            ".widget_manager && true"
         )
 
     def run_all(self):
@@ -159,7 +159,7 @@ class ClassicNotebook(Server):
             { shell: { reply: (reply) => done(reply.content.user_expressions.value) } },
             { user_expressions: { value } },
         ))"""
-        return self.page.evaluate(script, expression)["data"]["text/plain"]
+        return self.page.wait_for_function(script, arg=expression).json_value()["data"]["text/plain"]
 
     def save_and_shut_down(self):
         self.page.evaluate("Jupyter.notebook.save_notebook().then(() => {})")
