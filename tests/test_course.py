@@ -109,6 +109,7 @@ def test_rosters_as_excel_saves_them(students, heading, mark, encoding):
     [
         ('```csv\nid, name\n1, "Li, Bo"\n```', ("1", "Li, Bo")),
         ("| id | name |\n| --- | --- |\n| 1 | Bo |", ("1", "Bo")),
+        ("ID,Quiz (5),Student\n,5,Points Possible\n12.0,,Bo", ("12", "Bo")),
         (
             "Student,ID,Section,Quiz (5)\n,,,Manual Posting\n    Points Possible,,,5\n"
             '"Li, Bo",1,A,\n"Student, Test",2,A,',
@@ -124,7 +125,7 @@ def test_rosters_as_excel_saves_them(students, heading, mark, encoding):
         ),
         ("id,name" + ",x" * 20_000 + "\n" * 200_000 + "1,Bo", ("1", "Bo")),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_rosters_from_the_sites_and_from_chat(text, student):
     Path("roster.csv").write_text(text, encoding="utf-8")
@@ -244,6 +245,7 @@ MISHAPS = {  # for a cell: what stands in its place, and a part of the note
     "split text": ("q3_answer", lambda c: [copy_of(c, "Yes."), copy_of(c, "Truly.")], "split"),
     "copied test": ("q1_hidden", lambda c: [c, c], "copied"),
     "deleted test": ("q1_hidden", lambda c: [], "deleted"),
+    "edited test": ("q1_hidden", lambda c: [copy_of(c, CODE)], "left out"),
     "deleted setup": ("setup", lambda c: [], "deleted"),
     "retyped code": ("q1_answer", lambda c: [new_code_cell(CODE)], "metadata"),
     "retyped text": ("q3_answer", lambda c: [new_markdown_cell("Yes.")], "beside"),

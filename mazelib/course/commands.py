@@ -65,6 +65,8 @@ def _grade(options: argparse.Namespace) -> None:
     totals = ", ".join(f"{number} {status}" for status, number in counts) or "nothing handed in"
     lines.append(f"Ran {pluralize(graded_now, 'submission')}. In all: {totals}.")
     lines.append("The marks are in grades.csv, report.html and feedback/.")
+    if any(result.status == "not graded" for result in results):
+        lines.append(f"nbgrader's errors are in {grading.LOG}.")
     if unmarked := sum(result.unmarked for result in results):
         lines.append(f"{unmarked} to mark by hand in Formgrader. Run this again afterwards.")
     looks = sorted((one for one in results if one.looks), key=lambda one: one.status == "graded")

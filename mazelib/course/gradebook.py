@@ -114,7 +114,7 @@ def _moodle_column(table: Table) -> Column:
         values = {row.get(number) for row in table.rows}
         if len(values) == 1 and _NUMBER.fullmatch(maximum := values.pop()):
             return Column(number - 1, maximum)
-    raise MazeError("The worksheet has no maximum grade. Set the grade type on Moodle to Point.")
+    raise MazeError("The worksheet needs one number as every row's maximum grade, not a scale.")
 
 
 def _match(table: Table, results: list[Result]) -> dict[int, Result]:

@@ -22,7 +22,7 @@ LOG = "grading.log"
 
 def convert(course: Course, step: Any, assignment: str, student: str = "*", **options: Any) -> bool:
     """Run one of nbgrader's converters, with its messages in the log. Did it succeed?"""
-    config, log = load_config(course), logging.Logger("nbgrader", logging.WARNING)
+    config, log = load_config(course), logging.Logger("nbgrader", logging.ERROR)
     coursedir = CourseDirectory(config=config, assignment_id=assignment, student_id=student)
     with closing(logging.FileHandler(course.folder / LOG, encoding="utf-8", delay=True)) as handler:
         log.addHandler(handler)

@@ -4,6 +4,7 @@
 `assert`, call it in the kernel, which an endless loop or runaway memory takes along.
 """
 
+import subprocess
 import threading
 import time
 from contextlib import suppress
@@ -83,6 +84,11 @@ class GuardedExecute(Execute):  # type: ignore[misc]
         if is_locked(cell):
             self._run_silently(f"_namespaces.end(is_test={is_grade(cell)})")
         return cell, resources
+
+    def start_new_kernel(self, **options: Any) -> None:
+        self.shutdown_kernel = "immediate"
+        # The kernel's own log would break into the progress bar. Cells' output is not affected.
+        super().start_new_kernel(stderr=subprocess.DEVNULL, **options)
 
     def _run_silently(self, code: str) -> None:
         self.kc.execute(code, silent=True, stop_on_error=False)

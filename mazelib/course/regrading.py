@@ -1,10 +1,11 @@
 """Have `nbgrader autograde` redo what is stale or never ran, and keep hand marks that still fit."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
-from nbgrader.api import Gradebook
+from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.utils import is_locked, rmtree
 
 from .results import has_run, label, read_notebook, why_not_graded
@@ -17,19 +18,11 @@ class Regrader(NotebookExporter):
         super().__init__(parent=parent, **options)  # type: ignore[no-untyped-call]
         self._autograde, self._coursedir = parent, parent.coursedir
         self._marked: dict[str, list[str]] = {}  # by grade id: the text that was marked by hand
-        folder = Path(self._coursedir.root)
-        wanted = {(Path(path).parent.name, Path(path).name) for path in parent.assignments}
-        excluded = self._coursedir.student_id_exclude.split(",")
         with self._gradebook() as gradebook:
-            for student in gradebook.students:
-                for submission in student.submissions:
-                    if (student.id, submission.name) not in wanted or student.id in excluded:
-                        continue
-                    graded = folder / "autograded" / student.id / submission.name
-                    for notebook in submission.notebooks:
-                        self._remember(notebook, read_notebook(graded / f"{notebook.name}.ipynb"))
-                    if graded.exists() and why_not_graded(folder, submission):
-                        rmtree(graded)
+            for path in map(Path, parent.assignments):
+                if path.parent.name not in self._coursedir.student_id_exclude.split(","):
+                    with suppress(MissingEntry):  # it has never been graded
+                        self._prepare(gradebook.find_submission(path.name, path.parent.name))
 
     def from_notebook_node(self, nb: Any, resources: Any = None, **options: Any) -> Any:
         text, resources = super().from_notebook_node(nb, resources, **options)  # type: ignore[no-untyped-call]
@@ -43,10 +36,21 @@ class Regrader(NotebookExporter):
                 gradebook.db.commit()
         return text, resources
 
-    def _remember(self, submitted: Any, graded: Any) -> None:
-        for grade in submitted.grades if has_run(graded) else ():
-            if grade.manual_score is not None and not grade.needs_manual_grade:
-                self._marked[grade.id] = _marked_text(graded, grade.name)
+    def _prepare(self, submission: Any) -> None:
+        """Remember what each hand mark was given for, and remove a result that is out of date."""
+        root = Path(self._coursedir.root)
+        folder = root / "autograded" / submission.student_id / submission.name
+        for notebook in submission.notebooks:
+            graded = read_notebook(folder / f"{notebook.name}.ipynb")
+            for grade in notebook.grades:
+                if (
+                    has_run(graded)
+                    and not grade.needs_manual_grade
+                    and grade.manual_score is not None
+                ):
+                    self._marked[grade.id] = _marked_text(graded, grade.name)
+        if folder.exists() and why_not_graded(root, submission):
+            rmtree(folder)
 
     def _gradebook(self) -> Gradebook:
         return Gradebook(self._coursedir.db_url, self._coursedir.course_id)

@@ -41,6 +41,8 @@ def repair(submitted: list[Any], released: list[Any]) -> tuple[list[Any], list[s
     for original, cell in zip(submitted, cells):
         if label(original) in models:
             versions[label(original)].append(cell)
+            if _is_edited_test(original, models[label(original)]):
+                looks.append(f"The student's changes to the cell {label(original)} were left out.")
     if _recognize(submitted, cells, models, versions):
         looks.append("Some cells had lost their metadata, and were recognized by their text.")
     if not any(_first_line(cell) == _first_line(released[0]) for cell in cells):
@@ -127,6 +129,13 @@ def _unlabelled(cell: Any) -> Any:
     if cell.cell_type == "code":
         return nbformat.v4.new_code_cell(cell.source)
     return nbformat.v4.new_markdown_cell(cell.source, attachments=cell.get("attachments", {}))
+
+
+def _is_edited_test(cell: Any, model: Any) -> bool:
+    """Some editors ignore a cell's lock. The checksum tells an edit from an earlier release."""
+    is_same_release = cell.metadata.nbgrader.get("checksum") == model.metadata.nbgrader.checksum
+    is_test = is_locked(model) and model.cell_type == "code"
+    return is_test and is_same_release and cell.source.strip() != model.source.strip()
 
 
 def _is_written(cell: Any) -> bool:

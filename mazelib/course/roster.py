@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..formats.files import PathLike
 from ..maze import MazeError
 from .personal import plain_id
-from .tables import ID_HEADINGS, PARTICIPANT, Row, Table, read_table
+from .tables import ID_HEADINGS, Row, Table, read_table
 
 MAX_STUDENTS = 5000
 NAME_HEADINGS = ["name", "fullname", "student", "studentname", "姓名", "firstname", "givenname"]
@@ -51,22 +51,24 @@ def students_of(table: Table) -> list[tuple[Row, Student]]:
     """Each row that stands for a student, and what it says about them."""
     is_canvas, is_worksheet = table.is_canvas, table.is_worksheet
     id_column, email_column = table.column(*ID_HEADINGS), table.email_column
-    names = [1] if is_worksheet else [table.column(*NAME_HEADINGS), table.column(*SURNAME_HEADINGS)]
-    if is_worksheet:  # whose first column is headed ID in some languages
+    names = [table.column(*NAME_HEADINGS), table.column(*SURNAME_HEADINGS)]
+    if is_worksheet:  # in another language, its first column may be headed ID
         id_column = table.column("idnumber", "username")
+        names = [1] if names[0] is None else names
     is_id_optional = id_column in (None, table.column("idnumber"))  # as Moodle's is
     found = []
     for row in table.rows:
-        name = " ".join(filter(None, map(row.get, names)))
-        student = Student(row.get(id_column), name, row.get(email_column))
+        name = " ".join(filter(None, map(row.get, names))).replace("\xa0", " ")
+        student_id = re.sub(r"^(\d+)\.0$", r"\1", row.get(id_column))  # as pandas writes 12
+        student = Student(student_id, name, row.get(email_column))
         if is_canvas and not student.id and name in ("", "Points Possible"):
             continue
         if (is_canvas and name in _CANVAS_TEST_STUDENT) or row.fields == table.headings:
             continue
         if is_id_optional and not student.id:
             student = student._replace(id=student.email)
-        if is_worksheet and (participant := PARTICIPANT.fullmatch(row.get(0))):
-            student = student._replace(site_number=participant[1])
+        if is_worksheet:
+            student = student._replace(site_number=table.participant(row))
         found.append((row, student))
     return found
 

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, pairwise
 
 from ..formats.decoding import decode
@@ -26,7 +27,7 @@ ID_HEADINGS = [
     "学号",
 ]
 EMAIL_HEADINGS = ["emailaddress", "email"]
-PARTICIPANT = re.compile(r"(?:\D{8,}|[^ -~]+ ?)(\d+)")  # "Participant 77", in any language
+_PARTICIPANT = re.compile(r"(?:\D{8,}|[^ -~]+ ?)(\d+)")
 _MAXIMUM_GRADE = re.compile(r"\d+[.,]\d\d")  # as a worksheet writes it in every row
 _DECORATION = re.compile(r"\s*(```|~~~).*|[\s:|-]*")  # a Markdown fence or rule, or nothing
 
@@ -55,21 +56,29 @@ class Table:
 
     def column(self, *names: str) -> int | None:
         """The index of the first of these headings that it has, whatever the case and spacing."""
-        keys = [letters(heading) for heading in self.headings]
-        return next((keys.index(name) for name in names if name in keys), None)
+        return next((self._columns[name] for name in names if name in self._columns), None)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {letters(text): number for number, text in reversed(list(enumerate(self.headings)))}
+
+    def participant(self, row: Row) -> str:
+        """The number in a worksheet's "Participant 77", in any language, or else nothing."""
+        match = _PARTICIPANT.fullmatch(row.get(self.column("identifier") or 0))
+        return match[1] if match else ""
 
     @property
     def is_canvas(self) -> bool:
         """Is it an export of Canvas's gradebook?"""
-        return self.column("id") is not None and self.column("student", "lastname") == 0
+        return None not in (self.column("id"), self.column("student", "sisloginid"))
 
     @property
     def is_worksheet(self) -> bool:
         """Is it a Moodle grading worksheet? Its headings may be in any language."""
-        if self.is_canvas or not self.rows or not PARTICIPANT.fullmatch(self.rows[0].get(0)):
+        if self.is_canvas or not self.rows or not self.participant(self.rows[0]):
             return False
         has_maximum = any(map(_MAXIMUM_GRADE.fullmatch, self.rows[0].fields))
-        return self.column("identifier") == 0 or (has_maximum and all(self.headings))
+        return self.column("identifier") is not None or (has_maximum and all(self.headings))
 
     @property
     def email_column(self) -> int | None:
