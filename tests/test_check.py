@@ -4,9 +4,12 @@ from functools import cache
 
 import pytest
 from samples import SAMPLES, define, sample
+from shared_child import shared_child  # noqa: F401
 
 import mazelib as ml
 from mazelib.coach.checking.mistakes import MISTAKES
+
+pytestmark = pytest.mark.usefixtures("shared_child")
 
 
 @cache
@@ -110,6 +113,7 @@ def test_the_same_function_gets_the_same_report():
     assert not first and (str(first), first.results) == (str(second), second.results)
 
 
+@pytest.mark.slow
 def test_notes_on_right_answers():
     assert (
         "RecursionError" in ml.check(sample("recursive"), "dfs", [ml.Maze([[0] * 4000])]).notes[0]
@@ -119,6 +123,7 @@ def test_notes_on_right_answers():
     assert "False is clearer" in report_on("true_or_nothing").notes[-1]
 
 
+@pytest.mark.slow
 def test_given_mazes_are_tried_too():
     source = SAMPLES["route"].source.replace("return list(stack)", "return list(stack)[:500]")
     report = ml.check(define(source), "dfs", mazes=[ml.Maze([[0] * 600])])

@@ -2,11 +2,12 @@
 
 import pytest
 from samples import define
+from shared_child import shared_child  # noqa: F401
 from slips import SLIPS
 
 import mazelib as ml
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("shared_child")]
 
 # The mistake, the maze that is shown, and the step that the player opens at. None is a pass.
 EXPECTED = {

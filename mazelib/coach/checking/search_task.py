@@ -73,7 +73,8 @@ def _try_all(tester: SearchTester, mazes: list[Maze]) -> bool:
             return False
         tester.mazes.append(maze)
         trial = tester.trial(maze)
-        if is_right:  # the result for this kind rests on this trial
+        # The result for this kind rests on this trial. But one that ate the memory would again.
+        if is_right and not tester.runner.kills:
             trial = tester.confirm(trial, SECOND_LOOK_LINES)
         is_right = is_right and trial.fault is None
     return is_right
@@ -126,7 +127,7 @@ def _wrong_answer(
         trace.summary = f"It {trial.fault.words}."
     trial = trial._replace(run=followed) if followed.ending == trial.run.ending else trial
     step = mistake.wrong_step(trace, trial)
-    seen = describe_step(trace, step, trial) if mistake is OTHER else ""
+    seen = describe_step(tester, trace, step, trial) if mistake is OTHER else ""
     symptom = f"{symptom}. {seen}".strip()
     report = failure(mistake, symptom, results, trial.run, mistake.wording(tester, trial))
     report.maze, report.trace = trial.maze, trace

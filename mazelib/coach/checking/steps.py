@@ -7,7 +7,8 @@ from ...measures import manhattan, measure
 from ...trace import State, Trace
 from ..running.faults import Symptom, returned_cells
 from ..watching.observation import observation
-from .trials import Trial
+from .suite import SMALL_LOOP
+from .trials import SearchTester, Trial
 
 MAX_STEPS = 5000  # that are looked at
 
@@ -63,7 +64,7 @@ def first_wrong_step(trace: Trace, trial: Trial) -> int | None:
     return first(wrong)
 
 
-def describe_step(trace: Trace, step: int | None, trial: Trial) -> str:
+def describe_step(tester: SearchTester, trace: Trace, step: int | None, trial: Trial) -> str:
     """What there is to see at the wrong step, if it is an early pop or an early return."""
     maze, state = trace.maze, trace[-1 if step is None else step]
     if step is not None and state.change < 0:
@@ -71,9 +72,13 @@ def describe_step(trace: Trace, step: int | None, trial: Trial) -> str:
             return "It got to the goal, but then took the goal off its stack."
         if untried := [near for near in maze.neighbors(state.cell) if near not in state.visited]:
             return f"It took {state.cell} out before it had pushed the neighbor {untried[0]}."
-    for stack in observation(trial.run).followed[:1]:
-        if trial.symptom is Symptom.GAVE_UP and state.frontier and not stack.is_calls:
-            return f"It returned while {state.frontier[-1]} was still in `{stack.variable}`."
+    if trial.symptom is Symptom.GAVE_UP and state.frontier:
+        # On a tiny maze anything can look like a stack, so a larger one has to agree.
+        for stack, again in zip(
+            observation(trial.run).followed[:1], tester.seen(SMALL_LOOP).followed
+        ):
+            if stack.name == again.name and not stack.is_calls:
+                return f"It returned while {state.frontier[-1]} was still in `{stack.variable}`."
     return ""
 
 

@@ -17,6 +17,7 @@ from ..watching.follower import follower
 from ..watching.observation import Observation, observation
 from .memory import EarlierCall
 
+BASE_LINES = 400_000  # the full limit on the smallest maze
 MAX_KILLS = 4  # each costs a new process, so after these the check makes do with what it has
 LINES_A_SECOND, FOLLOWED_LINES_A_SECOND = 2_000_000, 100_000
 SHRINK_TRIES, ENDLESS_SHRINK_TRIES = 250, 60
@@ -127,7 +128,7 @@ class SearchTester:
 
     def _try(self, maze: Maze, max_lines: int | None, **changes: Any) -> Trial:
         cells = int((maze.grid == OPEN).sum())
-        lines = max_lines or 400_000 + min(4 * cells**3, 12_000_000 + 500 * cells)
+        lines = max_lines or BASE_LINES + min(4 * cells**3, 12_000_000 + 500 * cells)
         job = Job(
             search_arguments(self.form, maze),
             max_lines=lines,

@@ -1,6 +1,6 @@
 """The process that runs a student's code, so that the notebook's kernel never does.
 
-It reads jobs from standard input, and answers each with a Run and then READY.
+It reads a function and then jobs from standard input. It answers each job with a Run and READY.
 """
 
 import builtins
@@ -118,18 +118,20 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
         answers.flush()
 
     builtins.input, time.sleep = _no_input, lambda seconds: None
-    sys.path[:], packed_function = pickle.load(requests)
-    try:
-        pickle.loads(packed_function)
-    except Exception as error:
-        send(describe(error))
-        return
-    send(os.getpid())
+    packed_function = b""
     threading.stack_size(STACK_BYTES)
     worker = ThreadPoolExecutor(max_workers=1)
-    while (job := pickle.load(requests)) is not None:
-        call = Call(job, send)
-        worker.submit(call.make, packed_function)
+    while (message := pickle.load(requests)) is not None:
+        if isinstance(message, Job):
+            call = Call(message, send)
+            worker.submit(call.make, packed_function)
+            continue
+        sys.path[:], packed_function = message
+        try:
+            pickle.loads(packed_function)  # its imports must not count against the first job
+            send(os.getpid())
+        except Exception as error:
+            send(describe(error))
     call.stop()
 
 

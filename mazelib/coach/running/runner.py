@@ -81,7 +81,8 @@ class Runner:
         except EOFError:
             run = run or Run("crashed", "made Python itself quit")
         if not is_ready:
-            self.__exit__()
+            child.kill()
+            self._child = None
             self.kills += 1
         assert isinstance(run, Run)
         return run
@@ -108,8 +109,9 @@ class Child:
             reply = self._messages.get(timeout=START_SECONDS) or "it quit"
         if not isinstance(reply, int):
             raise MazeError(f"Your code could not be loaded in a process of its own: {reply}.")
-        self._process = psutil.Process(reply)  # on Windows, Popen's own process is only a launcher
-        self._started.append(_python("-I", "-S", "-c", _WATCHDOG, str(reply)))
+        if self._process is None:
+            self._process = psutil.Process(reply)  # on Windows, Popen's own is only a launcher
+            self._started.append(_python("-I", "-S", "-c", _WATCHDOG, str(reply)))
 
     def send(self, message: Any) -> None:
         """Send a message. If the child is gone, `receive` will say so."""

@@ -91,16 +91,22 @@ class SwapsWallOpen(SearchMistake):
     hint = "Find each place where your code reads or marks the grid. Which value is open there?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """It cannot follow a corridor, but does better on every grid with 0 and 1 swapped."""
-        if tester.passes(STRAIGHT.values()):
+        """With 0 and 1 swapped in the grid, it is right, or at least gets through the maze."""
+
+        def gets_through(trial: Trial) -> bool:
+            is_on_open_cells = len(trial.cells) > 1 and all(map(trial.maze.is_open, trial.cells))
+            return is_on_open_cells or trial.run.value is True
+
+        mazes = [*STRAIGHT.values(), *suite()["dead ends"][:4]]
+        if tester.passes(mazes):
             return []
-        for maze in [*STRAIGHT.values(), *suite()["dead ends"][:4]]:
+        for maze in mazes:
             inverted = InvertedMaze(maze.grid, maze.start, maze.goal)
             trial = tester.retry(maze, arguments=search_arguments(tester.form, inverted))
-            says_found = trial.run.value is True and tester.trial(maze).run.value is not True
-            if trial.fault and not says_found:
+            is_better = gets_through(trial) and not gets_through(tester.trial(maze))
+            if trial.fault and not is_better:
                 return []
-        return tester.unsolved
+        return [trial for trial in map(tester.trial, mazes) if trial.fault]
 
 
 class SwapsRowCol(SearchMistake):

@@ -89,8 +89,9 @@ class NeverMarksVisited(SearchMistake):
     def evidence(self, tester: SearchTester) -> list[Trial]:
         endless = [trial for trial in tester.failed if trial.symptom is Symptom.ENDLESS]
         gave_up = [trial for trial in tester.unsolved if trial.symptom is Symptom.GAVE_UP]
-        suspects = [trial for trial in endless if trial.moves] + gave_up or endless
-        return [trial for trial in suspects[:3] if _revisits(tester, trial.maze)]
+        with_path = [trial for trial in endless if trial.moves]
+        suspects = endless[:2] + with_path[:2] + gave_up[:2]
+        return [trial for trial in suspects if _revisits(tester, trial.maze)]
 
     def wrong_step(self, trace: Trace, trial: Trial) -> int | None:
         return first(repeated_pushes(trace))
