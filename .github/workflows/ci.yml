@@ -34,7 +34,7 @@ jobs:
           python-version: "3.x"
           check-latest: true
           cache: pip
-      - run: pip install -e . hypothesis playwright pytest pytest-xdist
+      - run: pip install -e ".[test]"
       - run: >-
           python -m pytest -q -n auto mazelib/coach
           tests/test_watch*.py tests/test_check.py tests/test_child.py tests/test_slips.py
