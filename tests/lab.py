@@ -147,10 +147,10 @@ class ClassicNotebook(Server):
         )
 
     def run_all(self):
-        self.page.evaluate("Jupyter.notebook.execute_all_cells()")
+        self.page.evaluate("void Jupyter.notebook.execute_all_cells()")
 
     def restart_kernel(self):
-        self.page.evaluate("Jupyter.notebook.kernel.restart()")
+        self.page.evaluate("void Jupyter.notebook.kernel.restart()")
 
     def evaluate(self, expression):
         self.page.wait_for_timeout(400)
@@ -162,8 +162,9 @@ class ClassicNotebook(Server):
         return self.page.wait_for_function(script, arg=expression).json_value()["data"]["text/plain"]
 
     def save_and_shut_down(self):
-        self.page.evaluate("Jupyter.notebook.save_notebook().then(() => {})")
-        self.page.evaluate("new Promise((done) => Jupyter.notebook.session.delete(done))")
+        self.page.evaluate("void Jupyter.notebook.save_notebook()")
+        self.page.wait_for_function("!Jupyter.notebook.dirty")
+        self.page.evaluate("void Jupyter.notebook.session.delete()")
 
 
 def press(page, name):
