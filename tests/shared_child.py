@@ -4,12 +4,13 @@ import importlib
 
 import pytest
 
+from mazelib.coach.checking import trials
 from mazelib.coach.running.runner import Runner
 
 
 @pytest.fixture(scope="module")
 def shared_child():
-    """Let each `check` take over the child process of the one before it."""
+    """Let each `check` take over the child process of the one before it, and give up sooner."""
     idle = []
 
     class SharingRunner(Runner):
@@ -26,6 +27,7 @@ def shared_child():
     with pytest.MonkeyPatch.context() as patch:
         check = importlib.import_module("mazelib.coach.checking.check")
         patch.setattr(check, "Runner", SharingRunner)
+        patch.setattr(trials, "BASE_LINES", 100_000)
         yield
     for child in idle:
         child.kill()

@@ -1,5 +1,7 @@
 """Searches that may be sound, but that expect something else than they are given."""
 
+from itertools import takewhile
+
 import numpy as np
 
 from ....maze import OPEN, WALL, Grid, Maze
@@ -132,23 +134,35 @@ class SwapsRowCol(SearchMistake):
 
 class FixedSize(SearchMistake):
     name = "fixed_size"
-    message = "Your code works for only one size of maze."
+    message = "Your code assumes one size of maze, and fails on others."
     hint = (
         "Where do its numbers of rows and columns come from? Take them from the maze it is given."
     )
     side = 128  # larger than any size that a student would type in
+    indexes = [1, 4, 8, 14, 21, 60, side - 3]
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         """In one large grid, it makes a move near the first corner, but not far from it."""
-        for down, right in [(1, 0), (0, 1)]:
-            near, far = (self._one_move(distance, down, right) for distance in (0, self.side - 4))
-            if tester.passes([near]) and tester.confirm(tester.trial(far)).fault:
-                return tester.unsolved or tester.failed
+        for axis in (0, 1):
+            moves = (self._one_move(axis, index) for index in self.indexes)
+            right = list(takewhile(lambda maze: tester.passes([maze]), moves))
+            if right and self._is_stuck(tester.trial(self._one_move(axis, self.indexes[-1]))):
+                # A size that is too large does harm only where it reads past the grid.
+                reach = right[-1].goal[axis]
+                return [
+                    trial
+                    for trial in tester.unsolved
+                    if trial.maze.grid.shape[axis] > reach or trial.run.error == "IndexError"
+                ]
         return []
 
-    def _one_move(self, distance: int, down: int, right: int) -> Maze:
-        start = 1 + distance * down, 1 + distance * right
-        goal = start[0] + down, start[1] + right
+    def _is_stuck(self, trial: Trial) -> bool:
+        return trial.fault is not None and not trial.cells
+
+    def _one_move(self, axis: int, index: int) -> Maze:
+        start, goal = (index, 1), (index + 1, 1)
+        if axis == 1:
+            start, goal = start[::-1], goal[::-1]
         grid = np.full((self.side, self.side), WALL)
         grid[start] = grid[goal] = OPEN
         return Maze(grid, start, goal)
