@@ -564,7 +564,7 @@ WRONG = {
         leaves_the_walk: "never stood",
     },
     ("a2", "q1"): {
-        y_from_the_top: "With y counted up",
+        y_from_the_top: "counted down from the top",
         north_is_down: "With y counted up",
         moves_as_a_list: "not a string",
         none_when_there: "returned None",

@@ -122,7 +122,9 @@ class Lab(Server):
             const request = { code: "", silent: true, user_expressions: { value } };
             return (await kernel.requestExecute(request).done).content.user_expressions.value;
         }"""
-        return self.page.wait_for_function(script, arg=expression).json_value()["data"]["text/plain"]
+        return self.page.wait_for_function(script, arg=expression).json_value()["data"][
+            "text/plain"
+        ]
 
     def save_and_shut_down(self):
         self.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
@@ -159,7 +161,9 @@ class ClassicNotebook(Server):
             { shell: { reply: (reply) => done(reply.content.user_expressions.value) } },
             { user_expressions: { value } },
         ))"""
-        return self.page.wait_for_function(script, arg=expression).json_value()["data"]["text/plain"]
+        return self.page.wait_for_function(script, arg=expression).json_value()["data"][
+            "text/plain"
+        ]
 
     def save_and_shut_down(self):
         self.page.evaluate("void Jupyter.notebook.save_notebook()")

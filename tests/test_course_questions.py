@@ -56,6 +56,16 @@ def test_breaking_one_sentence_loses_points(question, answer, monkeypatch):
         assert report.maze is None and report.trace is None
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("question", RIGHT)
+def test_a_blank_answer_earns_nothing_and_is_no_mistake(question, monkeypatch):
+    def blank(*arguments):
+        raise NotImplementedError
+
+    ((earned, _, report),) = run_tests(question, blank, monkeypatch, ["visible"])
+    assert earned == 0 and report.is_unanswered and "no answer here yet" in report.message
+
+
 @pytest.fixture
 def shown(monkeypatch):
     reports = []

@@ -16,6 +16,7 @@ from .config import load_config
 from .folder import Course
 from .pages import write_report
 from .results import Result, results, write_grades
+from .roster import Student, enroll
 
 LOG = "grading.log"
 
@@ -47,10 +48,12 @@ def standings(course: Course, assignment: str) -> list[Result]:
 def autograde(course: Course, assignment: str, force: bool) -> int:
     """Grade what is new or changed, or with `force` everything. Give how many were graded."""
     statuses = ["not graded", "graded"] if force else ["not graded"]
-    waiting = [one.student_id for one in standings(course, assignment) if one.status in statuses]
+    waiting = [one for one in standings(course, assignment) if one.status in statuses]
+    with course.gradebook() as gradebook:  # or Formgrader would call them "None, None"
+        enroll(gradebook, [Student(one.student_id, "") for one in waiting if not one.name])
     return sum(
-        convert(course, Autograde, assignment, glob.escape(student), force=True)
-        for student in tqdm(waiting, "Grading", unit="student", disable=not waiting)
+        convert(course, Autograde, assignment, glob.escape(result.student_id), force=True)
+        for result in tqdm(waiting, "Grading", unit="student", disable=not waiting)
     )
 
 

@@ -21,6 +21,7 @@ from traitlets import Float, Integer
 
 from .marks import note
 from .namespaces import BUILTINS
+from .results import label
 from .syntax import definitions, symbols
 
 MAX_OUTPUT = 5_000_000  # characters from one cell
@@ -58,7 +59,7 @@ class GuardedExecute(Execute):  # type: ignore[misc]
             cell.source = nb.cells[index].source
             if index in stand_ins:
                 fate = "stopped" if is_locked(cell) else "graded on its definitions alone"
-                words = f"Cell {index + 1} ran away, and was {fate}."
+                words = f"The cell {label(cell) or index + 1} ran away, and was {fate}."
                 data = note(look=words) | {"text/plain": words}
                 cell.outputs.append(nbformat.v4.new_output("display_data", data))
             if is_locked(cell) and cell.metadata.get("jupyter", {}).get("source_hidden"):

@@ -99,7 +99,7 @@ def for_cases(
 
 def for_report(points: float, report: Report, picture: bool = True) -> float:
     """Show a report and give its points. Without `picture`, a mistake is only named."""
-    if not picture and report.mistake in MISTAKES:
+    if not picture and report.maze is not None and report.mistake in MISTAKES:
         words = describe_mistake(report.mistake)
         report = replace(report, message=words, maze=None, trace=None, step=None)
     _show(report)

@@ -49,14 +49,15 @@ def definitions(source: str) -> str:
 
 
 def computing_line(source: str) -> str | None:
-    """The first statement that calls something or reads an attribute, as written values do not.
+    """The first statement that calls something or reads a name from another cell.
 
-    >>> computing_line("top = (1, 2)"), computing_line("top = run[3].cell")
-    (None, 'top = run[3].cell')
+    >>> computing_line("top = (1, 2)\\nall = [top]"), computing_line("top = run[3]")
+    (None, 'top = run[3]')
     """
+    plain = {symbol.get_name() for symbol in symbols(source)} | _HARMLESS_CALLS | {"print", "ml"}
     for statement in statements(source):
-        attributes = {node.attr for node in ast.walk(statement) if isinstance(node, ast.Attribute)}
-        if _calls(statement) - {"print"} or attributes - _HARMLESS_CALLS:
+        names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        if _calls(statement) - {"print"} or names - plain:
             return ast.unparse(statement).split("\n")[0]
     return None
 
