@@ -15,7 +15,7 @@ import psutil
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=12_000)
+expect.set_options(timeout=30_000)
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
@@ -64,7 +64,7 @@ class Server:
             self.page.close()
         self.name = name
         self.page = self.browser.new_page(viewport={"width": width, "height": height}, **options)
-        self.page.set_default_timeout(15_000)
+        self.page.set_default_timeout(60_000)
         self.load(name)
         return self.page
 

@@ -273,9 +273,9 @@ def test_the_editor_says_when_it_could_not_save():
 
 def test_the_legend_of_the_editor_follows_the_maze():
     editor = ml.Editor(ml.parse("S.G"))
-    assert "route" in legend_of(editor._renderer) and "dead end" not in legend_of(editor._renderer)
+    assert legend_of(editor._renderer) == ["route"]
     editor.drag((0, 1), (0, 1))
-    assert "route" not in legend_of(editor._renderer) and "dead end" in legend_of(editor._renderer)
+    assert legend_of(editor._renderer) == ["dead end"]
 
 
 @pytest.mark.parametrize(

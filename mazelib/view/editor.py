@@ -7,11 +7,13 @@ import numpy as np
 from ..formats.files import PathLike, as_path, load, save
 from ..maze import Cell, Maze, MazeError, require_maze
 from ..solvers import SOLVERS
+from ..trace import Trace
 from ..trace.solving import solve
 from .frames import FrameRenderer
 from .lane import Picture
 from .live import Live, View
 from .plot import ending, legend, position
+from .style import COLORS
 
 MAX_EDITED = 101  # rows and columns: beyond this a cell is too small to hit
 
@@ -52,7 +54,7 @@ class Editor(Live):
         self._algorithm, self._order, self._history = algorithm, order, list[Maze]()
         self._stroke: Stroke | None = None
         self.trace = solve(self.maze, algorithm, order)
-        self._renderer = FrameRenderer(self.trace, width=640)
+        self._renderer = _renderer_for(self.trace)
         setup = {"solvers": list(SOLVERS), "geometry": self._renderer.geometry()}
         super().__init__(View("maze_input.js", "editor.js", setup=setup))
         self._show()
@@ -109,7 +111,7 @@ class Editor(Live):
     def _show(self) -> None:
         trace, end, scene = self.trace, self.trace[-1], self._renderer.scene
         if scene.trace is not None and legend(scene.trace) != legend(trace):
-            self._renderer = FrameRenderer(trace, width=640)
+            self._renderer = _renderer_for(trace)
         self._renderer.scene.load(self.maze, trace)
         self._view.frame = {
             "picture": self._still().to_json(),
@@ -125,6 +127,12 @@ class Editor(Live):
 
     def _release(self) -> None:
         del self._renderer
+
+
+def _renderer_for(trace: Trace) -> FrameRenderer:
+    """The editor shows only how a search ends, so its legend leaves out the search's progress."""
+    hidden = {"stack", "top"} if trace.stack_is_route or trace.route is not None else {"stack"}
+    return FrameRenderer(trace, width=640, marks=COLORS.keys() - hidden)
 
 
 class Stroke:

@@ -1,5 +1,6 @@
 """Pictures of a Scene, fast enough to follow a slider."""
 
+from collections.abc import Set
 from functools import cache
 from itertools import product
 
@@ -21,11 +22,11 @@ _RGBA = PALETTE(np.arange(PALETTE.N), bytes=True).view(np.uint32).ravel()
 class FrameRenderer:
     """Draws the text of a picture once, and for each step only the cells and the markers."""
 
-    def __init__(self, trace: Trace, width: int = 480) -> None:
+    def __init__(self, trace: Trace, width: int = 480, marks: Set[str] = COLORS.keys()) -> None:
         canvas = FigureCanvasAgg(Figure(dpi=150))
         ax = lay_out(canvas.figure, trace.maze, trace, width, title=0)
         self.scene = Scene(ax, trace.maze, trace)
-        add_legend(self.scene, COLORS)
+        add_legend(self.scene, marks)
         for artist in [self.scene.image, *self.scene.lines.values()]:
             artist.set_animated(True)  # so the first draw leaves them out
         canvas.draw()

@@ -64,8 +64,7 @@ class Live(widgets.VBox):  # type: ignore[misc]
     def _receive(self, _view: View, message: dict[str, Any], _buffers: object) -> None:
         with self._lock:
             if self.comm is not None:
-                self._on_message(message)
-                self._view.send({"done": True})
+                self._view.send({"reply": self._on_message(message)})
 
     def _ipython_display_(self) -> None:
         # Two outputs, because a reopened notebook shows only an error for one that holds both.
@@ -98,8 +97,8 @@ class Live(widgets.VBox):  # type: ignore[misc]
         """The picture for a reader who has no kernel."""
         raise NotImplementedError
 
-    def _on_message(self, message: dict[str, Any]) -> None:
-        """Act on what the browser sent."""
+    def _on_message(self, message: dict[str, Any]) -> object:
+        """Act on what the browser sent, and return the reply."""
         raise NotImplementedError
 
     def _release(self) -> None:

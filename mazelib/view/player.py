@@ -65,9 +65,8 @@ class Player(Live):
             with self._lock:
                 self._view.frame = self._playback.to_json(self.slider.value)
 
-    def _on_message(self, message: dict[str, Any]) -> None:
-        for step in message["steps"]:
-            self._view.send({"frame": self._playback.to_json(step)})
+    def _on_message(self, message: dict[str, Any]) -> list[dict[str, Any]]:
+        return [self._playback.to_json(step) for step in message["steps"]]
 
     def _still(self) -> Picture:
         return self._playback.sheet(self.slider.value or self.slider.max)

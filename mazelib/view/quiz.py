@@ -32,7 +32,8 @@ class Quiz(Live):
         """Go back to the first step, with no score."""
         self.step = self.score = 0
         self._missed = False
-        self._show()
+        if self.comm is not None:
+            self._show()
 
     def answer(self, guess: Cell | str) -> bool:
         """Predict the next step: its cell, or "up", "down", "left", "right" or "pop"."""

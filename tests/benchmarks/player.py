@@ -26,7 +26,9 @@ def show(step):
 # Looks at each frame that the browser paints, and notes when it has another picture in it.
 WATCH = """() => {
     window.keys = [], window.pictures = [];
-    addEventListener("keydown", (event) => keys.push(event.timeStamp), true);
+    for (const kind of ["keydown", "mousedown"]) {
+        addEventListener(kind, (event) => keys.push(event.timeStamp), true);
+    }
     let previous;
     (function look() {
         const image = [...document.querySelectorAll(".jp-OutputArea img")].find((i) => i.width);
@@ -39,11 +41,11 @@ WATCH = """() => {
 }"""
 
 
-def delay(page, key):
-    """Milliseconds from a key to the next picture."""
+def delay(page, act, *arguments):
+    """Milliseconds from a key or a click to the next picture."""
     page.wait_for_timeout(700)
     page.evaluate("pictures.length = 0")
-    page.keyboard.press(key)
+    act(*arguments)
     page.wait_for_function("pictures.length")
     return page.evaluate("pictures[0] - keys.at(-1)")
 
@@ -75,10 +77,13 @@ def measure(lab, name):
     page.locator(".jp-OutputArea img").first.wait_for()
     page.evaluate(WATCH)
     page.locator(".noUi-handle").focus()
-    ahead = median(delay(page, "ArrowRight") for _ in range(9))
+    ahead = median(delay(page, page.keyboard.press, "ArrowRight") for _ in range(9))
     held = [pictures_while_held(page, key) for key in ["ArrowRight", "ArrowLeft"]]
-    far = median(delay(page, "PageUp") for _ in range(5))  # a tenth of the run
-    back = median(delay(page, "ArrowLeft") for _ in range(9))
+    track = page.locator(".noUi-base").bounding_box()
+    places = [track["x"] + share * track["width"] for share in (0.2, 0.35, 0.5, 0.65, 0.8)]
+    far = median(delay(page, page.mouse.click, x, track["y"] + 1) for x in places)
+    page.locator(".noUi-handle").focus()
+    back = median(delay(page, page.keyboard.press, "ArrowLeft") for _ in range(9))
     play = play_rate(page) if name == "Player" else ""
     return f"{ahead:.0f}, {back:.0f} ms", f"{held[0]}, {held[1]}", f"{far:.0f} ms", play
 

@@ -19,11 +19,11 @@ class Connection {
     new ResizeObserver(showOneOfThem).observe(this.notice);
     model.on("comm_live_update", () => setTimeout(showOneOfThem));
 
-    model.on("msg:custom", (message) => {
-      if (message.done) this.unanswered = Math.max(0, this.unanswered - 1);
+    model.on("msg:custom", () => {
+      this.unanswered = Math.max(0, this.unanswered - 1);
       this.setWaiting(false);
       this.watch();
-      if (message.done) this.flush();
+      this.flush();
     });
   }
 
@@ -52,9 +52,12 @@ class Connection {
     if (this.unanswered === 0) return;
     this.timer = setTimeout(() => {
       this.unanswered = 0; // the message may have been lost, so do not hold later ones back
-      this.setWaiting(true);
-      this.onSilence?.();
+      this.onSilence();
     }, PATIENCE);
+  }
+
+  onSilence() {
+    this.setWaiting(true);
   }
 
   setWaiting(isWaiting) {

@@ -32,6 +32,24 @@ async function loadLane(frame) {
   return { ...frame, pictures: await Promise.all(frame.pictures.map(loadPicture)) };
 }
 
+// Like setting innerHTML, but it leaves alone what has not changed, which need not be painted again.
+function setHtml(target, html) {
+  const template = element("template");
+  template.innerHTML = html;
+  updateChildren(target, template.content);
+}
+
+function updateChildren(target, wanted) {
+  const children = [...wanted.childNodes];
+  while (target.childNodes.length > children.length) target.lastChild.remove();
+  children.forEach((child, index) => {
+    const old = target.childNodes[index];
+    if (!old) target.append(child);
+    else if (old.cloneNode().isEqualNode(child.cloneNode())) updateChildren(old, child);
+    else old.replaceWith(child);
+  });
+}
+
 function sourceLine(text) {
   const indent = text.length - text.trimStart().length;
   return element("div", { style: `--indent:${indent}` }, text || " ");
@@ -72,8 +90,8 @@ class LaneView {
     const [pictures, shown] = [frame.pictures, this.pictures.children];
     const isSame = pictures.length === shown.length && pictures.every((one, index) => one === shown[index]);
     if (!isSame) this.pictures.replaceChildren(...pictures); // which would take the focus from them
-    this.panels.innerHTML = frame.panels;
-    this.chart.innerHTML = frame.chart;
+    setHtml(this.panels, frame.panels);
+    setHtml(this.chart, frame.chart);
     this.lit?.classList.remove("ml-lit");
     this.lit?.removeAttribute("aria-current");
     this.lit = this.source.children[frame.line];

@@ -105,7 +105,7 @@ class Player {
   // Play waits for a late frame, so Pause and Back always start from the step that is on screen.
   tick() {
     const next = Math.min(this.last, this.step + this.stride);
-    if (!this.frames.get(next)) return;
+    if (!this.frames.get(next)) return this.frames.want(this);
     if (next === this.last) this.play(false);
     this.setStep(next);
     this.update();

@@ -1,7 +1,11 @@
 // The player in a notebook. It keeps the frames around its step, so a key needs no round trip.
 const REACH = 30; // the frames to keep ready each way
 const REACH_UNTOUCHED = 8; // the same, until the reader shows an interest
-const MAX_ASKED = 12; // frames on their way: enough for 30 a second over a 300 ms round trip
+const BATCH = 6; // frames in one request: a message costs the server and the page more than a frame
+const SOON = 24; // a frame this high among the likeliest does not wait for a full batch
+const MAX_ASKED = 18; // frames on their way: enough for 30 a second over a round trip of 400 ms
+const MAX_URGENT = 2; // requests on their way for a step that the slider was on
+const SLIDER_PAUSE = 150; // milliseconds between moves of the slider, each of which is a message
 const MAX_KEPT = 150;
 
 class FrameCache {
@@ -11,7 +15,6 @@ class FrameCache {
     this.asked = new Set();
     this.urgent = new Set(); // steps that were asked for because the slider was on them
     this.reach = REACH_UNTOUCHED;
-    connection.onSilence = () => this.asked.clear();
   }
 
   get(step) {
@@ -40,30 +43,51 @@ class FrameCache {
   }
 
   want(player) {
-    const steps = [];
-    for (const step of this.likely(player)) {
+    const likely = this.likely(player);
+    for (const step of likely.filter((step) => this.kept.has(step))) {
       const frame = this.get(step);
-      const room = step === player.step ? MAX_ASKED + 2 : MAX_ASKED;
-      if (frame) {
-        this.kept.delete(step);
-        this.kept.set(step, frame);
-      } else if (!this.asked.has(step) && this.asked.size < room) {
-        this.asked.add(step);
-        steps.push(step);
-        if (step === player.step) this.urgent.add(step);
-      }
+      this.kept.delete(step);
+      this.kept.set(step, frame);
     }
-    if (steps.length) this.connection.send({ steps });
+    const isMissing = (step) => !this.kept.has(step) && !this.asked.has(step);
+    if (isMissing(player.step) && this.urgent.size < MAX_URGENT) {
+      this.urgent.add(player.step);
+      this.ask([player.step]);
+    }
+    const missing = likely.filter((step) => isMissing(step) && step !== player.step);
+    const isNeededSoon = likely.slice(0, SOON).includes(missing[0]);
+    const isWorthAsking = missing.length >= BATCH || isNeededSoon;
+    if (isWorthAsking && this.asked.size + BATCH <= MAX_ASKED) this.ask(missing.slice(0, BATCH));
     player.stage.dataset.kept = this.kept.size;
+  }
+
+  ask(steps) {
+    for (const step of steps) this.asked.add(step);
+    this.connection.send({ steps });
   }
 }
 
 function render({ model, el }) {
-  const frames = new FrameCache(new Connection(model, el));
-  const player = new Player(model.get("setup"), frames, model.get("step"), (step) => {
-    model.set("step", step); // a link in the browser passes this on to the IntSlider
-    model.save_changes();
-  });
+  const connection = new Connection(model, el);
+  const frames = new FrameCache(connection);
+  const player = new Player(model.get("setup"), frames, model.get("step"), moveSlider);
+
+  let pause = null;
+  function moveSlider() {
+    if (pause || model.get("step") === player.step) return;
+    model.set("step", player.step); // a link in the browser passes this on to the IntSlider
+    pause = setTimeout(() => {
+      pause = null;
+      moveSlider();
+    }, SLIDER_PAUSE);
+  }
+
+  // A kernel that is busy with later cells is no news until the reader lacks a frame.
+  connection.onSilence = () => {
+    frames.asked.clear();
+    frames.urgent.clear();
+    connection.setWaiting(player.isPlaying || !frames.get(player.step));
+  };
   el.prepend(player.controls);
   el.append(player.stage);
 
@@ -74,7 +98,7 @@ function render({ model, el }) {
     if (wasOnSlider && !frames.get(player.step)) player.show(frames.get(frame.step));
     player.update();
   }
-  model.on("msg:custom", ({ frame }) => frame && receive(frame, false));
+  model.on("msg:custom", ({ reply }) => reply.forEach((frame) => receive(frame, false)));
   model.on("change:frame", () => receive(model.get("frame"), true));
   model.on("change:step", () => {
     frames.reach = REACH;
