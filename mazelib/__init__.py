@@ -3,6 +3,7 @@
 The names in `__all__` are the public API. Every module under this package is internal.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from .coach.checking.check import check
     from .coach.checking.exercises import feedback
     from .coach.checking.report import Report
+    from .coach.watching.program import watch_code
     from .coach.watching.watch import watch
     from .course.personal import student_maze
     from .formats.examples import example
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from .view.player import Player
     from .view.plot import plot
     from .view.quiz import Quiz
+    from .view.tree import plot_tree
 
 __all__ = [
     "GENERATORS",
@@ -52,10 +55,12 @@ __all__ = [
     "measure",
     "parse",
     "plot",
+    "plot_tree",
     "save",
     "solve",
     "student_maze",
     "watch",
+    "watch_code",
 ]
 
 # These load on first use, so that `import mazelib` needs neither Matplotlib nor ipywidgets.
@@ -64,6 +69,7 @@ _HOMES = {
     "feedback": "coach.checking.exercises",
     "Report": "coach.checking.report",
     "watch": "coach.watching.watch",
+    "watch_code": "coach.watching.program",
     "student_maze": "course.personal",
     "example": "formats.examples",
     "load": "formats.files",
@@ -73,6 +79,7 @@ _HOMES = {
     "export": "view.export",
     "Player": "view.player",
     "plot": "view.plot",
+    "plot_tree": "view.tree",
     "Quiz": "view.quiz",
 }
 
@@ -85,3 +92,14 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Add the magic `%%watch`. Importing mazelib in a notebook does this too."""
+    from .coach.watching.magic import register
+
+    register(shell)
+
+
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    load_ipython_extension(_shell)

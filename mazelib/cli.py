@@ -11,16 +11,18 @@ from pathlib import Path
 from typing import Any
 
 from .course.commands import add_course_actions
-from .formats.files import load, save
+from .formats.decoding import decode
+from .formats.files import load, read_file, save
 from .formats.reading import MAX_BYTES, parse
 from .generators import GENERATORS
 from .maze import Maze, MazeError
 from .solvers import SOLVERS
 from .trace.carving import carve, generate
 from .trace.solving import solve
+from .words import pluralize
 
 BAD_INPUT = 2
-EXIT_CODES = {"found": 0, "no_path": 1, "gave_up": 3}
+EXIT_CODES = {"found": 0, "no_path": 1, "gave_up": 3, "finished": 0, "crashed": 4, "stopped": 4}
 EXPORTS = ".png, .svg, .pdf, .gif, .html or .csv"
 
 
@@ -80,6 +82,25 @@ def _solve(options: argparse.Namespace) -> int:
     return EXIT_CODES[trace.outcome]
 
 
+def _watch(options: argparse.Namespace) -> int:
+    from .coach.watching.program import watch_in
+
+    source, program = decode(read_file(options.file)), options.file.resolve()
+    page = options.export and str(Path(options.export).absolute())  # the program may move
+    sys.argv, sys.path[0] = [str(options.file)], str(program.parent)  # as Python itself would
+    names = {"__name__": "__main__", "__file__": str(program)}
+    trace = watch_in(names, source, options.board, options.stack)
+    trace.title = program.name
+    steps = pluralize(len(trace), "step")
+    print(f"{steps}. {trace.summary}", *trace.notes, sep="\n", file=sys.stderr)
+    if trace.outcome == "crashed":
+        print(f"At the line: {trace.source[trace[-1].line].strip()}", file=sys.stderr)
+    _export(trace, page)
+    if not page:
+        print("To step through it, add --export run.html", file=sys.stderr)
+    return EXIT_CODES[trace.outcome]
+
+
 def _export(thing: Any, path: str | None) -> None:
     if path is not None:
         from .view.export import export
@@ -134,7 +155,9 @@ def _parser() -> argparse.ArgumentParser:
         return parser.add_argument
 
     parser = argparse.ArgumentParser(
-        prog="mazelib", epilog="Exit codes: 0 done, 1 no path, 2 bad input, 3 the search gave up."
+        prog="mazelib",
+        epilog="Exit codes: 0 done, 1 no path, 2 bad input, 3 the search gave up, "
+        "4 a watched program crashed or was stopped.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -160,6 +183,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--goal", type=_cell, metavar="ROW,COL", action="append", help="may be given again")
     add("--wall", help="the symbol that is a wall, such as 0")
     add("--show", choices=["both", "after", "route", "summary"], help="what to print")
+    add("--export", metavar="FILE", help=f"write the run: {EXPORTS}")
+
+    add = command(commands, "watch", _watch, "run a Python program, and record each of its lines")
+    add("file", type=Path, metavar="PROGRAM")
+    add("--board", help="a name or an expression for the grid to draw")
+    add("--stack", help="the name of the stack, queue or heap to show")
     add("--export", metavar="FILE", help=f"write the run: {EXPORTS}")
 
     course = commands.add_parser("course", help="for instructors: assignments, marks and exams")

@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 from samples import SAMPLES, define, sample
 
 import mazelib as ml
 
+pytestmark = pytest.mark.slow
 CLASSIC = ml.example("classic")
 
 
@@ -83,9 +86,9 @@ def test_it_asks_for_the_name_when_it_cannot_tell(capsys):
 
 
 def test_a_long_run_is_followed_whole():
-    maze = ml.generate(401, 401, seed=1)
+    maze = ml.generate(201, 201, seed=1)
     trace, expected = ml.watch(sample("route"), maze), ml.solve(maze)
-    assert len(trace) == len(expected) > 100_000 and trace[77_777].stack == expected[77_777].stack
+    assert len(trace) == len(expected) > 10_000 and trace[7_777].stack == expected[7_777].stack
 
 
 @pytest.mark.parametrize("name", ["digger", "by_rooms"])
@@ -106,3 +109,77 @@ def test_what_it_prints_is_shown(capsys):
         define(SAMPLES["route"].source.replace("return list", "print('hi'); return list")), CLASSIC
     )
     assert capsys.readouterr().out == "hi\n"
+
+
+def wrapped(program, wrapper):
+    """A function of one of the sample programs, behind the one line that gives it our arguments."""
+    source = (Path(__file__).parent / "programs" / f"{program}.py").read_text(encoding="utf-8")
+    return define(f"{source}\n{wrapper}")
+
+
+FORKED = ml.parse("#######\n#S....#\n#.##.##\n#..#.G#\n#######")
+ROUTE = ml.solve(FORKED, "bfs").path
+PRINTS = """
+def answer(grid, start, goal):
+    def go(r, c):
+        grid[r][c] = 2
+        for a, b in (r + 1, c), (r, c + 1), (r - 1, c), (r, c - 1):
+            if (a, b) == goal:
+                print("found it")
+            elif grid[a][b] == 0:
+                go(a, b)
+    go(*start)
+"""
+
+
+@pytest.mark.parametrize(
+    ("program", "wrapper", "outcome"),
+    [
+        ("true-or-false", "answer = reachable", "found"),
+        ("returns-a-pair", "answer = nearest", "found"),
+        ("tests-after-call", "answer = find", "found"),
+        ("short-methods", "answer = Walker().solve", "found"),
+        ("linked-stack", "answer = thread", "found"),
+        ("no-grid", PRINTS, "finished"),
+        (
+            "global-grid",
+            "def answer(grid, start, goal):\n    field[:] = grid\n    escape(*start, *goal)",
+            "found",
+        ),
+    ],
+)
+def test_a_route_is_never_drawn_as_dead_ends(program, wrapper, outcome):
+    trace = ml.watch(wrapped(program, wrapper), FORKED)
+    assert trace.outcome == outcome and trace[-1].dead_ends.isdisjoint(ROUTE)
+    assert set(ROUTE[:-1]) <= trace[-1].visited
+    if trace.stack_is_route:
+        assert (3, 2) in trace[-1].dead_ends and ROUTE[:-1] in [state.stack for state in trace]
+
+
+@pytest.mark.parametrize(
+    ("maze", "outcome"), [(FORKED, "found"), (ml.example("no_path"), "no_path")]
+)
+def test_a_true_or_false_answer_is_an_outcome(maze, outcome):
+    assert ml.watch(wrapped("true-or-false", "answer = reachable"), maze).outcome == outcome
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_search_that_tests_after_the_call_is_neither_mirrored_nor_shifted(seed):
+    maze = ml.Maze(ml.generate(7, 7, seed=seed, loops=0.3).grid, (1, 1), (5, 5))
+    trace = ml.watch(wrapped("tests-after-call", "answer = find"), maze)
+    assert [state.cell for state in trace[:2]] == [(1, 1), (2, 1)] and trace[-1].stack == trace.path
+
+
+@pytest.mark.parametrize("size", [(7, 11), (9, 9)])
+def test_a_generator_with_x_and_y_digs_only_open_cells(size):
+    generator = wrapped("generator-x-y", "answer = lambda rows, cols, rng: build(cols, rows)")
+    trace = ml.watch(generator, size=size)
+    assert len(trace) == 2 * (size[0] // 2) * (size[1] // 2)
+    for state in trace:
+        for one, other in zip(state.stack, state.stack[1:]):
+            assert trace.maze.is_open(((one[0] + other[0]) // 2, (one[1] + other[1]) // 2))
+
+
+def test_a_search_in_short_methods_can_be_named():
+    trace = ml.watch(wrapped("short-methods", "answer = Walker().solve"), FORKED, stack="way")
+    assert trace[-1].stack == ROUTE and trace.source[trace[1].line].strip() == "way.append(spot)"

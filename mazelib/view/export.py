@@ -18,7 +18,7 @@ from .editor import Editor
 from .page import to_page
 from .playback import Playback
 from .player import Player
-from .plot import Drawable, parts, to_figure
+from .plot import Drawable, is_program, parts, to_figure
 
 T = TypeVar("T")
 MAX_PAGE_STEPS, MAX_GIF_FRAMES = 100_000, 2000
@@ -74,8 +74,8 @@ def _picture(thing: Drawable | Player, kind: str) -> bytes:
         sheet = Playback(thing.traces).sheet(thing.slider.value or thing.slider.max)
         imsave(buffer, sheet.pixels, format=kind, dpi=150)
     else:
-        maze, _ = parts(thing)
-        dpi = max(200, max(maze.grid.shape) // 4 + 1)  # at least a pixel for each cell
+        side = 0 if is_program(thing) else max(parts(thing)[0].grid.shape)
+        dpi = max(200, side // 4 + 1)  # at least a pixel for each cell
         to_figure(thing, dpi).savefig(buffer, format=kind, dpi=dpi, facecolor="white")
     return buffer.getvalue()
 

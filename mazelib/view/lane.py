@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ..trace import Trace
+from ..trace.program.trace import ProgramTrace
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,5 +100,6 @@ class Lane(Protocol):
 def lane_for(trace: Trace) -> Lane:
     """The lane that suits a trace."""
     from .maze_lane import MazeLane  # here, because each kind of lane imports this module
+    from .program.lane import ProgramLane
 
-    return MazeLane(trace)
+    return ProgramLane(trace) if isinstance(trace, ProgramTrace) else MazeLane(trace)

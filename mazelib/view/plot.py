@@ -15,9 +15,12 @@ from matplotlib.ticker import MaxNLocator
 from ..maze import Cell, Maze, MazeError
 from ..measures import Measures
 from ..trace import State, Trace
+from ..trace.program.trace import ProgramState, ProgramTrace
 from ..words import pluralize
+from .program.board import BoardScene
 from .scene import SMALLEST, Scene, margin, strays
 from .style import COLORS, drawable_title
+from .tree import TreeScene
 
 Drawable = Maze | State | Trace | Measures
 HEAT = ListedColormap(colormaps["YlOrRd"](np.linspace(0.1, 0.8, 64)))  # never as dark as a wall
@@ -38,6 +41,8 @@ def plot(thing: Drawable, ax: Axes | None = None, *, mark: Iterable[Cell] = ()) 
         ax = _lay_out_still(plt.figure(dpi=100), thing)
     elif not isinstance(ax, Axes):
         raise MazeError(f"ax= must be one Matplotlib Axes, not {type(ax).__name__}.")
+    if is_program(thing):
+        return _draw_program(thing, ax)
     scene = _draw(thing, ax, with_legend=own_figure)
     try:
         scene.place("marked", np.array([(row, col) for row, col in mark], int))
@@ -49,7 +54,11 @@ def plot(thing: Drawable, ax: Axes | None = None, *, mark: Iterable[Cell] = ()) 
 def to_figure(thing: Drawable, dpi: float = 100, mark: Iterable[Cell] = ()) -> Figure:
     """The picture of `plot` in a figure that pyplot knows nothing of, so none piles up."""
     figure = Figure(dpi=dpi)
-    _draw(thing, _lay_out_still(figure, thing), with_legend=True).place("marked", list(mark))
+    ax = _lay_out_still(figure, thing)
+    if is_program(thing):
+        _draw_program(thing, ax)
+    else:
+        _draw(thing, ax, with_legend=True).place("marked", list(mark))
     return figure
 
 
@@ -147,7 +156,30 @@ def ending(trace: Trace) -> str:
     return f"route of {pluralize(len(trace.route), 'cell')}"
 
 
+def is_program(thing: Drawable) -> bool:
+    """Is this the run of a whole program, or one of its states?"""
+    return isinstance(thing, ProgramTrace | ProgramState)
+
+
+def _draw_program(thing: Drawable, ax: Axes) -> Axes:
+    """Draw a program's board or, if it has none, its search tree."""
+    state = thing[-1] if isinstance(thing, ProgramTrace) else thing
+    assert isinstance(state, ProgramState)
+    trace = state.trace
+    if trace.board:
+        BoardScene(ax, trace, trace.board).show(state)
+    elif trace.tree:
+        TreeScene(ax, trace.tree).show(state.step)
+    else:
+        ax.set_axis_off()
+    title = f"{drawable_title(trace.title)[0]}\n{position(state)}"
+    ax.set_title(title, parse_math=False, fontsize=11, color=COLORS["ink"])
+    return ax
+
+
 def _lay_out_still(figure: Figure, thing: Drawable) -> Axes:
+    if is_program(thing):
+        return figure.add_axes((0.1, 0.04, 0.84, 0.76))
     return lay_out(figure, *parts(thing), title=0 if isinstance(thing, Maze) else 44)
 
 

@@ -34,7 +34,7 @@ class Call:
         self.job, self.send = job, send
         self.tracer = Tracer(job.max_lines, self.stop)
         self.output = _ShortOutput()
-        self._reported = threading.Lock()
+        self._lock, self._is_reported = threading.Lock(), False
 
     def stop(self) -> None:
         """Report what has happened so far."""
@@ -79,8 +79,15 @@ class Call:
             sys.settrace(None)
 
     def _report(self, run: Run) -> None:
-        if not self._reported.acquire(blocking=False):
-            return
+        with self._lock:  # the other thread waits here, so that its READY comes after the Run
+            if not self._is_reported:
+                self._is_reported = True
+                self.tracer.max_lines = (
+                    0  # if the function is still running, its next line stops it
+                )
+                self.send(self._completed(run))
+
+    def _completed(self, run: Run) -> Run:
         tracer = self.tracer
         run.printed, run.lines = self.output.getvalue(), tracer.lines
         run.used_library, run.recursed = tracer.used_library, tracer.recursed
@@ -88,7 +95,7 @@ class Call:
             run.place = place_of(frame, frame.f_lineno or frame.f_code.co_firstlineno)
         if tracer.observer:
             run.observed = tracer.observer.result()
-        self.send(run)
+        return run
 
 
 class _ShortOutput(io.StringIO):

@@ -27,8 +27,8 @@ class Observer(Protocol):
     def on_event(self, frame: FrameType, event: str, arg: Any) -> None:
         """Take a "call", "line", "return" or "exception" event of the student's own code."""
 
-    def on_neighbors(self, cell: Any) -> None:
-        """Take what the student passed to `Maze.neighbors`."""
+    def on_maze_call(self, method: str, maze: Any, cell: Any) -> None:
+        """Take what the student passed to `Maze.neighbors` or `Maze.is_open`."""
 
     def result(self) -> Any:
         """What it saw, as picklable data. Another thread may ask while the run goes on."""

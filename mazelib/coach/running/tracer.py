@@ -14,6 +14,7 @@ import numpy as np
 from ...maze import Maze
 from .job import Observer, Place
 
+_NEIGHBORS, _IS_OPEN = Maze.neighbors.__code__, Maze.is_open.__code__
 _MAZELIB = Path(__file__).resolve().parents[2]
 _SOLUTIONS = [_MAZELIB / name for name in ["solvers", "generators", "measures.py"]]
 _SITES = [folder for folder in site.getsitepackages() if folder.endswith("-packages")]
@@ -60,8 +61,9 @@ class Tracer:
         if not is_student_code(code.co_filename):
             if _is_solution(code.co_filename) and not code.co_name.startswith("<"):
                 self.used_library = True
-            if self.observer and code is Maze.neighbors.__code__:
-                self.observer.on_neighbors(frame.f_locals["cell"])
+            if self.observer and (code is _NEIGHBORS or code is _IS_OPEN):
+                arguments = frame.f_locals
+                self.observer.on_maze_call(code.co_name, arguments["self"], arguments["cell"])
             return None
         # A call from inside a comprehension has one more frame between it and its caller.
         if caller and (caller.f_code is code or (caller.f_back and caller.f_back.f_code is code)):

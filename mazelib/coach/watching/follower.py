@@ -1,162 +1,133 @@
-"""An observer that follows a student's containers."""
+"""Record one function in the child process, and send back only the cells of its containers."""
 
-import dis
-from collections import Counter, deque
+import linecache
 from collections.abc import Callable
-from functools import cache, partial
-from inspect import CO_GENERATOR
-from types import CodeType, FrameType
+from functools import partial
+from types import FrameType
 from typing import Any
 
-from ...maze import Cell, Maze
+from ...maze import Maze
+from ...trace.narration import ENTERS, LEAVES
+from ...trace.program.snapshots import Snapshot
 from ..running.job import Observer, Place
-from .containers import Getter, containers
-from .entries import Reader
-from .observation import Observation
-from .track import Track
+from .candidates import Candidate, candidates
+from .cells import FLAT, Ground
+from .grids import Read
+from .observation import Event, Followed, Observation
+from .recorder import Recorder
+from .track import Moment
 
-MAX_EVENTS = 1_000_000
-_SEQUENCES = (list, deque)
+CHECK_EVERY = 4096  # steps
 
 
 def follower(subject: Maze | tuple[int, int], stack: str | None = None) -> Callable[[], Observer]:
     """The `observer` for a Job that searches a maze, or that digs one of a size."""
-    return partial(Follower, subject, stack or True)
+    # A notebook's cells are in no file, so their text goes along.
+    cells = {
+        file: entry
+        for file, entry in linecache.cache.items()
+        if len(entry) > 1 and entry[1] is None
+    }
+    return partial(Follower, subject, stack, cells)
 
 
-class Follower:
-    """Follows every container that may be the stack, or only the one named `wanted`."""
+class Follower(Recorder):
+    """A recorder that stops a run which stands still, and reads its own recording."""
 
-    def __init__(self, subject: Maze | tuple[int, int], wanted: bool | str) -> None:
-        self.wanted, self.wants_stop = wanted, False
-        self.lines = 0
-        self.place: Place | None = None
-        self.functions: dict[int, Place] = {}
-        self.asked: list[Cell] = []
+    def __init__(
+        self, subject: Maze | tuple[int, int], stack: str | None, cells: dict[str, Any]
+    ) -> None:
+        super().__init__(for_every_line=False)
+        linecache.cache.update(cells)
         self._maze = subject if isinstance(subject, Maze) else None
-        self._reader = Reader(self._maze, (0, 0) if isinstance(subject, Maze) else subject)
-        rows, cols = subject.grid.shape if isinstance(subject, Maze) else subject
-        self._patience = 475_000 + 40 * rows * cols  # lines in which no container changes
-        self._variables: dict[int, Any] = {}  # of the latest call of each function
-        self._visits: Counter[Place] = Counter()
-        self._is_new_line = True
-        self._last_change = 0, 0  # the events so far, and the lines that had run by then
-        self._tried: set[tuple[int, str]] = set()
-        self._tracks: dict[Track, Getter] = {}
-        self._calls: dict[int, Track] = {}
-        self._entered: dict[FrameType, Track] = {}
-        self._unwound: Counter[Track] = Counter()
-
-    def result(self) -> Observation:
-        """Every container that may be the stack, the likeliest first."""
-        tracks = [*self._calls.values(), *list(self._tracks)]
-        tracks = [track for track in tracks if track.rank() or isinstance(self.wanted, str)]
-        tracks.sort(key=lambda track: track.rank() or (False, False, False, 0), reverse=True)
-        found = [track.followed(self._unwound[track]) for track in tracks]
-        followed = [one for one in found if one.events]
-        return Observation(followed, self.asked[:], list(self.functions.values()))
-
-    def on_neighbors(self, cell: Any) -> None:
-        """Note a cell whose neighbors were asked for."""
-        if len(self.asked) < 1000 and (read := self._reader.read(cell, ((), 0, 1, "row, col"))):
-            self.asked.append(read)
+        self._shape = (subject.rows, subject.cols) if isinstance(subject, Maze) else subject
+        self._stack = stack
+        self._patience = 475_000 + 40 * self._shape[0] * self._shape[1]  # steps with no change
+        self._max_changes = min(1_000_000, 100_000 + 10 * self._shape[0] * self._shape[1])
+        self._changes = self._last_change = self._next_check = 0
 
     def on_event(self, frame: FrameType, event: str, arg: Any) -> None:
-        """Catch up with the containers, or note a new call."""
-        code = frame.f_code
-        if event != "call":
-            if id(code) in self.functions:
-                self._follow(frame, event)
-        elif code.co_name[0] != "<" and not _is_small_method(code):
-            first = code.co_firstlineno
-            self.functions[id(code)] = Place(code.co_filename, first, first)
-            if frame not in self._entered:  # a generator is "called" again each time it resumes
-                self._enter(frame)
+        """Record an event, and now and then see whether the run is getting anywhere."""
+        super().on_event(frame, event, arg)
+        step = len(self.actions)
+        if step >= self._next_check:
+            self._next_check = step + CHECK_EVERY
+            changes = sum(len(track.changes) for track in self.tracks)
+            changes += sum(one.calls for one in self.functions.values() if one.is_recursive)
+            if changes != self._changes:
+                self._changes, self._last_change = changes, step
+            self.wants_stop = (
+                changes > self._max_changes or step - self._last_change > self._patience
+            )
 
-    def _follow(self, frame: FrameType, event: str) -> None:
-        self.lines += 1
-        code = frame.f_code
-        here = Place(code.co_filename, code.co_firstlineno, frame.f_lineno or code.co_firstlineno)
-        self._variables[id(code)] = frame.f_locals
-        if self._is_new_line:  # only a line's first runs can bring a new variable
-            self._discover(frame)
-        for track, look in self._tracks.items():
-            if isinstance(items := look(), _SEQUENCES):
-                track.sync(items, self.place or here)
-        self.place = here
-        visits = self._visits[here] = self._visits[here] + 1
-        self._is_new_line = visits <= 2
-        if event == "return":
-            self._leave(frame, here)
-        if self.lines % 256 == 0:
-            self._prune()
+    def result(self) -> Observation:
+        """Every container that holds cells, the likeliest stack first."""
+        found = [one for one in candidates(self, self._ground()) if one.has_cells]
+        if self._stack:
+            found = [one for one in found if one.is_named(self._stack)]
+        else:  # a list that is filled once, and then stays as it is, holds no search
+            found = [one for one in found if one.span > 0 or len(one.changes) == 1]
+        functions = [Place(f.file, f.first_line, f.first_line) for f in self.functions.values()]
+        return Observation(list(map(self._as_followed, found)), self.asked[:], functions)
 
-    def _enter(self, frame: FrameType) -> None:
-        code = frame.f_code
-        track = self._calls.get(id(code))
-        if track is None and self.wanted in (True, code.co_name):
-            track = self._calls[id(code)] = Track(code.co_name, self._reader, is_calls=True)
-        if track and (track.is_nested or len(track.events) < 40):  # or it is a mere helper
-            names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-            arguments = {name: frame.f_locals.get(name) for name in names}
-            is_inner = track.entries and self.place
-            track.push(arguments, is_inner or self.functions[id(code)])
-            self._entered[frame] = track
-            self._unwound[track] = 0
+    def _ground(self) -> Ground:
+        """The lookups in any grid of the maze's size, or of that size with a wall all round."""
+        rows, cols = self._shape
+        reads = []
+        for step, (row, col), shape, names in list(self.grids.reads):
+            if shape == (rows, cols):
+                reads.append(Read(step, (row, col), shape, names))
+            elif shape == (rows + 2, cols + 2) and self._maze:
+                reads.append(Read(step, (row - 1, col - 1), shape, names))
+        if self._maze:
+            forms = ["row, col", "x, y", "padded", "padded x, y", FLAT]
+        else:
+            forms = ["row, col", "x, y", "rooms", "rooms as x, y"]
+        return Ground(self._shape, reads, forms, self._maze, is_given=True)
 
-    def _leave(self, frame: FrameType, here: Place) -> None:
-        last = dis.opname[frame.f_code.co_code[frame.f_lasti]]
-        returns = last.startswith("RETURN")
-        if frame in self._entered and (returns or not frame.f_code.co_flags & CO_GENERATOR):
-            track = self._entered.pop(frame)
-            track.pop(here)
-            self._unwound[track] = 0 if returns else self._unwound[track] + 1  # by an exception
-        if returns and (caller := frame.f_back) and id(caller.f_code) in self.functions:
-            self.place = Place(*self.functions[id(caller.f_code)][:2], caller.f_lineno)
-            self._is_new_line |= self._visits[self.place] <= 2
+    def _as_followed(self, one: Candidate) -> Followed:
+        events: list[Event] = []
+        answers = set()
+        for change, entry, moment in one.changes:
+            cell = one.cells[entry]
+            if cell is None:
+                continue
+            call = moment.call
+            event = Event(change, cell, self._place(moment))
+            is_return = one.track.is_calls and change == LEAVES
+            if is_return and (call.ending != "returns" or not _says_no(call.result)):
+                answers.add(len(events))
+            is_replaced = change == ENTERS and events[-1:] == [Event(LEAVES, cell, event.place)]
+            if is_replaced and not one.track.is_calls:  # as by `stack[-1] = (cell, next_way)`
+                events.pop()
+            else:
+                events.append(event)
+        track = one.track
+        return Followed(
+            track.name,
+            events,
+            is_calls=track.is_calls,
+            begins_at_an_end=bool(one.fit.beginning) or not self._maze,
+            was_popped=any(event.change == LEAVES for event in events),
+            is_one_object=not track.is_made_anew,
+            kind=one.kind,
+            is_route=one.is_route,
+            answers=frozenset(answers),
+        )
 
-    def _discover(self, frame: FrameType) -> None:
-        code, shared, variables = frame.f_code, frame.f_globals, self._variables
-        names = {name: shared[name] for name in code.co_names if name in shared}
-        own = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
-
-        def get(name: str) -> Any:
-            return (variables[id(code)] if name in own else shared).get(name)
-
-        known = [look() for look in self._tracks.values()]
-        start, wanted = self._maze.start if self._maze else None, self.wanted
-        for name, look in containers(names | dict(frame.f_locals), get, start):
-            is_wanted = wanted is True or f".{wanted}." in f".{name}."
-            if is_wanted and (id(code), name) not in self._tried:
-                items = look()
-                if not any(items is other for other in known):
-                    self._tried.add((id(code), name))
-                    self._tracks[Track(name, self._reader)] = look
-                    known.append(items)
-
-    def _prune(self) -> None:
-        """End a run that is too long or stands still, and drop the tracks that cannot win."""
-        tracks = [*self._calls.values(), *self._tracks]
-        events = sum(len(track.events) for track in tracks)
-        if events != self._last_change[0]:
-            self._last_change = events, self.lines
-        if events > MAX_EVENTS or self.lines - self._last_change[1] > self._patience:
-            self.wants_stop = True
-        if self.lines & (self.lines - 1) or self.wanted is not True:  # at each power of two
-            return
-        ranks = {track: track.rank() for track in tracks}
-        has_winner = any(rank and all(rank[:3]) for rank in ranks.values())
-        for track in list(self._tracks):
-            is_junk = len(track.events) > 1 and not ranks[track] and self.lines > 4096
-            if is_junk or (has_winner and track.is_rebound):
-                del self._tracks[track]
+    def _place(self, moment: Moment) -> Place:
+        """The line to light. For a change inside a method such as `push`, that is its caller's."""
+        call, line = moment.call, moment.line
+        while call.function.is_short_method and not call.function.is_recursive:
+            if call.parent is None or call.parent.parent is None:
+                break
+            call, line = call.parent, call.called_from
+        return Place(self.lines[line].file, call.function.first_line, self.lines[line].line_number)
 
 
-@cache
-def _is_small_method(code: CodeType) -> bool:
-    """Is it a method like `push`, for which the line to light is the one that called it?"""
-    is_method = "." in code.co_qualname.rpartition("<locals>.")[2] and code.co_argcount > 0
-    loops = any("BACKWARD" in step.opname for step in dis.get_instructions(code))
-    lines = {line for _, _, line in code.co_lines()}
-    calls_itself = code.co_name in code.co_names and code.co_argcount > 1 and len(lines) > 3
-    return is_method and not loops and not calls_itself and len(lines) <= 8
+def _says_no(result: Any) -> bool:
+    """Is this snapshot of a result false or empty, or a pair such as `False, steps`?"""
+    value = result.items if type(result) is Snapshot else result
+    if type(value) is tuple and value:
+        return value[0] is False or value[0] is None
+    return not value

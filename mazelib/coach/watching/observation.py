@@ -26,6 +26,9 @@ class Followed(NamedTuple):
     is_one_object: bool = False  # rather than a new list each time
     kind: Container = "list"
     is_route: bool = False  # whether each entry leads on from the one below it
+    answers: frozenset[int] = (
+        frozenset()
+    )  # the events at which a call raised, or gave anything but no
 
     @property
     def variable(self) -> str:

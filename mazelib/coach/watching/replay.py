@@ -1,153 +1,206 @@
-"""Turn what a student's function did into a Trace."""
+"""Turn the pushes and pops of a student's function into a Trace."""
 
-import inspect
-import linecache
 from collections import Counter
-from contextlib import suppress
-from textwrap import dedent
-from tokenize import TokenError
+from dataclasses import replace
 
 import numpy as np
 
 from ...maze import OPEN, WALL, Cell, Maze
-from ...measures import manhattan
+from ...measures import manhattan, measure
 from ...trace import Outcome, Trace
 from ...trace.log import Edits, Log
-from ...trace.narration import ENTERS, LEAVES, Container, Narration, StepKind
+from ...trace.narration import ENTERS, LEAVES, Narration, StepKind
 from ...words import pluralize
-from ..running.faults import Symptom, how_it_failed, returned_path, search_fault
+from ..running.faults import how_it_failed, path_fault, returned_path
 from ..running.job import Place, Run
+from .listing import Listing
 from .observation import Event, Followed, observation
-from .track import behavior
 
 FAR = 30_000  # a cell further off the grid than this is stored as if it were here
 
 
 def replay(name: str, run: Run, maze: Maze, digs: bool = False) -> Trace:
     """The run as a Trace of its likeliest stack or, with none, of the path that it returned."""
-    path, seen = None if digs else returned_path(run), observation(run)
-    stack = seen.followed[0] if seen.followed else _stand_in(seen.functions, path or [maze.start])
-    events = stack.events[: 2000 + 10 * maze.grid.size if run.ending == "stopped" else None]
-    container, is_route = behavior(events, reach=1 + digs)
-    source, line_of = _listing(seen.functions, {place[:2] for _, _, place in events}, run.place)
+    path, seen = None if digs else _path_in(run), observation(run)
+    if seen.followed:
+        stack = seen.followed[0]
+    else:
+        place = seen.functions[0] if seen.functions else Place("", 1, 1)
+        cells = path or [maze.start]
+        stack = Followed("", [Event(ENTERS, cell, place) for cell in cells], kind="stack")
+        stack = stack._replace(is_route=True)
+    events = stack.events
+    if run.ending == "stopped":
+        events = events[: 2000 + 10 * maze.grid.size]
+    may_lead_to_goal = set() if digs else _pops_on_a_route(stack, events, maze, path)
+    if stack.is_calls:  # the calls that only hand an answer or an exception up are no backtracking
+        end = len(events)
+        while events[end - 1].change == LEAVES and (
+            end - 1 in may_lead_to_goal or (run.ending != "returned" and end - 1 in stack.answers)
+        ):
+            end -= 1
+        events = events[:end]
 
-    on_path, last_push = set(path or ()), max(i for i, e in enumerate(events) if e[0] == ENTERS)
-    if stack.is_calls and path:  # the calls that return after the goal are no backtracking
-        unwinding = (i for i in range(last_push + 1, len(events)) if events[i][1] in on_path)
-        events = events[: next(unwinding, None)]
-    moves: dict[StepKind, int] = {}
-    steps, inside, popped = [], Counter[Cell](), set[Cell]()
-    for index, (change, cell, place) in enumerate(events):
-        inside[cell] += change
-        following = events[index + 1] if index + 1 < len(events) else (LEAVES, None)
-        if change == ENTERS:
-            dead_end, words = False, _push_words(maze, cell, digs, inside[cell] > 1, cell in popped)
-        else:
-            dead_end = container == "stack" and not inside[cell]
-            dead_end &= cell not in on_path or (is_route and index < last_push)
-            dead_end &= following[:2] != (ENTERS, cell) if is_route else following[0] == LEAVES
-            dead_end &= digs or (maze.is_open(cell) and cell not in maze.goals)
-            words = ": it leads nowhere new" * dead_end
-            popped.add(cell)
-        action = "push" if change == ENTERS else "pop"
-        reason = _verb(stack, container, action) + words + "."
-        move = StepKind(action, line_of.get(place[::2], 0), reason, change, dead_end)
-        steps.append(moves.setdefault(move, len(moves)))
-    cells = [cell for _, cell, _ in events]
-
-    outcome, summary = _ending(run, maze, digs)
+    listing = Listing()
+    places = [event.place for event in events] + seen.functions[:1] + [run.place or events[0].place]
+    listing.add_blocks((place.file, place.first_line) for place in set(places))
+    kinds = _step_kinds(stack, events, maze, digs, may_lead_to_goal, listing)
+    cells = [event.cell for event in events]
+    outcome, summary = _ending(run, maze, digs, path, reached={*cells} >= {maze.start, maze.goal})
     if run.ending != "returned":
-        line = line_of.get(run.place[::2], 0) if run.place else 0
-        action = "crash" if run.ending == "crashed" else "stop"
-        steps.append(moves.setdefault(StepKind(action, line, lambda *_: summary), len(moves)))
-        cells.append(events[min(last_push, len(events) - 1)][1])
-    script = Narration(name, source, {}, container, _label(stack, container), is_route)
-    log = Log(script, list(moves), steps, _near(cells))
-    edits = _infer_digging(maze, events, len(steps) - 1) if digs else None
+        line = listing.index(run.place.file, run.place.line) if run.place else 0
+        kinds.append(StepKind("crash" if run.ending == "crashed" else "stop", line, summary))
+        cells.append(next(event.cell for event in reversed(events) if event.change == ENTERS))
+
+    source = listing.lines or ["(Python has no source text for this function)"]
+    words = Narration(name, source, {}, stack.kind, _label(stack), stack.is_route)
+    code_of = {kind: code for code, kind in enumerate(dict.fromkeys(kinds))}
+    log = Log(words, list(code_of), [code_of[kind] for kind in kinds], _near(cells))
+    edits = _infer_digging(maze, events, len(kinds) - 1) if digs else None
     return Trace(maze, log, outcome, summary, path and _near(path), edits)
 
 
-def _stand_in(functions: list[Place], cells: list[Cell]) -> Followed:
-    place = functions[0] if functions else Place("", 0, 0)
-    return Followed("", [Event(ENTERS, cell, place) for cell in cells])
+def _path_in(run: Run) -> list[Cell] | None:
+    """The path that it returned, alone or beside something else, as in `return path, steps`."""
+    parts = run.value if isinstance(run.value, tuple) else ()
+    paths = [returned_path(replace(run, value=value)) for value in (run.value, *parts)]
+    return next((path for path in paths if path), None)
 
 
-def _label(stack: Followed, container: Container) -> str:
+def _pops_on_a_route(
+    stack: Followed, events: list[Event], maze: Maze, path: list[Cell] | None
+) -> set[int]:
+    """The indexes of the pops whose cell may have led to a goal, and so is no dead end."""
+    found = set()
+    on_path, last_push = set(path or ()), max(i for i, e in enumerate(events) if e.change == ENTERS)
+    goals = set(maze.goals)
+    if goals.isdisjoint(event.cell for event in events):  # it may test for the goal before a push
+        goals = {cell for goal in goals for cell in maze.neighbors(goal)}
+    depth = depth_at_goal = 0
+    for index, event in enumerate(events):
+        if event.change == ENTERS:
+            depth += 1
+            if event.cell in goals:
+                depth_at_goal = depth
+            continue
+        is_on_path = event.cell in on_path and (index > last_push or not stack.is_route)
+        was_under_goal = depth <= depth_at_goal and (stack.is_route or event.cell in goals)
+        if is_on_path or was_under_goal or index in stack.answers:
+            found.add(index)
+        depth -= 1
+        depth_at_goal = min(depth_at_goal, depth)
+    return found
+
+
+def _step_kinds(
+    stack: Followed,
+    events: list[Event],
+    maze: Maze,
+    digs: bool,
+    may_lead_to_goal: set[int],
+    listing: Listing,
+) -> list[StepKind]:
+    kinds = []
+    held: Counter[Cell] = Counter()
+    for index, (change, cell, place) in enumerate(events):
+        line = listing.index(place.file, place.line)
+        if change == ENTERS:
+            reason = f"{_push_verb(stack)}{_about(maze, cell, digs, held)}."
+            kinds.append(StepKind("push", line, reason, ENTERS))
+            held[cell] += 1
+            continue
+        held[cell] -= 1
+        following = events[index + 1] if index + 1 < len(events) else None
+        if following and following.change == ENTERS:
+            # On a route it may be put straight back. Otherwise, what is pushed next comes from it.
+            goes_on = following.cell == cell or not stack.is_route
+        else:
+            goes_on = False
+        is_dead_end = (
+            stack.kind == "stack"
+            and not (goes_on or held[cell] or index in may_lead_to_goal)
+            and (digs or maze.is_open(cell))
+        )
+        reason = _pop_verb(stack) + (": it leads nowhere new." if is_dead_end else ".")
+        kinds.append(StepKind("pop", line, reason, LEAVES, is_dead_end))
+    return kinds
+
+
+def _label(stack: Followed) -> str:
     if stack.is_calls:
         return f"Calls of {stack.name}"
-    if stack.variable == container:
-        return ""
-    return f"{container.capitalize()}: {stack.variable}" if stack.name else "The result"
+    if not stack.name:
+        return "The result"
+    return "" if stack.variable == stack.kind else f"{stack.kind.capitalize()}: {stack.variable}"
 
 
 def _near(cells: list[Cell]) -> list[Cell]:
     return [(max(-FAR, min(FAR, row)), max(-FAR, min(FAR, col))) for row, col in cells]
 
 
-def _verb(stack: Followed, container: Container, action: str) -> str:
+def _push_verb(stack: Followed) -> str:
     if not stack.name:
         return "No stack could be followed, so this is only the result: {cell}"
     if stack.is_calls:
-        return (
-            f"Call {stack.name} on {{cell}}" if action == "push" else "The call on {cell} returns"
-        )
-    if container == "stack":
-        return f"{action.capitalize()} {{cell}}"
-    oldest = ", the oldest entry" * (container == "queue")
-    return "Add {cell}" if action == "push" else f"Take out {{cell}}{oldest}"
+        return f"Call {stack.name} on {{cell}}"
+    return "Push {cell}" if stack.kind == "stack" else "Add {cell}"
 
 
-def _push_words(maze: Maze, cell: Cell, digs: bool, is_inside: bool, was_inside: bool) -> str:
+def _pop_verb(stack: Followed) -> str:
+    if stack.is_calls:
+        return "The call on {cell} returns"
+    verbs = {"stack": "Pop {cell}", "queue": "Take out {cell}, the oldest entry"}
+    return verbs.get(stack.kind, "Take out {cell}")
+
+
+def _about(maze: Maze, cell: Cell, digs: bool, held: Counter[Cell]) -> str:
+    """A few words on a cell that is being pushed."""
     if not maze.in_bounds(cell):
         return ", which is outside the grid"
     if not digs and not maze.is_open(cell):
         return ", which is a wall"
-    if is_inside or was_inside:
-        return ", which is in there already" if is_inside else ", which has had its turn before"
+    if cell in held:
+        return ", which is in there already" if held[cell] else ", which has had its turn before"
     if not digs and cell in (maze.start, maze.goal):
         return ", the start" if cell == maze.start else ", the goal"
     return ", reached for the first time"
 
 
-def _ending(run: Run, maze: Maze, digs: bool) -> tuple[Outcome, str]:
+def _ending(
+    run: Run, maze: Maze, digs: bool, path: list[Cell] | None, reached: bool
+) -> tuple[Outcome, str]:
     if run.ending != "returned":
         return run.ending, f"It {how_it_failed(run)}."
     if digs:
         return "carved", "It returned this grid."
-    path = returned_path(run)
-    outcome: Outcome = "found" if path else "no_path"
-    if fault := search_fault(run, maze):
-        return "gave_up" if fault.symptom is Symptom.WRONG_TYPE else outcome, f"It {fault.words}."
-    if path is None:
-        return outcome, f"It returned {run.shown}, and indeed there is no path."
-    return outcome, f"It returned a route of {pluralize(len(path), 'cell')}."
-
-
-def _listing(
-    functions: list[Place], active: set[tuple[str, int]], last: Place | None
-) -> tuple[list[str], dict[tuple[str, int], int]]:
-    """The source of the functions that matter, and where each of their lines is in it."""
-    source: list[str] = []
-    line_of: dict[tuple[str, int], int] = {}
-    for file, first in sorted(active | {place[:2] for place in [*functions[:1], last] if place}):
-        block = []
-        if (file, first) not in line_of:  # or it is inside one that is listed
-            with suppress(SyntaxError, TokenError):
-                block = inspect.getblock(linecache.getlines(file)[first - 1 :])
-        source += [""] * bool(source and block)
-        line_of |= {(file, first + index): len(source) + index for index in range(len(block))}
-        source += dedent("".join(block)).expandtabs(4).split("\n")[: len(block)]
-    return source or ["(Python has no source text for this function)"], line_of
+    if path:
+        if fault := path_fault(path, maze):
+            return "found", f"It {fault.words}."
+        return "found", f"It returned a route of {pluralize(len(path), 'cell')}."
+    answer = run.value[0] if isinstance(run.value, tuple) and run.value else run.value
+    says_no = not answer or answer == -1
+    if measure(maze).distances[maze.goal] < 0:
+        if says_no:
+            return "no_path", f"It returned {run.shown}, and indeed there is no path."
+        return "finished", f"It returned {run.shown}. There is no path."
+    if reached:
+        return "found", f"It reached the goal, and returned {run.shown}."
+    if answer is True:
+        return "found", f"It returned {run.shown}, and indeed there is a path."
+    if says_no and not (answer is None and (run.printed or run.changed_arguments)):
+        return "no_path", f"It returned {run.shown}, but there is a path."
+    return "finished", f"It returned {run.shown}."  # its answer may be in what it printed
 
 
 def dug_at(events: list[Event], shape: tuple[int, ...]) -> dict[Cell, int]:
     """The step at which a generator first pushed each cell, or pushed past it."""
     steps: dict[Cell, int] = {}
     stack: list[Cell] = []
-    for step, (change, cell, _) in enumerate(events):
-        if change == LEAVES:
+    for step, event in enumerate(events):
+        if event.change == LEAVES:
             stack.pop()
             continue
+        cell = event.cell
         behind = stack[-1] if stack and manhattan(stack[-1], cell) == 2 else cell
         for row, col in [cell, ((cell[0] + behind[0]) // 2, (cell[1] + behind[1]) // 2)]:
             if 0 <= row < shape[0] and 0 <= col < shape[1]:

@@ -2,169 +2,126 @@
 
 from collections import deque
 from collections.abc import Sequence
-from itertools import takewhile
-from typing import Any
+from itertools import compress, count
+from operator import is_, is_not
+from typing import Any, NamedTuple
 
-from ...maze import Cell
-from ...measures import manhattan
-from ...trace.narration import ENTERS, LEAVES, Container
-from ..running.job import Place
-from .entries import Key, Reader
-from .observation import Event, Followed
+from ...trace.narration import ENTERS, LEAVES
+from ...trace.program.calls import Call
+from ...trace.program.snapshots import snapshot
 
-SAMPLE = 64  # the pushes that are read in every way, before one way is chosen
 SMALL = 32  # up to this length, a change is found by comparing every entry
 
 
+class Moment(NamedTuple):
+    """When something changed, and the call and the number of the line that changed it."""
+
+    step: int
+    call: Call
+    line: int
+
+
+class Change(NamedTuple):
+    """An entry entered or left."""
+
+    change: int  # ENTERS or LEAVES
+    entry: int  # an index into the track's entries
+    moment: Moment
+
+
 class Track:
-    """A copy of a container, kept up to date, and the events that it took to do so."""
+    """All that went into and out of one container, or one recursive function."""
 
-    def __init__(self, name: str, reader: Reader, is_calls: bool = False) -> None:
-        self.name, self.reader, self.is_calls = name, reader, is_calls
-        self.entries: deque[Any] = deque()
-        self.numbers: deque[int] = deque()  # for each entry, which push it was
-        self.events: list[tuple[int, int, Place]] = []
-        self.changes = self.pops = 0
-        self.is_rebound = self.is_shuffled = self.is_nested = False
-        self._items: Sequence[Any] | None = None
-        self._sample: list[dict[Key, Cell]] = []
-        self._key: Key | None = None
-        self._later: list[Cell | None] = []
+    def __init__(self, name: str, is_calls: bool = False) -> None:
+        self.names = [name]  # all that it is known by
+        self.is_calls = is_calls
+        self.entries: list[Any] = []  # a snapshot of each, as it was when it entered
+        self.changes: list[Change] = []
+        self.pops = 0  # without those of a fresh start
+        self.is_made_anew = False  # whether the name has held more than one list
+        self.fresh_starts = 0  # how often it took another list, with none of the same entries
+        self.container: Sequence[Any] | None = None
+        self._items: deque[Any] = deque()  # what the container held when we last looked
+        self._numbers: deque[int] = deque()  # the index in `entries` of each of those
 
-    def push(self, entry: Any, place: Place) -> None:
-        """Note a new entry at the end."""
-        self.is_nested |= bool(self.entries)
-        self.entries.append(entry)
-        self.numbers.append(self._enter(entry, place))
+    @property
+    def name(self) -> str:
+        """Its first name. Outside its own methods, an object has a better name than `self`."""
+        return next((name for name in self.names if not name.startswith("self.")), self.names[0])
 
-    def pop(self, place: Place) -> None:
-        """Note that the last entry is gone."""
-        self.entries.pop()
-        self._leave(self.numbers.pop(), place)
+    def update(self, items: Sequence[Any], moment: Moment) -> bool:
+        """Catch up with the container, and say whether it had changed."""
+        old, size = self._items, len(items)
+        is_another = items is not self.container
+        if is_another:
+            self.is_made_anew = self.is_made_anew or bool(self.changes)
+            self.container = items
+        elif size == len(old) and _looks_the_same(old, items):
+            return False
+        pops_before, held_before = self.pops, len(old)
+        if min(size, len(old)) <= SMALL or not self._update_ends(items, moment):
+            self._update_all(items, moment)
+        if is_another and self.pops - pops_before == held_before:
+            self.fresh_starts += 1
+            self.pops = pops_before
+        return True
 
-    def sync(self, items: Sequence[Any], place: Place) -> None:
-        """Catch up with the container. A change at either end takes constant time."""
-        old, size = self.entries, len(items)
-        if items is not self._items:
-            self.is_rebound |= bool(self.events)
-            self._items = items
-        if size == len(old) and (not size or (items[-1] is old[-1] and items[0] is old[0])):
-            return
-        self.changes += 1
-        both = min(size, len(old))
-        if both <= SMALL or self.is_shuffled:
-            self._compare(list(items), place)
-        elif items[0] is old[0] and items[both - 2] is old[both - 2]:
-            for _ in range(len(old) - both + (items[both - 1] is not old[both - 1])):
-                self.pop(place)
+    def _update_ends(self, items: Sequence[Any], moment: Moment) -> bool:
+        """Follow a change at either end in constant time. False if it was some other change."""
+        old, size = self._items, len(items)
+        shared = min(size, len(old))
+        heap_parent = (size - 2) // 2  # a push onto a heap that moves anything moves this one
+        if all(items[i] is old[i] for i in (0, min(heap_parent, shared - 1), shared - 1)):
+            while len(old) > size:
+                old.pop()
+                self._leave(self._numbers.pop(), moment)
             while len(old) < size:
-                self.push(items[len(old)], place)
-        elif items[-1] is old[-1] and items[-both] is old[-both]:
+                old.append(items[len(old)])
+                self._numbers.append(self._enter(old[-1], moment))
+            return True
+        if items[-1] is old[-1] and items[-shared] is old[-shared]:
             while len(old) > size:
                 old.popleft()
-                self._leave(self.numbers.popleft(), place)
+                self._leave(self._numbers.popleft(), moment)
             while len(old) < size:
                 old.appendleft(items[size - len(old) - 1])
-                self.numbers.appendleft(self._enter(old[0], place))
-        else:
-            self._compare(list(items), place)
+                self._numbers.appendleft(self._enter(old[0], moment))
+            return True
+        return False
 
-    def rank(self) -> tuple[bool, bool, bool, int] | None:
-        """How likely this is to be the stack. None if it holds no search at all."""
-        if not (key := self._key or self._best_key()):
-            return None
-        cells = [cell for cell in self._sampled(key) if cell]
-        begins, score = self.reader.begins_at_an_end(cells), self.reader.score(cells)
-        moved = self.is_nested if self.is_calls else self.changes > 1 or len(self.events) == 1
-        if not moved or not (begins or (score > 2 and key[-1] != "flat")):
-            return None
-        return begins, self.pops > 0, not self.is_rebound, score
-
-    def followed(self, unwound: int) -> Followed:
-        """The events so far, by cell. An entry that is replaced by the same cell stays put."""
-        events, key = list(self.events), self._key or self._best_key()
-        cells = self._sampled(key) + self._later if key else []
-        kept: list[Event] = []
-        for change, number, place in events if key else ():
-            if (cell := cells[number]) is None:
-                continue
-            if change == ENTERS and kept[-1:] == [(LEAVES, cell, place)] and not self.is_calls:
-                kept.pop()
+    def _update_all(self, container: Sequence[Any], moment: Moment) -> None:
+        """Match entries by identity, so that a sort or a heap's sifting is no push or pop."""
+        old, items, numbers = list(self._items), list(container), list(self._numbers)
+        differing = list(compress(count(), map(is_not, old, items)))
+        moved: dict[int, list[int]] = {}
+        for index in reversed([*differing, *range(len(items), len(old))]):
+            moved.setdefault(id(old[index]), []).append(numbers[index])
+        numbers = numbers[: len(items)] + [-1] * (len(items) - len(old))
+        new = []
+        for index in [*differing, *range(len(old), len(items))]:
+            if moved.get(id(items[index])):
+                numbers[index] = moved[id(items[index])].pop()
             else:
-                kept.append(Event(change, cell, place))
-        del kept[len(kept) - unwound :]  # the calls that an exception ended
-        begins, was_popped, is_one_object, _ = self.rank() or (False, False, False, 0)
-        kind, is_route = behavior(kept, reach=1 if self.reader.maze else 2)
-        return Followed(
-            self.name, kept, self.is_calls, begins, was_popped, is_one_object, kind, is_route
-        )
+                new.append(index)
+        for number in sorted((number for gone in moved.values() for number in gone), reverse=True):
+            self._leave(number, moment)
+        if new and new[-1] == len(new) - 1 < len(items) - 1:  # added at the front, as by insert
+            new.reverse()
+        for index in new:
+            numbers[index] = self._enter(items[index], moment)
+        self._items, self._numbers = deque(items), deque(numbers)
 
-    def _sampled(self, key: Key) -> list[Cell | None]:
-        cells = [ways.get(key) for ways in self._sample]
-        if self.is_calls and self.reader.maze and cells[0] is None:  # as in `def f(cell=None)`
-            cells[0] = self.reader.maze.start
-        return cells
+    def _enter(self, item: Any, moment: Moment) -> int:
+        self.entries.append(snapshot(item))
+        self.changes.append(Change(ENTERS, len(self.entries) - 1, moment))
+        return len(self.entries) - 1
 
-    def _compare(self, items: list[Any], place: Place) -> None:
-        """Match entries by identity, so that a sort or a heap's sifting is no event."""
-        old, numbers = list(self.entries), list(self.numbers)
-        same = sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], zip(old, items)))
-        waiting: dict[int, list[int]] = {}
-        for index in reversed(range(same, len(old))):
-            waiting.setdefault(id(old[index]), []).append(index)
-        was = [at.pop() if (at := waiting.get(id(item))) else None for item in items[same:]]
-        for index in sorted((index for at in waiting.values() for index in at), reverse=True):
-            self._leave(numbers[index], place)
-
-        stayed = [(now, index) for now, index in enumerate(was, same) if index is not None]
-        self.is_shuffled |= len({now - index for now, index in stayed}) > (0 if same else 1)
-        new = [now for now, index in enumerate(was, same) if index is None]
-        at_front = stayed and new and new[-1] < stayed[0][0]
-        number_at = {now: numbers[index] for now, index in stayed}
-        for now in reversed(new) if at_front else new:
-            number_at[now] = self._enter(items[now], place)
-        self.entries = deque(items)
-        self.numbers = deque(numbers[:same] + [number_at[now] for now in range(same, len(items))])
-
-    def _enter(self, entry: Any, place: Place) -> int:
-        number = len(self._sample) + len(self._later)
-        if number < SAMPLE:
-            self._sample.append(self.reader.every_way(entry))
-        else:
-            self._key = self._best_key() if number == SAMPLE else self._key
-            self._later.append(self._key and self.reader.read(entry, self._key))
-        self.events.append((ENTERS, number, place))
-        return number
-
-    def _leave(self, number: int, place: Place) -> None:
+    def _leave(self, entry: int, moment: Moment) -> None:
         self.pops += 1
-        self.events.append((LEAVES, number, place))
-
-    def _best_key(self) -> Key | None:
-        readings: dict[Key, list[Cell]] = {}
-        for ways in list(self._sample):
-            for key, cell in ways.items():
-                readings.setdefault(key, []).append(cell)
-        return max(readings, key=lambda key: self.reader.score(readings[key]), default=None)
+        self.changes.append(Change(LEAVES, entry, moment))
 
 
-def behavior(events: list[Event], reach: int = 1) -> tuple[Container, bool]:
-    """What kind of container it behaves as, and whether its entries make a route."""
-    held: deque[Cell] = deque()
-    newest = oldest = True
-    strides = pushes = 0
-    for change, cell, _ in events:
-        if change == ENTERS:
-            pushes += bool(held)
-            strides += bool(held) and manhattan(held[-1], cell) <= reach
-            held.append(cell)
-            continue
-        newest, oldest = newest and held[-1] == cell, oldest and held[0] == cell
-        if not (newest or oldest):
-            return "list", False
-        held.pop() if newest else held.popleft()
-    leaves_at_once = len(events) > 2 and events[1][0] == LEAVES and events[2][1] != events[0][1]
-    is_route = newest and strides >= 0.7 * pushes and not leaves_at_once
-    if newest and oldest and not is_route:  # it never had to choose between two entries
-        return "list", False
-    return "stack" if newest else "queue", is_route
+def _looks_the_same(old: Sequence[Any], items: Sequence[Any]) -> bool:
+    if len(old) > SMALL:
+        return items[0] is old[0] and items[-1] is old[-1]
+    return all(map(is_, old, items))

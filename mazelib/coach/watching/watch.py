@@ -64,7 +64,7 @@ def watch(
         arguments,
         observer=follower(maze or (rows, cols), stack),
         max_lines=1_500_000 + 150 * cells,
-        seconds=8 + cells / 5000,
+        seconds=15 + cells / 1500,
         megabytes=min(600 + cells // 100, 2000),
         recursion_limit=sys.getrecursionlimit(),
     )

@@ -1,0 +1,39 @@
+"""The source text that a player shows, and where each line that ran is in it."""
+
+import inspect
+import linecache
+from collections.abc import Iterable
+from contextlib import suppress
+from textwrap import dedent
+from tokenize import TokenError
+
+
+class Listing:
+    """Blocks of source, one after another."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self._index: dict[tuple[str, int], int] = {}
+
+    def add(self, file: str, first_line: int, block: list[str]) -> None:
+        """Add some lines of a file, as they are."""
+        if self.lines and block:
+            self.lines.append("")
+        for number, text in enumerate(block, first_line):
+            self._index[file, number] = len(self.lines)
+            self.lines.append(text.rstrip("\r\n"))
+
+    def add_blocks(self, starts: Iterable[tuple[str, int]]) -> None:
+        """Add the function or statement that begins at each (file, line), unless it is listed."""
+        for file, first_line in sorted(set(starts)):
+            if (file, first_line) not in self._index:
+                rest = linecache.getlines(file)[first_line - 1 :]
+                block = rest[:1]
+                if block and block[0].lstrip().startswith(("def ", "async def ", "@")):
+                    with suppress(SyntaxError, TokenError):
+                        block = inspect.getblock(rest)
+                self.add(file, first_line, dedent("".join(block)).split("\n")[: len(block)])
+
+    def index(self, file: str, line: int) -> int:
+        """Where a line of a file is in the listing. 0 if it has no text."""
+        return self._index.get((file, line), 0)

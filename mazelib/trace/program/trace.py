@@ -1,0 +1,231 @@
+"""A program's run as a Trace. A step is a line, a call or a return."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...maze import Cell
+from ..trace import Outcome, State, Trace
+from ..tree import SearchTree
+from .boards import BoardHistory, Rows
+from .calls import Call, OpenCall, VariableLog
+from .frontier import Frontier
+from .snapshots import shorten, to_text
+
+ACTIONS = ("line", "call", "return", "end", "crash", "stop")
+LINE, CALL, RETURN, END, CRASH, STOP = range(len(ACTIONS))
+MAX_TOLD = 3  # the changes of each kind that an explanation lists
+
+
+@dataclass(eq=False, repr=False)
+class ProgramTrace(Trace):
+    """What `watch_code` and `%%watch` give. It has no maze and no path."""
+
+    title: str
+    outcome: Outcome
+    summary: str
+    listing: list[str]
+    # For each step: its index in ACTIONS, its line of the listing, and its innermost call.
+    actions: NDArray[np.uint8]
+    lines: NDArray[np.int32]
+    call_numbers: NDArray[np.int32]
+    calls: list[Call]
+    variables: VariableLog
+    output: str
+    output_steps: NDArray[np.int32]  # from output_steps[k] on, it is output_lengths[k] long
+    output_lengths: NDArray[np.int32]
+    board: BoardHistory | None = None
+    marks: BoardHistory | None = None  # a second grid, such as `visited`
+    frontier: Frontier | None = None
+    tree: SearchTree | None = None
+    notes: list[str] = field(default_factory=list)  # which board and container these are
+
+    maze = None  # type: ignore[assignment]
+    route = None
+    digs = False
+
+    @property
+    def source(self) -> list[str]:
+        """The program's own lines, and after them any earlier functions that it called."""
+        return list(self.listing)
+
+    @cached_property
+    def jumps(self) -> dict[str, NDArray[np.intp]]:
+        """The steps at which the board or the container changes, and those that back up."""
+        changes: list[Any] = []
+        for grid in (self.board, self.marks):
+            if grid:
+                changes += [grid.shape_changes, [write.step for write in grid.writes]]
+        if self.frontier:
+            changes += [self.frontier.entered, self.frontier.left]
+        steps = np.unique(np.concatenate([[0], *changes]).astype(np.intp))
+        backtracks = self.tree.backtracks if self.tree else np.array([], np.intp)
+        if self.tree and self.tree.noun == "call":  # stop on the return itself, to show its value
+            backtracks = backtracks - 1
+        return {"change": steps[steps < len(self)], "backtrack": backtracks}
+
+    def step_over(self, step: int) -> int | None:
+        """The next step of this step's call, with the calls that it makes left out."""
+        call, ahead = self.calls[self.call_numbers[step]], step + 1
+        while ahead < len(self) and self.calls[self.call_numbers[ahead]].parent is call:
+            ahead = self.calls[self.call_numbers[ahead]].ended + 1
+        return min(ahead, len(self) - 1) if step < len(self) - 1 else None
+
+    def step_back_over(self, step: int) -> int | None:
+        """The same, backwards."""
+        call, behind = self.calls[self.call_numbers[min(step, len(self) - 1)]], step - 1
+        while behind > 0 and self.calls[self.call_numbers[behind]].parent is call:
+            behind = self.calls[self.call_numbers[behind]].began - 1
+        return behind if behind >= 0 else None
+
+    def __len__(self) -> int:
+        return len(self.actions)
+
+    def _state(self, step: int) -> "ProgramState":
+        return ProgramState(self, step)
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+@dataclass(frozen=True, repr=False)
+class ProgramState(State):
+    """How a program stands at one step. At a "line" step, that line is about to run."""
+
+    trace: ProgramTrace
+
+    @property
+    def action(self) -> str:
+        """One of "line", "call" and "return" or, at the last step, "end", "crash" or "stop"."""
+        return ACTIONS[self.trace.actions[self.step]]
+
+    @property
+    def line(self) -> int:
+        """An index into `trace.source`."""
+        return int(self.trace.lines[self.step])
+
+    @cached_property
+    def _open(self) -> list[OpenCall]:
+        found = []
+        call: Call | None = self.trace.calls[self.trace.call_numbers[self.step]]
+        while call is not None:
+            found.append(OpenCall(call, self.trace.variables, self.step))
+            call = call.parent
+        return found[::-1]
+
+    @property
+    def top_level(self) -> OpenCall:
+        """The global variables that the program names."""
+        return self._open[0]
+
+    @property
+    def calls(self) -> list[OpenCall]:
+        """The open calls of named functions, outermost first. Each has `name` and `variables`."""
+        return self._open[1:]
+
+    @cached_property
+    def board(self) -> Rows | None:
+        """The program's grid, as rows of its own values."""
+        return self.trace.board.at(self.step) if self.trace.board else None
+
+    @cached_property
+    def held(self) -> list[int]:
+        """The indexes of the entries of `trace.frontier` that it holds now, oldest first."""
+        return self.trace.frontier.held_at(self.step) if self.trace.frontier else []
+
+    @cached_property
+    def frontier(self) -> list[Cell]:
+        """The cells of the board that the container or the open calls hold, oldest first."""
+        return self._on_board(self.held)
+
+    @property
+    def stack(self) -> list[Cell] | None:
+        """The same, or None unless they are held in a stack or by calls."""
+        frontier = self.trace.frontier
+        return self.frontier if frontier and frontier.kind == "stack" else None
+
+    @property
+    def visited(self) -> frozenset[Cell]:
+        """Every cell that has been in the frontier."""
+        frontier = self.trace.frontier
+        entered = frontier.entered.searchsorted(self.step, side="right") if frontier else 0
+        return frozenset(self._on_board(range(entered)))
+
+    @property
+    def dead_ends(self) -> frozenset[Cell]:
+        """Always empty: we see what a program does with a cell, and not why."""
+        return frozenset()
+
+    @property
+    def cell(self) -> Cell | None:  # type: ignore[override]
+        """The newest cell of the frontier, if there is one."""
+        return next(reversed(self.frontier), None)
+
+    @property
+    def value(self) -> None:
+        """Always None."""
+
+    @property
+    def output(self) -> str:
+        """All that the program has printed so far."""
+        writes = self.trace.output_steps.searchsorted(self.step, side="right")
+        return self.trace.output[: self.trace.output_lengths[writes - 1]] if writes else ""
+
+    @property
+    def explanation(self) -> str:
+        """What has just changed, and what this step is."""
+        innermost = self._open[-1]
+        call = innermost.call
+        if self.action == "call":
+            names = [name for name in call.function.parameters if name in innermost.variables]
+            arguments = [f"{name}={_brief(innermost.variables[name])}" for name in names]
+            verb = "Go on with" if call.resumes else "Call"
+            return f"{verb} {innermost.name}({', '.join(arguments)})."
+        if self.action == "line":
+            now = "The lit line runs next."
+        elif self.action != "return":
+            now = ""  # the trace's summary says how it ended
+        elif call.ending == "raises":
+            now = f"{innermost.name} ends with an exception."
+        else:
+            now = f"{innermost.name} {call.ending} {_brief(to_text(call.result))}."
+        return " ".join([*self._changes(), now]).strip() or self.trace.summary
+
+    def _changes(self) -> list[str]:
+        told = []
+        for grid in (self.trace.board, self.trace.marks):
+            for write in grid.writes_at(self.step)[:MAX_TOLD] if grid else []:
+                told.append(f"Cell {write.cell} of {grid and grid.name} is now {write.value!r}.")
+        frontier = self.trace.frontier
+        if frontier and not frontier.is_calls:
+            for steps, verb in [(frontier.left, "left"), (frontier.entered, "went into")]:
+                for index in np.flatnonzero(steps == self.step)[:MAX_TOLD]:
+                    entry = _brief(to_text(frontier.entries[index]))
+                    told.append(f"{entry} {verb} {frontier.name}.")
+        innermost = self._open[-1]
+        for name in [] if told else innermost.changed[:MAX_TOLD]:
+            if not innermost.variables[name].startswith("<"):
+                told.append(f"{name} is now {_brief(innermost.variables[name])}.")
+        return told
+
+    def _on_board(self, entries: Sequence[int]) -> list[Cell]:
+        board, frontier = self.board, self.trace.frontier
+        if not board or not frontier:
+            return []
+        cells = (frontier.cells[index] for index in entries)
+        return [
+            cell
+            for cell in cells
+            if cell and 0 <= cell[0] < len(board) and 0 <= cell[1] < len(board[cell[0]])
+        ]
+
+    def __repr__(self) -> str:
+        return f"<State at step {self.step}: {self.action}, line {self.line}>"
+
+
+def _brief(text: str) -> str:
+    return shorten(text, 40)

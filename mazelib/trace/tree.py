@@ -1,0 +1,95 @@
+"""The tree of a search: which cell or call each one was reached from."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .narration import ENTERS, LEAVES
+from .trace import Trace
+
+NO_NODE = -1
+
+
+@dataclass
+class SearchTree:
+    """Nodes are numbered in the order in which they appear, so a parent is before its children."""
+
+    noun: str  # what a node is: "call", "cell" or "item"
+    label: Callable[[int], str]
+    parents: list[int] = field(default_factory=list)
+    born: list[int] = field(default_factory=list)  # the step at which each node appears
+    _move_steps: list[int] = field(default_factory=list)  # when the search moved to another node
+    _move_nodes: list[int] = field(default_factory=list)
+
+    def add(self, step: int, parent: int) -> int:
+        """Add a node, and return its number."""
+        self.parents.append(parent)
+        self.born.append(step)
+        return len(self.parents) - 1
+
+    def move(self, step: int, node: int) -> None:
+        """Note that the search is at this node from this step on."""
+        self._move_steps.append(step)
+        self._move_nodes.append(node)
+
+    def moves_by(self, step: int) -> int:
+        """How often the search has moved, up to a step."""
+        return int(self._moves[0].searchsorted(step, side="right"))
+
+    def branch_at(self, step: int) -> list[int]:
+        """The nodes from a root to the one that the search is at."""
+        moves = self.moves_by(step)
+        node = self._move_nodes[moves - 1] if moves else NO_NODE
+        branch = []
+        while node != NO_NODE:
+            branch.append(node)
+            node = self.parents[node]
+        return branch[::-1]
+
+    @cached_property
+    def _moves(self) -> NDArray[np.intp]:
+        return np.array([self._move_steps, self._move_nodes], np.intp)
+
+    @property
+    def backtracks(self) -> NDArray[np.intp]:
+        """Each step that turns back up the tree, after which the search goes down another way."""
+        steps, nodes = self._moves
+        goes_up = nodes[1:] == np.array([*self.parents, NO_NODE])[nodes[:-1]]
+        turns = np.flatnonzero(np.diff(goes_up.astype(int), prepend=0) == 1) + 1
+        return steps[turns][steps[turns] <= max(self.born, default=0)]
+
+    def grow(self, events: Iterable[tuple[int, int, int]], is_route: bool) -> None:
+        """Make the nodes from a container's (step, change, entry). Entries count from 0.
+
+        On a route, an entry comes from the one below it. Otherwise it comes from the entry that
+        was last taken out.
+        """
+        current = NO_NODE
+        for step, change, entry in events:
+            if change == ENTERS:
+                self.add(step, current)
+            if is_route:
+                current = entry if change == ENTERS else self.parents[entry]
+            elif change == LEAVES:
+                current = entry
+            self.move(step, current)
+
+
+def tree_of_cells(trace: Trace) -> SearchTree:
+    """The tree of a run that puts cells into a container."""
+    pushes = np.flatnonzero(trace.changes == ENTERS)
+    tree = SearchTree("cell", lambda node: str(trace[pushes[node]].cell))
+    events = []
+    held: dict[tuple[int, ...], list[int]] = {}
+    entries = iter(range(len(pushes)))
+    for step, (change, cell) in enumerate(zip(trace.changes.tolist(), trace.cells.tolist())):
+        if change == ENTERS:
+            held.setdefault(tuple(cell), []).append(entry := next(entries))
+            events.append((step, change, entry))
+        elif change == LEAVES:
+            events.append((step, change, held[tuple(cell)].pop()))
+    tree.grow(events, trace.stack_is_route)
+    return tree

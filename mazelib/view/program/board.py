@@ -1,0 +1,180 @@
+"""Draw a program's own board at one step."""
+
+from functools import lru_cache
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, PathPatch
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+
+from ...maze import Cell, Maze
+from ...trace.program.boards import BoardHistory
+from ...trace.program.trace import ProgramState, ProgramTrace
+from ..scene import SMALLEST, Scene
+from ..style import COLORS, drawable_title
+from .look import SUDOKU_BOXES, look_of, text_of
+
+SMALLEST_TEXT = 9  # points: a cell narrower than this shows no value
+VALUE_COLORS = [colormaps["Pastel1"](index)[:3] for index in (2, 0, 5, 3, 4, 7, 6, 8)]
+DARK_SQUARE, GIVEN_SQUARE, MARK = "#e3d9c6", "#e8e8e8", "#e6d4fb"
+
+
+class BoardScene:
+    """Artists that are made once, and that `show` moves from one step to the next."""
+
+    def __init__(self, ax: Axes, trace: ProgramTrace, board: BoardHistory) -> None:
+        self.trace, self.board, self.look = trace, board, look_of(trace, board)
+        look = self.look
+        self._scene = scene = Scene(ax, Maze(np.zeros(look.shape), (0, 0), (0, 0)))
+        scene.image.set_extent((-0.5, look.shape[1] - 0.5, look.shape[0] - 0.5, -0.5))
+        scene.image.set_interpolation("nearest" if scene.block == 1 else "antialiased")
+        is_route = bool(trace.frontier and trace.frontier.is_route)
+        self._draws_line = look.kind == "maze" and is_route and scene.points >= SMALLEST
+        scene.lines["stack"].set(linestyle="-", marker="")
+        scene.lines["marked"].set(marker="s", markersize=max(0.9 * scene.points, 6))
+        self._given_text = _add_text_patch(ax, "ink")
+        self._new_text = _add_text_patch(ax, "stack" if look.kind == "sudoku" else "ink")
+        self._corner_text = _add_text_patch(ax, "ink")
+        self._colors = dict.fromkeys(look.walls, to_rgb(COLORS["wall"]))
+        symbols = [
+            value for value in look.values if value != look.blank and value not in look.walls
+        ]
+        is_painted = look.kind == "maze" or (look.kind == "plain" and board.writes)
+        if is_painted and len(symbols) <= len(VALUE_COLORS):
+            self._colors |= dict(zip(symbols, VALUE_COLORS))
+        mark_values = {text_of(one.value) for one in trace.marks.writes} if trace.marks else set()
+        self._shows_mark_values = len(mark_values) > 2  # such as distances, but not True and False
+        lines = [scene.lines[name] for name in ("rules", "stack", "top", "marked")]
+        self.artists: list[Artist] = [scene.image, *lines, *self._box_lines(ax)]
+        self.artists += [self._given_text, self._new_text, self._corner_text]
+
+    def _box_lines(self, ax: Axes) -> list[Line2D]:
+        if self.look.kind != "sudoku":
+            return []
+        side = self.look.shape[0]
+        height, width = SUDOKU_BOXES[side]
+        across = [ax.axhline(row - 0.5, c=COLORS["ink"]) for row in range(height, side, height)]
+        return across + [
+            ax.axvline(col - 0.5, c=COLORS["ink"]) for col in range(width, side, width)
+        ]
+
+    def legend(self) -> list[Artist]:
+        """What each color and mark means."""
+        handles: list[Artist] = []
+        if self.look.walls:
+            handles.append(Patch(color=COLORS["wall"], label=" ".join(sorted(self.look.walls))))
+        if self.look.kind == "sudoku":
+            handles.append(Patch(color=GIVEN_SQUARE, label="given"))
+        if self.trace.marks:
+            handles.append(Patch(color=MARK, label=_drawable(self.trace.marks.name, "marks")))
+        frontier = self.trace.frontier
+        if frontier and any(frontier.cells):
+            held = "open calls" if frontier.is_calls else f"in {frontier.kind}"
+            color = COLORS["stack" if self._draws_line else "waiting"]
+            handles.append(Patch(color=color, label=held))
+            handles.append(Patch(color=COLORS["top"], label="newest"))
+        if self.board.writes:
+            handles.append(Patch(facecolor="none", edgecolor=COLORS["fault"], label="last write"))
+        return handles
+
+    def show(self, state: ProgramState) -> None:
+        """Show the board, the marks and the frontier of a step."""
+        look, scene, step = self.look, self._scene, state.step
+        rows = [[text_of(value) for value in row] for row in state.board or []]
+        colors = np.ones((*look.shape, 3))
+        if look.kind == "chess":
+            colors[np.indices(look.shape).sum(axis=0) % 2 == 1] = to_rgb(DARK_SQUARE)
+        if look.kind == "maze":
+            _paint(colors, list(state.visited), COLORS["visited"])
+        texts: dict[Cell, str] = {}
+        for row, values in enumerate(rows[: look.shape[0]]):
+            for col, value in enumerate(values[: look.shape[1]]):
+                if value in self._colors:
+                    colors[row, col] = self._colors[value]
+                if value != look.blank and value not in look.walls:
+                    texts[row, col] = "♛" if value == look.queen else value
+        given = []
+        if look.kind == "sudoku":
+            first = self.board.given_at(step) or []
+            given = [(row, col) for row, col in texts if text_of(first[row][col]) != look.blank]
+            _paint(colors, given, GIVEN_SQUARE)
+        marks = self._marks(step)
+        _paint(colors, list(marks), MARK)
+        corners = marks if self._shows_mark_values else {}
+        if look.kind == "maze":  # the middle of a cell is for the stack's line
+            texts, corners = {}, texts | corners
+
+        frontier = state.frontier
+        scene.place("stack", frontier if self._draws_line else [])
+        if not self._draws_line:
+            _paint(colors, frontier, COLORS["waiting"])
+        scene.place("top", frontier[-1:])
+        scene.place("marked", [write.cell for write in self.board.latest_writes(step)])
+        scene.image.set_data(colors)
+        if scene.points < SMALLEST_TEXT:
+            texts, given, corners = {}, [], {}
+        self._given_text.set_path(_text_path({cell: texts.pop(cell) for cell in given}, "bold"))
+        self._new_text.set_path(_text_path(texts, "normal"))
+        self._corner_text.set_path(_text_path(corners, "normal", in_corner=True))
+
+    def _marks(self, step: int) -> dict[Cell, str]:
+        """The cells of the second grid that no longer hold the value that it was made with."""
+        marks = self.trace.marks
+        if marks is None:
+            return {}
+        blank = marks.first[0][0]
+        return {
+            (row, col): text_of(value)
+            for row, values in enumerate(marks.at(step) or [])
+            for col, value in enumerate(values)
+            if value != blank
+        }
+
+
+def _add_text_patch(ax: Axes, color: str) -> PathPatch:
+    patch = PathPatch(Path(np.empty((0, 2))), color=COLORS[color], linewidth=0, zorder=4)
+    ax.add_patch(patch)
+    return patch
+
+
+def _paint(colors: np.ndarray, cells: list[Cell], color: str) -> None:
+    inside = [cell for cell in cells if cell[0] < colors.shape[0] and cell[1] < colors.shape[1]]
+    if inside:
+        colors[tuple(np.transpose(inside))] = to_rgb(color)
+
+
+def _drawable(text: str, otherwise: str) -> str:
+    return text if text.isascii() and not text.startswith("_") else otherwise
+
+
+def _text_path(texts: dict[Cell, str], weight: str, in_corner: bool = False) -> Path:
+    """All the values as one shape, which draws far faster than as text."""
+    scale, shift = (0.5, -0.27) if in_corner else (1, 0)
+    paths = []
+    for (row, col), text in texts.items():
+        if glyphs := _glyphs(text, weight):
+            paths.append(
+                Path(np.multiply(glyphs.vertices, scale) + shift + (col, row), glyphs.codes)
+            )
+    return Path.make_compound_path(*paths)
+
+
+@lru_cache(maxsize=2000)
+def _glyphs(text: str, weight: str) -> Path | None:
+    """A short text, centered on (0, 0) and sized to fit a cell."""
+    drawable, font_file = drawable_title(text)
+    if not text.strip() or len(text) > 5 or drawable != text or not text.isprintable():
+        return None
+    font = FontProperties(fname=font_file)
+    if weight == "bold":
+        font = FontProperties(family="DejaVu Sans", weight="bold")
+    path = TextPath((0, 0), text.replace("$", r"\$"), size=0.95 if text == "♛" else 0.62, prop=font)
+    box = path.get_extents()
+    scale = min(1, 0.86 / box.width)
+    return Path((path.vertices - box.get_points().mean(axis=0)) * (scale, -scale), path.codes)

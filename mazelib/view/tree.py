@@ -1,0 +1,131 @@
+"""Draw a search tree as it has grown by one step, with the current branch marked."""
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.text import Text
+
+from ..maze import MazeError
+from ..trace import State, Trace
+from ..trace.program.trace import ProgramTrace
+from ..trace.tree import NO_NODE, SearchTree, tree_of_cells
+from ..words import pluralize
+from .style import COLORS, drawable_title
+
+FEWEST_COLUMNS = 7  # so that a young tree does not jump about as it grows
+LEVEL_POINTS, LETTER_POINTS = 13, 5.2  # the room that a label needs: down, and for each letter
+MAX_DOTS = 400
+
+
+def plot_tree(trace_or_state: Trace | State, ax: Axes | None = None) -> Axes:
+    """Draw the search tree of a whole run, or as far as it has grown in one state.
+
+    >>> import mazelib as ml
+    >>> plot_tree(ml.solve(ml.example("classic"))).get_title()
+    'Search tree: 26 cells'
+    """
+    if not isinstance(trace_or_state, Trace | State):
+        raise MazeError(
+            f"plot_tree draws a run, such as solve(maze), not a {type(trace_or_state).__name__}."
+        )
+    state = trace_or_state if isinstance(trace_or_state, State) else trace_or_state[-1]
+    trace = state.trace
+    tree = trace.tree if isinstance(trace, ProgramTrace) else tree_of_cells(trace)
+    if tree is None or not tree.parents:
+        raise MazeError(f"{trace.title} made no search tree: it has no recursion and no stack.")
+    if ax is None:
+        import matplotlib.pyplot as plt
+
+        ax = plt.figure(figsize=(6.4, 4), dpi=100, layout="constrained").subplots()
+    elif not isinstance(ax, Axes):
+        raise MazeError(f"ax= must be one Matplotlib Axes, not {type(ax).__name__}.")
+    scene = TreeScene(ax, tree)
+    scene.show(state.step)
+    ax.set_title(scene.heading, fontsize=11, color=COLORS["ink"])
+    return ax
+
+
+class TreeScene:
+    """Each leaf has a column of its own, and a parent stands over the middle of its leaves."""
+
+    def __init__(self, ax: Axes, tree: SearchTree) -> None:
+        self.ax, self.tree, self.heading = ax, tree, ""
+        self._born, self._parents = np.array(tree.born), np.array(tree.parents)
+        self._first_column, self._columns, self._depths = _lay_out(tree.parents)
+        self._levels = int(self._depths.max()) + 1
+        ax.set(xlim=(0, 1), ylim=(self._levels - 0.4, -0.6))
+        ax.set_axis_off()
+        (self._edges,) = ax.plot([], [], color="#8792a2", ms=4, solid_capstyle="round")
+        (self._branch,) = ax.plot([], [], color=COLORS["stack"], lw=2.2)
+        self._labels: list[Text] = []
+
+    @property
+    def artists(self) -> list[Artist]:
+        """All that `show` changes, in the order in which to draw it."""
+        return [self._edges, self._branch, *self._labels]
+
+    def show(self, step: int) -> None:
+        """Show the nodes that have appeared by a step."""
+        grown = int(self._born.searchsorted(step, side="right"))
+        self.heading = f"Search tree: {pluralize(grown, self.tree.noun)}"
+        first, depths = self._first_column[:grown], self._depths[:grown]
+        used = int(first.max(initial=0)) + 1
+        width = max(used, min(FEWEST_COLUMNS, int(self._columns[0])))
+        xs = (first + np.minimum(first + self._columns[:grown], used) + width - used) / (2 * width)
+
+        # Of the edges that would cover the same pixels, one is drawn.
+        box = self.ax.bbox
+        children = np.flatnonzero(self._parents[:grown] != NO_NODE)
+        parents = self._parents[children]
+        rows = (depths[children] * min(1, box.height / self._levels)).astype(int)
+        ends = (xs[[children, parents]] * box.width).astype(int)
+        keep = np.unique((rows * 2**16 + ends[0]) * 2**16 + ends[1], return_index=True)[1]
+        gap = np.full(len(keep), np.nan)
+        children, parents = children[keep], parents[keep]
+        self._edges.set_data(
+            np.column_stack([xs[parents], xs[children], gap]).ravel(),
+            np.column_stack([depths[parents], depths[children], gap]).ravel(),
+        )
+        is_small = grown <= MAX_DOTS and self._levels < box.height / 6
+        self._edges.set(marker="o" if is_small else "", linewidth=1 if is_small else 0.5)
+        branch = self.tree.branch_at(step)
+        self._branch.set_data(xs[branch], depths[branch])
+        self._show_labels(xs, branch, width)
+
+    def _show_labels(self, xs: np.ndarray, branch: list[int], width: int) -> None:
+        """Label every node if there is room, or else the branch, or else only its tip."""
+        while self._labels:
+            self._labels.pop().remove()
+        across, down = np.multiply(self.ax.bbox.size, 72 / self.ax.figure.dpi)  # in points
+        nodes = branch[-1:]
+        if down / self._levels >= LEVEL_POINTS:
+            nodes = branch
+            if len(xs) <= MAX_DOTS:
+                longest = max((len(self.tree.label(node)) for node in range(len(xs))), default=0)
+                if across / width >= LETTER_POINTS * longest + 5:
+                    nodes = list(range(len(xs)))
+        for node in nodes:
+            text = self.tree.label(node) or " "
+            if drawable_title(text)[1] != drawable_title("")[1] or drawable_title(text)[0] != text:
+                text = "…"  # the usual font lacks one of its letters
+            color = "top" if node in branch[-1:] else "visited" if node in branch else "open"
+            frame = {"boxstyle": "round,pad=0.15", "fc": COLORS[color], "ec": COLORS["rule"]}
+            side = "left" if xs[node] < 0.04 else "right" if xs[node] > 0.96 else "center"
+            label = self.ax.text(xs[node], self._depths[node], text, ha=side, va="center")
+            label.set(fontsize=8, bbox=frame, parse_math=False, color=COLORS["ink"])
+            self._labels.append(label)
+
+
+def _lay_out(parents: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each node: its first column, how many columns its leaves take, and its depth."""
+    columns = [0] * (len(parents) + 1)  # the last place stands for NO_NODE, above the roots
+    for node in reversed(range(len(parents))):
+        columns[node] = columns[node] or 1
+        columns[parents[node]] += columns[node]
+    next_free, first, depths = [0] * len(columns), [], [-1] * len(columns)
+    for node, parent in enumerate(parents):
+        first.append(next_free[parent])
+        next_free[node] = next_free[parent]
+        next_free[parent] += columns[node]
+        depths[node] = depths[parent] + 1
+    return np.array(first), np.array(columns[:-1]), np.array(depths[:-1])
