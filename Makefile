@@ -22,6 +22,7 @@ lint: .venv-test/ready
 
 bench: .venv-test/ready .venv-peer/ready
 	$(TEST)/python tests/benchmarks/speed.py .venv-peer/bin/python
+	$(TEST)/python tests/benchmarks/watching.py
 	$(TEST)/python tests/benchmarks/player.py
 
 notebooks: .venv-test/ready

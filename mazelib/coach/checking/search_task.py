@@ -123,8 +123,6 @@ def _wrong_answer(
     if trial.run.why == NEVER_ENDED and not tester.runner.kills:
         symptom += f" after {trial.run.lines - 1:,} lines"
     trace = replay(tester.name, followed, trial.maze)
-    if tester.task == "reachable":  # a replay expects a path
-        trace.summary = f"It {trial.fault.words}."
     trial = trial._replace(run=followed) if followed.ending == trial.run.ending else trial
     step = mistake.wrong_step(trace, trial)
     seen = describe_step(tester, trace, step, trial) if mistake is OTHER else ""

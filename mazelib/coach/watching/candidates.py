@@ -73,6 +73,7 @@ def candidates(recorder: Recorder, ground: Ground | None) -> list[Candidate]:
             not one.track.is_calls,
             one.track.name.split(".")[-1] in removals,
             one.fit.closeness or one.fit.walk or one.track.pops,
+            len(one.changes),
             not one.track.name.startswith("self."),
         )
 

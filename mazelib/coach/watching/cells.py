@@ -92,6 +92,8 @@ def best_reading(track: Track, ground: Ground) -> tuple[Reading, Fit] | None:
         fit = Fit(_beginning(known[0], ground.maze), closeness, _walk(known, ground), -order)
         if reading.form == FLAT and not fit.beginning:
             continue
+        if "x, y" in reading.form and not closeness:
+            continue  # only the way that the code indexes its grid can show that it means (x, y)
         is_walk = fit.beginning or fit.walk > 2 or (known[0] == (1, 1) and not ground.maze)
         if fit.closeness or (ground.is_given and is_walk):
             fits[reading] = fit

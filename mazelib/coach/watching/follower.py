@@ -63,6 +63,8 @@ class Follower(Recorder):
     def result(self) -> Observation:
         """Every container that holds cells, the likeliest stack first."""
         found = [one for one in candidates(self, self._ground()) if one.has_cells]
+        # A list that never changes after the first call is the grid that we gave it.
+        found = [one for one in found if one.track.is_calls or one.changes[-1].moment.step > 0]
         if self._stack:
             found = [one for one in found if one.is_named(self._stack)]
         else:  # a list that is filled once, and then stays as it is, holds no search

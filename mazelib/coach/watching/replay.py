@@ -119,7 +119,9 @@ def _step_kinds(
         is_dead_end = (
             stack.kind == "stack"
             and not (goes_on or held[cell] or index in may_lead_to_goal)
-            and (digs or maze.is_open(cell))
+            and (
+                digs or (maze.is_open(cell) and all(near in held for near in maze.neighbors(cell)))
+            )
         )
         reason = _pop_verb(stack) + (": it leads nowhere new." if is_dead_end else ".")
         kinds.append(StepKind("pop", line, reason, LEAVES, is_dead_end))
