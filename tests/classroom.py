@@ -10,9 +10,12 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 import nbformat
 from course_answers import RIGHT
+from jupyter_core.application import NoStart
+from nbgrader.apps import NbGraderApp
 
 KEY = "autumn"
 STEPS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
@@ -30,6 +33,22 @@ def run(folder, program, *arguments):
     done = subprocess.run(**command(folder, program, *arguments), capture_output=True, check=False)
     assert done.returncode == 0, done.stderr
     return done
+
+
+def nbgrader(course, *arguments):
+    """Run an nbgrader command in this process, which saves the seconds that it takes to load."""
+    app = NbGraderApp.instance()
+    settings = mock.patch.dict(os.environ, command(course, "nbgrader")["env"])
+    with contextlib.chdir(course), settings, mock.patch.object(sys, "path", sys.path.copy()):
+        try:
+            app.initialize(list(arguments))
+            app.start()
+        except NoStart:  # how a Jupyter command ends once its subcommand has run
+            pass
+        except SystemExit as end:
+            assert not end.code
+        finally:
+            app.reset()
 
 
 def grades(course, assignment):

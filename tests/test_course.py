@@ -3,10 +3,11 @@
 import hashlib
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import nbformat
 import pytest
-from classroom import KEY, cell, download, run
+from classroom import KEY, cell, download, nbgrader
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.converters import GenerateAssignment
 
@@ -43,11 +44,15 @@ def test_init_works_in_an_environment_that_is_not_activated(monkeypatch, tmp_pat
     assert main(["course", "init", "c"]) == 0 and Path("c/gradebook.db").is_file()
 
 
-@pytest.mark.slow
+def test_lab_in_a_checkout_says_nothing_and_lets_root_serve(capsys):
+    with mock.patch("subprocess.Popen") as start:
+        main(["lab", str(Path(__file__).parents[1] / "notebooks")])
+    assert "--allow-root" in start.call_args.args[0] and not capsys.readouterr().out
+
+
 def test_init_refuses_to_overwrite(capsys):
-    assert main(["course", "init", "c"]) == 0
-    key = Path("c/course.json").read_text()
-    assert main(["course", "init", "c"]) == 2 and Path("c/course.json").read_text() == key
+    Path("notes.txt").write_text("mine")
+    assert main(["course", "init", "."]) == 2 and list(Path().iterdir()) == [Path("notes.txt")]
     assert "not empty" in capsys.readouterr().err
 
 
@@ -216,7 +221,7 @@ def test_moodle_students_without_a_roster_appear_once_each(course):
     archive = course.folder / "downloaded" / "hw" / "archive"
     archive.mkdir(parents=True)
     download(archive / "all.zip", files)
-    run(course.folder, "nbgrader", "zip_collect", "hw")
+    nbgrader(course.folder, "zip_collect", "hw")
     collect(course, "hw", archive / "all.zip")
     assert collected(course).keys() == {"Zoë O'Neil", "Bo Li 2", "Bo Li 3"}
 
@@ -230,7 +235,8 @@ def test_namesakes_who_typed_no_id_are_not_guessed(course):
     assert "--roster" in collect(course, "hw", download(Path("all.zip"), files))[1]
     assert not collected(course)
     with course.gradebook() as gradebook:
-        enroll(gradebook, [Student("b@u.edu", "Bo Li", "b@u.edu", site_number="5")])
+        enroll(gradebook, [Student("b@u.edu", "", "b@u.edu", site_number="5")])
+        assert [student.last_name for student in gradebook.students] == ["Li", "Li"]
     collect(course, "hw", Path("all.zip"))
     assert collected(course) == {"2": "5", "1": "6"}
 

@@ -19,7 +19,6 @@ from ..coach.checking.mistakes import MISTAKES
 from ..coach.checking.report import Report
 from ..coach.running.values import brief, to_plain
 from ..maze import Maze, MazeError
-from ..view.plot import to_png
 from .cases import Groups, agree, as_arguments, check_cases
 from .personal import plain_id, student_dig, student_maze
 
@@ -156,10 +155,11 @@ def _show(report: Report) -> None:
         return
     # Feedback is a web page, with no kernel behind it for a player.
     _say(str(replace(report, step=None)))
-    if report.trace is not None and report.step is not None:
-        display({"image/png": to_png(report.trace[report.step], report.marked)}, raw=True)
-    elif report.maze is not None:
-        display({"image/png": to_png(report.maze, report.marked)}, raw=True)
+    if report.maze is not None:
+        from ..view.plot import to_png  # Matplotlib is slow to load, and right answers need none
+
+        shown = report.maze if report.trace is None else report.trace[report.step or 0]
+        display({"image/png": to_png(shown, report.marked)}, raw=True)
     if not report.passed and not report.is_unanswered:
         maze = None if report.maze is None else str(report.maze)
         display(note(mistake=report.mistake, maze=maze, message=report.message), raw=True)

@@ -75,10 +75,11 @@ def students_of(table: Table) -> list[tuple[Row, Student]]:
 
 def enroll(gradebook: Any, students: list[Student]) -> None:
     """Add students to nbgrader's gradebook. Someone with a known id or email is updated."""
-    known = {plain_id(one.email): one.id for one in gradebook.students if one.email}
-    known |= {plain_id(one.id): one.id for one in gradebook.students}
+    known = {plain_id(one.email): one for one in gradebook.students if one.email}
+    known |= {plain_id(one.id): one for one in gradebook.students}
     for student in students:
-        student_id = known.get(plain_id(student.id)) or known.get(plain_id(student.email))
+        if same := known.get(plain_id(student.id)) or known.get(plain_id(student.email)):
+            student = student._replace(id=same.id, name=student.name or full_name(same))
         # Formgrader shows "last, first". A first name that followed a comma keeps its space, from
         # which `full_name` knows to write the name in that order again.
         name = student.name or student.id
@@ -88,9 +89,7 @@ def enroll(gradebook: Any, students: list[Student]) -> None:
             first, _, last = name.rpartition(" ")
         details = {"email": student.email, "lms_user_id": student.site_number}
         given = {key: value for key, value in details.items() if value}
-        gradebook.update_or_create_student(
-            student_id or student.id, first_name=first, last_name=last, **given
-        )
+        gradebook.update_or_create_student(student.id, first_name=first, last_name=last, **given)
 
 
 def full_name(student: Any) -> str:

@@ -34,8 +34,8 @@ def upgrade(course: Course) -> list[str]:
     lines = [f"The course as it was is in {backup}."]
     write_text(course.folder / "nbgrader_config.py", config)
     with course.gradebook() as gradebook:
-        unsplit = [one for one in gradebook.students if one.first_name is None]
-        enroll(gradebook, [Student(one.id, one.last_name or "") for one in unsplit])
+        # Enrolling again splits a name into the two parts that Formgrader shows.
+        enroll(gradebook, [Student(one.id, "") for one in gradebook.students if not one.first_name])
     for stock in stock_assignments():
         path = course.folder / "source" / stock.stem / stock.name
         if not path.is_file():

@@ -1,7 +1,7 @@
 """Grade a simulated class in a new folder: whole_class.py DIR [STUDENTS]."""
 
+import os
 import sys
-import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -40,7 +40,8 @@ if __name__ == "__main__":
         ["grade", ASSIGNMENT, "all.zip"],
         ["gradebook", ASSIGNMENT, "export.csv", "--save", "filled.csv"],
     ]:
-        began = time.perf_counter()
+        began = os.times()
         run(course, "mazelib", "course", *command)
-        took = time.perf_counter() - began
-        print(f"{' '.join(command)}: {took:.0f} s, {took / size:.2f} s a student", flush=True)
+        spent = [now - then for now, then in zip(os.times(), began)]
+        processor, clock = sum(spent[:4]), spent[4]
+        print(f"{' '.join(command)}: {processor:.0f} s of processor, {clock:.0f} s on the clock")
