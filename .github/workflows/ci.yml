@@ -37,4 +37,4 @@ jobs:
       - run: pip install -e ".[test]"
       - run: >-
           python -m pytest -q -n auto mazelib/coach
-          tests/test_watch*.py tests/test_check.py tests/test_child.py tests/test_slips.py
+          tests/test_watch*.py tests/test_programs.py tests/test_check.py tests/test_child.py tests/test_slips.py

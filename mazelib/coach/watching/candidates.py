@@ -50,8 +50,7 @@ def candidates(recorder: Recorder, ground: Ground | None) -> list[Candidate]:
     found = []
     for function in recursive:
         calls = [call for call in list(recorder.calls) if call.function is function]
-        # Python wakes an unfinished generator once more, only to close it.
-        calls = [call for call in calls if not (call.resumes and call.ended == call.began + 1)]
+        calls = [call for call in calls if call.ending != "is closed"]
         is_direct = any(call.parent and call.parent.function is function for call in calls)
         found.append(_candidate(_track_of_calls(function, calls, recorder), ground, "", is_direct))
     for track in list(recorder.tracks):

@@ -9,6 +9,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...maze import DIRECTIONS, Cell, Maze
 from ...trace.program.snapshots import Snapshot
 from .grids import Read
@@ -19,6 +21,7 @@ SAMPLE = 48  # the entries by which a reading is judged
 NEARBY = 12  # the lookups, before and after a push or a pop, among which its cell is looked for
 MATCHING_SHARE = 0.6  # of the cells on the grid that have had their turn, this many must match
 LEAST_SHARE = 0.25  # and this many of all, with those that are off the grid or still waiting
+SURE = 0.8  # the mean closeness that no chance match reaches
 FORMS: dict[str, Callable[[int, int], Cell]] = {
     "row, col": lambda row, col: (row, col),
     "x, y": lambda x, y: (y, x),
@@ -77,17 +80,19 @@ def best_reading(track: Track, ground: Ground) -> tuple[Reading, Fit] | None:
     found = Counter(one for entry in sample for one in _readings(entry, ground.forms))
     moments: list[list[int]] = [[] for _ in sample]
     for change in track.changes[: 3 * SAMPLE]:
-        if change.entry < len(sample):
+        if change.entry < len(sample) and not (track.is_calls and moments[change.entry]):
             moments[change.entry].append(change.moment.step)
     read_steps = [read.step for read in ground.reads]
     nearby = [_nearby(ground.reads, read_steps, steps) for steps in moments]
+
+    has_had_turn = [track.is_calls or len(steps) > 1 for steps in moments]
 
     fits = {}
     for order, (reading, times) in enumerate(found.items()):
         if times < 0.8 * (len(sample) - 1):  # the first may differ, as in `def f(cell=None)`
             continue
         cells = [reading.cell(entry, ground.shape[1]) for entry in sample]
-        closeness = _closeness(cells, nearby, [len(steps) > 1 for steps in moments], ground)
+        closeness = _closeness(cells, nearby, has_had_turn, ground)
         known = [cell for cell in cells if cell]
         fit = Fit(_beginning(known[0], ground.maze), closeness, _walk(known, ground), -order)
         if reading.form == FLAT and not fit.beginning:
@@ -114,7 +119,10 @@ def _readings(entry: Any, forms: list[str], way_in: tuple[int, ...] = ()) -> Ite
         indexes = [-1] if parts else []  # of a long path, only the last cell counts
     else:
         indexes = [-1, *range(len(parts))] if parts else []
-        for index in range(len(parts) - 1):
+        # Inside an entry, a list of other than two numbers is a row of something, and no cell.
+        is_list = type(entry) is Snapshot and issubclass(entry.kind, list | np.ndarray)
+        is_row = is_list and bool(way_in) and len(parts) != 2
+        for index in [] if is_row else range(len(parts) - 1):
             if is_whole(parts[index]) and is_whole(parts[index + 1]):
                 yield from (Reading(way_in, index, len(parts), f) for f in forms if f != FLAT)
     for index in indexes if len(way_in) < 2 else []:
@@ -133,17 +141,31 @@ def _nearby(reads: list[Read], read_steps: list[int], steps: list[int]) -> dict[
 
 
 def _closeness(
-    cells: list[Cell | None], nearby: list[dict[Cell, float]], has_left: list[bool], ground: Ground
+    cells: list[Cell | None],
+    nearby: list[dict[Cell, float]],
+    has_had_turn: list[bool],
+    ground: Ground,
 ) -> float:
     best: dict[Cell, float] = {}
-    for cell, near, left in zip(cells, nearby, has_left):
-        if cell and (left or cell in near):  # one that still waits may not be looked up yet
+    for cell, near, had_turn in zip(cells, nearby, has_had_turn):
+        if cell and (had_turn or cell in near):  # one that still waits may not be looked up yet
             best[cell] = max(best.get(cell, 0), near.get(cell, 0))
     rows, cols = ground.shape
     inside = [close for (row, col), close in best.items() if 0 <= row < rows and 0 <= col < cols]
     matched = [close for close in inside if close]
     enough = max(MATCHING_SHARE * len(inside), LEAST_SHARE * len(set(cells)), min(2, len(cells)))
-    return round(len(matched) + sum(matched), 6) if len(matched) >= enough else 0
+    if len(matched) < enough:
+        return 0
+    # Two numbers that only count, such as (row, n) or (k, depth), lie on one line. A Sudoku looks
+    # up so many cells that these match by chance, so they must be the very nearest.
+    if not ground.is_given and _is_one_line(list(best)) and sum(matched) < SURE * len(inside):
+        return 0
+    return round(len(matched) + sum(matched), 6)
+
+
+def _is_one_line(cells: list[Cell]) -> bool:
+    (row, col), (last_row, last_col) = cells[0], cells[-1]
+    return all((r - row) * (last_col - col) == (c - col) * (last_row - row) for r, c in cells)
 
 
 def _beginning(cell: Cell, maze: Maze | None) -> int:

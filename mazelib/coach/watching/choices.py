@@ -30,8 +30,11 @@ def choose_board(recorder: Recorder) -> Grid | None:
         is_blank = _starts_blank(grid)
         return not is_blank, not (is_blank and is_like_marks), grid.reads
 
-    indexed = [grid for grid in recorder.grids.by_name.values() if grid.reads]
-    return max(indexed, key=likelihood, default=None)  # of equals, the name that had it first
+    grids = recorder.grids.by_name.values()
+    indexed = [grid for grid in grids if grid.reads]
+    # An object may do the indexing itself. Then writes are the only sign of a board.
+    written = [grid for grid in grids if grid.history.writes and min(grid.history.shape) > 2]
+    return max(indexed or written, key=likelihood, default=None)  # of equals, the first name
 
 
 def choose_marks(recorder: Recorder, board: BoardHistory) -> BoardHistory | None:

@@ -91,10 +91,10 @@ class _ProgramRecorder(Recorder):
         self._is_name = all(part.isidentifier() for part in self._board.split("."))
         self._seen: Any = None
 
-    def on_change(self, top: Any) -> None:
+    def on_change(self) -> None:
         if not self._names or (self._is_name and self._board in self.grids.by_name):
             return
-        names = self.visible(top, self._names)
+        names = self.visible(self._names)
         seen = self.mutations, [(name, id(value)) for name, value in names.items()]
         if seen == self._seen:
             return

@@ -8,8 +8,7 @@ import dis
 import inspect
 import linecache
 from array import array
-from collections import deque
-from collections.abc import Iterator
+from collections import defaultdict, deque
 from functools import partial
 from itertools import islice
 from types import CodeType, FrameType
@@ -84,6 +83,7 @@ class Recorder:
         self._lines_by_file: dict[str, dict[int, Line]] = {}
         self._latest_line: Line | None = None
         self._latest_values: dict[Function, dict[str, Any]] = {}  # of each function's variables
+        self._open_frames: dict[Function, list[_Frame]] = defaultdict(list)
         self._suspended: dict[FrameType, Call] = {}
         self._objects: dict[int, _Object] = {}
         self.mutations = 0  # how many lines have run that may have changed an object
@@ -130,19 +130,14 @@ class Recorder:
         """What it saw, which is the recorder itself."""
         return self
 
-    def on_change(self, top: _Frame) -> None:
+    def on_change(self) -> None:
         """Called when a variable or an object may have changed."""
 
-    def visible(self, top: _Frame, names: set[str]) -> dict[str, Any]:
+    def visible(self, names: set[str]) -> dict[str, Any]:
         """What these names mean in the innermost open call that has them, or else globally."""
         found = {name: self._globals[name] for name in names if name in self._globals}
-        outer: _Frame | None = top
-        missing = set(names)
-        while outer and missing:
-            for name in missing & outer.values.keys():
-                found[name] = outer.values[name]
-                missing.remove(name)
-            outer = outer.parent
+        for frame in self._newest_frames():
+            found |= {name: frame.values[name] for name in names if name in frame.values}
         return found
 
     def _add_step(self, action: int, line: Line, top: _Frame) -> None:
@@ -179,8 +174,8 @@ class Recorder:
         top = self._top = _Frame(frame, caller, call, is_call=function is not None)
         top.lines = self._lines_by_file.setdefault(code.co_filename, {})
         if function:
-            function.is_recursive = function.is_recursive or function.open_calls > 0
-            function.open_calls += 1
+            function.is_recursive = function.is_recursive or bool(self._open_frames[function])
+            self._open_frames[function].append(top)
             function.calls += 1
             if function.calls <= FIRST_CHANGES:
                 self.grids.samples_wanted = SAMPLES_AFTER_PUSH
@@ -218,16 +213,22 @@ class Recorder:
         call.ended, call.result, call.ending = len(self.actions), snapshot(result), "raises"
         if dis.opname[code.co_code[top.frame.f_lasti]].startswith("RETURN"):
             call.ending = "returns"
+        elif call.resumes and result is None and self._has_not_moved(call):
+            call.ending = "is closed"  # Python wakes an unfinished generator once more, to end it
         elif code.co_flags & inspect.CO_GENERATOR and not top.is_raising:
             call.ending = "yields"
             self._suspended[top.frame] = call.resumes or call
         self._add_step(RETURN, top.line or self._line(top, top.frame.f_lineno), top)
-        call.function.open_calls -= 1
+        self._open_frames[call.function].pop()
         for name in list(top.objects):
             self._release(top, name)
         caller = top.parent.owner
         self._latest_values[caller.call.function] = caller.values
         top.parent.has_resumed = True
+
+    def _has_not_moved(self, call: Call) -> bool:
+        lines = self.step_lines[call.began : call.began + 3]
+        return len(lines) < 3 and lines[0] == lines[-1]
 
     def _catch_up(self, top: _Frame, discovers: bool = False) -> None:
         """Note whatever the frame's last line has changed."""
@@ -237,7 +238,7 @@ class Recorder:
             self.mutations += 1
         rebound = self._scan(top.owner)
         if line and line.sets_outer_variable:
-            for outer in self._outer_frames(top):
+            for outer in self._newest_frames():
                 rebound = self._scan(outer) or rebound
         if discovers or (line and line.runs <= FIRST_RUNS):
             self._discover(top)
@@ -248,22 +249,17 @@ class Recorder:
         if self.tracks and (mutated or rebound):
             self._update_tracks(self._moment(top))
         top.has_resumed = False
-        self.on_change(top)
+        self.on_change()
 
     def _moment(self, top: _Frame) -> Moment:
         if top.line is None:  # the call has only just begun
             return Moment(len(self.actions), top.call.parent or top.call, top.call.called_from)
         return Moment(len(self.actions), top.call, top.line.number)
 
-    def _outer_frames(self, top: _Frame) -> Iterator[_Frame]:
-        """The top level, and the nearest open call of each function that this one may be in."""
-        seen = {top.call.function}
-        outer = top.parent if top.frame.f_code.co_freevars else self._root
-        while outer:
-            if outer.call.function not in seen:
-                seen.add(outer.call.function)
-                yield outer.owner
-            outer = outer.parent
+    def _newest_frames(self) -> list[_Frame]:
+        """The top level, and the newest open call of each function, outermost first."""
+        newest = [frames[-1] for frames in self._open_frames.values() if frames]
+        return [self._root, *sorted(newest, key=lambda frame: frame.call.began)]
 
     def _scan(self, owner: _Frame) -> bool:
         """Note each variable that is new or different. True if one of them may be a container."""

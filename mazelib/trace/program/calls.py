@@ -27,7 +27,6 @@ class Function:
     is_short_method: bool = False
     is_recursive: bool = False  # whether it was called while a call of it was open
     calls: int = 0
-    open_calls: int = 0
 
 
 class Mutable:
@@ -62,7 +61,7 @@ class Call:
     began: int
     first_change: int = 0  # in the VariableLog: its arguments stand there, in order
     ended: int = NEVER  # the step of its return
-    ending: Literal["returns", "yields", "raises", ""] = ""
+    ending: Literal["returns", "yields", "raises", "is closed", ""] = ""
     result: Any = None  # a snapshot
     resumes: "Call | None" = None  # for a generator that goes on, its first call
 

@@ -189,6 +189,8 @@ class ProgramState(State):
             now = "The lit line runs next."
         elif self.action != "return":
             now = ""  # the trace's summary says how it ended
+        elif call.ending == "is closed":
+            now = f"{innermost.name} is closed, since nothing needs it any more."
         elif call.ending == "raises":
             now = f"{innermost.name} ends with an exception."
         else:

@@ -97,11 +97,11 @@ def _open_and_walls(trace: ProgramTrace, rows: Rows) -> tuple[str, frozenset[str
     # A symbol that stands only once marks a start or a goal.
     common = [value for value, times in counts.most_common() if times > 1 or value in "01#"]
     open_values = sorted(set(common) - SURE_WALLS, key=lambda v: (stood_on[v], counts[v]))
-    top_row = _count(rows[:1]).most_common(1)
-    if not stood_on and top_row and top_row[0][1] >= len(rows[0]) - 1 > 2:
-        open_values = [value for value in open_values if value != top_row[0][0]]
-    elif not stood_on and SURE_WALLS.isdisjoint(common):
-        return "", frozenset()
+    if not stood_on and SURE_WALLS.isdisjoint(common):
+        border = _count([rows[0], rows[-1], *(row[:1] + row[-1:] for row in rows[1:-1])])
+        wall, times = max(border.items(), key=lambda item: item[1], default=("", 0))
+        is_walled = wall in ("0", "1") and len(rows) > 2 and times >= border.total() - 2
+        open_values = [value for value in open_values if value != wall] if is_walled else []
     if not open_values:
         return "", frozenset()
     return open_values[-1], frozenset(WALLS.intersection(common) - {open_values[-1]})

@@ -53,7 +53,7 @@ def _call(call: OpenCall, state: ProgramState, shown: dict[str, str]) -> str:
     if not chips and call is state.top_level:
         return ""
     style = ""
-    if call.call.ended == state.step and call.call.ending != "raises":
+    if call.call.ended == state.step and call.call.ending in ("returns", "yields"):
         result = escape(shorten(to_text(call.call.result), VALUE_LENGTH))
         chips.append(f"<mark><em>{call.call.ending} {result}</em></mark>")
         style = "ml-leaving"
