@@ -14,6 +14,7 @@ class FrameCache {
     this.kept = new Map(); // the least recently wanted comes first
     this.asked = new Set();
     this.urgent = new Set(); // steps that were asked for because the slider was on them
+    this.awaited = new Set(); // steps that the slider has been on before they arrived
     this.reach = REACH_UNTOUCHED;
   }
 
@@ -24,6 +25,7 @@ class FrameCache {
   async add(frame) {
     this.kept.set(frame.step, { ...frame, lanes: await Promise.all(frame.lanes.map(loadLane)) });
     this.asked.delete(frame.step);
+    this.urgent.delete(frame.step);
     if (this.kept.size > MAX_KEPT) this.kept.delete(this.kept.keys().next().value);
   }
 
@@ -31,10 +33,15 @@ class FrameCache {
   likely({ step, last, stride, isPlaying }) {
     const frame = this.get(step);
     const steps = [step];
-    // While the slider is dragged, a long queue would only delay the frame that matters.
-    const reach = frame ? this.reach : this.asked.size ? 0 : 2;
+    if (step !== this.step) [this.step, this.lastMove] = [step, step - this.step];
+    // A held key that has outrun its frames needs those ahead of it. But while the slider is
+    // dragged, a long queue would only delay the frame that matters.
+    const isCatchingUp = !frame && Math.abs(this.lastMove) === 1;
+    let reach = this.reach;
+    if (!frame && !isCatchingUp) reach = this.asked.size ? 0 : 2;
     for (let distance = 1; distance <= reach; distance++) {
       if (isPlaying) steps.push(step + distance * stride);
+      else if (isCatchingUp) steps.push(step + distance * this.lastMove);
       else steps.push(step + distance, step - distance);
       if (distance === 2 && frame && !isPlaying) steps.push(...frame.targets.flat());
     }
@@ -54,6 +61,7 @@ class FrameCache {
       this.urgent.add(player.step);
       this.ask([player.step]);
     }
+    if (this.asked.has(player.step)) this.awaited.add(player.step);
     const missing = likely.filter((step) => isMissing(step) && step !== player.step);
     const isNeededSoon = likely.slice(0, SOON).includes(missing[0]);
     const isWorthAsking = missing.length >= BATCH || isNeededSoon;
@@ -94,7 +102,7 @@ function render({ model, el }) {
   async function receive(frame, isUnasked) {
     await frames.add(frame);
     // When the slider has moved on already, a frame from along its way is better than none.
-    const wasOnSlider = frames.urgent.delete(frame.step) || isUnasked;
+    const wasOnSlider = frames.awaited.delete(frame.step) || isUnasked;
     if (wasOnSlider && !frames.get(player.step)) player.show(frames.get(frame.step));
     player.update();
   }
