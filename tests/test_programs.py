@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import mazelib as ml
+from mazelib.trace.program.snapshots import snapshot
 
 FOLDER = Path(__file__).parent / "programs"
 LABELS = list(csv.DictReader((FOLDER / "expected.tsv").read_text().splitlines(), delimiter="\t"))
@@ -148,7 +149,7 @@ def test_every_ending_is_named(source, outcome, words, line):
 
 
 def test_an_endless_run_is_stopped_even_under_a_bare_except(monkeypatch):
-    monkeypatch.setattr("mazelib.coach.watching.program.MAX_LINES", 5000)
+    monkeypatch.setattr("mazelib.coach.watching.execution.MAX_LINES", 5000)
     trace = ml.watch_code(
         "while True:\n    try:\n        print('x' * 99)\n    except:\n        pass"
     )
@@ -241,3 +242,22 @@ def test_the_tree_grows_with_the_run():
     assert len(branch.get_xdata()) == len(search[12].stack) and len(edges.get_xdata()) == 3 * 10
     with pytest.raises(ml.MazeError, match="no search tree"):
         ml.plot_tree(ml.watch_code("x = 1"))
+
+
+@pytest.mark.parametrize("name", ["queens", "class-with-nodes", "dijkstra", "linked-stack"])
+def test_an_interrupt_anywhere_inside_the_recorder_keeps_the_steps(name, monkeypatch):
+    left = 0
+
+    def interrupting(*arguments):
+        nonlocal left
+        left -= 1
+        if left == 0:
+            raise KeyboardInterrupt
+        return snapshot(*arguments)
+
+    for module in ("recorder", "variables", "track"):
+        monkeypatch.setattr(f"mazelib.coach.watching.{module}.snapshot", interrupting)
+    for left in range(1, 24, 2):  # noqa: B007
+        trace = ml.watch_code(text(name))
+        assert trace.outcome == "stopped" and trace[-1].action == "stop"
+        assert all(state.explanation for state in trace[-3:])

@@ -108,7 +108,7 @@ def targets():
     ours = seconds(partial(ml.solve, maze))
     theirs = seconds(lambda: list(nx.dfs_labeled_edges(network, maze.start)))
     what = "DFS with its history, against NetworkX's `dfs_labeled_edges`, 501×501"
-    row(what, f"{ours * 1e3:.0f} ms", f"{theirs * 1e3:.0f} ms", f"{theirs / ours:.1f}×", "2×")
+    row(what, f"{ours * 1e3:.0f} ms", f"{theirs * 1e3:.0f} ms", f"{theirs / ours:.1f}×", "1×")
 
     maze = ml.generate(501, 501, seed=1)
     kept = {

@@ -53,7 +53,7 @@ def candidates(recorder: Recorder, ground: Ground | None) -> list[Candidate]:
         calls = [call for call in calls if call.ending != "is closed"]
         is_direct = any(call.parent and call.parent.function is function for call in calls)
         found.append(_candidate(_track_of_calls(function, calls, recorder), ground, "", is_direct))
-    for track in list(recorder.tracks):
+    for track in list(recorder.tracks.views):
         if track.changes:
             found.append(_candidate(track, ground, removals.get(track.name.split(".")[-1], "")))
 
@@ -83,7 +83,7 @@ def _track_of_calls(function: Function, calls: list[Call], recorder: Recorder) -
     """The calls of one function as a stack, whose entries are their arguments."""
     track = Track(function.name, is_calls=True)
     for entry, call in enumerate(calls):
-        track.entries.append(recorder.variables.arguments(call))
+        track.entries.append(recorder.variables.log.arguments(call))
         if entry == 0:  # the line that made the first call may lie outside the function
             called = Moment(call.began, call, recorder.step_lines[call.began])
         else:

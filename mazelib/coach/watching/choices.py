@@ -114,7 +114,7 @@ def search_tree(
 def _tree_of_calls(
     recorder: Recorder, stack: Candidate | None, board: BoardHistory | None
 ) -> SearchTree:
-    variables = recorder.variables
+    variables = recorder.variables.log
     calls: list[Call] = []  # of each node
     cell_at = {}
     if stack and stack.track.is_calls:

@@ -2,11 +2,12 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import permutations
 from typing import Any, NamedTuple
 
 from ...trace.program.snapshots import attributes
-from .lines import is_whole
+from .lines import attribute, is_whole
 
 MAX_FIRST_ENTRIES = 500  # a list that is longer when we first see it is data, and no stack
 Getter = Callable[[], Any]  # gives what a variable or an attribute holds right now
@@ -28,6 +29,22 @@ class View(NamedTuple):
             has_same_head = bool(mine and theirs) and mine[0] is theirs[0]
             return has_same_head and self.name.split(".")[-1] == other.name.split(".")[-1]
         return mine is theirs
+
+
+def with_attributes(name: str, get: Getter, holders: tuple[type, ...] = ()) -> dict[str, Getter]:
+    """A variable, and the attributes of its object and of the objects in that."""
+    value, found = get(), {name: get}
+    if type(value) in holders:  # such as a node's parent
+        return {}
+    if len(holders) < 2:
+        for part in list(attributes(value)):
+            get_part = partial(_attribute_of, get, part)
+            found |= with_attributes(f"{name}.{part}", get_part, (*holders, type(value)))
+    return found
+
+
+def _attribute_of(get: Getter, name: str) -> Any:
+    return attribute(get(), name)
 
 
 def views(getters: dict[str, Getter], counters: set[str]) -> Iterator[View]:

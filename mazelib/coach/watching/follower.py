@@ -52,7 +52,7 @@ class Follower(Recorder):
         step = len(self.actions)
         if step >= self._next_check:
             self._next_check = step + CHECK_EVERY
-            changes = sum(len(track.changes) for track in self.tracks)
+            changes = sum(len(track.changes) for track in self.tracks.views)
             changes += sum(one.calls for one in self.functions.values() if one.is_recursive)
             if changes != self._changes:
                 self._changes, self._last_change = changes, step

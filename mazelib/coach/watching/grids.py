@@ -170,17 +170,18 @@ class Grids:
                         self.note_read(step, grid.value, (rows[0], cell), lookup.is_store)
                         break
 
-    def note_read(self, step: int, value: Any, cell: Any, is_store: bool = False) -> None:
+    def note_read(self, step: int, value: Any, cell: Any, is_store: bool = False) -> Read | None:
         """Note that the code named a cell of this object."""
         grids = [grid for grid in self.by_name.values() if grid.value is value]
         if not grids or not _is_cell(cell):
-            return
+            return None
         for grid in grids:
             grid.reads += 1
             if grid.when_first_read is None and not is_store:
                 grid.when_first_read = [row[:] for row in grid.history.rows]
         names = tuple(grid.history.name for grid in grids)
         self.reads.append(Read(step, (int(cell[0]), int(cell[1])), grids[0].history.shape, names))
+        return self.reads[-1]
 
 
 def as_rows(value: Any) -> Rows | None:

@@ -19,7 +19,8 @@ def register(shell: Any) -> None:
     def watch(line: str, cell: str) -> Any:
         """Run this cell, and step through it. Options: --board NAME_OR_EXPRESSION, --stack NAME."""
         from ...view.player import Player
-        from .program import RESULT, watch_in
+        from .execution import RESULT
+        from .program import watch_in
 
         options, source = parse_options(line), shell.transform_cell(cell)
         try:

@@ -4,30 +4,20 @@ import ast
 import hashlib
 import linecache
 import sys
-import traceback
-from array import array
-from contextlib import redirect_stdout, suppress
-from typing import Any, TextIO
+from typing import Any
 
 import numpy as np
 
 from ...maze import MazeError
-from ...trace import Outcome
 from ...trace.program.boards import BoardHistory
 from ...trace.program.calls import NEVER
 from ...trace.program.trace import CRASH, END, LINE, STOP, ProgramTrace
-from ..running.tracer import Stopped, Tracer, is_student_code
 from .candidates import candidates
 from .choices import as_frontier, choose_board, choose_marks, choose_stack, ground_of, search_tree
+from .execution import Ending, Output, execute
 from .grids import Grid, as_rows
 from .listing import Listing
 from .recorder import Recorder
-
-MAX_LINES = 2_000_000
-MAX_OUTPUT = 100_000  # characters
-CUT = "\n… (the rest of the output is left out)\n"
-HEADROOM = 40  # calls that the recorder itself needs, on top of the program's deepest
-RESULT = "__watched_result__"  # holds the value of a cell's last line
 
 
 def watch_code(source: str, board: str | None = None, stack: str | None = None) -> ProgramTrace:
@@ -46,7 +36,7 @@ def watch_code(source: str, board: str | None = None, stack: str | None = None) 
 def watch_in(
     namespace: dict[str, Any], source: str, board: str | None, stack: str | None
 ) -> ProgramTrace:
-    """The same, in a given namespace. The value of a last expression is left in it, as RESULT."""
+    """The same, in a given namespace."""
     if not isinstance(source, str):
         raise MazeError(
             f"Expected a program's text, not {type(source).__name__}. "
@@ -61,13 +51,13 @@ def watch_in(
     linecache.cache[file] = (len(source), None, lines, file)
 
     recorder = _ProgramRecorder(board)
-    output = _Output(sys.stdout, recorder)
-    outcome, summary, error_line = _run(source, file, namespace, recorder, output)
+    output = Output(sys.stdout, recorder)
+    ending = execute(source, file, namespace, recorder, output)
     listing = Listing()
     listing.add(file, 1, lines)
     listing.add_blocks((one.file, one.first_line) for one in recorder.functions.values())
     listing.add_blocks((line.file, line.line_number) for line in recorder.lines)
-    trace = _as_trace(recorder, listing, output, outcome, summary, error_line)
+    trace = _as_trace(recorder, listing, output, ending)
     _choose(trace, recorder, board, stack)
     return trace
 
@@ -95,7 +85,7 @@ class _ProgramRecorder(Recorder):
         if not self._names or (self._is_name and self._board in self.grids.by_name):
             return
         names = self.visible(self._names)
-        seen = self.mutations, [(name, id(value)) for name, value in names.items()]
+        seen = self.variables.mutations, [(name, id(value)) for name, value in names.items()]
         if seen == self._seen:
             return
         self._seen, self._kept_alive = seen, names
@@ -115,103 +105,9 @@ class _ProgramRecorder(Recorder):
             self.given_board = Grid(self._board, step, value, rows)
 
 
-class _Output:
-    """Passes on what the program prints, and notes the step at which it does."""
-
-    def __init__(self, stream: TextIO, recorder: Recorder) -> None:
-        self._stream, self._recorder = stream, recorder
-        self.pieces: list[str] = []
-        self.steps, self.lengths = array("i"), array("i")
-
-    def write(self, text: str) -> int:
-        length = self.lengths[-1] if self.lengths else 0
-        if length <= MAX_OUTPUT:
-            kept = text if length + len(text) <= MAX_OUTPUT else text[: MAX_OUTPUT - length] + CUT
-            self._stream.write(kept)
-            self.pieces.append(kept)
-            self.steps.append(len(self._recorder.actions))
-            self.lengths.append(length + len(kept))
-        return len(text)
-
-    def writelines(self, lines: list[str]) -> None:
-        self.write("".join(lines))
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
-
-
-def _run(
-    source: str, file: str, namespace: dict[str, Any], recorder: Recorder, output: _Output
-) -> tuple[Outcome, str, tuple[str, int] | None]:
-    """Run the program. Say how it ended and, for a crash, on which line of which file."""
-    try:
-        tree = ast.parse(source, file)
-        if tree.body and isinstance(last := tree.body[-1], ast.Expr):
-            keep = ast.Assign([ast.Name(RESULT, ast.Store())], last.value)
-            tree.body[-1] = ast.fix_missing_locations(ast.copy_location(keep, last))
-        code = compile(tree, file, "exec", dont_inherit=True)
-    except (SyntaxError, ValueError) as error:
-        words = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
-        line = getattr(error, "lineno", None) or 1
-        return "crashed", f"The program could not start. {words}", (file, line)
-
-    tracer = Tracer(MAX_LINES, on_overrun=lambda: None)
-    tracer.observer = recorder
-    earlier_trace, earlier_profile = sys.gettrace(), sys.getprofile()
-    limit = sys.getrecursionlimit()
-    try:
-        sys.setrecursionlimit(limit + HEADROOM)
-        with redirect_stdout(output):
-            try:
-                sys.settrace(tracer.on_call)
-                exec(code, namespace)
-            finally:
-                was_whole = sys.gettrace() == tracer.on_call
-                sys.setprofile(earlier_profile)
-                sys.settrace(earlier_trace)
-    except Stopped:
-        return "stopped", f"The program was stopped after {MAX_LINES:,} lines.", None
-    except KeyboardInterrupt:
-        return "stopped", "The program was interrupted.", None
-    except SystemExit:
-        return "finished", "The program finished by calling exit.", None
-    except BaseException as error:
-        return "crashed", f"The program crashed. {_describe(error)}", _line_of(error)
-    finally:
-        if sys.getrecursionlimit() == limit + HEADROOM:
-            sys.setrecursionlimit(limit)
-    if not was_whole:  # as after a RecursionError that the program catches
-        return "finished", "The program finished, but Python ended the recording here.", None
-    return "finished", "The program finished.", None
-
-
-def _describe(error: BaseException) -> str:
-    words = ""
-    with suppress(Exception):
-        words = str(error)[:300]
-    if isinstance(error, RecursionError):
-        words = "too many calls inside each other"
-    return f"{type(error).__name__}: {words}" if words else type(error).__name__
-
-
-def _line_of(error: BaseException) -> tuple[str, int] | None:
-    """The innermost line of the student's own code that the error came through."""
-    places = [(frame.f_code.co_filename, n) for frame, n in traceback.walk_tb(error.__traceback__)]
-    own = [place for place in places if is_student_code(place[0]) and linecache.getline(*place)]
-    if isinstance(error, RecursionError) and len(own) > 1:
-        own.pop()  # the last call never began, so the line to blame is the one that made it
-    return own[-1] if own else None
-
-
-def _as_trace(
-    recorder: Recorder,
-    listing: Listing,
-    output: _Output,
-    outcome: Outcome,
-    summary: str,
-    error_line: tuple[str, int] | None,
-) -> ProgramTrace:
+def _as_trace(recorder: Recorder, listing: Listing, output: Output, ending: Ending) -> ProgramTrace:
     """The recorded steps, and a last one for how it ended."""
+    outcome, summary, error_line = ending
     count = len(recorder.actions)
     last_call = recorder.step_calls[count - 1] if count and outcome != "finished" else 0
     raised = recorder.raised
@@ -228,7 +124,7 @@ def _as_trace(
     if outcome == "finished" and count:  # the top level's own last line
         last_line = lines[np.flatnonzero(np.array(recorder.step_calls[:count]) == 0)[-1]]
     last_action = {"finished": END, "crashed": CRASH, "stopped": STOP}[outcome]
-    recorder.variables.finish()
+    recorder.variables.log.finish()
     return ProgramTrace(
         title="Your program",
         outcome=outcome,
@@ -238,7 +134,7 @@ def _as_trace(
         lines=np.append(lines, last_line).astype(np.int32),
         call_numbers=np.append(recorder.step_calls[:count], last_call).astype(np.int32),
         calls=recorder.calls,
-        variables=recorder.variables,
+        variables=recorder.variables.log,
         output="".join(output.pieces),
         output_steps=np.minimum(output.steps, count).astype(np.int32),
         output_lengths=np.array(output.lengths, np.int32),

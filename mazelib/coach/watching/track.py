@@ -7,10 +7,14 @@ from operator import is_, is_not
 from typing import Any, NamedTuple
 
 from ...trace.narration import ENTERS, LEAVES
-from ...trace.program.calls import Call
+from ...trace.program.calls import Call, Function
 from ...trace.program.snapshots import snapshot
+from .containers import View
 
 SMALL = 32  # up to this length, a change is found by comparing every entry
+FIRST_CHANGES = 128  # of a container, around which the cells that the code looks at are noted
+MAX_FRESH_STARTS = 50  # a list that is made anew this often, and is never popped, is no stack
+SPARE_CHANGES = 5000  # and nor is one that changes this much more often than once for each line
 
 
 class Moment(NamedTuple):
@@ -119,6 +123,42 @@ class Track:
     def _leave(self, entry: int, moment: Moment) -> None:
         self.pops += 1
         self.changes.append(Change(LEAVES, entry, moment))
+
+
+class Tracks:
+    """All the containers of a run that may be its stack."""
+
+    def __init__(self) -> None:
+        self.views: dict[Track, View] = {}
+        self._followed: set[tuple[Function, str, str]] = set()
+
+    def follow(self, function: Function, view: View, moment: Moment) -> bool:
+        """Start to follow one of a function's containers. False if it is followed already."""
+        if (function, view.name, view.way) in self._followed:
+            return False
+        for track, other in self.views.items():
+            if view.way in ("list", "linked") and view.is_same(other):
+                if view.name not in track.names:
+                    track.names.append(view.name)
+                return False
+        self._followed.add((function, view.name, view.way))
+        track = Track(view.name)
+        track.is_made_anew = view.way == "linked" and "." not in view.name  # a mere pointer
+        track.update(view.look(), moment)
+        self.views[track] = view
+        return True
+
+    def update(self, moment: Moment) -> bool:
+        """Catch up with every container. True if one of them made one of its first changes."""
+        is_early = False
+        for track, view in list(self.views.items()):
+            items = view.look()
+            if isinstance(items, list | deque) and track.update(items, moment):
+                is_early = is_early or len(track.changes) <= FIRST_CHANGES
+                is_scratch = track.fresh_starts > MAX_FRESH_STARTS and not track.pops
+                if is_scratch or len(track.changes) > moment.step + SPARE_CHANGES:
+                    del self.views[track]
+        return is_early
 
 
 def _looks_the_same(old: Sequence[Any], items: Sequence[Any]) -> bool:
