@@ -1,7 +1,9 @@
 """The map: a grid of open cells and walls, with a start and one or more goals."""
 
+import linecache
 import operator
 import reprlib
+import traceback
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,17 @@ class MazeError(ValueError):
     ...     print(error)
     The grid is empty. Give at least one row, such as [[0, 0]].
     """
+
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows: the lines of its own cells that led here, and the message."""
+        lines = []
+        for frame, number in traceback.walk_tb(self.__traceback__):
+            if frame.f_globals.get("__name__") == "__main__":
+                code = frame.f_code
+                place = "the cell" if code.co_name == "<module>" else code.co_name
+                text = linecache.getline(code.co_filename, number).strip()
+                lines.append(f"Line {number}, in {place}: {text}")
+        return [*lines, f"MazeError: {self}"]
 
 
 class Maze:

@@ -10,10 +10,12 @@ from ..running.faults import how_it_failed
 from ..running.job import Job, Run
 from ..running.runner import Runner
 from ..running.values import describe, to_plain
+from .blanks import is_blank
 from .mistakes import MISTAKES, OTHER
 from .report import Report, failure
 
 LOOKS = ["peek", "is_empty", "len", "list"]
+METHODS = ["push", "pop", "peek", "is_empty", "__len__", "__iter__"]
 MAX_CALLS_SHOWN = 11
 
 
@@ -46,6 +48,12 @@ def check_stack(runner: Runner, name: str) -> Report:
                 break
     if not differences:
         return Report(None, f"`{name}` behaves as a stack in every series of calls.", results)
+    if blank := runner.run(Job(driver=_blank_methods)).value:
+        gaps = ", ".join(f"`{method}`" for method in blank)
+        message = f"There is no answer here yet for {gaps}. Fill each gap, and run the cell again."
+        if "push" in blank:  # such a stack is always empty, so what it passes means nothing
+            return Report(OTHER.name, message, dict.fromkeys(results, False), is_unanswered=True)
+        return Report(OTHER.name, message, results)
     shortest = min(differences, key=lambda difference: len(difference.calls))
     lines = [_written(name, call) for call in shortest.calls]
     if len(lines) > MAX_CALLS_SHOWN:
@@ -56,6 +64,10 @@ def check_stack(runner: Runner, name: str) -> Report:
         wording = "Your stacks share their items.", shared.hint
         return failure(shared, symptom, results, wording=wording)
     return failure(OTHER, symptom, results, shortest.run)
+
+
+def _blank_methods(stack_class: type) -> list[str]:
+    return [method for method in METHODS if is_blank(getattr(stack_class, method, None))]
 
 
 def _compare(runner: Runner, kind: str, calls: list[Call]) -> Difference | None:
