@@ -1,93 +1,94 @@
-"""nbval runs the lessons unanswered. These tests are about the rest."""
+"""The lessons as they open. nbval runs them, and test_feedback.py answers their exercises."""
 
-import re
-from pathlib import Path
+from itertools import pairwise
 
-import nbformat
 import pytest
+from lessons import LESSONS, ROOT, cell_with, code_cells
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
+from refresh_notebooks import UNSTORED
 
 import mazelib as ml
-from mazelib.coach.checking.exercises import EXERCISES
 
-ROOT = Path(__file__).parents[1]
-LESSONS = {path.stem: nbformat.read(path, 4) for path in sorted(ROOT.glob("notebooks/*.ipynb"))}
+TOO_MANY_LINES = 35
 
 
-@pytest.mark.parametrize("name", LESSONS)
-def test_a_lesson_reads_well_without_a_kernel(name):
-    lesson = LESSONS[name]
-    outputs = [output for cell in lesson.cells for output in cell.get("outputs", ())]
+def run(lesson, *texts):
+    """Run the lesson's first cell, and then the cells that have these texts."""
+    names = {}
+    for source in [code_cells(lesson)[0].source, *(cell_with(lesson, text) for text in texts)]:
+        exec(source.split("\n", 1)[1] if source.startswith("%%watch") else source, names)
+    return names
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_a_lesson_reads_well_without_a_kernel(number):
+    outputs = [output for cell in code_cells(number) for output in cell.outputs]
     kinds = {kind for output in outputs for kind in output.get("data", [output.get("name")])}
     assert "image/png" in kinds and kinds <= {"image/png", "text/plain", "text/html", "stdout"}
-    assert "widgets" not in lesson.metadata
+    assert "widgets" not in LESSONS[number].metadata
+    assert max(len(cell.source.splitlines()) for cell in code_cells(number)) < TOO_MANY_LINES
 
 
-def exercises():
-    for name, lesson in LESSONS.items():
-        for cell, below in zip(lesson.cells, lesson.cells[1:]):
-            if "Show a solution" in below.source and "editor.maze" not in cell.source:
-                yield pytest.param(lesson, cell, below.source, id=f"{name}-{cell.id}")
+@pytest.mark.parametrize("number", LESSONS)
+def test_a_lesson_opens_with_no_answer_and_no_verdict(number):
+    for above, cell in pairwise(LESSONS[number].cells):
+        if cell.cell_type == "code":
+            is_unstored = UNSTORED in cell.metadata.get("tags", [])
+            assert (cell.execution_count is None) == is_unstored
+            assert "Not yet" not in str(cell.outputs)
+            if "**Predict" in above.source or is_unstored:
+                assert not cell.outputs
 
 
-# Where a folded solution is a part of the code, or words: what it replaces, and with what.
-MENDS = {
-    "lucky order": ("...", '"RDLU"'),
-    "fewest dead ends": ("...", '"dfs"'),
-    "two loops": (r'(?s)(?<=""").*(?=""")', "\n{}"),
-    "route_by_popping": ("return route", "return route[::-1]"),
-    "class MyStack": (r"(?s)    def push.*?(?=\n    def is_empty)", "{}"),
-    "first_bug": (" +inside = .*", "{}"),
-    "second_bug": (" +return False", "{}"),
-    "third_bug": (r"\(third_bug", "(push_all"),
-    "shortest_route": (r" +if cell == maze.goal:\n.*", "{}"),
-}
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("lesson", "cells", "printed"),
+    [
+        ("01", ["grid = [\n", "goal=(2, 3)", "def around", "def count_reachable"], ["8 0"]),
+        ("03", ["seed=7)\nmaze", "permutations"], ["different routes: 1\n"]),
+        ("05", ["costs = [", "heappush"], ["costs 28", "(7, [(1, 0), (0, 0)"]),
+        ("08", ["def is_safe", "def place_queens"], ["[1, 3, 0, 2]"]),
+        ("08", ["def is_safe", "def count_queens", "not pruned"], [" 17 ", " 341\n"]),
+        ("08", ["def options", "def count_sudoku", "puzzle = ["], [" 4,247 calls", " 109 calls"]),
+        ("08", ["def count_entries"], [" 153,745\n"]),
+        ("09", ["slots = [None] * 4"], ["['a', 'd', 'c', None] top = 1"]),
+        ("09", ["def search", "field = "], ["96 slots"]),
+        ("09", ["2 3 4 + * 5 +"], ["19"]),
+    ],
+)
+def test_an_output_that_is_not_stored_is_what_the_text_says(lesson, cells, printed, capsys):
+    run(lesson, *cells)
+    output = capsys.readouterr().out
+    assert [text for text in printed if text not in output] == []
 
 
-@pytest.mark.parametrize(("lesson", "exercise", "folded"), list(exercises()))
-def test_each_folded_solution_is_right(lesson, exercise, folded, capsys):
-    names = {"__name__": "__main__"}
-    for cell in lesson.cells[: lesson.cells.index(exercise)]:
-        for block in re.findall(
-            r"(?m)^(?:def |import |from |[A-Z]+ =).*(?:\n(?: .*|$))*", cell.source
-        ):
-            if cell.cell_type == "code":
-                exec(block, names)
-    code = re.search(r"(?s)```\w*\n(.*?)```|`(\w+ = [^`]+)`", folded)
-    code = code and (code[1] or code[2])
-    *body, last = exercise.source.split("\n")
-    if mend := next((MENDS[key] for key in MENDS if key in exercise.source), None):
-        old = re.escape(mend[0]) if mend[0] == "..." else mend[0]
-        *body, last = re.sub(old, mend[1].format(code), exercise.source).split("\n")
-    elif "my_search.html" in exercise.source:
-        body, last = [code], 'ml.check(my_search, "path")'
-    else:
-        body = [code]
-    exec("\n".join(body), names)
-    assert eval(last, names) or capsys.readouterr().out.startswith("✓ Right")
+@pytest.mark.parametrize("row", ["0 1 0 1 0 1 1 1 0 0", "0 1 0 1 0 1 1 1"])
+def test_the_first_maze_flags_a_row_of_another_length(row):
+    with pytest.raises(ml.MazeError, match="[Ll]ine"):
+        exec(cell_with("00", "my_maze").replace("0 1 0 1 0 1 1 1 0", row), {"ml": ml})
 
 
-def test_the_drawing_challenges_can_be_met(capsys):
-    for exercise, blank, strokes in [
-        ("cut off", ml.Maze([[0] * 9] * 5, (2, 2), (4, 8)), [((3, 8), (4, 7))]),
-        (
-            "worst for dfs",
-            ml.Maze([[0] * 11] * 7, (3, 2), (3, 8)),
-            [((3, 2), (0, 0)), ((3, 8), (0, 1)), ((1, 1), (1, 9))],
-        ),
-    ]:
-        editor = ml.Editor(blank)
-        ml.feedback(exercise, editor.maze)
-        for stroke in strokes:
-            editor.drag(*stroke)
-        ml.feedback(exercise, editor.maze)
-        assert [line[0] for line in capsys.readouterr().out.splitlines()] == ["✗", "✓"]
+def test_the_watched_bug_is_mended_as_its_solution_says(capsys):
+    program = cell_with("04", "land = [").removeprefix("%%watch")
+    exec(program, {})
+    exec(program.replace("row <= 0", "row < 0"), {})
+    assert capsys.readouterr().out == "No route\nFound a route\n"
 
 
-@pytest.mark.parametrize("exercise", EXERCISES)
-def test_a_blank_or_strange_answer_gets_words_and_no_exception(exercise, capsys):
-    for answer in [..., None, "x", [[1]], lambda *_: None]:
-        ml.feedback(exercise, answer)
-        assert capsys.readouterr().out.startswith("✗ Not yet.")
+def test_each_search_in_the_table_has_visited_its_own_route():
+    names = run("05", "loops=0.15", "def visited_by")
+    for name in ml.SOLVERS:
+        assert set(ml.solve(names["maze"], name).path) <= names["visited_by"](name)
+
+
+@pytest.mark.slow
+def test_a_notebook_shows_a_maze_error_with_only_its_own_lines():
+    cell = new_code_cell('import mazelib as ml\ndef read():\n    ml.example("?")\nread()')
+    NotebookClient(new_notebook(cells=[cell]), allow_errors=True).execute()
+    *places, message = cell.outputs[0].traceback
+    assert places == ["Line 4, in the cell: read()", 'Line 3, in read: ml.example("?")']
+    assert message.startswith("MazeError: There is no example '?'.")
 
 
 def test_binder_installs_what_a_class_installs():
