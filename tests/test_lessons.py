@@ -52,7 +52,7 @@ def test_a_lesson_opens_with_no_answer_and_no_verdict(number):
         ("08", ["def is_safe", "def count_queens", "not pruned"], [" 17 ", " 341\n"]),
         ("08", ["def options", "def count_sudoku", "puzzle = ["], [" 4,247 calls", " 109 calls"]),
         ("08", ["def count_entries"], [" 153,745\n"]),
-        ("09", ["slots = [None] * 4"], ["['a', 'd', 'c', None] top = 1"]),
+        ("09", ["slots = [None] * 4"], ["top = 1 ['a', 'd', 'c', None]"]),
         ("09", ["def search", "field = "], ["96 slots"]),
         ("09", ["2 3 4 + * 5 +"], ["19"]),
     ],

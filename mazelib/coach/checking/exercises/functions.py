@@ -6,10 +6,12 @@ from typing import Any
 
 from ...running.arguments import fitting_form
 from ...running.faults import how_it_failed, returned_cells, returned_grid
-from ...running.job import Run
+from ...running.job import Job, Run
 from ...running.packing import name_of
 from ...running.runner import Runner
 from .verdict import Verdict, wrong
+
+MAX_LINES = 300_000  # the cases are tiny, so a call that needs more is taken to be endless
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,8 @@ class FunctionExercise:
         fitting_form(function, [self.parameters])
         with Runner(function) as runner:
             for case in self.cases:
-                if fault := self._fault(runner.call(*case["arguments"]), case):
+                run = runner.run(Job(tuple(case["arguments"]), max_lines=MAX_LINES))
+                if fault := self._fault(run, case):
                     arguments = ", ".join(map(repr, case["arguments"]))
                     return wrong(f"{name_of(function)}({arguments})\n{fault}")
         return Verdict(True, self.why)
