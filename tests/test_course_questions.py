@@ -122,3 +122,13 @@ def test_feedback_fits_its_page(monkeypatch, capsys, shown):
     assert 70 < max(map(len, capsys.readouterr().out.split("\n"))) <= 90
     assert marks.for_trace(1, [list(range(60))], lambda student: [list(range(70))], "other") == 0
     assert 80 < max(map(len, capsys.readouterr().out.split("\n"))) <= 90
+
+
+@pytest.mark.slow
+def test_a_robot_that_finds_no_way_upside_down_is_told_that_there_is_one(monkeypatch):
+    def directions(lines, start, goal):
+        """Right, but for one map whose start is a wall when it is turned upside down."""
+        return None if lines == ["..#", "#.."] else RIGHT["a2", "q1"][0](lines, start, goal)
+
+    [(_, _, report)] = run_tests(("a2", "q1"), directions, monkeypatch, ["visible"])
+    assert "returned None, but there is a way." in report.message

@@ -89,7 +89,9 @@ class Report:
 
 
 def _to_html(text: str) -> str:
-    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))
+    """Text in backticks is code. So is an indented line, whose columns must line up."""
+    html = re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))
+    return re.sub("(?m)^    .*", r'<span style="font-family:monospace">\g<0></span>', html)
 
 
 def failure(

@@ -20,7 +20,7 @@ class WrongSize(Mistake):
 
 class IgnoresRng(Mistake):
     name = "ignores_rng"
-    message = "Your maze does not follow from rng, so a seed cannot bring it back."
+    message = "Your maze does not follow from the random numbers of rng."
     hint = "Where does each random choice in your code come from?"
 
 
