@@ -261,3 +261,8 @@ def test_an_interrupt_anywhere_inside_the_recorder_keeps_the_steps(name, monkeyp
         trace = ml.watch_code(text(name))
         assert trace.outcome == "stopped" and trace[-1].action == "stop"
         assert all(state.explanation for state in trace[-3:])
+
+
+def test_a_list_whose_slots_are_only_written_is_no_stack():
+    trace = ml.watch_code("slots = [None] * 4\nfor top in range(3):\n    slots[top] = top")
+    assert trace.notes[1].startswith("No stack or queue was found")

@@ -67,7 +67,8 @@ class TreeScene:
     def show(self, step: int) -> None:
         """Show the nodes that have appeared by a step."""
         grown = int(self._born.searchsorted(step, side="right"))
-        self.heading = f"Search tree: {pluralize(grown, self.tree.noun)}"
+        name = "Tree of pushes" if self.tree.noun == "item" else "Search tree"
+        self.heading = f"{name}: {pluralize(grown, self.tree.noun)}"
         first, depths = self._first_column[:grown], self._depths[:grown]
         used = int(first.max(initial=0)) + 1
         width = max(used, min(FEWEST_COLUMNS, int(self._columns[0])))

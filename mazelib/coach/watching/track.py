@@ -68,6 +68,8 @@ class Track:
         if is_another and self.pops - pops_before == held_before:
             self.fresh_starts += 1
             self.pops = pops_before
+        elif size == held_before:  # `slots[2] = "c"` replaces an entry, and pops none
+            self.pops = pops_before
         return True
 
     def _update_ends(self, items: Sequence[Any], moment: Moment) -> bool:

@@ -199,17 +199,22 @@ class ProgramState(State):
 
     def _changes(self) -> list[str]:
         told = []
+        if self.step > 0 and self.trace.actions[self.step - 1] == RETURN:
+            call = self.trace.calls[self.trace.call_numbers[self.step - 1]]
+            if call.ending == "returns":
+                told.append(f"{call.function.name} has returned {_brief(to_text(call.result))}.")
+        just_returned = len(told)
         for grid in (self.trace.board, self.trace.marks):
             for write in grid.writes_at(self.step)[:MAX_TOLD] if grid else []:
                 told.append(f"Cell {write.cell} of {grid and grid.name} is now {write.value!r}.")
         frontier = self.trace.frontier
         if frontier and not frontier.is_calls:
-            for steps, verb in [(frontier.left, "left"), (frontier.entered, "went into")]:
+            for steps, way in [(frontier.left, "Out of"), (frontier.entered, "Into")]:
                 for index in np.flatnonzero(steps == self.step)[:MAX_TOLD]:
                     entry = _brief(to_text(frontier.entries[index]))
-                    told.append(f"{entry} {verb} {frontier.name}.")
+                    told.append(f"{way} {frontier.name}: {entry}.")
         innermost = self._open[-1]
-        for name in [] if told else innermost.changed[:MAX_TOLD]:
+        for name in [] if len(told) > just_returned else innermost.changed[:MAX_TOLD]:
             if not innermost.variables[name].startswith("<"):
                 told.append(f"{name} is now {_brief(innermost.variables[name])}.")
         return told

@@ -78,7 +78,9 @@ class BoardScene:
             held = "open calls" if frontier.is_calls else f"in {frontier.kind}"
             color = COLORS["stack" if self._draws_line else "waiting"]
             handles.append(Patch(color=color, label=held))
-            handles.append(Patch(color=COLORS["top"], label="newest"))
+            handles.append(
+                Patch(color=COLORS["top"], label="newest" if frontier.is_route else "last out")
+            )
         if self.board.writes:
             handles.append(Patch(facecolor="none", edgecolor=COLORS["fault"], label="last write"))
         return handles
@@ -114,7 +116,7 @@ class BoardScene:
         scene.place("stack", frontier if self._draws_line else [])
         if not self._draws_line:
             _paint(colors, frontier, COLORS["waiting"])
-        scene.place("top", frontier[-1:])
+        scene.place("top", self._cell_at_work(state))
         scene.place("marked", [write.cell for write in self.board.latest_writes(step)])
         scene.image.set_data(colors)
         if scene.points < SMALLEST_TEXT:
@@ -122,6 +124,14 @@ class BoardScene:
         self._given_text.set_path(_text_path({cell: texts.pop(cell) for cell in given}, "bold"))
         self._new_text.set_path(_text_path(texts, "normal"))
         self._corner_text.set_path(_text_path(corners, "normal", in_corner=True))
+
+    def _cell_at_work(self, state: ProgramState) -> list[Cell]:
+        """The end of a route, or else the cell that was last taken out."""
+        frontier, tree = self.trace.frontier, self.trace.tree
+        if not frontier or not tree or frontier.is_route or tree.noun != "cell":
+            return state.frontier[-1:]
+        cells = [frontier.cells[entry] for entry in tree.branch_at(state.step)[-1:]]
+        return [cell for cell in cells if cell]
 
     def _marks(self, step: int) -> dict[Cell, str]:
         """The cells of the second grid that no longer hold the value that it was made with."""
@@ -155,7 +165,7 @@ def _drawable(text: str, otherwise: str) -> str:
 
 def _text_path(texts: dict[Cell, str], weight: str, in_corner: bool = False) -> Path:
     """All the values as one shape, which draws far faster than as text."""
-    scale, shift = (0.5, -0.27) if in_corner else (1, 0)
+    scale, shift = (0.38, -0.32) if in_corner else (1, 0)
     paths = []
     for (row, col), text in texts.items():
         if glyphs := _glyphs(text, weight):

@@ -33,7 +33,7 @@ class ProgramLane:
             _add_legend(canvas.figure, self._board)
             self._board_canvas = canvas.freeze(self._board.artists)
         if trace.tree:
-            canvas = _Canvas(height=1.8 if trace.board else 3.4)
+            canvas = _Canvas(height=2.3 if trace.board else 3.4)
             self._tree = TreeScene(canvas.add_axes(0.2, 0.06, 0.24), trace.tree)
             self._heading = canvas.figure.text(0.01, 0.98, "", va="top", fontsize=9)
             self._tree_canvas = canvas.freeze(self._tree.artists)
