@@ -13,6 +13,7 @@ import mazelib as ml
 from mazelib.solvers.bfs import bfs
 from mazelib.solvers.dfs import dfs
 from mazelib.solvers.search import route_of
+from mazelib.trace.own_words import OwnWords
 
 orders = st.permutations("UDLR").map("".join)
 
@@ -142,3 +143,30 @@ def test_the_solver_on_the_architecture_page_needs_one_file_and_one_line(tmp_pat
     )
     printed = subprocess.check_output([sys.executable, "-c", use], cwd=tmp_path, text=True)
     assert printed == '[(0, 0), (0, 1), (1, 1)] [(1, 0), (0, 1)] yield "pop", cell\n'
+
+
+def yields_a_bare_cell():
+    yield 7
+
+
+def pops_what_it_never_pushed():
+    yield "push", 7
+    yield "pop", 8
+
+
+def mixes_containers():
+    yield "enqueue", 7
+    yield "pop", 7
+
+
+@pytest.mark.parametrize(
+    ("solver", "words"),
+    [
+        (yields_a_bare_cell, "`yield 7` must give a name and a cell"),
+        (pops_what_it_never_pushed, '`yield "pop", 8` takes out a cell'),
+        (mixes_containers, "uses a stack, but earlier steps used a queue"),
+    ],
+)
+def test_a_new_solvers_bad_step_is_refused_with_its_line(solver, words):
+    with pytest.raises(ml.MazeError, match=words):
+        list(OwnWords(solver).follow(solver()))

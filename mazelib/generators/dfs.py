@@ -8,7 +8,8 @@ from itertools import permutations
 from .chance import Chance
 from .rooms import FIRST_ROOM, TWO_AWAY, RoomGrid, Steps
 
-ORDERS = list(permutations(TWO_AWAY))  # the 24 orders of up, down, left and right
+# The moves to the next room are (-2, 0), (2, 0), (0, -2) and (0, 2). These are their 24 orders.
+ORDERS = list(permutations(TWO_AWAY))
 
 
 def dfs(grid: RoomGrid, chance: Chance) -> Steps:
@@ -26,6 +27,6 @@ def dfs(grid: RoomGrid, chance: Chance) -> Steps:
                 stack.append(room)
                 yield "push", room
                 break
-        else:  # the loop found no undug neighbor, so the top is a dead end
+        else:  # a `for` loop's `else` runs if there was no `break`: the top is a dead end
             stack.pop()
             yield "pop", top

@@ -1,4 +1,8 @@
-"""Breadth-first search, with a queue: the first cell in is the first one out."""
+"""Breadth-first search, with a queue: the first cell in is the first one out.
+
+Each `yield` hands one step to the player, and then the search carries on from that line.
+A `deque` makes a good queue: `append` adds at the back, and `popleft` takes from the front.
+"""
 
 from collections import deque
 
@@ -14,7 +18,7 @@ def bfs(start: Node, is_goal: GoalTest[Node], neighbors: Neighbors[Node]) -> Sea
         cell, distance = queue.popleft()  # the one that has waited longest
         yield "dequeue", cell, distance
         if is_goal(cell):
-            return follow_back(came_from, cell)
+            return follow_back(came_from, cell)  # from each cell to the one that it came from
         for neighbor in neighbors(cell):
             if neighbor not in came_from:
                 came_from[neighbor] = cell

@@ -1,6 +1,7 @@
 """Depth-first search, with a stack.
 
 Each `yield` hands one step to the player, and then the search carries on from that line.
+The parts after `:` and `->` in a `def` line only say what types to expect. You can skip them.
 """
 
 from .search import GoalTest, Neighbors, Node, Search
@@ -9,8 +10,11 @@ from .search import GoalTest, Neighbors, Node, Search
 def dfs(start: Node, is_goal: GoalTest[Node], neighbors: Neighbors[Node]) -> Search[Node]:
     """Follow one corridor as far as it goes, and back up when it ends.
 
-    >>> roads = {"a": ["b", "c"], "b": ["a"], "c": ["a"]}
-    >>> [step[:2] for step in dfs("a", lambda town: town == "c", roads.get)]
+    >>> def is_c(town):
+    ...     return town == "c"
+    >>> def roads_from(town):
+    ...     return ["b", "c"] if town == "a" else ["a"]
+    >>> [step[:2] for step in dfs("a", is_c, roads_from)]
     [('push', 'a'), ('push', 'b'), ('pop', 'b'), ('push', 'c')]
     """
     stack = [start]
@@ -21,7 +25,7 @@ def dfs(start: Node, is_goal: GoalTest[Node], neighbors: Neighbors[Node]) -> Sea
         top = stack[-1]
         if is_goal(top):
             return stack  # the stack is the route
-        tried_before = tried[top]
+        tried_before = tried[top]  # it goes with the step, so the player can say where we looked
         for cell in neighbors(top)[tried_before:]:
             tried[top] += 1
             if cell not in visited:
@@ -30,7 +34,7 @@ def dfs(start: Node, is_goal: GoalTest[Node], neighbors: Neighbors[Node]) -> Sea
                 tried[cell] = 0
                 yield "push", cell, tried_before
                 break
-        else:  # the loop found no unvisited neighbor, so the top is a dead end
+        else:  # a `for` loop's `else` runs if there was no `break`: the top is a dead end
             stack.pop()
             yield "pop", top, tried_before
     return None

@@ -1,6 +1,7 @@
 """Words for a solver that has no pseudocode: its own source, with each `yield` lit in turn."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable, Generator
 from typing import Any
 
@@ -26,15 +27,18 @@ class OwnWords:
         self._kinds: dict[str, StepKind] = {}
         self._container: Container | None = None
         self._has_numbers = False
+        self._held: Counter[Any] = Counter()
 
     def follow(self, search: Any) -> Generator[Any, None, Any]:
         """The same search, with each step named for the line that yields it."""
         while True:
             try:
-                name, *rest = next(search)
+                step = next(search)
             except StopIteration as end:
                 return end.value
             line = search.gi_frame.f_lineno - self._first_line
+            self._check(step, line)
+            name, *rest = step
             key = f"{name} at line {line}"
             if key not in self._kinds:
                 container, change = CONTAINER_STEPS.get(name, (None, 0))
@@ -43,6 +47,20 @@ class OwnWords:
                 self._container = container or self._container
                 self._has_numbers = self._has_numbers or len(rest) > 1
             yield key, *rest
+
+    def _check(self, step: Any, line: int) -> None:
+        """Refuse a step that the player could not show, and name the line that made it."""
+        where = f"In {self._name}, `{self._source[line].strip()}`"
+        if not (isinstance(step, tuple) and len(step) in (2, 3) and isinstance(step[0], str)):
+            raise MazeError(f'{where} must give a name and a cell, as in `yield "push", cell`.')
+        container, change = CONTAINER_STEPS.get(step[0], (None, 0))
+        if container and self._container not in (None, container):
+            raise MazeError(
+                f"{where} uses a {container}, but earlier steps used a {self._container}."
+            )
+        self._held[step[1]] += change
+        if self._held[step[1]] < 0:
+            raise MazeError(f"{where} takes out a cell that no earlier step put in.")
 
     def narration(self) -> Narration:
         """The words for the steps that were followed."""
