@@ -1,11 +1,13 @@
 """The `mazelib` command."""
 
 import argparse
+import io
 import os
 import shutil
 import subprocess
 import sys
 import sysconfig
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -22,12 +24,15 @@ from .trace.solving import solve
 from .words import pluralize
 
 BAD_INPUT = 2
+INTERNAL_ERROR = 5
 EXIT_CODES = {"found": 0, "no_path": 1, "gave_up": 3, "finished": 0, "crashed": 4, "stopped": 4}
 EXPORTS = ".png, .svg, .pdf, .gif, .html or .csv"
 
 
 def main(arguments: list[str] | None = None) -> int:
-    """Run a command and give its exit code: 0 done, 1 no path, 2 bad input, 3 gave up."""
+    """Run a command and give its exit code. `--help` lists the codes."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's code page may lack a letter of a name
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = _parser()
     options, unknown = parser.parse_known_args(arguments)
     if unknown and options.run is not _lab:
@@ -43,10 +48,15 @@ def main(arguments: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except (MazeError, OSError, ModuleNotFoundError) as error:
-        needs_extra = getattr(error, "name", "").startswith("nbgrader")
-        remedy = '. In a checkout, run: pip install -e ".[instructor]"' * needs_extra
-        print(f"mazelib: {error}{remedy}", file=sys.stderr)
+        message = f"mazelib: {error}"
+        if isinstance(error, ModuleNotFoundError) and str(error.name).startswith("nbgrader"):
+            message += '. In a checkout, run: pip install -e ".[instructor]"'
+        print(message, file=sys.stderr)
         return BAD_INPUT
+    except Exception:  # left to Python, it would exit with 1, which means "no path"
+        traceback.print_exc()
+        print("mazelib: this is an unexpected error. Please report it.", file=sys.stderr)
+        return INTERNAL_ERROR
     return code
 
 
@@ -157,7 +167,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="mazelib",
         epilog="Exit codes: 0 done, 1 no path, 2 bad input, 3 the search gave up, "
-        "4 a watched program crashed or was stopped.",
+        "4 a watched program crashed or was stopped, 5 an unexpected error.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 

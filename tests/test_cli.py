@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import mazelib as ml
+from mazelib import cli
 
 ROOT = Path(__file__).parents[1]
 
@@ -43,6 +44,20 @@ def test_exit_codes(arguments, text, code):
     done = mazelib(*arguments, text=text)
     assert done.returncode == code and "Traceback" not in done.stderr
     assert bool(done.stderr) == (code == 2)
+
+
+def test_an_unexpected_error_is_not_taken_for_no_path(monkeypatch, capsys):
+    Path("maze.txt").write_text("S.G")
+    monkeypatch.setattr(cli, "solve", lambda *arguments: [][0])
+    monkeypatch.setenv("PATH", "")  # main changes it, and this puts it back afterwards
+    assert cli.main(["solve", "maze.txt"]) == 5
+    assert "IndexError" in capsys.readouterr().err
+
+
+def test_a_name_that_the_code_page_lacks_is_still_printed(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    done = mazelib("course", "init", "迷")
+    assert done.returncode == 0 and "\\u8ff7" in done.stdout
 
 
 def test_save_and_export():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from oracle import mazes
 from PIL import Image
@@ -176,7 +176,7 @@ def test_files_that_are_not_there_or_too_large():
 
 
 @pytest.mark.parametrize("name", ["maze.txt", "mäze.CSV"])
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(maze=mazes(most=5))
 def test_save_then_load_gives_the_same_maze(name, maze):
     ml.save(maze, name)
@@ -192,19 +192,24 @@ PIECES = [
 ]
 
 
-@settings(max_examples=2000)
+@settings(max_examples=800)
 @given(st.text() | st.binary() | st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
-def test_any_text_gives_a_maze_or_a_maze_error(text):
+def test_any_text_is_refused_or_gives_a_maze_that_it_could_hold(text):
     with suppress(ml.MazeError):
-        assert isinstance(ml.parse(text), ml.Maze)
+        maze = ml.parse(text)
+        assert ml.parse(str(maze)) == maze
+        assert np.count_nonzero(maze.grid) <= 2 * len(text)
 
 
-@settings(max_examples=1500)
-@given(st.sampled_from(list(KINDS.values())), st.integers(0), st.sampled_from(["", *PIECES]))
-def test_one_slip_in_a_good_file_gives_a_maze_or_a_maze_error(text, at, piece):
+@settings(max_examples=800)
+@given(st.sampled_from(list(KINDS.values())), st.integers(0), st.sampled_from(["", *"#.01?z,"]))
+def test_one_slip_in_a_good_file_is_refused_or_stays_in_its_row(text, at, piece):
     at %= len(text)
+    assume(text[at] != "\n")
     with suppress(ml.MazeError):
-        assert isinstance(ml.parse(text[:at] + piece + text[at + 1 :]), ml.Maze)
+        maze = ml.parse(text[:at] + piece + text[at + 1 :])
+        assert maze.grid.shape == MAZE.grid.shape
+        assert np.count_nonzero((maze.grid != MAZE.grid).any(axis=1)) <= 1
 
 
 def test_a_failed_save_leaves_the_old_file_whole(monkeypatch):

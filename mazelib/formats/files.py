@@ -13,6 +13,7 @@ from .reading import MAX_BYTES, check_length, parse
 from .writing import to_csv, to_text
 
 PathLike = str | os.PathLike[str]
+ANY_WRITER = 0o222  # the permission bits, which os.access ignores for an administrator
 
 
 def load(path: PathLike, *, start: Any = None, goal: Any = None, wall: Any = None) -> Maze:
@@ -94,6 +95,8 @@ def replacing(path: PathLike) -> Iterator[Path]:
             raise MazeError(f"{path} is a folder. Name a file inside it.")
         if file.exists() and not file.is_file():
             raise MazeError(f"Cannot write {path}: it is a device or a pipe, not a file.")
+        if file.exists() and not (os.access(file, os.W_OK) and file.stat().st_mode & ANY_WRITER):
+            raise MazeError(f"Cannot write {path}: it is read-only. Choose another name.")
         if not file.parent.is_dir():
             raise MazeError(f"Cannot write {path}: there is no folder {file.parent}.")
         try:

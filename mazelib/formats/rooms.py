@@ -1,21 +1,61 @@
 """Mazes of rooms with thin walls. Room (r, c) becomes cell (2r + 1, 2c + 1)."""
 
+import math
 import re
+import textwrap
+import unicodedata
 from array import array
 
 import numpy as np
 
-from ..maze import DIRECTIONS, OPEN, WALL, MazeError, check_size
-from .lines import Legend, Line, Reading, read_symbols, refuse_gaps
+from ..maze import DIRECTIONS, OPEN, WALL, Grid, MazeError, check_side, check_size
+from .legends import Legend, read_symbols
+from .lines import GOAL, START, START_AND_GOAL, Hints, Line, refuse_gaps
 
-ART = Legend("wall art", "-|+O", " .*", "SP", "GEF")
+ART = Legend("wall art", " .*", "-|+O", "SP", "GEF")
 ART_TOP = re.compile(r"\s*[+oO]([- SPGEFspgef]{1,3})[+oO]")
 PYAMAZE_HEADER = re.compile(r"[\s\"]*cell" + r"[\s\"]*[,;\t][\s\"]*([EWNS])" * 4, re.IGNORECASE)
 _PYAMAZE_ROOM = re.compile(r"\W{0,99}(\d{1,9}), *(\d{1,9})" + r"\W+([01])" * 4 + r"\W*")
 _SIDES = {"E": "right", "W": "left", "N": "up", "S": "down"}
+BOXES = {chr(code): unicodedata.name(chr(code)) for code in range(ord("─"), ord("╿") + 1)}
+_UP, _DOWN, _SIDEWAYS = (
+    {symbol for symbol, name in BOXES.items() if re.search(arm, name)}
+    for arm in ("UP|VERTICAL", "DOWN|VERTICAL", "LEFT|RIGHT|HORIZONTAL")
+)
+_CORNERS = _SIDEWAYS | (_UP ^ _DOWN)  # all but a plain upright line
 
 
-def read_art(lines: list[Line], room_width: int) -> Reading:
+def boxes_to_plain(lines: list[Line]) -> list[Line]:
+    """Redraw box-drawing characters as wall art or, where each is a whole cell, as #."""
+    texts = textwrap.dedent("\n".join(line.text.rstrip() for line in lines)).split("\n")
+    width = max(map(len, texts))
+    check_side(width // 4, "columns")
+    texts = [text.ljust(width) for text in texts]
+    posts = _UP | _DOWN | set("╴╶╸╺")
+    pitch = math.gcd(*{col for text in texts for col, symbol in enumerate(text) if symbol in posts})
+    pitch = next(step for step in (4, 3, 2, 1) if pitch % step == 0)
+    # Some drawings have no lines for the rooms, which then lie between the lines of posts.
+    is_compact = len(texts) % 2 == 0 or not _CORNERS.isdisjoint("".join(texts[1::2]))
+    rows = []
+    for row, (line, text) in enumerate(zip(lines, texts)):
+        pairs = list(zip(texts[row - 1], text)) if row else []
+        if pitch == 1:
+            if any(a in BOXES and b in BOXES and a not in _DOWN for a, b in pairs):
+                raise line.error(text.strip(), "leaves no room between the walls. Draw them as #.")
+            rows.append(line.with_text(re.sub("[─-╿]", "#", text)))
+        elif row % 2 and not is_compact:
+            rows.append(line.with_text(re.sub("[─-╿]", "|", text)))
+        else:
+            if row and is_compact:
+                rooms = ("|" if a in _DOWN and b in _UP else " " for a, b in pairs)
+                rows.append(line.with_text("".join(rooms)))
+            symbols = list(re.sub("[─-╿]", "-", text))
+            symbols[::pitch] = re.sub("[- ]", "+", "".join(symbols[::pitch]))
+            rows.append(line.with_text("".join(symbols)))
+    return rows
+
+
+def read_art(lines: list[Line], room_width: int, hints: Hints) -> Grid:
     """Read walls drawn with `---` and `|` between posts."""
     first, last = lines[0].text, lines[-1].text
     indent, width = len(last) - len(last.lstrip()), len(first.strip())
@@ -28,34 +68,34 @@ def read_art(lines: list[Line], room_width: int) -> Reading:
             "with rows of posts and of rooms taking turns between. Is a line missing?"
         )
     rows = []
-    for row, line in enumerate([lines[0].but(" " * indent + first.strip()), *lines[1:]]):
+    for row, line in enumerate([lines[0].with_text(" " * indent + first.strip()), *lines[1:]]):
         text = line.text[indent:].rstrip().ljust(width)
         if outside := (line.text[:indent] + text[width:]).strip():
-            raise line.fault(outside[0], "is outside the posts.", line.text.rfind(outside))
+            raise line.error(outside[0], "is outside the posts.", line.text.rfind(outside))
         cells = []
         for at in range(0, width, pitch):
             post, between = text[at], text[at + 1 : at + pitch]
             if post in ("-+oO" if row % 2 else "SPGEFspgef"):
-                raise line.fault(post, "does not line up with the posts.", indent + at)
+                raise line.error(post, "does not line up with the posts.", indent + at)
             cells.append(post if row % 2 or post not in ART.opens else "+")
             symbol = between.strip() or " "
             if between == "-" * room_width and row % 2 == 0:
                 symbol = "-"
             elif len(set(symbol)) > 1 or symbol[0].upper() in ART.walls:
-                raise line.fault(between, "does not line up with the posts.", indent + at + 1)
+                raise line.error(between, "does not line up with the posts.", indent + at + 1)
             cells.append(symbol[0] if between else "")
-        rows.append(line.but("".join(cells)))
-    return read_symbols(rows, ART)
+        rows.append(line.with_text("".join(cells)))
+    return read_symbols(rows, ART, hints)
 
 
-def read_pyamaze(text: str, header: re.Match[str]) -> Reading:
+def read_pyamaze(text: str, header: re.Match[str]) -> Grid:
     """Read a line such as `"(1, 2)",0,1,0,1` for each room, where 1 is an open side."""
     numbers, first_line = array("i"), text.count("\n", 0, header.end()) + 1
     for number, typed in enumerate(text[header.end() :].split("\n"), first_line):
         if not typed.strip(' \t,;"'):
             continue
         if not (room := _PYAMAZE_ROOM.fullmatch(typed)) or 0 in (int(room[1]), int(room[2])):
-            raise Line(number, typed, typed).fault(
+            raise Line(number, typed, typed).error(
                 typed, 'is not a pyamaze room such as "(1, 2)",0,1,0,1. Rooms count from 1.'
             )
         check_size(2 * int(room[1]) + 1, 2 * int(room[2]) + 1)
@@ -78,4 +118,6 @@ def read_pyamaze(text: str, header: re.Match[str]) -> Reading:
                 f"Room {tuple(wrong[0].tolist())} has a wall where its neighbor has an open side. "
                 "Make the two agree."
             )
-    return Reading(grid, [(int(row.max()), int(col.max()))], [(1, 1)])
+    grid[1, 1] = GOAL
+    grid[-2, -2] = START if len(table) > 1 else START_AND_GOAL
+    return grid

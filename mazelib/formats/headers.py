@@ -1,0 +1,114 @@
+"""What stands around the rows: a title, and the size and ends that online judges give."""
+
+import re
+
+from ..maze import OPEN, Grid, MazeError, check_size
+from .lines import GOAL, START, START_AND_GOAL, Hints, Line
+
+MAX_TITLE_LENGTH = 500
+_CODE = re.compile(r"[\[{(]\s*[\[{(\d'\"].*[,\]]|=\s*[\[{(]|[\[{]$|/\*|^\[['\"]")
+_PREAMBLE = re.compile(r"sep=.|\w+ *= *r?['\"]{3}\\?")  # Excel's hint, or a string's opening
+_NUMBERS = re.compile(r"\s*\d{1,18}(?:(?:[ \t]*[,;x×][ \t]*|[ \t]+)\d{1,18}){0,5}[\s,;]*")
+
+
+def is_blank(line: Line) -> bool:
+    """A spreadsheet's blank row is a line of commas, and a chat's is a code fence."""
+    return not line.text.strip().strip(",;`\"'\x1a\t ")
+
+
+def without_blank_ends(lines: list[Line]) -> list[Line]:
+    used = [index for index, line in enumerate(lines) if not is_blank(line)]
+    return lines[used[0] : used[-1] + 1] if used else []
+
+
+def without_titles(lines: list[Line], wall: str | None) -> list[Line]:
+    cells = set("#*X█■%@+-.01")
+    if len(lines) > 1:
+        cells |= set(lines[-1].text.strip())
+    for index, line in enumerate(lines):
+        below = lines[min(index + 1, len(lines) - 1)].text.strip()
+        if not is_blank(line) and not _is_title(line.text.strip(), below, cells, wall or ""):
+            return lines[index:]
+    return []
+
+
+def _is_title(text: str, below: str, cells: set[str], wall: str) -> bool:
+    """Is the line words, rather than a row with a slip in it?"""
+    if len(text) > MAX_TITLE_LENGTH or _CODE.search(text):
+        return False
+    if _PREAMBLE.fullmatch(text):
+        return True
+    fields = re.split(r"[\s,;]+", text.strip(",;"))
+    if sum(field in ("0", "1") for field in fields) > max(1, len(fields) // 2 - 1):
+        return False
+    # A word has mostly different letters. A stretch of a row repeats a few.
+    runs = re.findall(r"[^\W\d_][^\W_]+", text.upper())
+    letters = {c for run in runs if 2 * len(set(run)) > len(run) for c in run if c.isalpha()}
+    meaningless = letters - set("SAGEFBXOP" + wall.upper())
+    is_as_wide = len(text) == len(below)
+    share_of_cells = sum(symbol in cells for symbol in text.replace(" ", "")) / len(text)
+    if len(meaningless) >= 2:
+        return not is_as_wide or share_of_cells < 0.5
+    has_word = bool(meaningless) or len(letters) >= 3
+    return has_word and share_of_cells <= 0.5 and (text.istitle() or not is_as_wide)
+
+
+def split_numbers(lines: list[Line]) -> tuple[list[int], list[Line]]:
+    """Take off a size line, and the other lines of numbers that are not shaped like a row."""
+    if not lines or not _NUMBERS.fullmatch(lines[0].text) or "1111" in lines[0].text:
+        return [], lines
+    numbers, rest = _integers(lines[0]), without_blank_ends(lines[1:])
+    row = max(rest or lines, key=lambda line: (not _NUMBERS.fullmatch(line.text), len(line.text)))
+    layout = _layout(row)
+    is_too_large = len(numbers) == 2 and max(numbers) > GOAL
+    is_row = _layout(lines[0]) == layout and numbers != [len(rest), 2] and not is_too_large
+    if is_row or len(numbers) not in (1, 2, 6) or max(numbers) < 2 or min(numbers[:2]) == 0:
+        return [], lines
+    if len(numbers) > 1:
+        check_size(*numbers[:2])
+    is_extra = [_NUMBERS.fullmatch(line.text) and _layout(line) != layout for line in rest]
+    numbers += [n for line, extra in zip(rest, is_extra) if extra for n in _integers(line)]
+    if len(numbers) not in (1, 2, 5, 6):  # then they are rows of the wrong length
+        return _integers(lines[0]), rest
+    return numbers, without_blank_ends([line for line, extra in zip(rest, is_extra) if not extra])
+
+
+def _integers(line: Line) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\d+", line.text)]
+
+
+def _layout(line: Line) -> list[int]:
+    """What all rows have in common: the number of fields, or the length if there is one field."""
+    fields = re.split(r" *[,;\t] *| +", line.text.strip(" \t,;"))
+    return [len(fields)] if len(fields) > 1 else [1, len(fields[0])]
+
+
+def apply_numbers(grid: Grid, numbers: list[int], hints: Hints, is_art: bool) -> None:
+    """Check the size, and mark the start and the goal. The size of wall art may count rooms."""
+    size, ends = (numbers[:-4], numbers[-4:]) if len(numbers) > 2 else (numbers, [])
+    rows, cols = grid.shape
+    allowed = [[rows], [rows, cols], [cols, rows]]
+    if is_art and not ends:
+        allowed += [[side // 2 for side in sides] for sides in allowed]
+    if size not in allowed:
+        raise MazeError(
+            f"The size line says {' by '.join(map(str, size))}, but the maze under it is {rows} "
+            f"by {cols}. Is a row missing? If not, correct or remove the size line."
+        )
+    if not ends or hints.has_ends:
+        return
+    choices = [[(ends[0] - n, ends[1] - n), (ends[2] - n, ends[3] - n)] for n in (0, 1)]
+    possible = [
+        cells
+        for cells in choices
+        if all(0 <= r < rows and 0 <= c < cols and grid[r, c] == OPEN for r, c in cells)
+    ]
+    if len(possible) != 1 or size[0] != rows or grid.max() >= START:
+        from_0, from_1 = (f"start={start}, goal={goal}" for start, goal in choices)
+        raise MazeError(
+            "It is unclear which open cells the lines of numbers mean. If they are row and "
+            f"column counted from 0, add {from_0}. If they count from 1, add {from_1}."
+        )
+    start, goal = possible[0]
+    grid[goal] = GOAL
+    grid[start] = START_AND_GOAL if start == goal else START

@@ -1,0 +1,162 @@
+"""What the symbols of a grid mean."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..maze import OPEN, WALL, Grid, Maze, MazeError, check_size
+from ..measures import measure
+from .lines import GOAL, MAX_GAPS, START, Hints, Line
+
+STARTS, GOALS, BOTH = "SA", "GEFB", "&"
+USUAL_WALLS, USUAL_OPENS = "#*Xx█■%@+1▓⬛🧱", " .Oo□0-_·░⬜"
+MAX_STRAYS = 2  # a symbol that is this rare may be a slip or a mark, so it is not guessed at
+
+
+class Legend(NamedTuple):
+    """The symbols of one kind of maze, in the order of their codes. Lower case is the same."""
+
+    name: str
+    opens: str
+    walls: str
+    starts: str = ""
+    goals: str = ""
+    both: str = ""
+
+    def codes(self) -> dict[str, int]:
+        exact = {symbol: code for code, symbols in enumerate(self[1:]) for symbol in symbols}
+        return {symbol.lower(): code for symbol, code in exact.items()} | exact
+
+    def with_wall(self, wall: str | None) -> "Legend":
+        """This legend with `wall` as the only wall symbol, and the usual ones open."""
+        if wall is None:
+            return self
+        others = (self.walls + self.opens, self.starts, self.goals, self.both)
+        opens, *marks = (symbols.replace(wall.upper(), "") for symbols in others)
+        return Legend(self.name, opens, wall, *marks)
+
+    def __str__(self) -> str:
+        roles = {"Wall": self.walls, "Open": self.opens, "Start": self.starts, "Goal": self.goals}
+        return " ".join(f"{role}: {' '.join(map(repr, s))}." for role, s in roles.items() if s)
+
+
+PLAIN = Legend("a character grid", " .O□", "#*X█■", STARTS, GOALS, BOTH)
+WITH_PATH = PLAIN._replace(walls="#X█■", opens=" .O□+*")
+NUMBERS = Legend("a number grid", "0", "1", "2" + STARTS, "3" + GOALS, BOTH)
+PACMAN = Legend("a Pacman layout", " GO1234", "%", "P", ".")
+STANFORD = Legend("a CS106B maze", "-", "@")
+RUNESTONE = Legend("a Runestone maze", " ", "+", "S", GOALS)
+
+
+def choose_legend(lines: list[Line], wall: str | None) -> Legend:
+    """A known legend if one fits, or else one for any two symbols."""
+    rows = [line.text.strip() for line in lines]
+    text = "".join(rows)
+    if wall == "1" and wall not in text:  # 1 is the default of Maze(grid, wall=1)
+        wall = None
+    known = _known_legend(text.upper())
+    legend, symbols = known.with_wall(wall), set(text)
+    if known is WITH_PATH and wall is None and " " in symbols and "." not in symbols:
+        for symbol in "*+":  # a drawn path does not run along the top and the bottom
+            if is_wall(rows[0] + rows[-1], symbol) and text.count(symbol) > text.count("#"):
+                why = f"stands among walls of {symbol!r}. Say which is the wall with wall=."
+                raise next(line for line in lines if "#" in line.text).error("#", why)
+    if symbols <= legend.codes().keys():
+        return legend
+
+    marks = (NUMBERS if known is NUMBERS else PLAIN).with_wall(wall)
+    pair = {symbol for symbol in symbols if marks.codes().get(symbol, WALL) <= WALL}
+    if len(pair) > 2:
+        pair.discard(" ")  # it only spaces the cells out
+    unusual = pair - set(USUAL_WALLS + USUAL_OPENS) - {wall}
+    is_stray = wall is None and any(text.count(symbol) <= MAX_STRAYS for symbol in unusual)
+    if len(pair) != 2 or is_stray or (wall and wall not in pair):
+        return legend
+    wall = wall or _choose_wall(rows, *sorted(pair))
+    return marks._replace(name="a grid of two symbols", walls=wall, opens=(pair - {wall}).pop())
+
+
+def _known_legend(text: str) -> Legend:
+    """The legend whose telltale symbols are the commonest."""
+    if "%" in text and "P" in text and "#" not in text:  # food may outnumber the walls
+        return PACMAN
+    telltales = {PLAIN: PLAIN.walls + ".", STANFORD: "@-", RUNESTONE: "+", NUMBERS: "0123"}
+    if " " in text:  # without spaces, % and . are a wall and an open cell
+        telltales[PACMAN] = "%"
+    legend = max(telltales, key=lambda legend: sum(map(text.count, telltales[legend])))
+    return WITH_PATH if legend in (PLAIN, RUNESTONE) and "#" in text else legend
+
+
+def _choose_wall(rows: list[str], one: str, other: str) -> str:
+    """The symbol that runs round the edge, or that is usually the wall. The two must agree."""
+    rows = [row[::2] if not row[1::2].strip() and one != " " else row for row in rows if row]
+    edge = rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows)
+    walls = {symbol for symbol in (one, other) if is_wall(edge, symbol)}
+    usual = {a for a, b in [(one, other), (other, one)] if a in USUAL_WALLS or b in USUAL_OPENS}
+    if len(usual) == 1:
+        walls |= usual
+    if len(walls) != 1:
+        raise MazeError(f"Say which symbol is the wall: add wall={one!r} or wall={other!r}.")
+    return walls.pop()
+
+
+def is_wall(side: str, walls: str) -> bool:
+    """Is this side of the maze a wall, with at most an entrance and an exit in it?"""
+    gaps = sum(symbol.upper() not in walls.upper() for symbol in side)
+    return gaps <= MAX_GAPS and gaps * 2 < len(side)
+
+
+def read_symbols(lines: list[Line], legend: Legend, hints: Hints) -> Grid:
+    """Read lines that have one symbol for each cell."""
+    width, codes = len(lines[0].text), legend.codes()
+    check_size(len(lines), max(len(line.text) for line in lines))
+    for line in lines:
+        if strays := set(line.text) - codes.keys():
+            stray = next(symbol for symbol in line.text if symbol in strays)
+            raise line.error(stray, f"has no meaning in {legend.name}. {legend}")
+        if len(line.text) != width:
+            raise MazeError(
+                f"Line {line.number} has {len(line.text)} cells, but line {lines[0].number} has "
+                f"{width}. Make every row the same length."
+            )
+    text = "".join(line.text for line in lines)
+    cells = text.translate({ord(symbol): code for symbol, code in codes.items()})
+    grid = np.frombuffer(cells.encode(), np.int8).reshape(len(lines), width).copy()
+
+    crosses = text.upper().count("X")
+    is_rare = 0 < crosses <= MAX_STRAYS and np.count_nonzero(grid == WALL) > 2 * crosses
+    if "X" in legend.walls and is_rare and not (START in grid and GOAL in grid):
+        line = next(line for line in lines if "X" in line.text.upper())
+        why = "may be a wall or the exit. Write S and G for the ends, and one symbol for all walls."
+        raise line.error("X" if "X" in line.text else "x", why)
+    if legend.name == NUMBERS.name and hints.start is None:
+        if hints.wall is None and grid.max() <= WALL and _looks_inverted(grid):
+            raise MazeError(
+                "This grid looks as if 1 means open, and some courses write it so. "
+                "Say which number is the wall: add wall=0 or wall=1."
+            )
+        is_only_mark = text.count("2") == np.count_nonzero(grid > WALL) == 1
+        if is_only_mark and hints.goal is None and not 0 < count_gaps(grid) <= MAX_GAPS:
+            cell = divmod(text.index("2"), width)
+            raise MazeError(
+                f"The grid marks only one end, the 2 at {cell}. If that is the goal, add "
+                f"start=(row, col), goal={cell}. If it is the start, add goal=(row, col)."
+            )
+    return grid
+
+
+def count_gaps(grid: Grid) -> int:
+    """How many cells of the border are open and unmarked."""
+    return int(np.count_nonzero(grid == OPEN) - np.count_nonzero(grid[1:-1, 1:-1] == OPEN))
+
+
+def is_corridor_of_walls(grid: Grid) -> bool:
+    """Would it be a walled maze, all in one piece, if wall and open were swapped?"""
+    if min(grid.shape) < 5 or not grid.any() or count_gaps(1 - grid) > MAX_GAPS:
+        return False
+    return measure(Maze(grid, wall=0)).regions == 1
+
+
+def _looks_inverted(grid: Grid) -> bool:
+    has_ends_on_walls = grid[0, 0] == grid[-1, -1] == WALL and count_gaps(grid) > MAX_GAPS
+    return has_ends_on_walls or is_corridor_of_walls(grid)

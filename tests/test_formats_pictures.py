@@ -1,0 +1,151 @@
+import io
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image, ImageDraw
+
+import mazelib as ml
+
+pytestmark = pytest.mark.slow
+
+MAZES = [ml.generate(5, 7, seed=2), ml.generate(21, 21, seed=1), ml.generate(15, 41, "prim", 3)]
+GREEN, RED, BLUE = (0, 160, 0), (255, 0, 0), (0, 0, 255)
+
+
+def png(image):
+    buffer = io.BytesIO()
+    image.save(buffer, "png")
+    return buffer.getvalue()
+
+
+def drawn(maze, wall=1, room=1, margin=0, colors=None):
+    pixels = np.stack([255 * (1 - maze.grid.astype(np.uint8))] * 3, axis=-1)
+    for cell, color in (colors or {}).items():
+        pixels[cell] = color
+    for axis in (0, 1):
+        pixels = pixels.repeat(np.resize([wall, room], pixels.shape[axis]), axis)
+    return Image.fromarray(np.pad(pixels, [(margin,) * 2] * 2 + [(0, 0)], constant_values=255))
+
+
+def resized(maze, scale, method, wall=1, room=1):
+    image = drawn(maze, wall, room)
+    return image.resize((int(image.width * scale), int(image.height * scale)), method)
+
+
+def figure(draw, axes, title="", **options):
+    ax = Figure().subplots()
+    draw(ax)
+    ax.axis(axes)
+    ax.set_title(title)
+    buffer = io.BytesIO()
+    ax.figure.savefig(buffer, format="png", **options)
+    return Image.open(buffer)
+
+
+def imshow(maze, axes="on", cmap="binary", aspect=None, **options):
+    return figure(lambda ax: ax.imshow(maze.grid, cmap=cmap, aspect=aspect), axes, **options)
+
+
+def plotted(maze, axes="off", **style):
+    def draw(ax):
+        for row, col in np.argwhere(maze.grid):
+            if row % 2 != col % 2:
+                xs, ys = [col - col % 2, col + col % 2], [row % 2 - row, -row - row % 2]
+                ax.plot(xs, ys, color="black", **style)
+        ax.set_aspect("equal")
+
+    return figure(draw, axes)
+
+
+def dotted(maze):
+    image = drawn(maze, 20, 20, 7)
+    for (row, col), color in [(maze.start, GREEN), (maze.goal, RED)]:
+        x, y = 20 * col + 7, 20 * row + 7
+        ImageDraw.Draw(image).ellipse([x + 4, y + 4, x + 15, y + 15], color)
+    return image
+
+
+def ruled(maze, color):
+    pixels = np.array(drawn(maze, 12, 12))
+    pixels[::12] = pixels[:, ::12] = color
+    return Image.fromarray(pixels)
+
+
+READ = {
+    "a margin of one cell": lambda maze: drawn(maze, 1, 1, 1),
+    "an odd margin": lambda maze: drawn(maze, 10, 10, 13),
+    "thin walls": lambda maze: drawn(maze, 2, 14),
+    "hairlines and a margin": lambda maze: drawn(maze, 1, 9, 5),
+    "walls half a room thick": lambda maze: drawn(maze, 4, 8),
+    "resized": lambda maze: resized(maze, 14.3, Image.NEAREST),
+    "resized a little": lambda maze: resized(maze, 3.4, Image.NEAREST),
+    "resized smoothly": lambda maze: resized(maze, 1.37, Image.LANCZOS, 10, 10),
+    "shrunk": lambda maze: resized(maze, 0.43, Image.BICUBIC, 20, 20),
+    "thin walls, resized": lambda maze: resized(maze, 1.7, Image.BILINEAR, 2, 14),
+    "imshow": imshow,
+    "imshow with a title": lambda maze: imshow(maze, title="My maze", dpi=150),
+    "imshow without axes": lambda maze: imshow(maze, "off"),
+    "imshow, cropped": lambda maze: imshow(maze, "off", bbox_inches="tight", transparent=True),
+    "imshow, stretched": lambda maze: imshow(maze, "off", aspect="auto"),
+    "plotted lines": plotted,
+    "plotted wide lines": lambda maze: plotted(maze, linewidth=3, solid_capstyle="butt"),
+    "colored ends": lambda maze: drawn(maze, 8, 8, 3, {maze.start: GREEN, maze.goal: RED}),
+    "dots on the ends": dotted,
+}
+READ_OR_REFUSED = {
+    "gray grid lines": lambda maze: ruled(maze, 190),
+    "white grid lines": lambda maze: ruled(maze, 255),
+    "black grid lines": lambda maze: ruled(maze, 0),
+    "lines inside axes": lambda maze: plotted(maze, "on"),
+    "white walls": lambda maze: imshow(maze, cmap="gray"),
+    "white walls in a white margin": lambda maze: imshow(maze, "off", cmap="gray"),
+    "yellow walls": lambda maze: imshow(maze, cmap="viridis"),
+    "yellow walls in a white margin": lambda maze: imshow(maze, "off", cmap="viridis"),
+    "blurred": lambda maze: resized(maze, 12.5, Image.BICUBIC),
+    "barely enlarged": lambda maze: resized(maze, 2.4, Image.NEAREST),
+    "tilted": lambda maze: drawn(maze, 10, 10, 30).rotate(2, fillcolor="white"),
+}
+
+
+@pytest.mark.parametrize("maze", MAZES, ids=repr)
+@pytest.mark.parametrize("kind", READ)
+def test_a_picture_gives_the_maze_that_was_drawn(kind, maze):
+    assert ml.parse(png(READ[kind](maze))) == maze
+
+
+@pytest.mark.parametrize("maze", MAZES, ids=repr)
+@pytest.mark.parametrize("kind", READ_OR_REFUSED)
+def test_a_hard_picture_never_gives_another_maze(kind, maze):
+    try:
+        assert ml.parse(png(READ_OR_REFUSED[kind](maze))) == maze
+    except ml.MazeError as error:
+        assert "Crop it" in str(error) or "wall=0" in str(error)
+
+
+def test_light_walls_are_asked_about():
+    picture = png(imshow(MAZES[1], cmap="viridis"))
+    with pytest.raises(ml.MazeError, match="wall=0"):
+        ml.parse(picture)
+    assert ml.parse(picture, wall=0) == MAZES[1]
+
+
+@pytest.mark.parametrize(("start", "goal"), [(GREEN, RED), (BLUE, RED), (GREEN, BLUE)])
+def test_colors_mark_the_ends(start, goal):
+    maze = ml.Maze(MAZES[1].grid, (9, 9), (1, 3))
+    assert ml.parse(png(drawn(maze, 2, 10, 4, {maze.start: start, maze.goal: goal}))) == maze
+
+
+def test_a_drawn_route_is_not_taken_for_goals():
+    maze = MAZES[1]
+    picture = png(drawn(maze, colors=dict.fromkeys(ml.solve(maze).path, RED)))
+    with pytest.raises(ml.MazeError, match="start= and goal="):
+        ml.parse(picture)
+    assert ml.parse(picture, start=maze.start, goal=maze.goal) == maze
+
+
+@pytest.mark.parametrize("scale", [1, 5])
+@pytest.mark.parametrize("name", ["tiny", "room", "classic", "island"])
+def test_open_edges_and_wide_rooms_stay(name, scale):
+    maze = ml.example(name)
+    assert ml.parse(png(drawn(maze, scale, scale))) == ml.Maze(maze.grid)
