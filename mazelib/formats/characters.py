@@ -69,7 +69,7 @@ def _trim(lines: list[Line], legend: Legend) -> list[Line]:
     if not spaces_are_cells and len({len(text.strip()) for text in texts}) == 1:
         return [line.with_text(line.text.strip()) for line in lines]
 
-    if lines[0].number == 1 and texts[1:] and not texts[0][0].isspace():
+    if lines[0].number == 1 and texts[1:] and texts[0][:1].strip():
         indent, widest = _indent(texts[1:]), max(len(text.rstrip()) for text in texts[1:])
         if len(indent) + len(texts[0].rstrip()) == widest:
             texts[0] = indent + texts[0]  # it stood right after the quotes of a string
@@ -89,7 +89,7 @@ def _trim(lines: list[Line], legend: Legend) -> list[Line]:
 
 def _indent(texts: list[str]) -> str:
     """The white space that all of these lines begin with."""
-    used = [text for text in texts if text.strip()]
+    used = [text for text in texts if text.strip()] or [""]
     return used[0].removesuffix(textwrap.dedent("\n".join(used)).partition("\n")[0])
 
 

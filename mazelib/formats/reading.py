@@ -109,8 +109,8 @@ def _read_text(text: str, hints: Hints) -> Grid:
     lines = without_titles(lines, hints.wall)
     if any(bracket in line.text for line in lines for bracket in "[{("):
         lines = unwrap_code(lines)
-    numbers, lines = split_numbers(without_blank_ends(unquote_rows(lines)))
-    if not lines:
+    numbers, lines = split_numbers(unquote_rows(lines))
+    if not without_blank_ends(lines):
         raise MazeError(
             "There is no maze here. Write rows such as #S..G#, or use load(path) for a file."
         )

@@ -75,7 +75,7 @@ def read_table(lines: list[Line], hints: Hints, has_empty_row: bool) -> Grid:
 
     has_corner = len(rows) > 1 and (rows[0][:1] == [""] or len(rows[0]) < len(rows[1]))
     labels = [field for field in rows[0] if field]
-    if _is_heading(labels, rows[1:], has_corner):
+    if _is_heading(labels, rows[1:], has_corner and len(labels) > 1):
         lines, rows = lines[1:], rows[1:]
         if max(map(len, rows)) < len(labels):
             raise MazeError(f"Line {lines[0].number} is shorter than the heading above it.")
@@ -119,9 +119,9 @@ def _clean(field: str) -> str:
 def _is_heading(labels: list[str], rest: list[list[str]], has_corner: bool) -> bool:
     """Do these fields only number the rows or the columns, as 0 1 2, 1 2 3 or A B C do?"""
     is_numbering = any(labels[:26] == numbering[: len(labels)] for numbering in _NUMBERINGS)
-    if not is_numbering or not any(rest) or (labels == ["1"] and len(rest[0]) < 2):
+    if not is_numbering or not any(rest):
         return False
-    if (has_corner and len(labels) > 1) or not set(labels) <= NUMBERS.codes().keys():
+    if has_corner or not set(labels) <= NUMBERS.codes().keys():
         return True
     others = {field.upper() for row in rest for field in row}
     if "2" not in labels or not others.isdisjoint(NUMBERS.starts):
