@@ -24,7 +24,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from oracle import graph  # noqa: E402
 from samples import SAMPLES, sample  # noqa: E402
 
-PEER_CAP = 30
+PEER_CAP = 8
 NAMESAKES = {
     "dfs": "BacktrackingGenerator",
     "prim": "Prims",
@@ -135,24 +135,23 @@ def peer_seconds(python, name):
 
 
 def generators(python):
-    table(
-        "Generator", "Ours, 501×501", "PyPI mazelib", "Faster by", "Cost per cell at 10× the cells"
-    )
+    table("Generator", "Ours, 501×501", "PyPI mazelib", "Faster by")
     for name, namesake in NAMESAKES.items():
-        ours = seconds(partial(ml.generate, 501, 501, name, 1), pick=min)
-        large = seconds(partial(ml.generate, 1585, 1585, name, 1), 1 if ours > 0.3 else 3, min)
+        ours = seconds(partial(ml.generate, 501, 501, name, 1), 5 if name == "dfs" else 1, min)
         theirs = peer_seconds(python, namesake)
-        over = "over " * (theirs == PEER_CAP)
-        peer = (
-            [f"{over}{theirs:.3g} s", f"{over}{theirs / ours:.1f}×"] if theirs else ["crashes", ""]
-        )
-        row(f"`{name}`", f"{ours:.3f} s", *peer, f"{large / ours * 501**2 / 1585**2:.2f}×")
+        over = "over " if theirs == PEER_CAP else ""
+        if theirs:
+            row(
+                f"`{name}`", f"{ours:.3f} s", f"{over}{theirs:.3g} s", f"{over}{theirs / ours:.1f}×"
+            )
+        else:
+            row(f"`{name}`", f"{ours:.3f} s", "crashes", "")
 
 
 def growth(folder):
-    table("Per cell, at 10× the cells (1585² against 501²)", "Time", "Peak memory")
+    table("Per cell, at 10× the cells (793² against 251²)", "Time", "Peak memory")
     costs = {}
-    for side in (501, 1585):
+    for side in (251, 793):
         maze = ml.generate(side, side, "sidewinder", 1)
         text, sheet = Path(folder, "maze.txt"), Path(folder, "maze.csv")
         for name, work in {
@@ -173,14 +172,15 @@ def growth(folder):
 
 def coaching():
     table("What", "Time")
-    for side in (151, 451):
+    for side in (151, 301):
         maze = ml.generate(side, side, seed=1)
         took = seconds(partial(ml.watch, sample("route"), maze), 1)
         steps = len(ml.solve(maze))
         row(
             f"`watch`, {steps:,} pushes and pops", f"{took:.1f} s, {took / steps * 1e6:.0f} µs each"
         )
-    times = [seconds(partial(ml.check, sample(n), one.task), 1) for n, one in SAMPLES.items()]
+    some = list(SAMPLES.items())[::4]
+    times = [seconds(partial(ml.check, sample(name), one.task), 1) for name, one in some]
     spread = "median {:.2f} s, nine in ten under {:.1f} s, slowest {:.1f} s"
     row(
         f"`check`, {len(times)} sample answers", spread.format(*np.percentile(times, [50, 90, 100]))
