@@ -104,7 +104,7 @@ def test_the_wrapper_in_the_hint_runs(name, takes_the_goal):
 
 def test_the_player_of_a_yes_or_no_answer_asks_for_no_path():
     report = report_on("eight_ways")
-    assert report.trace.summary == "It returned True."
+    assert report.trace.summary == "It returned True. There is no path."
     assert (report.trace[report.step].change, report.trace[report.step].cell) == (1, (1, 1))
 
 

@@ -77,7 +77,7 @@ def test_an_observer_sees_only_the_last_call_and_can_stop_it():
             self.seen.append(event)
             self.wants_stop = len(self.seen) >= self.patience
 
-        def on_neighbors(self, cell):
+        def on_maze_call(self, method, maze, cell):
             self.seen.append(cell)
 
         def result(self):

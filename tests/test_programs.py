@@ -205,7 +205,7 @@ def test_board_and_stack_can_be_named():
 def test_what_is_unsure_is_left_out_with_the_way_to_name_it():
     trace = ml.watch_code(text("no-grid"))
     assert trace.notes == [
-        "No board was found. To name one, add `--board NAME`.",
+        "Board: none found. If it has one, add `--board NAME`.",
         "Stack: `picked`.",
     ]
     trace = ml.watch_code(text("global-grid"), board="feld", stack="trial")
@@ -265,4 +265,4 @@ def test_an_interrupt_anywhere_inside_the_recorder_keeps_the_steps(name, monkeyp
 
 def test_a_list_whose_slots_are_only_written_is_no_stack():
     trace = ml.watch_code("slots = [None] * 4\nfor top in range(3):\n    slots[top] = top")
-    assert trace.notes[1].startswith("No stack or queue was found")
+    assert trace.notes[1].startswith("Stack: none found")

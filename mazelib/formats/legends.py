@@ -133,7 +133,8 @@ def read_symbols(lines: list[Line], legend: Legend, hints: Hints) -> Grid:
         if hints.wall is None and grid.max() <= WALL and _looks_inverted(grid):
             raise MazeError(
                 "This grid looks as if 1 means open, and some courses write it so. "
-                "Say which number is the wall: add wall=0 or wall=1."
+                "Say which number is the wall: add wall=0 or wall=1 to the call, as in "
+                "parse(text, wall=0) or load(path, wall=0). On the command line, add --wall 0."
             )
         is_only_mark = text.count("2") == np.count_nonzero(grid > WALL) == 1
         if is_only_mark and hints.goal is None and not 0 < count_gaps(grid) <= MAX_GAPS:

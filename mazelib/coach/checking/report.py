@@ -9,7 +9,10 @@ from ...trace import Trace
 from ..running.job import Run
 from .mistakes import OTHER, Mistake
 
-UNDEFINED_HINT = "Is that name spelled right? Has the cell that defines it run, without an error?"
+UNDEFINED_HINT = (
+    "Is that name spelled right? Has the cell that defines it run, without an error? "
+    "In a class, an object's own variables begin with `self.`"
+)
 
 
 @dataclass(repr=False)

@@ -69,6 +69,8 @@ def describe_step(tester: SearchTester, trace: Trace, step: int | None, trial: T
     maze, state = trace.maze, trace[-1 if step is None else step]
     if step is not None and state.change < 0:
         if state.cell == maze.goal:
+            if maze.goal in trial.cells:
+                return ""  # it popped the goal into its result, which is no fault
             return "It got to the goal, but then took the goal off its stack."
         if untried := [near for near in maze.neighbors(state.cell) if near not in state.visited]:
             return f"It took {state.cell} out before it had pushed the neighbor {untried[0]}."

@@ -166,7 +166,7 @@ def _choose(
             "columns]`."
         )
     else:
-        trace.notes.append("No board was found. To name one, add `--board NAME`.")
+        trace.notes.append("Board: none found. If it has one, add `--board NAME`.")
     if trace.frontier and trace.frontier.is_calls:
         trace.notes.append(f"Stack: the calls of `{trace.frontier.name}`.")
     elif trace.frontier:
@@ -178,4 +178,4 @@ def _choose(
     elif trace.tree:
         trace.notes.append("Stack: the open calls.")
     else:
-        trace.notes.append("No stack or queue was found. To name one, add `--stack NAME`.")
+        trace.notes.append("Stack: none found. If it has one, add `--stack NAME`.")

@@ -6,6 +6,7 @@ const SOON = 24; // a frame this high among the likeliest does not wait for a fu
 const MAX_ASKED = 18; // frames on their way: enough for 30 a second over a round trip of 400 ms
 const MAX_URGENT = 2; // requests on their way for a step that the slider was on
 const SLIDER_PAUSE = 150; // milliseconds between moves of the slider, each of which is a message
+const SLIDER_PAUSE_IN_PLAY = 500; // each move makes the notebook redraw, which costs Play a picture
 const MAX_KEPT = 150;
 
 class FrameCache {
@@ -87,7 +88,7 @@ function render({ model, el }) {
     pause = setTimeout(() => {
       pause = null;
       moveSlider();
-    }, SLIDER_PAUSE);
+    }, player.isPlaying ? SLIDER_PAUSE_IN_PLAY : SLIDER_PAUSE);
   }
 
   // A kernel that is busy with later cells is no news until the reader lacks a frame.

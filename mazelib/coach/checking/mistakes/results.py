@@ -37,7 +37,7 @@ class MissesGoal(SearchMistake):
 class ReturnsNoPath(SearchMistake):
     name = "returns_no_path"
     message = "Your function does not return the path."
-    hint = "What does each return hand back, and does each caller pass that on?"
+    hint = "What does each return hand back? Printing gives None, and so does a list's reverse()."
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         """It never returns cells: it returns something else, or gets to the goal and nothing."""
@@ -68,7 +68,7 @@ class ReturnsNoPath(SearchMistake):
 class ReversedPath(SearchMistake):
     name = "reversed_path"
     message = "Your path is backwards: it runs from the goal to the start."
-    hint = "In which order do cells come off a stack, or out of a chain of parents?"
+    hint = "In which order do cells come off a stack, or when you follow came_from back?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         # With an end missing as well, a path of one or two cells has no direction.
