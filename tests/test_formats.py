@@ -2,11 +2,12 @@ import io
 import struct
 import zlib
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracle import mazes
 from PIL import Image
@@ -201,15 +202,15 @@ def test_any_text_is_refused_or_gives_a_maze_that_it_could_hold(text):
         assert np.count_nonzero(maze.grid) <= 2 * len(text)
 
 
-@settings(max_examples=800)
-@given(st.sampled_from(list(KINDS.values())), st.integers(0), st.sampled_from(["", *"#.01?z,"]))
-def test_one_slip_in_a_good_file_is_refused_or_stays_in_its_row(text, at, piece):
-    at %= len(text)
-    assume(text[at] != "\n")
-    with suppress(ml.MazeError):
-        maze = ml.parse(text[:at] + piece + text[at + 1 :])
-        assert maze.grid.shape == MAZE.grid.shape
-        assert np.count_nonzero((maze.grid != MAZE.grid).any(axis=1)) <= 1
+@pytest.mark.parametrize("kind", KINDS)
+def test_one_slip_in_a_good_file_is_refused_or_stays_in_its_row(kind):
+    text = KINDS[kind]
+    places = [at for at, letter in enumerate(text) if letter != "\n"]
+    for at, piece in product(places, ["", *"#.01?z,"]):
+        with suppress(ml.MazeError):
+            maze = ml.parse(text[:at] + piece + text[at + 1 :])
+            assert maze.grid.shape == MAZE.grid.shape, (at, piece)
+            assert np.count_nonzero((maze.grid != MAZE.grid).any(axis=1)) <= 1, (at, piece)
 
 
 def test_a_failed_save_leaves_the_old_file_whole(monkeypatch):

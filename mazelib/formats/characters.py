@@ -95,9 +95,17 @@ def _indent(texts: list[str]) -> str:
 
 def _unspace(lines: list[Line], legend: Legend) -> list[Line]:
     """Read `# . #` as three cells, where a space follows every cell of every row."""
-    if len(lines) < 2 or any(line.text[1::2].strip() for line in lines):
+    unspaced = [line for line in lines if line.text[1::2].strip()]
+    cells = [line.with_text(line.text[::2]) for line in lines if not line.text[1::2].strip()]
+    if len(unspaced) == 1 and len(cells) > 2 and len(cells[0].text) > 2:
+        has_open_symbol = _has_spaces(lines, legend) and not _has_spaces(cells, legend)
+        if has_open_symbol:
+            raise MazeError(
+                f"Line {unspaced[0].number} is out of step with the others, which have a space "
+                "after each cell. Line its cells up with theirs."
+            )
+    if len(lines) < 2 or unspaced:
         return lines
-    cells = [line.with_text(line.text[::2]) for line in lines]
     is_walled = len(lines) > 2 and len(cells[0].text) > 2 and is_wall(cells[0].text, legend.walls)
     return cells if is_walled or not _has_spaces(cells, legend) else lines
 
