@@ -1,14 +1,13 @@
 """Text as people bring it: it gives the maze that was meant, or an error that names the cause."""
 
+import random
 import sys
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, Phase, given, settings
-from hypothesis import strategies as st
-from oracle import mazes
 
 import mazelib as ml
 
@@ -120,18 +119,28 @@ def can_be_written(maze):
     return maze.cols > 1 and has_left_wall and maze.start not in maze.goals
 
 
-@settings(max_examples=300, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
-@given(st.data(), st.sampled_from(list(STYLES)), st.sampled_from(list(CHANGES)))
-def test_any_maze_in_any_style_reads_the_same_or_is_refused(data, style, change):
-    side = st.integers(2, 6).map(lambda rooms: 2 * rooms + 1)
-    generated = st.builds(ml.generate, side, side, seed=st.integers(0, 999))
-    arbitrary = mazes().filter(can_be_written)
-    maze = data.draw(arbitrary if style in MARKED else generated)
-    try:
-        read = ml.parse(CHANGES[change](STYLES[style](maze)))
-    except ml.MazeError:
-        return
-    assert read == maze
+def any_maze(chance):
+    while True:
+        rows, cols = chance.randint(1, 8), chance.randint(2, 8)
+        grid = [[chance.choice([0, 0, 1]) for _ in range(cols)] for _ in range(rows)]
+        ends = [
+            (chance.randrange(rows), chance.randrange(cols)) for _ in range(chance.randint(2, 4))
+        ]
+        for row, col in ends:
+            grid[row][col] = 0
+        if can_be_written(maze := ml.Maze(grid, ends[0], ends[1:])):
+            return maze
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_any_maze_in_any_style_reads_the_same_or_is_refused(style):
+    chance = random.Random(style)
+    for change in [*CHANGES.values()] * 8:
+        rows, cols = chance.randrange(5, 15, 2), chance.randrange(5, 15, 2)
+        maze = any_maze(chance) if style in MARKED else ml.generate(rows, cols, seed=rows * cols)
+        text = change(STYLES[style](maze))
+        with suppress(ml.MazeError):
+            assert ml.parse(text) == maze, text
 
 
 @pytest.mark.parametrize("wall", [*"~,;[('\"w7+-|S0é🧱"])

@@ -67,6 +67,7 @@ def read_table(lines: list[Line], hints: Hints, has_empty_row: bool) -> Grid:
     check_side(len(lines) - 1, "rows")  # one may hold the headings
     delimiter = next((mark for mark in ",;\t" if any(mark in n.text.strip() for n in lines)), " ")
     rows = [_fields(line, delimiter) for line in lines]
+    is_printed = lines[0].text.lstrip().startswith("'")  # by Python, which adds no margin
     has_blanks = any("" in row for row in rows)
     width = max(map(len, rows))
     used = [col for col in range(width) if any(row[col : col + 1] > [""] for row in rows)] or [0]
@@ -90,7 +91,7 @@ def read_table(lines: list[Line], hints: Hints, has_empty_row: bool) -> Grid:
     lines = [_join(line, row, blank_is_open, width) for line, row in zip(lines, rows)]
     grid = read_symbols(lines, choose_legend(lines, hints.wall), hints)
     is_walled = grid[0, 0] == grid[-1, -1] == WALL and count_gaps(grid) <= MAX_GAPS
-    if blank_is_open and has_margin and not is_walled:
+    if blank_is_open and has_margin and (is_printed or not is_walled):
         raise MazeError(
             "An empty row or column at the edge may be open cells, or only a margin. "
             "Delete it, or write 0 in every open cell and 1 in every wall."

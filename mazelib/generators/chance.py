@@ -3,6 +3,7 @@
 import operator
 import random
 from collections.abc import Sequence
+from math import floor
 from typing import TypeVar
 
 from ..maze import MazeError
@@ -25,11 +26,11 @@ class Chance:
 
     def below(self, limit: int) -> int:
         """A whole number from 0 to `limit - 1`."""
-        return int(self._random() * limit)
+        return floor(self._random() * limit)
 
     def choice(self, options: Sequence[T]) -> T:
         """One of the options."""
-        return options[int(self._random() * len(options))]
+        return options[floor(self._random() * len(options))]
 
     def take(self, options: list[T]) -> T:
         """Remove one of the options, and return it."""

@@ -18,9 +18,9 @@ def dfs(grid: RoomGrid, chance: Chance) -> Steps:
     stack = [FIRST_ROOM]
     yield "push", FIRST_ROOM
     while stack:
-        top = stack[-1]
+        top = top_row, top_col = stack[-1]
         for down, right in chance.choice(ORDERS):  # look around in a random order
-            row, col = top[0] + down, top[1] + right
+            row, col = top_row + down, top_col + right
             if grid.is_undug(row, col):
                 room = (row, col)
                 grid.dig_to(top, room)

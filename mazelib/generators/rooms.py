@@ -28,6 +28,7 @@ class RoomGrid:
         self.rows, self.cols = rows, cols
         self.room_rows = range(1, rows - 1, 2)
         self.room_cols = range(1, cols - 1, 2)
+        self._bottom, self._right = rows - 1, cols - 1  # the outer wall
         self._cells = [bytearray([WALL]) * cols for _ in range(rows)]
 
     def rooms(self) -> Iterator[Cell]:
@@ -47,11 +48,11 @@ class RoomGrid:
 
     def is_inside(self, row: int, col: int) -> bool:
         """Is this cell inside the outer wall?"""
-        return 0 < row < self.rows - 1 and 0 < col < self.cols - 1
+        return 0 < row < self._bottom and 0 < col < self._right
 
     def is_undug(self, row: int, col: int) -> bool:
         """Is this cell inside the outer wall, and not dug yet?"""
-        return 0 < row < self.rows - 1 and 0 < col < self.cols - 1 and self._cells[row][col] == WALL
+        return 0 < row < self._bottom and 0 < col < self._right and self._cells[row][col] == WALL
 
     def neighbors(self, room: Cell) -> list[Cell]:
         """The rooms two cells away, dug or not, in the order up, down, left, right."""
@@ -79,8 +80,9 @@ class RoomGrid:
 
     def dig_to(self, here: Cell, there: Cell) -> None:
         """Dig the room `there`, and the door half way between it and `here`."""
-        self.dig(((here[0] + there[0]) // 2, (here[1] + there[1]) // 2))
-        self.dig(there)
+        row, col = there
+        self._cells[(here[0] + row) // 2][(here[1] + col) // 2] = OPEN
+        self._cells[row][col] = OPEN
 
     def build(self, cell: Cell) -> None:
         """Make a cell a wall."""

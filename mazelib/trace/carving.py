@@ -157,6 +157,10 @@ class _RecordedGrid(RoomGrid):
         super().dig(cell)
         self._note(cell, OPEN)
 
+    def dig_to(self, here: Cell, there: Cell) -> None:
+        self.dig(((here[0] + there[0]) // 2, (here[1] + there[1]) // 2))
+        self.dig(there)
+
     def build(self, cell: Cell) -> None:
         super().build(cell)
         self._note(cell, WALL)
