@@ -73,6 +73,9 @@ def describe_step(tester: SearchTester, trace: Trace, step: int | None, trial: T
                 return ""  # it popped the goal into its result, which is no fault
             return "It got to the goal, but then took the goal off its stack."
         if untried := [near for near in maze.neighbors(state.cell) if near not in state.visited]:
+            if not trace.stack_is_route and untried[0] not in trace[-1].visited:
+                never = f"never pushed its neighbor {untried[0]}"
+                return f"It took {state.cell} out, and {never}. Which test kept that one out?"
             return f"It took {state.cell} out before it had pushed the neighbor {untried[0]}."
     if trial.symptom is Symptom.GAVE_UP and state.frontier:
         # On a tiny maze anything can look like a stack, so a larger one has to agree.
