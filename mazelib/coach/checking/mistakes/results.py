@@ -37,7 +37,7 @@ class MissesGoal(SearchMistake):
 class ReturnsNoPath(SearchMistake):
     name = "returns_no_path"
     message = "Your function does not return the path."
-    hint = "What does each return hand back? Printing gives None, and so does a list's reverse()."
+    hint = "What does each return hand back to its caller? A list's reverse() gives None."
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         """It never returns cells: it returns something else, or gets to the goal and nothing."""
