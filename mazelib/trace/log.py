@@ -45,13 +45,13 @@ class Log:
 
     def entries_after(self, step: int) -> NDArray[np.intp]:
         """The steps whose entries are in the container after `step`, in the container's order."""
-        entries = np.flatnonzero(self._leaves_at[: step + 1] > step)
+        entries = np.flatnonzero(self.leaves_at[: step + 1] > step)
         if self.narration.container == "heap":
             return entries[np.lexsort((-entries, self.numbers[entries]))]
         return entries
 
     @cached_property
-    def _leaves_at(self) -> NDArray[np.int32]:
+    def leaves_at(self) -> NDArray[np.int32]:
         """For each step that puts an entry in, the step that takes it out. For the others, 0."""
         changes = self.changes()
         leaves_at = np.where(changes == ENTERS, np.int32(len(self)), np.int32(0))

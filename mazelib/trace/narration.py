@@ -1,7 +1,9 @@
 """How a run is put into words: its pseudocode, and the reason for each kind of step."""
 
+import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from ..maze import Cell
@@ -23,9 +25,18 @@ class StepKind:
 
     action: str
     line: int  # the index of the line of source to light
-    reason: "str | Callable[[State, int], str]"
-    change: int = 0  # ENTERS or LEAVES, if the step's cell enters or leaves the container
+    reason: "str | Callable[[State, int], str]" = ""
     is_dead_end: bool = False  # does the step give its cell up?
+    takes_out: bool = False  # does its cell leave the container, although the action is no "pop"?
+
+    @property
+    def change(self) -> int:
+        """ENTERS or LEAVES, if the step's cell enters or leaves the container. Otherwise 0."""
+        if self.action == "push":
+            return ENTERS
+        if self.action == "pop" or self.takes_out:
+            return LEAVES
+        return 0
 
 
 @dataclass(frozen=True)
@@ -41,7 +52,21 @@ class Narration:
     container_label: str = ""  # where "Stack" or "Queue" is not enough
     stack_is_route: bool = False  # does each entry of the stack lead on from the one below it?
     closing_line: str = ""  # a line after `source`, which the last step lights
+    found: str = "It returned a route of"  # a search's summary, before the number of cells
+    no_path: str = "It returned no route."
     value_name: str = ""  # what a step's number is, such as "distance", if the player shows it
     note: "Callable[[State, int], str] | None" = None  # a few words on state.frontier[i]
-    group_label: str = ""
+    group_label: str = ""  # what a generator works with, such as "region"
+    has_many_groups: bool = False  # are they all over the maze, each in a color of its own?
     groups: "Callable[[State, int], list[list[Cell]]] | None" = None
+
+
+def read_narrations(file_name: str) -> dict[str, Narration]:
+    """Each algorithm's words, from a TOML file in this folder."""
+    text = Path(__file__).with_name(file_name).read_text(encoding="utf-8")
+    narrations = {}
+    for algorithm, table in tomllib.loads(text).items():
+        table["source"] = table["source"].splitlines()
+        table["kinds"] = {name: StepKind(**kind) for name, kind in table["kinds"].items()}
+        narrations[algorithm] = Narration(**table)
+    return narrations

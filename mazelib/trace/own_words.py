@@ -43,7 +43,7 @@ class OwnWords:
             if key not in self._kinds:
                 container, change = CONTAINER_STEPS.get(name, (None, 0))
                 action = {ENTERS: "push", LEAVES: "pop"}.get(change, name)
-                self._kinds[key] = StepKind(action, line, f"{name.capitalize()} {{cell}}.", change)
+                self._kinds[key] = StepKind(action, line, f"{name.capitalize()} {{cell}}.")
                 self._container = container or self._container
                 self._has_numbers = self._has_numbers or len(rest) > 1
             yield key, *rest

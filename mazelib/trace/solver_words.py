@@ -1,5 +1,6 @@
-"""The pseudocode, the reasons and the summaries of the searches."""
+"""The words of the searches. Those that never vary stand in solver_words.toml."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,20 +9,20 @@ from numpy.typing import NDArray
 from ..maze import DIRECTIONS, OPEN, Cell, Maze
 from ..words import pluralize
 from .log import Log
-from .narration import ENTERS, LEAVES, Narration, StepKind
+from .narration import Narration, read_narrations
 from .trace import Outcome, State
 
+NARRATIONS = read_narrations("solver_words.toml")
 
-def narrations(directions: list[str]) -> dict[str, Narration]:
-    """Each search's words, when it tries the directions in this order."""
-    return {
-        "dfs": _dfs(directions),
-        "bfs": BFS,
-        "greedy": _best_first("Greedy best-first search", "guess", "not reached yet"),
-        "astar": _best_first("A* search", "moves so far + guess", "new, or reached sooner"),
-        "wall_follower": WALL_FOLLOWER,
-        "dead_end_filling": DEAD_END_FILLING,
-    }
+
+def narration_of(algorithm: str, directions: list[str]) -> Narration | None:
+    """A search's words when it tries the directions in this order, or None if it has none."""
+    if algorithm != "dfs":
+        return NARRATIONS.get(algorithm)
+    kinds = dict(NARRATIONS["dfs"].kinds)
+    for name in ("push", "pop"):
+        kinds[name] = replace(kinds[name], reason=partial(_dfs_reason, directions))
+    return replace(NARRATIONS["dfs"], kinds=kinds, note=partial(_dfs_note, directions))
 
 
 def ending(
@@ -33,55 +34,13 @@ def ending(
         remark = "This rule can miss a route that exists."
         return "gave_up", f"The walker {stuck}, so it gives up. {remark}"
     if route is None:
-        return "no_path", NO_PATH.get(algorithm, "It returned no route.")
-    words = FOUND.get(algorithm, "It returned a route of")
+        return "no_path", log.narration.no_path
+    words = log.narration.found
     if algorithm == "dead_end_filling":
         left = np.count_nonzero(maze.grid == OPEN) - np.count_nonzero(log.dead_end_flags())
         if left > len(route):
             words = "More than a route is left, so a breadth-first search picks one from it:"
     return "found", f"{words} {pluralize(len(route), 'cell')}."
-
-
-FOUND = {
-    "dfs": "The top is the goal, so the stack is the route:",
-    "bfs": "Following came_from back gives a shortest route:",
-    "greedy": "Following came_from back gives a route:",
-    "astar": "Following came_from back gives a shortest route:",
-    "wall_follower": "Without its detours, the walk is a route of",
-    "dead_end_filling": "What is left is the route:",
-}
-NO_PATH = {
-    "dfs": "The stack is empty, so there is no path.",
-    "bfs": "The queue is empty, so there is no path.",
-    "greedy": "The heap is empty, so there is no path.",
-    "astar": "The heap is empty, so there is no path.",
-    "dead_end_filling": "What is left joins no goal to the start: no path.",
-}
-
-
-def _dfs(directions: list[str]) -> Narration:
-    reason = partial(_dfs_reason, directions)
-    return Narration(
-        "Depth-first search",
-        [
-            "push the start and mark it visited",
-            "while the stack has a top, and it is no goal:",
-            "    look from the top in its next directions",
-            "    if a cell is open and not visited:",
-            "        push it and mark it visited",
-            "    else:",
-            "        pop the top: it is a dead end",
-        ],
-        {
-            "start": StepKind("push", 0, "Push the start, {cell}, and mark it visited.", ENTERS),
-            "push": StepKind("push", 4, reason, ENTERS),
-            "pop": StepKind("pop", 6, reason, LEAVES, is_dead_end=True),
-        },
-        "stack",
-        stack_is_route=True,
-        closing_line="the stack is the route (empty: no path)",
-        note=partial(_dfs_note, directions),
-    )
 
 
 def _dfs_reason(directions: list[str], state: State, tried_before: int) -> str:
@@ -115,122 +74,9 @@ def _dfs_note(directions: list[str], state: State, index: int) -> str:
     else:
         return "the goal" if cell in state.trace.maze.goals else f"next: {directions[0]}"
     tried = [_beside(cell, direction) for direction in directions].index(child) + 1
-    return f"next: {directions[tried]}" if tried < 4 else "all four tried"
+    return f"next: {directions[tried]}" if tried < len(directions) else "all four tried"
 
 
 def _beside(cell: Cell, direction: str) -> Cell:
     down, right = DIRECTIONS[direction]
     return cell[0] + down, cell[1] + right
-
-
-BFS = Narration(
-    "Breadth-first search",
-    [
-        "put the start in the queue; mark it visited",
-        "while the queue is not empty:",
-        "    take the cell at the front",
-        "    if it is a goal: stop",
-        "    for each open neighbor not visited:",
-        "        mark it, note came_from, put it last",
-    ],
-    {
-        "start": StepKind(
-            "push", 0, "Put the start, {cell}, in the queue and mark it visited.", ENTERS
-        ),
-        "dequeue": StepKind(
-            "pop", 2, "{cell}, at distance {value}, has waited longest: take it.", LEAVES
-        ),
-        "goal": StepKind(
-            "pop", 3, "{cell}, at distance {value}, has waited longest and is a goal.", LEAVES
-        ),
-        "enqueue": StepKind(
-            "push", 5, "{cell} is open and not visited: it joins the back of the queue.", ENTERS
-        ),
-    },
-    "queue",
-    closing_line="follow came_from back (no goal: no path)",
-    value_name="distance",
-)
-
-
-def _best_first(title: str, priority: str, worth_adding: str) -> Narration:
-    source = [
-        "guess = moves to a goal, if there were no walls",
-        f"priority = {priority}",
-        "put the start in the heap",
-        "while the heap is not empty:",
-        "    take the lowest priority (newest if tied)",
-        "    if it is a goal: stop",
-        f"    for each neighbor {worth_adding}:",
-        "        note came_from, put it in the heap",
-    ]
-    put = "Put the start, {cell}, in the heap with priority {value}."
-    add = f"{{cell}} is {worth_adding}: add it with priority {{value}}."
-    drop = "{cell} has since been reached in fewer moves: drop this entry."
-    lowest = "{cell} has the lowest priority, {value}"
-    kinds = {
-        "start": StepKind("push", 2, put, ENTERS),
-        "heappop": StepKind("pop", 4, f"{lowest}: take it.", LEAVES),
-        "discard": StepKind("pop", 4, drop, LEAVES),
-        "goal": StepKind("pop", 5, f"{lowest}, and is a goal.", LEAVES),
-        "heappush": StepKind("push", 7, add, ENTERS),
-    }
-    closing = BFS.closing_line
-    return Narration(title, source, kinds, "heap", closing_line=closing, value_name="priority")
-
-
-WALL_FOLLOWER = Narration(
-    "Wall follower",
-    [
-        "stand on the start",
-        "walk on until a wall is beside you",
-        "with your right hand on it, until a goal:",
-        "    if right is open: turn right and step",
-        "    else if ahead is open: step",
-        "    else if left is open: turn left and step",
-        "    else: turn round and step",
-    ],
-    {
-        "start": StepKind("start", 0, "Stand on the start, {cell}."),
-        "seek a wall": StepKind(
-            "move", 1, "There is no wall to touch yet: walk straight on to {cell}."
-        ),
-        "turn right": StepKind(
-            "move", 3, "The walker's right is open: turn right and step to {cell}."
-        ),
-        "go ahead": StepKind(
-            "move", 4, "A wall is on the walker's right and ahead is open: step to {cell}."
-        ),
-        "turn left": StepKind(
-            "move", 5, "The walker's right and ahead are blocked: turn left to {cell}."
-        ),
-        "turn round": StepKind(
-            "move", 6, "Right, ahead and left are all blocked: turn round to {cell}."
-        ),
-    },
-    closing_line="drop the detours (in a circle: give up)",
-)
-
-DEAD_END_FILLING = Narration(
-    "Dead-end filling",
-    [
-        "never fill the start or a goal",
-        "queue every cell with at most one way out",
-        "while the queue is not empty:",
-        "    take the front cell and fill it in",
-        "    if its neighbor is now a dead end: queue it",
-    ],
-    {
-        "keep": StepKind("keep", 0, "The start, {cell}, and the goals stay open whatever happens."),
-        "enqueue": StepKind("push", 1, "{cell} has at most one way out: queue it.", ENTERS),
-        "fill": StepKind(
-            "fill", 3, "No route can pass through {cell}: fill it in.", LEAVES, is_dead_end=True
-        ),
-        "enqueue neighbor": StepKind(
-            "push", 4, "That leaves {cell} with at most one way out: queue it.", ENTERS
-        ),
-    },
-    "queue",
-    "Queue of dead ends",
-    closing_line="look for the route in what is left",
-)

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
@@ -14,10 +13,9 @@ from ..measures import manhattan_to_goals, measure
 from ..solvers import SOLVERS
 from .own_words import OwnWords
 from .recorder import Recorder
-from .solver_words import ending, narrations
-from .trace import Trace
+from .solver_words import ending, narration_of
+from .trace import USUAL_ORDER, Trace
 
-USUAL_ORDER = "UDLR"
 SWAP_HINT = "With wall and open swapped there would be a path. If 0 means a wall, add wall=0."
 
 
@@ -37,22 +35,20 @@ def solve(maze: Maze, algorithm: str = "dfs", order: str = "UDLR") -> Trace:
     search = solver(**_arguments(solver, maze, graph, directions))
 
     recorder = Recorder()
-    narration = narrations(directions).get(algorithm)
+    narration = narration_of(algorithm, directions)
     if narration is None:
         own_words = OwnWords(solver)
         nodes = recorder.run(own_words.follow(search))
         narration = own_words.narration()
     else:
         nodes = recorder.run(search)
-    if order.upper() != USUAL_ORDER:
-        narration = replace(narration, title=f"{narration.title}, order {order.upper()}")
 
     route = graph.cells(nodes) if nodes else None
     log = recorder.to_log(narration, graph, reached_goal=route is not None)
     outcome, summary = ending(algorithm, maze, log, route)
     if route is None and _only_swapped_has_path(maze):
         summary = f"{summary} {SWAP_HINT}"
-    return Trace(maze, log, outcome, summary, route)
+    return Trace(maze, log, outcome, summary, route, order=order.upper())
 
 
 def _directions(order: str) -> list[str]:

@@ -15,6 +15,7 @@ from .log import Edits, Log
 from .narration import Container, StepKind
 
 Outcome = Literal["found", "no_path", "gave_up", "crashed", "stopped", "carved", "finished"]
+USUAL_ORDER = "UDLR"
 
 
 class Trace(Sequence["State"]):
@@ -37,6 +38,7 @@ class Trace(Sequence["State"]):
         summary: str,
         route: ArrayLike | None = None,
         edits: Edits | None = None,
+        order: str = "",
     ) -> None:
         self._log = log
         self._edits = edits
@@ -49,10 +51,14 @@ class Trace(Sequence["State"]):
 
         words = log.narration
         self.title = words.title  # the name of the algorithm, or of the student's function
+        self.order = order  # in which one of our searches tried the directions
+        if order not in ("", USUAL_ORDER):
+            self.title += f", order {order}"
         self.container: Container | None = words.container
         self.container_label = words.container_label or (words.container or "").capitalize()
         self.stack_is_route = words.stack_is_route  # does each entry lead on from the one below?
         self.group_label = words.group_label  # what one of a state's `groups` is, such as "run"
+        self.has_many_groups = words.has_many_groups
 
     @property
     def path(self) -> list[Cell] | None:
@@ -76,6 +82,11 @@ class Trace(Sequence["State"]):
     def dead_end_flags(self) -> NDArray[np.bool_]:
         """Every step's `is_dead_end`."""
         return self._log.dead_end_flags()
+
+    @property
+    def popped_at(self) -> NDArray[np.int32]:
+        """For each step that puts a cell in, the step that takes it out, or else `len(trace)`."""
+        return self._log.leaves_at
 
     @property
     def jumps(self) -> dict[str, NDArray[np.intp]]:

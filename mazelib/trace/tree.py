@@ -83,13 +83,9 @@ def tree_of_cells(trace: Trace) -> SearchTree:
     pushes = np.flatnonzero(trace.changes == ENTERS)
     tree = SearchTree("cell", lambda node: str(trace[pushes[node]].cell))
     events = []
-    held: dict[tuple[int, ...], list[int]] = {}
-    entries = iter(range(len(pushes)))
-    for step, (change, cell) in enumerate(zip(trace.changes.tolist(), trace.cells.tolist())):
-        if change == ENTERS:
-            held.setdefault(tuple(cell), []).append(entry := next(entries))
-            events.append((step, change, entry))
-        elif change == LEAVES:
-            events.append((step, change, held[tuple(cell)].pop()))
-    tree.grow(events, trace.stack_is_route)
+    for entry, (push, pop) in enumerate(zip(pushes.tolist(), trace.popped_at[pushes].tolist())):
+        events.append((push, ENTERS, entry))
+        if pop < len(trace):
+            events.append((pop, LEAVES, entry))
+    tree.grow(sorted(events), trace.stack_is_route)
     return tree

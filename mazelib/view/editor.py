@@ -5,20 +5,21 @@ from typing import Any
 import numpy as np
 
 from ..formats.files import PathLike, as_path, load, save
-from ..maze import Cell, Maze, MazeError, require_maze
+from ..maze import OPEN, WALL, Cell, Maze, MazeError, require_maze
 from ..solvers import SOLVERS
 from ..trace import Trace
 from ..trace.solving import solve
 from .frames import FrameRenderer
 from .lane import Picture
-from .live import Live, View
-from .plot import ending, legend, position
+from .layout import legend_labels
+from .live import LiveWidget, View
 from .style import COLORS
+from .wording import ending, position
 
 MAX_EDITED = 101  # rows and columns: beyond this a cell is too small to hit
 
 
-class Editor(Live):
+class Editor(LiveWidget):
     """Draw on a copy of a maze. `maze` is the result so far, and `trace` its search.
 
     With `file`, each stroke is saved there, and a file that exists is opened in place of `maze`.
@@ -110,7 +111,7 @@ class Editor(Live):
 
     def _show(self) -> None:
         trace, end, scene = self.trace, self.trace[-1], self._renderer.scene
-        if scene.trace is not None and legend(scene.trace) != legend(trace):
+        if scene.trace is not None and legend_labels(scene.trace) != legend_labels(trace):
             self._renderer = _renderer_for(trace)
         self._renderer.scene.load(self.maze, trace)
         self._view.frame = {
@@ -156,7 +157,7 @@ class Stroke:
         grid = maze.grid.copy()
         length = np.abs(np.subtract(cell, last)).max() + 1
         rows, cols = np.linspace(last, cell, length).round().astype(int).T
-        grid[rows, cols] = before.is_open(first)
+        grid[rows, cols] = WALL if before.is_open(first) else OPEN
         for end in ends:
-            grid[end] = 0
+            grid[end] = OPEN
         return Maze(grid, maze.start, maze.goals)

@@ -5,16 +5,17 @@ from functools import cache
 from itertools import product
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from PIL import Image
 
 from ..trace import State, Trace
+from .blitting import DPI, Blitter
 from .lane import Picture
-from .plot import add_legend, lay_out, position
+from .layout import add_legend, lay_out, legend_handles
 from .scene import PALETTE, Scene
 from .style import COLORS
+from .wording import position
 
 _RGBA = PALETTE(np.arange(PALETTE.N), bytes=True).view(np.uint32).ravel()
 
@@ -23,17 +24,14 @@ class FrameRenderer:
     """Draws the text of a picture once, and for each step only the cells and the markers."""
 
     def __init__(self, trace: Trace, width: int = 480, marks: Set[str] = COLORS.keys()) -> None:
-        canvas = FigureCanvasAgg(Figure(dpi=150))
-        ax = lay_out(canvas.figure, trace.maze, trace, width, title=0)
+        figure = Figure(dpi=DPI)
+        ax = lay_out(figure, trace.maze, trace, width, title=0)
         self.scene = Scene(ax, trace.maze, trace)
-        add_legend(self.scene, marks)
-        for artist in [self.scene.image, *self.scene.lines.values()]:
-            artist.set_animated(True)  # so the first draw leaves them out
-        canvas.draw()
-        self._pixels = np.asarray(canvas.buffer_rgba())
-        self._background = self._pixels.copy()
+        add_legend(figure, legend_handles(self.scene, marks))
+        self._blitter = Blitter(figure, [self.scene.image, *self.scene.lines.values()])
         (left, top), (right, _) = ax.transData.transform([(-0.5, -0.5), (0.5, 0.5)])
-        self.left, self.top, self.cell = round(left), round(len(self._pixels) - top), right - left
+        height = len(self._blitter.pixels)
+        self.left, self.top, self.cell = round(left), round(height - top), right - left
 
     def render(self, state: State) -> Picture:
         """The picture of one state. The last of a run shows how it ended."""
@@ -41,14 +39,12 @@ class FrameRenderer:
         scene.show(state, finished=state.step == len(state.trace) - 1)
         zoom = round(self.cell * scene.block)
         cells = _RGBA[scene.codes].repeat(zoom, axis=1).repeat(zoom, axis=0)
-        self._pixels[:] = self._background
-        from_corner = self._pixels.view(np.uint32)[self.top :, self.left :, 0]
+        self._blitter.clear()
+        from_corner = self._blitter.pixels.view(np.uint32)[self.top :, self.left :, 0]
         from_corner[: cells.shape[0], : cells.shape[1]] = cells
-        for line in scene.lines.values():
-            scene.ax.draw_artist(line)
         about = f"A {maze.rows} by {maze.cols} maze with its start at {maze.start}"
         alt = f"{about}, at {position(state)}: {state.action} {state.cell}"
-        return Picture(self._pixels.copy(), alt, _palette())
+        return Picture(self._blitter.draw(scene.lines.values()), alt, _palette())
 
     def geometry(self) -> dict[str, float]:
         """Where the cells lie in the picture, for static/maze_input.js."""

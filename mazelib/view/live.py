@@ -13,7 +13,7 @@ from IPython.display import DisplayHandle, display
 from .lane import Picture
 from .style import asset, stylesheet
 
-_by_cell: dict[str, tuple[str, list["Live"]]] = {}  # each cell's last run, and what it made
+_by_cell: dict[str, tuple[str, list["LiveWidget"]]] = {}  # each cell's last run, and what it made
 
 
 class View(anywidget.AnyWidget):
@@ -31,7 +31,7 @@ class View(anywidget.AnyWidget):
         self.still_id = f"ml-{self.model_id}"
 
 
-class Live(widgets.VBox):  # type: ignore[misc]
+class LiveWidget(widgets.VBox):  # type: ignore[misc]
     """A box around a View. It closes when the cell that made it runs again."""
 
     def __init__(self, view: View, *others: widgets.Widget) -> None:

@@ -1,23 +1,20 @@
 """The lane of a run on a maze: its picture, its stack or queue, and the chart of their size."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from html import escape
 
 import numpy as np
 
-from ..maze import Maze
-from ..solvers import SOLVERS
 from ..trace import State, Trace
-from ..trace.solving import solve
+from ..trace.trace import USUAL_ORDER
 from ..words import pluralize
 from .frames import FrameRenderer
 from .lane import Frame, Jump
-from .plot import ending, position
+from .wording import LISTING_ORDERS, ending, more, panel, position
 
 ROWS = 7  # the entries shown of a container, before it is shortened
+PANEL_LINES = ROWS + 2  # with the heading, and an entry that has just left
 CHART_POINTS = 300
-ORDERS = {"stack": "top first", "queue": "front first", "heap": "lowest first"}
 
 
 class MazeLane:
@@ -25,8 +22,8 @@ class MazeLane:
 
     def __init__(self, trace: Trace) -> None:
         self.trace, self.title, self.source = trace, trace.title, trace.source
-        if self.title in _titles_without_order():
-            self.title += ", order UDLR"
+        if trace.order == USUAL_ORDER:  # a title leaves that order out, but lanes are compared
+            self.title += f", order {trace.order}"
         self.jumps = {kind: Jump.between(kind, steps) for kind, steps in trace.jumps.items()}
         self.renderer = FrameRenderer(trace)
         cell_numbers = np.ascontiguousarray(trace.cells).view(np.int32)
@@ -88,17 +85,11 @@ class Chart:
         )
 
 
-@cache
-def _titles_without_order() -> set[str]:
-    """A solver's title names its order only if that is unusual, but a lane always names it."""
-    return {solve(Maze([[0]]), name).title for name in SOLVERS}
-
-
 def _last_steps(state: State) -> str:
     earlier = state.trace[max(0, state.step - ROWS) : state.step]
     rows = [_row(state.step, state, state.action, "ml-in")]
     rows += [_row(past.step, past, past.action) for past in reversed(earlier)]
-    return _box("Last steps", "newest first; it keeps no stack or queue", rows)
+    return panel("Last steps", "newest first; it keeps no stack or queue", rows, PANEL_LINES)
 
 
 def _container(state: State) -> str:
@@ -113,15 +104,15 @@ def _container(state: State) -> str:
     previous = -1
     for place in _places_to_show(state, indexes):
         if place > previous + 1:
-            rows.append(f'<div class="ml-more">⋮ {place - previous - 1:,} more</div>')
+            rows.append(more(place - previous - 1))
         index, previous = indexes[place], place
         if pushed_at[index] == state.step:
             rows.append(_row(index, state, state.note(index), "ml-in", f"← {state.action}"))
         else:
             rows.append(_row(index, trace[pushed_at[index]], state.note(index)))
-    order = ORDERS.get(trace.container or "", "newest first")
+    order = LISTING_ORDERS[trace.container or "list"]
     about = f"{pluralize(len(indexes), 'cell')}, {order}" if indexes else "empty"
-    return _box(trace.container_label, about, rows)
+    return panel(trace.container_label, about, rows, PANEL_LINES)
 
 
 def _places_to_show(state: State, indexes: range) -> Sequence[int]:
@@ -141,8 +132,3 @@ def _row(index: int | str, entry: State, note: str, style: str = "", tag: str = 
         f'<div class="ml-entry {style}"><small>{index}</small><b>{entry.cell}</b>'
         f"<span>{escape(note)}</span><em>{tag}</em></div>"
     )
-
-
-def _box(title: str, about: str, rows: list[str]) -> str:
-    heading = f"<div><b>{escape(title)}</b> <small>{about}</small></div>"
-    return f'<div class="ml-box" style="--lines:{ROWS + 2}">{heading}{"".join(rows)}</div>'

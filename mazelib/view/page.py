@@ -19,7 +19,7 @@ from .style import asset, stylesheet
 MAX_PATCH_BYTES = 400_000_000  # what the browser must hold of the pictures, once unpacked
 
 
-class Film:
+class PictureSequence:
     """Pictures of one size, each stored as a patch: its XOR with the picture before it."""
 
     def __init__(self, height: int, width: int) -> None:
@@ -32,9 +32,9 @@ class PictureStore:
     """Keeps each picture once, and each patch once, however many steps use it."""
 
     def __init__(self) -> None:
-        self.films: dict[str, Film] = {}
+        self.sequences: dict[str, PictureSequence] = {}
         self.patches: dict[bytes, int] = {}
-        self.place = 0  # counts the pictures of a step, so that each place has its own film
+        self.place = 0  # counts the pictures of a step, so that each place has its own sequence
         self._stored = WeakKeyDictionary[Picture, dict[str, Any]]()
         self._bytes = 0
 
@@ -44,18 +44,18 @@ class PictureStore:
         if picture not in self._stored:
             height, width, _ = picture.pixels.shape
             name = f"{self.place}:{width}x{height}"
-            if name not in self.films:
-                self.films[name] = Film(height, width)
-            film = self.films[name]
-            self._append(film, picture.pixels.reshape(-1).view(np.uint32))
-            self._stored[picture] = {"film": name, "index": len(film.changes) - 1}
+            if name not in self.sequences:
+                self.sequences[name] = PictureSequence(height, width)
+            sequence = self.sequences[name]
+            self._append(sequence, picture.pixels.reshape(-1).view(np.uint32))
+            self._stored[picture] = {"sequence": name, "index": len(sequence.changes) - 1}
         return self._stored[picture] | {"alt": picture.alt}
 
-    def _append(self, film: Film, pixels: np.ndarray) -> None:
-        changed = np.flatnonzero(pixels != film.pixels)
+    def _append(self, sequence: PictureSequence, pixels: np.ndarray) -> None:
+        changed = np.flatnonzero(pixels != sequence.pixels)
         if len(changed) == 0:
             return
-        values = pixels[changed] ^ film.pixels[changed]
+        values = pixels[changed] ^ sequence.pixels[changed]
         gaps = np.diff(changed, prepend=changed[0] - 1) - 1
         # A patch is a list of runs: the pixels to skip, the pixels to change, and their XOR.
         starts = np.flatnonzero((gaps > 0) | (np.diff(values, prepend=0) != 0))
@@ -66,8 +66,8 @@ class PictureStore:
             self._bytes += len(patch)
         if self._bytes > MAX_PATCH_BYTES:
             raise MazeError("The pictures of this run are too much for one page. Export a .gif.")
-        film.changes.append((int(changed[0]), self.patches[patch]))
-        film.pixels = pixels
+        sequence.changes.append((int(changed[0]), self.patches[patch]))
+        sequence.pixels = pixels
 
 
 def to_page(playback: Playback, steps: Iterable[int]) -> str:
@@ -81,12 +81,15 @@ def to_page(playback: Playback, steps: Iterable[int]) -> str:
             for part in ("panels", "chart"):
                 split = re.split("(?=<div |<i )", lane[part])
                 lane[part] = [pieces.setdefault(piece, len(pieces)) for piece in split]
-    films = store.films.items()
+    sequences = store.sequences.items()
     run = {
         "setup": playback.setup(),
         "frames": frames,
         "pieces": list(pieces),
-        "films": {name: [film.width, film.height, film.changes] for name, film in films},
+        "sequences": {
+            name: [sequence.width, sequence.height, sequence.changes]
+            for name, sequence in sequences
+        },
         "patchLengths": [len(patch) // 4 for patch in store.patches],
     }
     page = Environment(autoescape=True).from_string(asset("page.html"))

@@ -1,5 +1,6 @@
 """Several lanes that move together. One that ends early waits at its last step."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -63,7 +64,7 @@ class Playback:
         cards = [_card(lane.title, frame) for lane, frame in zip(self.lanes, frames)]
         width, height = np.max([card.size for card in cards], axis=0).tolist()
         columns = min(len(cards), SHEET_COLUMNS)
-        rows = -(-len(cards) // columns)
+        rows = math.ceil(len(cards) / columns)
         sheet = Image.new("RGBA", (columns * width, rows * height), "white")
         for index, card in enumerate(cards):
             row, column = divmod(index, columns)

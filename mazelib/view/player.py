@@ -9,11 +9,11 @@ import numpy as np
 from ..maze import MazeError
 from ..trace import Trace
 from .lane import Picture
-from .live import Live, View
+from .live import LiveWidget, View
 from .playback import Playback
 
 
-class Player(Live):
+class Player(LiveWidget):
     """Step through a run, or through several side by side. It opens at `step`.
 
     >>> import mazelib as ml

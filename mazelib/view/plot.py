@@ -2,25 +2,24 @@
 
 from collections.abc import Iterable
 from io import BytesIO
-from pathlib import Path
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from ..maze import Cell, Maze, MazeError
 from ..measures import Measures
 from ..trace import State, Trace
 from ..trace.program.trace import ProgramState, ProgramTrace
-from ..words import pluralize
+from .layout import TITLE, add_legend, lay_out, legend_handles, require_axes, set_title
 from .program.board import BoardScene
-from .scene import SMALLEST, Scene, margin, strays
-from .style import COLORS, drawable_title
+from .scene import Scene
+from .style import COLORS
 from .tree import TreeScene
+from .wording import ending, position
 
 Drawable = Maze | State | Trace | Measures
 HEAT = ListedColormap(colormaps["YlOrRd"](np.linspace(0.1, 0.8, 64)))  # never as dark as a wall
@@ -33,32 +32,22 @@ def plot(thing: Drawable, ax: Axes | None = None, *, mark: Iterable[Cell] = ()) 
     >>> plot(ml.solve(ml.example("classic"))).get_title()
     'Depth-first search\\nstep 28 of 28, route of 23 cells'
     """
-    parts(thing)
-    own_figure = ax is None
-    if ax is None:
-        import matplotlib.pyplot as plt
-
-        ax = _lay_out_still(plt.figure(dpi=100), thing)
-    elif not isinstance(ax, Axes):
-        raise MazeError(f"ax= must be one Matplotlib Axes, not {type(ax).__name__}.")
-    if is_program(thing):
-        return _draw_program(thing, ax)
-    scene = _draw(thing, ax, with_legend=own_figure)
+    parts(thing)  # refuses what cannot be drawn, before a figure is made for it
     try:
-        scene.place("marked", np.array([(row, col) for row, col in mark], int))
+        cells = [(int(row), int(col)) for row, col in mark]
     except (TypeError, ValueError):
         raise MazeError("mark= takes a list of cells, such as [(1, 2)].") from None
-    return ax
+    if ax is not None:
+        return _draw(thing, require_axes(ax), cells, with_legend=False)
+    import matplotlib.pyplot as plt
+
+    return _draw(thing, _add_axes(plt.figure(dpi=100), thing), cells)
 
 
 def to_figure(thing: Drawable, dpi: float = 100, mark: Iterable[Cell] = ()) -> Figure:
     """The picture of `plot` in a figure that pyplot knows nothing of, so none piles up."""
     figure = Figure(dpi=dpi)
-    ax = _lay_out_still(figure, thing)
-    if is_program(thing):
-        _draw_program(thing, ax)
-    else:
-        _draw(thing, ax, with_legend=True).place("marked", list(mark))
+    _draw(thing, _add_axes(figure, thing), list(mark))
     return figure
 
 
@@ -82,89 +71,43 @@ def parts(thing: Drawable) -> tuple[Maze, Trace | None]:
     return thing if isinstance(thing, Maze) else thing.maze, None
 
 
-def lay_out(
-    figure: Figure, maze: Maze, trace: Trace | None, width: int = 640, title: int = 44
-) -> Axes:
-    """Size a figure so that a cell is a whole number of pixels. Lengths are in 1/100 inch."""
-    zoom = figure.dpi / 100
-    rows, cols = np.add(maze.grid.shape, 2 * margin(trace))
-    pixels = zoom * min(width / cols, 405 / rows, 60)
-    pixels = int(pixels) if pixels >= 1 else 1 / np.ceil(1 / pixels)
-    inner = np.array([cols, rows]) * pixels
-    outer = np.ceil(np.maximum(inner + zoom * np.array([96, 84 + title]), [400 * zoom, 0]))
-    figure.set_size_inches(*(outer + 1e-6) / figure.dpi)
-    figure.set_facecolor("white")
-    figure.set_layout_engine("none")
-    corner = np.round([(outer[0] - inner[0] + 38 * zoom) / 2, 38 * zoom])
-    left, bottom, across, up = np.append(corner, inner) / np.tile(outer + 1e-6, 2)
-    return figure.add_axes((left, bottom, across, up), facecolor="white")
-
-
-def add_legend(scene: Scene, names: Iterable[str]) -> None:
-    """Explain those of the named marks that the scene's run uses."""
-    assert scene.trace is not None
-    handles = []
-    for name, label in legend(scene.trace).items():
-        if name not in names or (name == "group" and not scene.shows_groups):
-            continue
-        handle = Line2D([], [], ls="none", marker="s", mec=COLORS["rule"], mfc=COLORS[name])
-        if name in scene.lines and (scene.points >= SMALLEST or name in ("top", "fault")):
-            handle.update_from(scene.lines[name])
-        handle.set(label=label, visible=True, markersize=8, linewidth=2.5, markeredgewidth=1)
-        handles.append(handle)
-    scene.ax.figure.legend(
-        handles=handles,
-        loc="lower center",
-        ncols=len(handles) or 1,
-        frameon=False,
-        fontsize=8.5,
-        labelcolor=COLORS["ink"],
-        handlelength=1.2,
-        handletextpad=0.4,
-        columnspacing=0.9,
-    )
-
-
-def legend(trace: Trace) -> dict[str, str]:
-    """The marks that a run's pictures use, each with its meaning."""
-    labels = {}
-    if trace.container:
-        labels["stack"] = "stack" if trace.stack_is_route else f"in {trace.container}"
-    labels["top"] = "top" if trace.stack_is_route else "current"
-    if trace.group_label:
-        labels["group"] = trace.group_label
-    if not trace.digs and trace.dead_end_flags.any():
-        labels["dead"] = "dead end"
-    if not trace.digs and not trace.stack_is_route:
-        labels["visited"] = "visited"
-    if trace.route is not None:
-        labels["route"] = "route"
-    if strays(trace, trace.cells).any():
-        labels["fault"] = "not open"
-    return labels
-
-
-def position(state: State) -> str:
-    """Where a state is in its run. Every view counts this way, from step 0."""
-    return f"step {state.step:,} of {len(state.trace) - 1:,}"
-
-
-def ending(trace: Trace) -> str:
-    """A few words on how a run ended."""
-    if trace.route is None:
-        return trace.outcome.replace("_", " ")
-    return f"route of {pluralize(len(trace.route), 'cell')}"
-
-
 def is_program(thing: Drawable) -> bool:
     """Is this the run of a whole program, or one of its states?"""
     return isinstance(thing, ProgramTrace | ProgramState)
 
 
-def _draw_program(thing: Drawable, ax: Axes) -> Axes:
+def _add_axes(figure: Figure, thing: Drawable) -> Axes:
+    if is_program(thing):
+        return figure.add_axes((0.1, 0.04, 0.84, 0.76))
+    return lay_out(figure, *parts(thing), title=0 if isinstance(thing, Maze) else TITLE)
+
+
+def _draw(thing: Drawable, ax: Axes, marked: list[Cell], with_legend: bool = True) -> Axes:
+    state = thing[-1] if isinstance(thing, Trace) else thing
+    if isinstance(state, ProgramState):
+        _draw_program(state, ax)
+        return ax
+    scene = Scene(ax, *parts(thing))
+    scene.show(state if isinstance(state, State) else None, finished=isinstance(thing, Trace))
+    scene.image.set_data(scene.codes)
+    scene.place("marked", marked)
+    if isinstance(thing, Measures):
+        set_title(ax, "Moves from the start")
+        _add_heat(scene, thing)
+    elif isinstance(thing, State):
+        set_title(ax, thing.trace.title, f"{position(thing)}: {thing.action} {thing.cell}")
+        if with_legend:
+            add_legend(ax.figure, legend_handles(scene, COLORS.keys() - {"route"}))
+    elif isinstance(thing, Trace):
+        set_title(ax, thing.title, f"{position(thing[-1])}, {ending(thing)}")
+        hidden = set() if thing.route is None else {"top", "stack"}
+        if with_legend and thing.outcome != "carved":
+            add_legend(ax.figure, legend_handles(scene, COLORS.keys() - hidden))
+    return ax
+
+
+def _draw_program(state: ProgramState, ax: Axes) -> None:
     """Draw a program's board or, if it has none, its search tree."""
-    state = thing[-1] if isinstance(thing, ProgramTrace) else thing
-    assert isinstance(state, ProgramState)
     trace = state.trace
     if trace.board:
         BoardScene(ax, trace, trace.board).show(state)
@@ -172,38 +115,7 @@ def _draw_program(thing: Drawable, ax: Axes) -> Axes:
         TreeScene(ax, trace.tree).show(state.step)
     else:
         ax.set_axis_off()
-    title = f"{drawable_title(trace.title)[0]}\n{position(state)}"
-    ax.set_title(title, parse_math=False, fontsize=11, color=COLORS["ink"])
-    return ax
-
-
-def _lay_out_still(figure: Figure, thing: Drawable) -> Axes:
-    if is_program(thing):
-        return figure.add_axes((0.1, 0.04, 0.84, 0.76))
-    return lay_out(figure, *parts(thing), title=0 if isinstance(thing, Maze) else 44)
-
-
-def _draw(thing: Drawable, ax: Axes, with_legend: bool) -> Scene:
-    maze, trace = parts(thing)
-    scene = Scene(ax, maze, trace)
-    state = thing if isinstance(thing, State) else None if trace is None else trace[-1]
-    scene.show(state, finished=isinstance(thing, Trace))
-    scene.image.set_data(scene.codes)
-    if isinstance(thing, Measures):
-        ax.set_title("Moves from the start", fontsize=11, color=COLORS["ink"])
-        _add_heat(scene, thing)
-    elif trace and state:
-        if thing is state:
-            caption, hidden = f"{position(state)}: {state.action} {state.cell}", {"route"}
-        else:
-            caption = f"{position(state)}, {ending(trace)}"
-            hidden = set() if trace.route is None else {"top", "stack"}
-        name, font = drawable_title(trace.title)
-        title = f"{name}\n{caption}"
-        ax.set_title(title, font=Path(font), fontsize=11, color=COLORS["ink"], parse_math=False)
-        if with_legend and not (thing is trace and trace.outcome == "carved"):
-            add_legend(scene, COLORS.keys() - hidden)
-    return scene
+    set_title(ax, trace.title, position(state))
 
 
 def _add_heat(scene: Scene, measures: Measures) -> None:

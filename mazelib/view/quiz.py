@@ -5,13 +5,13 @@ from typing import Any
 from ..maze import DIRECTIONS, Cell, MazeError
 from ..trace import State, Trace
 from .lane import Picture
-from .live import Live, View
+from .live import LiveWidget, View
 from .maze_lane import MazeLane
 
 PROMPT = "What is the next step? Click the cell to push or pop, or press a button."
 
 
-class Quiz(Live):
+class Quiz(LiveWidget):
     """Asks for each next push or pop. `score` counts the steps that were right first time.
 
     >>> import mazelib as ml

@@ -13,7 +13,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.ticker import MaxNLocator, MultipleLocator
 from numpy.typing import NDArray
 
-from ..maze import Grid, Maze
+from ..maze import WALL, Grid, Maze
 from ..trace import State, Trace
 from .style import COLORS, SIZES
 
@@ -31,8 +31,15 @@ PALETTE = ListedColormap(
         *map(to_rgb, [COLORS["waiting"], COLORS["stack"], COLORS["route"], *GROUP_COLORS]),
     ]
 )
-SMALLEST = 5  # points: in a cell narrower than this, a color stands in for a line or a cross
-SMALLEST_REGION = 3  # points
+BOLD = FontProperties(family="DejaVu Sans", weight="bold")
+# A cell's width in points, from which on there is room for each of these.
+SMALLEST_REGION = 3  # the colors of regions
+SMALLEST = 5  # a line or a cross: in a narrower cell, a color stands in for it
+SMALLEST_RULED = 10  # grid lines
+SMALLEST_DOTTED = 12  # a dot on each cell of the stack's line
+SMALLEST_NUMBERED = 16  # the number of every row and column
+TICK_POINTS = 28  # otherwise, the room for each number
+FEW_GOALS = 10  # up to this many are drawn large, even on a large maze
 
 
 class Scene:
@@ -51,8 +58,9 @@ class Scene:
         self.points = pixels * 72 / ax.figure.dpi
         self.block = int(np.ceil(0.999 / pixels))
         # Regions take time in proportion to the maze, so skip those that are too small to see.
-        label = "" if trace is None else trace.group_label
-        self.shows_groups = self.points >= SMALLEST_REGION if label == "region" else bool(label)
+        self.shows_groups = trace is not None and bool(trace.group_label)
+        if trace is not None and trace.has_many_groups and self.points < SMALLEST_REGION:
+            self.shows_groups = False
         self.load(maze, trace)
         height, width = np.multiply(self._walls.shape, self.block) - 0.5
         self.image = ax.imshow(
@@ -72,12 +80,12 @@ class Scene:
         self.maze, self.trace, self._walls = maze, trace, self._shade(maze.grid)
         if trace is not None:
             self._squares = self._square(trace.cells)
-            self._has_strays = self._squares.min() < 0
+            self._has_illegal_cells = self._squares.min() < 0
             codes = np.where(trace.dead_end_flags, np.uint8(DEAD), np.uint8(VISITED))
             # A step that repeats the one before it, in the same block, need not be painted.
             steps = np.flatnonzero(np.diff(self._squares * PALETTE.N + codes, prepend=-1))
             squares = self._squares[steps]
-            self._strokes = steps, squares, codes[steps] + self._walls.ravel()[squares]
+            self._paintings = steps, squares, codes[steps] + self._walls.ravel()[squares]
             self._route = np.empty((0, 2), np.int16) if trace.route is None else trace.route
             self._route_squares = self._square(self._route)
 
@@ -102,35 +110,35 @@ class Scene:
 
     def _paint(self, state: State, finished: bool) -> dict[str, Any]:
         """Color the squares, and say where the lines and markers go."""
-        trace, held, fine = state.trace, state.pushed_at, self.points < SMALLEST
-        squares = np.append(self.codes, np.uint8(0))  # the spare one takes the stray cells
+        trace, held, is_tiny = state.trace, state.pushed_at, self.points < SMALLEST
+        squares = np.append(self.codes, np.uint8(0))  # the spare one takes illegal cells
         marks: dict[str, Any] = {}
         if not state.trace.digs:
-            steps, places, codes = self._strokes
+            steps, places, codes = self._paintings
             done = steps.searchsorted(state.step, "right")
             squares[places[:done]] = codes[:done]
         if not trace.stack_is_route and not finished:
             squares[self._squares[held]] = WAITING
         if finished and len(self._route):
-            if fine:
+            if is_tiny:
                 squares[self._route_squares] = ROUTE
             else:
                 marks["route"] = self._route
             marks["fault"] = self._route[self._route_squares == -1]
         else:
-            if fine:
+            if is_tiny:
                 squares[self._squares[held]] = STACK
             else:
                 marks["stack"] = trace.cells[held]
             if (step := focus(state)) is not None:
                 marks["top"] = trace.cells[step]
-            if self._has_strays:
+            if self._has_illegal_cells:
                 now = np.append(held, state.step)
                 marks["fault"] = trace.cells[now[self._squares[now] == -1]]
         if self.shows_groups and not finished:
             self._paint_groups(squares, state)
         self.codes = squares[:-1].reshape(self.codes.shape)
-        if not fine:
+        if not is_tiny:
             marks["dead"] = np.argwhere(self.codes == DEAD)
         return marks
 
@@ -138,7 +146,7 @@ class Scene:
         """A region takes its color from its first cell, so that it keeps it as it grows."""
         for group in state.groups:
             code = GROUP
-            if state.trace.group_label == "region":
+            if state.trace.has_many_groups:
                 row, col = min(group)
                 code += (5 * row + col) % len(GROUP_COLORS)
             rows, cols = np.transpose(group) // self.block
@@ -148,7 +156,7 @@ class Scene:
         """How much of each block is wall."""
         size = self.block
         if size == 1:
-            return (grid * SOLID).view(np.uint8)
+            return (grid * SOLID).view(np.uint8)  # a wall is 1
         grid = np.pad(grid, [(0, -length % size) for length in grid.shape], mode="edge")
         bands = grid.reshape(-1, size, grid.shape[1]).sum(axis=1, dtype=np.uint16)
         walls = np.sum([bands[:, col::size] for col in range(size)], axis=0, dtype=np.uint32)
@@ -158,14 +166,14 @@ class Scene:
         """The index of each cell's square, or -1 for a cell off the grid or on a wall."""
         row, col = (cells // self.block).T.astype(np.intp)
         assert self.trace is not None
-        return np.where(strays(self.trace, cells), -1, row * self._walls.shape[1] + col)
+        return np.where(illegal(self.trace, cells), -1, row * self._walls.shape[1] + col)
 
     def _make_lines(self) -> dict[str, Line2D]:
         size = {name: share * self.points for name, share in SIZES.items()}
         end, ink = max(size["end"], 10), COLORS["ink"]
-        goal = end if len(self.maze.goals) <= 10 else size["end"]
+        goal = end if len(self.maze.goals) <= FEW_GOALS else size["end"]
         joined = "-" if self.trace and self.trace.stack_is_route else "none"
-        dots = "o" if self.points > 12 or joined == "none" else ""
+        dots = "o" if self.points > SMALLEST_DOTTED or joined == "none" else ""
         top, width = max(size["top"], 9), max(size["line"], 2)
         styles: dict[str, dict[str, Any]] = {
             "rules": {"ls": "-", "lw": 0.95, "c": COLORS["rule"], "alpha": 0.3},
@@ -190,7 +198,7 @@ class Scene:
             name: self.ax.plot([], [], zorder=3, **usual | style)[0]
             for name, style in styles.items()
         }
-        if self.points > 10:
+        if self.points > SMALLEST_RULED:
             bottom, right = np.subtract(self.maze.grid.shape, 0.5)
             across = [[(-0.5, y), (right, y), (np.nan,) * 2] for y in np.arange(0.5, bottom)]
             down = [[(x, -0.5), (x, bottom), (np.nan,) * 2] for x in np.arange(0.5, right)]
@@ -205,9 +213,11 @@ class Scene:
             (ax.xaxis, "col", self.maze.cols),
             (ax.yaxis, "row", self.maze.rows),
         ]:
-            room = max(1, int(length * self.points / 28))
+            room = max(1, int(length * self.points / TICK_POINTS))
             sparse = MaxNLocator(room, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
-            ticks = (MultipleLocator(1) if self.points > 16 else sparse).tick_values(0, length)
+            ticks = (MultipleLocator(1) if self.points > SMALLEST_NUMBERED else sparse).tick_values(
+                0, length
+            )
             axis.set_ticks([int(tick) for tick in ticks if 0 <= tick < length])
             axis.set_label_text(name, fontsize=9, color=COLORS["cross"])
         ax.tick_params(labelsize=9, length=2, pad=6, colors=COLORS["cross"])
@@ -224,12 +234,12 @@ def focus(state: State) -> int | None:
     return state.step
 
 
-def strays(trace: Trace, cells: NDArray[np.int16]) -> NDArray[np.bool_]:
+def illegal(trace: Trace, cells: NDArray[np.int16]) -> NDArray[np.bool_]:
     """Which of the cells lie off the grid or, in a search, on a wall."""
     grid = trace.maze.grid
     inside = np.clip(cells, 0, np.array(grid.shape, np.int16) - 1)
     off = (inside != cells).any(axis=1)
-    return off if trace.digs else off | (grid[inside[:, 0], inside[:, 1]] == 1)
+    return off if trace.digs else off | (grid[inside[:, 0], inside[:, 1]] == WALL)
 
 
 def margin(trace: Trace | None) -> int:
@@ -238,11 +248,16 @@ def margin(trace: Trace | None) -> int:
         return 0
     reached = [trace.cells] if trace.route is None else [trace.cells, trace.route]
     shape = np.array(trace.maze.grid.shape, np.int16)
-    return int(any(((cells < 0) | (cells >= shape)).any() for cells in reached))
+    goes_off = any(((cells < 0) | (cells >= shape)).any() for cells in reached)
+    return 1 if goes_off else 0
 
 
 def _letter(letter: str) -> Path:
     """A letter as a marker, which draws far faster than text."""
-    path = TextPath((0, 0), letter, prop=FontProperties(family="DejaVu Sans", weight="bold"))
+    return centered(TextPath((0, 0), letter, prop=BOLD))
+
+
+def centered(path: Path) -> Path:
+    """The same shape, with its middle at (0, 0)."""
     box = path.get_extents()
     return Path(np.asarray(path.vertices) - box.get_points().mean(axis=0), path.codes)

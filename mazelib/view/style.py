@@ -39,6 +39,11 @@ def stylesheet() -> str:
     return f".ml-live{{{colors}}}\n{asset('widgets.css')}"
 
 
+def usual_font_has(text: str) -> bool:
+    """Can the usual font draw every letter of this text?"""
+    return drawable_title(text) == (text, findfont("DejaVu Sans"))
+
+
 @lru_cache(maxsize=32)
 def drawable_title(title: str) -> tuple[str, str]:
     """A title and the file of a font that has all its letters, or else a title that has one."""

@@ -10,11 +10,13 @@ from ..trace import State, Trace
 from ..trace.program.trace import ProgramTrace
 from ..trace.tree import NO_NODE, SearchTree, tree_of_cells
 from ..words import pluralize
-from .style import COLORS, drawable_title
+from .layout import require_axes, set_title
+from .style import COLORS, usual_font_has
 
 FEWEST_COLUMNS = 7  # so that a young tree does not jump about as it grows
 LEVEL_POINTS, LETTER_POINTS = 13, 5.2  # the room that a label needs: down, and for each letter
 MAX_DOTS = 400
+EDGE = 0.04  # of the width: a label this near a side would be cut off if it were centered
 
 
 def plot_tree(trace_or_state: Trace | State, ax: Axes | None = None) -> Axes:
@@ -37,11 +39,9 @@ def plot_tree(trace_or_state: Trace | State, ax: Axes | None = None) -> Axes:
         import matplotlib.pyplot as plt
 
         ax = plt.figure(figsize=(6.4, 4), dpi=100, layout="constrained").subplots()
-    elif not isinstance(ax, Axes):
-        raise MazeError(f"ax= must be one Matplotlib Axes, not {type(ax).__name__}.")
-    scene = TreeScene(ax, tree)
+    scene = TreeScene(require_axes(ax), tree)
     scene.show(state.step)
-    ax.set_title(scene.heading, fontsize=11, color=COLORS["ink"])
+    set_title(ax, scene.heading)
     return ax
 
 
@@ -80,7 +80,8 @@ class TreeScene:
         parents = self._parents[children]
         rows = (depths[children] * min(1, box.height / self._levels)).astype(int)
         ends = (xs[[children, parents]] * box.width).astype(int)
-        keep = np.unique((rows * 2**16 + ends[0]) * 2**16 + ends[1], return_index=True)[1]
+        edge_numbers = np.ravel_multi_index((rows, ends[0], ends[1]), [2**16] * 3)
+        _, keep = np.unique(edge_numbers, return_index=True)
         gap = np.full(len(keep), np.nan)
         children, parents = children[keep], parents[keep]
         self._edges.set_data(
@@ -107,11 +108,15 @@ class TreeScene:
                     nodes = list(range(len(xs)))
         for node in nodes:
             text = self.tree.label(node) or " "
-            if drawable_title(text)[1] != drawable_title("")[1] or drawable_title(text)[0] != text:
-                text = "…"  # the usual font lacks one of its letters
-            color = "top" if node in branch[-1:] else "visited" if node in branch else "open"
+            if not usual_font_has(text):
+                text = "…"
+            color = "open"
+            if node in branch:
+                color = "top" if node == branch[-1] else "visited"
             frame = {"boxstyle": "round,pad=0.15", "fc": COLORS[color], "ec": COLORS["rule"]}
-            side = "left" if xs[node] < 0.04 else "right" if xs[node] > 0.96 else "center"
+            side = "center"
+            if not EDGE <= xs[node] <= 1 - EDGE:
+                side = "left" if xs[node] < EDGE else "right"
             label = self.ax.text(xs[node], self._depths[node], text, ha=side, va="center")
             label.set(fontsize=8, bbox=frame, parse_math=False, color=COLORS["ink"])
             self._labels.append(label)

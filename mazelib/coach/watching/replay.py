@@ -106,7 +106,7 @@ def _step_kinds(
         line = listing.index(place.file, place.line)
         if change == ENTERS:
             reason = f"{_push_verb(stack)}{_about(maze, cell, digs, held)}."
-            kinds.append(StepKind("push", line, reason, ENTERS))
+            kinds.append(StepKind("push", line, reason))
             held[cell] += 1
             continue
         held[cell] -= 1
@@ -124,7 +124,7 @@ def _step_kinds(
             )
         )
         reason = _pop_verb(stack) + (": it leads nowhere new." if is_dead_end else ".")
-        kinds.append(StepKind("pop", line, reason, LEAVES, is_dead_end))
+        kinds.append(StepKind("pop", line, reason, is_dead_end))
     return kinds
 
 

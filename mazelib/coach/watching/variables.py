@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...trace.program.calls import DELETED, Call, Mutable, VariableLog
+from ...trace.program.calls import DELETED, Call, ObjectHistory, VariableLog
 from ...trace.program.snapshots import ATOMS, has_attributes, snapshot
 from .lines import UNKNOWN
 
@@ -28,7 +28,7 @@ class _Object:
     """A list or other changing object, for as long as a variable holds it."""
 
     def __init__(self, value: Any, mutations: int) -> None:
-        self.value, self.snapshots = value, Mutable(snapshot(value))
+        self.value, self.snapshots = value, ObjectHistory(snapshot(value))
         self.copied_at = mutations
         self.holders = 0
 

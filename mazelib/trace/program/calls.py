@@ -1,18 +1,18 @@
 """Every call that a program made, and every value that its variables took."""
 
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .snapshots import to_text
 
 NEVER = 2**31 - 1  # the step at which something ends, if it does not
+Ending = Literal["returns", "yields", "raises", "is closed"]
 DELETED = object()  # the value of a variable after `del`
 
 
@@ -29,7 +29,7 @@ class Function:
     calls: int = 0
 
 
-class Mutable:
+class ObjectHistory:
     """The snapshots of one list or other changing object. All its variables share them."""
 
     __slots__ = ("first", "later")
@@ -61,17 +61,17 @@ class Call:
     began: int
     first_change: int = 0  # in the VariableLog: its arguments stand there, in order
     ended: int = NEVER  # the step of its return
-    ending: Literal["returns", "yields", "raises", "is closed", ""] = ""
+    ending: Ending | None = None
     result: Any = None  # a snapshot
     resumes: "Call | None" = None  # for a generator that goes on, its first call
 
 
 class VariableLog:
-    """Each change of a variable: its step, its call, its name and a snapshot or a Mutable."""
+    """Each change of a variable: its step, its call, its name, and a snapshot or ObjectHistory."""
 
     def __init__(self) -> None:
         self._name_codes: dict[str, int] = {}
-        self._numbers = array("i")  # three for each change
+        self._steps, self._calls, self._codes = array("i"), array("i"), array("i")
         self._values: list[Any] = []
 
     def __len__(self) -> int:
@@ -80,61 +80,68 @@ class VariableLog:
     def arguments(self, call: Call) -> tuple[Any, ...]:
         """A snapshot of each argument of a call, as it was given."""
         values = self._values[call.first_change : call.first_change + len(call.function.parameters)]
-        return tuple([one.at(call.began) if type(one) is Mutable else one for one in values])
+        return tuple([_snapshot_at(value, call.began) for value in values])
 
     def add(self, step: int, call: Call, name: str, value: Any) -> None:
         """Note that a variable took a value."""
-        code = self._name_codes.setdefault(name, len(self._name_codes))
-        self._numbers.extend((step, call.number, code))
+        self._steps.append(step)
+        self._calls.append(call.number)
+        self._codes.append(self._name_codes.setdefault(name, len(self._name_codes)))
         self._values.append(value)
 
+    def finish(self) -> None:
+        """Sort the changes by call, so that those of one call are quick to find."""
+        calls = np.array(self._calls[: len(self)])  # an interrupt may have cut the last one short
+        self._by_call = calls.argsort(kind="stable").astype(np.int32)
+
     def at(self, call: Call, step: int) -> dict[str, str]:
-        """Each variable of a call as text, as it was at a step."""
-        steps, calls, codes = self._columns
-        order = self._order
-        first, last = calls.searchsorted(np.array([call.number, call.number + 1], np.int32))
-        last = first + steps[first:last].searchsorted(np.int32(step), side="right")
-        latest = np.full(len(self._name_codes), -1)
-        latest[codes[first:last]] = order[first:last]  # of several changes, the last one stays
-        earliest = np.zeros(len(self._name_codes), int)
-        earliest[codes[first:last][::-1]] = order[first:last][::-1]
+        """Each variable of a call as text, as it was at a step. The oldest variable is first."""
+
+        def call_and_step(change: int) -> tuple[int, int]:
+            return self._calls[change], self._steps[change]
+
+        first = bisect_left(self._by_call, (call.number, 0), key=call_and_step)
+        last = bisect_right(self._by_call, (call.number, step), key=call_and_step)
+        changes = self._by_call[first:last]
+        codes = np.asarray(self._codes)[changes]
+        # Of several writes to one place of an array, the last one stays.
+        earliest, latest = np.full((2, len(self._name_codes)), -1)
+        latest[codes] = changes
+        earliest[codes[::-1]] = changes[::-1]
         names, found = list(self._name_codes), {}
         for code in sorted(np.flatnonzero(latest >= 0), key=earliest.__getitem__):
             value = self._values[latest[code]]
             if value is not DELETED:
-                found[names[code]] = to_text(value.at(step) if type(value) is Mutable else value)
+                found[names[code]] = to_text(_snapshot_at(value, step))
         return found
 
-    def finish(self) -> None:
-        """Sort the changes by call, so that those of one call are quick to find."""
-        rows = np.array(self._numbers, np.int32).reshape(-1, 3)[: len(self._values)]
-        self._order: NDArray[np.int32] = rows[:, 1].argsort(kind="stable").astype(np.int32)
-        self._columns = np.ascontiguousarray(rows[self._order].T)
-        self._numbers = array("i")
+
+def _snapshot_at(value: Any, step: int) -> Any:
+    return value.at(step) if type(value) is ObjectHistory else value
 
 
-@dataclass(frozen=True)
 class OpenCall:
     """A call as it stood at one step."""
 
-    call: Call
-    log: VariableLog
-    step: int
+    def __init__(self, call: Call, log: VariableLog, step: int) -> None:
+        self._call, self._log, self._step = call, log, step
+        self.name = call.function.name
+        self.ending = call.ending if call.ended == step else None  # if it ends at this step
 
     @property
-    def name(self) -> str:
-        """The function's name."""
-        return self.call.function.name
+    def result(self) -> str:
+        """What it returns or yields in the end, as text."""
+        return to_text(self._call.result)
 
     @cached_property
     def variables(self) -> dict[str, str]:
         """Each variable's value, as text."""
-        return self.log.at(self.call, self.step)
+        return self._log.at(self._call, self._step)
 
     @property
     def changed(self) -> list[str]:
         """The variables that are new or different since the step before."""
-        before = self.log.at(self.call, self.step - 1)
+        before = self._log.at(self._call, self._step - 1)
         return [name for name, text in self.variables.items() if before.get(name) != text]
 
     def __repr__(self) -> str:

@@ -21,6 +21,7 @@ MAX_ITEMS = [0, 9, 12, 20]  # that are kept of a collection, by the levels that 
 MAX_CELLS, FEWEST_ROWS = 72, 4  # a grid keeps fewer rows, the longer they are
 LAST_ITEMS = 3  # of a long sequence, because the top of a stack is at its end
 MAX_TEXT = 200
+SHORT_TUPLE = 9
 
 
 class Snapshot(NamedTuple):
@@ -40,7 +41,9 @@ def snapshot(value: Any, levels: int = 3) -> Any:
     "{'path': [0, 1, 2, 3, 4, 5, 6, 7, 8, …, 97, 98, 99]}"
     """
     kind = type(value)
-    if kind in ATOMS or (kind is tuple and len(value) < 10 and ATOMS.issuperset(map(type, value))):
+    if kind in ATOMS or (
+        kind is tuple and len(value) <= SHORT_TUPLE and ATOMS.issuperset(map(type, value))
+    ):
         return value
     if isinstance(value, np.generic):
         return value.item()
@@ -117,6 +120,13 @@ def attributes(value: Any) -> dict[str, Any]:
     if slots := getattr(type(value), "__slots__", ()):
         return {name: getattr(value, name, None) for name in slots}
     return getattr(value, "__dict__", {})
+
+
+def parts_of(copy: Any) -> tuple[Any, ...]:
+    """The snapshots inside a snapshot, in order. An atom has none, and nor has a set."""
+    if type(copy) is Snapshot:
+        return () if issubclass(copy.kind, set | frozenset) else copy.items
+    return copy if type(copy) is tuple else ()
 
 
 def to_text(copy: Any) -> str:

@@ -68,18 +68,22 @@ class ProgramTrace(Trace):
             backtracks = backtracks - 1
         return {"change": steps[steps < len(self)], "backtrack": backtracks}
 
+    def call_at(self, step: int) -> Call:
+        """The innermost open call."""
+        return self.calls[self.call_numbers[step]]
+
     def step_over(self, step: int) -> int | None:
         """The next step of this step's call, with the calls that it makes left out."""
-        call, ahead = self.calls[self.call_numbers[step]], step + 1
-        while ahead < len(self) and self.calls[self.call_numbers[ahead]].parent is call:
-            ahead = self.calls[self.call_numbers[ahead]].ended + 1
+        call, ahead = self.call_at(step), step + 1
+        while ahead < len(self) and self.call_at(ahead).parent is call:
+            ahead = self.call_at(ahead).ended + 1
         return min(ahead, len(self) - 1) if step < len(self) - 1 else None
 
     def step_back_over(self, step: int) -> int | None:
         """The same, backwards."""
-        call, behind = self.calls[self.call_numbers[min(step, len(self) - 1)]], step - 1
-        while behind > 0 and self.calls[self.call_numbers[behind]].parent is call:
-            behind = self.calls[self.call_numbers[behind]].began - 1
+        call, behind = self.call_at(min(step, len(self) - 1)), step - 1
+        while behind > 0 and self.call_at(behind).parent is call:
+            behind = self.call_at(behind).began - 1
         return behind if behind >= 0 else None
 
     def __len__(self) -> int:
@@ -108,10 +112,14 @@ class ProgramState(State):
         """An index into `trace.source`."""
         return int(self.trace.lines[self.step])
 
+    @property
+    def _call(self) -> Call:
+        return self.trace.call_at(self.step)
+
     @cached_property
     def _open(self) -> list[OpenCall]:
         found = []
-        call: Call | None = self.trace.calls[self.trace.call_numbers[self.step]]
+        call: Call | None = self._call
         while call is not None:
             found.append(OpenCall(call, self.trace.variables, self.step))
             call = call.parent
@@ -133,14 +141,10 @@ class ProgramState(State):
         return self.trace.board.at(self.step) if self.trace.board else None
 
     @cached_property
-    def held(self) -> list[int]:
-        """The indexes of the entries of `trace.frontier` that it holds now, oldest first."""
-        return self.trace.frontier.held_at(self.step) if self.trace.frontier else []
-
-    @cached_property
     def frontier(self) -> list[Cell]:
         """The cells of the board that the container or the open calls hold, oldest first."""
-        return self._on_board(self.held)
+        frontier = self.trace.frontier
+        return self._on_board(frontier.held_at(self.step) if frontier else [])
 
     @property
     def stack(self) -> list[Cell] | None:
@@ -178,8 +182,7 @@ class ProgramState(State):
     @property
     def explanation(self) -> str:
         """What has just changed, and what this step is."""
-        innermost = self._open[-1]
-        call = innermost.call
+        innermost, call = self._open[-1], self._call
         if self.action == "call":
             names = [name for name in call.function.parameters if name in innermost.variables]
             arguments = [f"{name}={_brief(innermost.variables[name])}" for name in names]
@@ -194,30 +197,42 @@ class ProgramState(State):
         elif call.ending == "raises":
             now = f"{innermost.name} ends with an exception."
         else:
-            now = f"{innermost.name} {call.ending} {_brief(to_text(call.result))}."
+            now = f"{innermost.name} {call.ending} {_brief(innermost.result)}."
         return " ".join([*self._changes(), now]).strip() or self.trace.summary
 
     def _changes(self) -> list[str]:
-        told = []
+        """A sentence on a call that has just returned, and some on what the last line did."""
+        told = self._writes() + self._pushes_and_pops() or self._assignments()
         if self.step > 0 and self.trace.actions[self.step - 1] == RETURN:
-            call = self.trace.calls[self.trace.call_numbers[self.step - 1]]
+            call = self.trace.call_at(self.step - 1)
             if call.ending == "returns":
-                told.append(f"{call.function.name} has returned {_brief(to_text(call.result))}.")
-        just_returned = len(told)
-        for grid in (self.trace.board, self.trace.marks):
-            for write in grid.writes_at(self.step)[:MAX_TOLD] if grid else []:
-                told.append(f"Cell {write.cell} of {grid and grid.name} is now {write.value!r}.")
-        frontier = self.trace.frontier
-        if frontier and not frontier.is_calls:
-            for steps, way in [(frontier.left, "Out of"), (frontier.entered, "Into")]:
-                for index in np.flatnonzero(steps == self.step)[:MAX_TOLD]:
-                    entry = _brief(to_text(frontier.entries[index]))
-                    told.append(f"{way} {frontier.name}: {entry}.")
-        innermost = self._open[-1]
-        for name in [] if len(told) > just_returned else innermost.changed[:MAX_TOLD]:
-            if not innermost.variables[name].startswith("<"):
-                told.append(f"{name} is now {_brief(innermost.variables[name])}.")
+                told.insert(0, f"{call.function.name} has returned {_brief(to_text(call.result))}.")
         return told
+
+    def _writes(self) -> list[str]:
+        return [
+            f"Cell {write.cell} of {grid.name} is now {write.value!r}."
+            for grid in filter(None, [self.trace.board, self.trace.marks])
+            for write in grid.writes_at(self.step)[:MAX_TOLD]
+        ]
+
+    def _pushes_and_pops(self) -> list[str]:
+        frontier = self.trace.frontier
+        if frontier is None or frontier.is_calls:
+            return []
+        return [
+            f"{way} {frontier.name}: {_brief(to_text(frontier.entries[index]))}."
+            for steps, way in [(frontier.left, "Out of"), (frontier.entered, "Into")]
+            for index in np.flatnonzero(steps == self.step)[:MAX_TOLD]
+        ]
+
+    def _assignments(self) -> list[str]:
+        call = self._open[-1]
+        return [
+            f"{name} is now {_brief(call.variables[name])}."
+            for name in call.changed[:MAX_TOLD]
+            if not call.variables[name].startswith("<")  # a function, a class or a module
+        ]
 
     def _on_board(self, entries: Sequence[int]) -> list[Cell]:
         board, frontier = self.board, self.trace.frontier

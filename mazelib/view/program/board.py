@@ -16,11 +16,12 @@ from matplotlib.textpath import TextPath
 from ...maze import Cell, Maze
 from ...trace.program.boards import BoardHistory
 from ...trace.program.trace import ProgramState, ProgramTrace
-from ..scene import SMALLEST, Scene
+from ..scene import BOLD, SMALLEST, Scene, centered
 from ..style import COLORS, drawable_title
 from .look import SUDOKU_BOXES, look_of, text_of
 
 SMALLEST_TEXT = 9  # points: a cell narrower than this shows no value
+MAX_LETTERS, MAX_TEXT_WIDTH = 5, 0.86  # of a value that is shown, and as a share of its cell
 VALUE_COLORS = [colormaps["Pastel1"](index)[:3] for index in (2, 0, 5, 3, 4, 7, 6, 8)]
 DARK_SQUARE, GIVEN_SQUARE, MARK = "#e3d9c6", "#e8e8e8", "#e6d4fb"
 
@@ -179,12 +180,10 @@ def _text_path(texts: dict[Cell, str], weight: str, in_corner: bool = False) -> 
 def _glyphs(text: str, weight: str) -> Path | None:
     """A short text, centered on (0, 0) and sized to fit a cell."""
     drawable, font_file = drawable_title(text)
-    if not text.strip() or len(text) > 5 or drawable != text or not text.isprintable():
+    if not text.strip() or len(text) > MAX_LETTERS or drawable != text or not text.isprintable():
         return None
-    font = FontProperties(fname=font_file)
-    if weight == "bold":
-        font = FontProperties(family="DejaVu Sans", weight="bold")
-    path = TextPath((0, 0), text.replace("$", r"\$"), size=0.95 if text == "♛" else 0.62, prop=font)
-    box = path.get_extents()
-    scale = min(1, 0.86 / box.width)
-    return Path((path.vertices - box.get_points().mean(axis=0)) * (scale, -scale), path.codes)
+    font = BOLD if weight == "bold" else FontProperties(fname=font_file)
+    size = 0.95 if text == "♛" else 0.62
+    path = centered(TextPath((0, 0), text.replace("$", r"\$"), size=size, prop=font))
+    scale = min(1, MAX_TEXT_WIDTH / path.get_extents().width)
+    return Path(np.multiply(path.vertices, (scale, -scale)), path.codes)  # rows count downward

@@ -7,13 +7,13 @@ import numpy as np
 
 from ...trace.program.calls import OpenCall
 from ...trace.program.frontier import Frontier
-from ...trace.program.snapshots import Snapshot, shorten, to_text
+from ...trace.program.snapshots import parts_of, shorten, to_text
 from ...trace.program.trace import ProgramState
 from ...words import pluralize
+from ..wording import LISTING_ORDERS, more, panel
 
 CALLS, ENTRIES, OUTPUT_LINES = 4, 5, 6  # how many of each are shown
 VALUE_LENGTH = 48
-ORDERS = {"stack": "top first", "queue": "front first", "heap": "lowest first"}
 
 
 def panels(state: ProgramState) -> str:
@@ -33,10 +33,10 @@ def _calls(state: ProgramState) -> str:
     shown: dict[str, str] = {}
     rows = [_call(call, state, shown) for call in calls[:CALLS]]
     if len(calls) > CALLS:
-        rows.append(f'<div class="ml-more">⋮ {len(calls) - CALLS:,} more</div>')
+        rows.append(more(len(calls) - CALLS))
     rows.append(_call(state.top_level, state, shown))
     about = f"{pluralize(len(calls), 'open call')}, newest first" if calls else "no open call"
-    return _box("Variables", about, rows)
+    return panel("Variables", about, rows)
 
 
 def _call(call: OpenCall, state: ProgramState, shown: dict[str, str]) -> str:
@@ -53,15 +53,16 @@ def _call(call: OpenCall, state: ProgramState, shown: dict[str, str]) -> str:
     if not chips and call is state.top_level:
         return ""
     style = ""
-    if call.call.ended == state.step and call.call.ending in ("returns", "yields"):
-        result = escape(shorten(to_text(call.call.result), VALUE_LENGTH))
-        chips.append(f"<mark><em>{call.call.ending} {result}</em></mark>")
+    if call.ending in ("returns", "yields"):
+        chips.append(
+            f"<mark><em>{call.ending} {escape(shorten(call.result, VALUE_LENGTH))}</em></mark>"
+        )
         style = "ml-leaving"
     return f'<div class="ml-call {style}"><b>{escape(call.name)}</b> {" ".join(chips)}</div>'
 
 
 def _container(state: ProgramState, frontier: Frontier) -> str:
-    held = list(state.held)
+    held = frontier.held_at(state.step)
     if frontier.kind == "heap":
         held.sort(key=lambda entry: _priority(frontier.entries[entry]))
     elif frontier.kind != "queue":
@@ -72,21 +73,16 @@ def _container(state: ProgramState, frontier: Frontier) -> str:
         is_new = frontier.entered[entry] == state.step
         rows.append(_entry(frontier, entry, "ml-in", "← in") if is_new else _entry(frontier, entry))
     if len(held) > ENTRIES:
-        rows.append(f'<div class="ml-more">⋮ {len(held) - ENTRIES:,} more</div>')
-    about = f"{len(held):,} in it, {ORDERS.get(frontier.kind, 'newest first')}" if held else "empty"
-    return _box(frontier.name, about, rows)
+        rows.append(more(len(held) - ENTRIES))
+    about = f"{len(held):,} in it, {LISTING_ORDERS[frontier.kind]}" if held else "empty"
+    return panel(frontier.name, about, rows)
 
 
-def _priority(entry: object) -> tuple[float, ...]:
-    """The numbers that an entry of a heap begins with."""
-    parts = entry.items if type(entry) is Snapshot else entry if type(entry) is tuple else (entry,)
-    numbers: list[float] = []
-    for part in parts:
-        if type(part) is tuple:
-            numbers += _priority(part)
-        elif isinstance(part, int | float):
-            numbers.append(part)
-    return tuple(numbers)
+def _priority(entry: object) -> list[float]:
+    """The numbers in an entry of a heap, in order."""
+    if isinstance(entry, int | float):
+        return [entry]
+    return [number for part in parts_of(entry) for number in _priority(part)]
 
 
 def _entry(frontier: Frontier, entry: int, style: str = "", tag: str = "") -> str:
@@ -100,9 +96,4 @@ def _output(output: str) -> str:
     if len(lines) > OUTPUT_LINES:
         about = f"the last {OUTPUT_LINES} of {about}"
     text = "\n".join(shorten(line, 200) for line in lines[-OUTPUT_LINES:])
-    return _box("Printed", about, [f'<div class="ml-printed">{escape(text)}</div>'])
-
-
-def _box(title: str, about: str, rows: list[str]) -> str:
-    heading = f"<div><b>{escape(title)}</b> <small>{about}</small></div>"
-    return f'<div class="ml-box">{heading}{"".join(rows)}</div>'
+    return panel("Printed", about, [f'<div class="ml-printed">{escape(text)}</div>'])

@@ -13,7 +13,7 @@ let end = 0;
 const patches = run.patchLengths.map((length) => words.subarray(end, (end += length)));
 
 // A patch is an XOR, so the one that leads to a picture also leads back from it.
-class Film {
+class PictureSequence {
   constructor([width, height, changes]) {
     this.canvas = element("canvas", { width, height, role: "img" });
     this.image = new ImageData(width, height);
@@ -39,7 +39,9 @@ class Film {
   }
 }
 
-const films = new Map(Object.entries(run.films).map(([name, film]) => [name, new Film(film)]));
+const sequences = new Map(
+  Object.entries(run.sequences).map(([name, data]) => [name, new PictureSequence(data)]),
+);
 const join = (numbers) => numbers.map((number) => run.pieces[number]).join("");
 
 function frameAt(step) {
@@ -50,7 +52,7 @@ function frameAt(step) {
     chart: join(lane.chart),
     // Drawn only when shown, since the player also looks at frames that it does not show yet.
     get pictures() {
-      return lane.pictures.map(({ film, index, alt }) => films.get(film).draw(index, alt));
+      return lane.pictures.map(({ sequence, index, alt }) => sequences.get(sequence).draw(index, alt));
     },
   }));
   return { ...frame, lanes };
