@@ -255,7 +255,7 @@ def test_an_interrupt_anywhere_inside_the_recorder_keeps_the_steps(name, monkeyp
             raise KeyboardInterrupt
         return snapshot(*arguments)
 
-    for module in ("recorder", "variables", "track"):
+    for module in ("recorder", "variables", "history"):
         monkeypatch.setattr(f"mazelib.coach.watching.{module}.snapshot", interrupting)
     for left in range(1, 24, 2):  # noqa: B007
         trace = ml.watch_code(text(name))

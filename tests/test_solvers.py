@@ -14,6 +14,7 @@ from mazelib.solvers.bfs import bfs
 from mazelib.solvers.dfs import dfs
 from mazelib.solvers.search import route_of
 from mazelib.trace.own_words import OwnWords
+from mazelib.trace.solver_words import NARRATIONS
 
 orders = st.permutations("UDLR").map("".join)
 
@@ -143,6 +144,18 @@ def test_the_solver_on_the_architecture_page_needs_one_file_and_one_line(tmp_pat
     )
     printed = subprocess.check_output([sys.executable, "-c", use], cwd=tmp_path, text=True)
     assert printed == '[(0, 0), (0, 1), (1, 1)] [(1, 0), (0, 1)] yield "pop", cell\n'
+
+    table = page.split("```toml\n")[1].split("```")[0]
+    words = tmp_path / "mazelib/trace/solver_words.toml"
+    words.write_text(words.read_text(encoding="utf-8") + table, encoding="utf-8")
+    printed = subprocess.check_output([sys.executable, "-c", use], cwd=tmp_path, text=True)
+    assert printed.endswith("[(1, 0), (0, 1)] pop the newest cell\n")
+
+
+def test_a_step_that_a_solvers_table_lacks_is_named(monkeypatch):
+    monkeypatch.delitem(NARRATIONS["bfs"].kinds, "enqueue")
+    with pytest.raises(ml.MazeError, match="Breadth-first search yields 'enqueue', which its"):
+        ml.solve(ml.example(), "bfs")
 
 
 def yields_a_bare_cell():

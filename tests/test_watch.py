@@ -4,6 +4,7 @@ import pytest
 from samples import SAMPLES, define, sample
 
 import mazelib as ml
+from mazelib.trace.tree import tree_of_cells
 
 pytestmark = pytest.mark.slow
 CLASSIC = ml.example("classic")
@@ -183,3 +184,38 @@ def test_a_generator_with_x_and_y_digs_only_open_cells(size):
 def test_a_search_in_short_methods_can_be_named():
     trace = ml.watch(wrapped("short-methods", "answer = Walker().solve"), FORKED, stack="way")
     assert trace[-1].stack == ROUTE and trace.source[trace[1].line].strip() == "way.append(spot)"
+
+
+def test_a_blank_function_is_called_blank():
+    with pytest.raises(ml.MazeError, match="answer has no code yet"):
+        ml.watch(define("def answer(maze):\n    ..."), CLASSIC)
+
+
+def test_an_exception_that_cannot_be_written_is_still_a_crash():
+    source = """
+class Lost(Exception):
+    def __str__(self):
+        return self.where
+
+def answer(maze):
+    stack = [maze.start]
+    raise Lost
+"""
+    trace = ml.watch(define(source), CLASSIC)
+    assert (trace.outcome, trace.summary) == ("crashed", "It raised Lost at `raise Lost`.")
+
+
+def test_a_cell_that_is_queued_twice_grows_the_tree_from_its_older_entry():
+    source = """
+def answer(maze):
+    queue, done = [maze.start], set()
+    while queue:
+        cell = queue.pop(0)
+        if cell not in done:
+            done.add(cell)
+            queue += [near for near in maze.neighbors(cell) if near not in done]
+"""
+    trace = ml.watch(define(source), ml.parse("S..\n..G"))
+    tree = tree_of_cells(trace)
+    route = [tree.label(node) for node in tree.branch_at(len(trace) - 1)]
+    assert route == ["(0, 0)", "(0, 1)", "(0, 2)", "(1, 2)"]

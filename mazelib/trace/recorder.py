@@ -5,6 +5,7 @@ from collections.abc import Generator
 from typing import Any
 
 from ..graph import GridGraph
+from ..maze import MazeError
 from .log import Log
 from .narration import Narration
 
@@ -38,5 +39,7 @@ class Recorder:
             self._codes[0] = self.names.setdefault("start", len(self.names))
         if "goal" in narration.kinds and reached_goal:
             self._codes[-1] = self.names.setdefault("goal", len(self.names))
+        if unknown := self.names.keys() - narration.kinds.keys():
+            raise MazeError(f"{narration.title} yields {min(unknown)!r}, which its table lacks.")
         kinds = [narration.kinds[name] for name in self.names]
         return Log(narration, kinds, self._codes, graph.cells(self._nodes), self._numbers)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ NO_NODE = -1
 class SearchTree:
     """Nodes are numbered in the order in which they appear, so a parent is before its children."""
 
-    noun: str  # what a node is: "call", "cell" or "item"
+    noun: Literal["call", "cell", "item"]  # what a node is
     label: Callable[[int], str]
     parents: list[int] = field(default_factory=list)
     born: list[int] = field(default_factory=list)  # the step at which each node appears

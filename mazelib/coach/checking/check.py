@@ -27,8 +27,9 @@ def check(function: Any, task: str = "dfs", mazes: Iterable[Maze] | Maze | None 
     """
     if task not in TASKS:
         raise MazeError(f"There is no task {task!r}. Choose from: {', '.join(TASKS)}.")
-    given = mazes if isinstance(mazes, Iterable) else [] if mazes is None else [mazes]
-    extra = [require_maze(maze) for maze in given]
+    if not isinstance(mazes, Iterable):
+        mazes = [] if mazes is None else [mazes]
+    extra = [require_maze(maze) for maze in mazes]
     if extra and task in ("generator", "stack"):
         raise MazeError(f"The task {task!r} is not run on mazes. Leave mazes= out.")
     name = name_of(function)

@@ -17,6 +17,7 @@ SIZES = {
     "tall": [(7, 5), (11, 7), (17, 9)],
 }
 SEEDS = range(5)
+LINES, LINES_PER_PAIR_OF_CELLS = 300_000, 40  # a random walk may need quadratic time
 RECURSION_NOTE = "Your generator is recursive. On a large maze it will raise RecursionError."
 
 
@@ -83,7 +84,7 @@ def check_generator(runner: Runner, name: str) -> Report:
 
 
 def _dig(runner: Runner, request: Request, **options: Any) -> Run:
-    max_lines = 300_000 + 40 * (request.rows * request.cols) ** 2
+    max_lines = LINES + LINES_PER_PAIR_OF_CELLS * (request.rows * request.cols) ** 2
     return runner.run(Job(generator_arguments(*request), max_lines=max_lines, seconds=5, **options))
 
 

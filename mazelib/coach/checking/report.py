@@ -7,7 +7,7 @@ from html import escape
 from ...maze import Cell, Maze
 from ...trace import Trace
 from ..running.job import Run
-from .mistakes import OTHER, Mistake
+from .mistakes.base import OTHER, Mistake, Wording
 
 UNDEFINED_HINT = (
     "Is that name spelled right? Has the cell that defines it run, without an error? "
@@ -102,7 +102,7 @@ def failure(
     symptom: str,
     results: dict[str, bool],
     run: Run | None = None,
-    wording: tuple[str, str] | None = None,
+    wording: Wording | None = None,
 ) -> Report:
     """A report that names the mistake, in its own or other words, and says what was seen."""
     message, hint = wording or (mistake.message, mistake.hint)

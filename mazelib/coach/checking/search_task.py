@@ -1,15 +1,16 @@
 """The tasks "dfs", "path", "shortest" and "reachable"."""
 
 from ...maze import Maze
+from ...trace.narration import ENTERS, LEAVES
 from ..running.job import NEVER_ENDED, Run
-from ..watching.follower import follower
+from ..watching.function import observer_for
 from ..watching.replay import replay
 from .mistakes import ORDER_MISTAKES, OTHER, SEARCH_MISTAKES
 from .mistakes.base import Mistake, SearchMistake
 from .mistakes.conventions import KeepsState
 from .mistakes.depth import OrderEvidence
 from .mistakes.results import MishandlesNoPath
-from .orders import View, first_stray, orders
+from .orders import OrderSource, first_violation, orders
 from .report import Report, failure, refusal
 from .steps import describe_step
 from .suite import CUT_IN_TWO, DIAGONAL, SMALL_FIELDS, suite
@@ -17,6 +18,7 @@ from .trials import SearchTester, Trial, fails_alike
 
 ENOUGH_PATHS = 30  # with no more right paths than this, the order of the search is not judged
 SECOND_LOOK_LINES = 50_000
+PAIR_EVERY = 9  # one pair in so many mazes is tried one after the other
 RECURSION_NOTE = (
     "Your search is recursive. That is right, but Python allows only about 1,000 calls inside "
     "each other, so on a large maze it raises RecursionError. Your own stack has no such limit."
@@ -54,7 +56,7 @@ def check_search(tester: SearchTester, given: list[Maze]) -> Report:
 
     if diagnosis := _diagnose(tester):
         mistake, trial = diagnosis
-        return _wrong_answer(tester, mistake, trial, tester.followed(trial.maze), results)
+        return _wrong_answer(tester, mistake, trial, tester.observed_run(trial.maze), results)
     if second_call is not None:
         return second_call
     if wrong_order:
@@ -84,10 +86,11 @@ def _second_call(
     tester: SearchTester, mazes: list[Maze], results: dict[str, bool]
 ) -> Report | None:
     """Call one copy twice, on the same maze and on two. Report if the second call goes wrong."""
-    for earlier, maze in [*zip(mazes[:1], mazes), *zip(mazes[::9], mazes[4::9])]:
+    pairs = zip(mazes[::PAIR_EVERY], mazes[PAIR_EVERY // 2 :: PAIR_EVERY])
+    for earlier, maze in [*zip(mazes[:1], mazes[:1]), *pairs]:
         before = tester.earlier_call(earlier)
         if (trial := tester.retry(maze, before=before)).fault:
-            run = tester.retry(maze, before=before, observer=follower(maze)).run
+            run = tester.retry(maze, before=before, observer=observer_for(maze)).run
             return _wrong_answer(tester, KeepsState(), trial, run, results, is_second_call=True)
     results["a second call"] = bool(mazes)
     return None
@@ -98,8 +101,8 @@ def _diagnose(tester: SearchTester) -> tuple[SearchMistake, Trial] | None:
     if not tester.failed:
         return None
     for mistake in [MishandlesNoPath(), OTHER] if tester.must_stop else SEARCH_MISTAKES:
-        for trial in mistake.evidence(tester)[:1]:
-            example = mistake.example(tester, trial)
+        if trials := mistake.evidence(tester):
+            example = mistake.example(tester, trials[0])
             confirmed = tester.confirm(example)
             if not fails_alike(confirmed, example):  # it was only slow there, so think again
                 return _diagnose(tester)
@@ -111,7 +114,7 @@ def _wrong_answer(
     tester: SearchTester,
     mistake: SearchMistake,
     trial: Trial,
-    followed: Run,
+    observed: Run,
     results: dict[str, bool],
     is_second_call: bool = False,
 ) -> Report:
@@ -122,8 +125,8 @@ def _wrong_answer(
     symptom = f"{where} `{tester.name}` {trial.fault.words}"
     if trial.run.why == NEVER_ENDED and not tester.runner.kills:
         symptom += f" after {trial.run.lines - 1:,} lines"
-    trace = replay(tester.name, followed, trial.maze)
-    trial = trial._replace(run=followed) if followed.ending == trial.run.ending else trial
+    trace = replay(tester.name, observed, trial.maze)
+    trial = trial._replace(run=observed) if observed.ending == trial.run.ending else trial
     step = mistake.wrong_step(trace, trial)
     seen = describe_step(tester, trace, step, trial) if mistake is OTHER else ""
     symptom = f"{symptom}. {seen}".strip()
@@ -137,14 +140,16 @@ def _wrong_order(tester: SearchTester, mistake: Mistake, results: dict[str, bool
     """Show the smallest maze on which its order is plainly not depth first."""
     symptom, step = "Every path that it returned is the one that such a search gives.", 0
     for maze in [*SMALL_FIELDS, *CUT_IN_TWO]:
-        seen, trace = tester.seen(maze), replay(tester.name, tester.followed(maze), maze)
+        seen, trace = tester.seen(maze), replay(tester.name, tester.observed_run(maze), maze)
         found = orders(seen, maze)
-        views = [View(stack.name, change) for stack in seen.followed[:1] for change in (-1, +1)]
-        view = next((view for view in views if view in found), None)
-        if view and (stray := first_stray(found[view], maze)):
-            step = next(s.step for s in trace if s.change == view.change and s.cell == stray.cell)
+        name = seen.stack.name if seen.stack else ""
+        sources = [OrderSource(name, LEAVES), OrderSource(name, ENTERS)]
+        source = next((source for source in sources if source in found), None)
+        if source and (violation := first_violation(found[source], maze)):
+            cell, unfinished = violation
+            step = next(s.step for s in trace if s.change == source.change and s.cell == cell)
             symptom = (
-                f"On this maze `{tester.name}` goes to {stray.cell} while {stray.unfinished} still "
+                f"On this maze `{tester.name}` goes to {cell} while {unfinished} still "
                 "has a neighbor that it has not been to. A depth-first search would go there first."
             )
             break

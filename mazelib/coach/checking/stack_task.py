@@ -6,12 +6,13 @@ from textwrap import shorten
 from typing import Any, NamedTuple
 
 from ...stack import Stack
+from ..running.blanks import is_blank
 from ..running.faults import how_it_failed
 from ..running.job import Job, Run
 from ..running.runner import Runner
 from ..running.values import describe, to_plain
-from .blanks import is_blank
 from .mistakes import MISTAKES, OTHER
+from .mistakes.base import Wording
 from .report import Report, failure
 
 LOOKS = ["peek", "is_empty", "len", "list"]
@@ -61,7 +62,7 @@ def check_stack(runner: Runner, name: str) -> Report:
     symptom = "\n    ".join([f"{shortest.words}:", *lines])
     if shortest.kind == "two stacks" and results["push and pop"]:
         shared = MISTAKES["keeps_state"]
-        wording = "Your stacks share their items.", shared.hint
+        wording = Wording("Your stacks share their items.", shared.hint)
         return failure(shared, symptom, results, wording=wording)
     return failure(OTHER, symptom, results, shortest.run)
 

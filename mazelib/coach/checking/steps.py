@@ -55,8 +55,8 @@ def first_wrong_step(trace: Trace, trial: Trial) -> int | None:
         wrong = [state for state in suspects if state.cell == trial.fault.cell]
     returns_its_stack = returned_cells(trial.run) == trace[-1].frontier
     if trace.stack_is_route or returns_its_stack:
-        is_calls = any(stack.is_calls for stack in observation(trial.run).followed[:1])
-        wrong += _against_the_route(trace, is_calls)
+        stack = observation(trial.run).stack
+        wrong += _against_the_route(trace, is_calls=stack is not None and stack.is_calls)
     elif trial.symptom is Symptom.GAVE_UP:
         # In a list of places still to try, a pop is wrong only if a neighbor never follows it.
         pushed = {state.cell for state in pushes(trace)}
@@ -79,11 +79,9 @@ def describe_step(tester: SearchTester, trace: Trace, step: int | None, trial: T
             return f"It took {state.cell} out before it had pushed the neighbor {untried[0]}."
     if trial.symptom is Symptom.GAVE_UP and state.frontier:
         # On a tiny maze anything can look like a stack, so a larger one has to agree.
-        for stack, again in zip(
-            observation(trial.run).followed[:1], tester.seen(SMALL_LOOP).followed
-        ):
-            if stack.name == again.name and not stack.is_calls:
-                return f"It returned while {state.frontier[-1]} was still in `{stack.variable}`."
+        stack, again = observation(trial.run).stack, tester.seen(SMALL_LOOP).stack
+        if stack and again and stack.name == again.name and not stack.is_calls:
+            return f"It returned while {state.frontier[-1]} was still in `{stack.variable}`."
     return ""
 
 

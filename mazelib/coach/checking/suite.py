@@ -54,6 +54,7 @@ def is_one_area(cells: list[Cell], maze: Maze) -> bool:
     return measure(Maze(grid, maze.start, maze.goal)).regions == 1
 
 
+FIELDS, WALL_SHARE = 26, 0.27  # mazes of open ground, and the share of their cells that is wall
 _WAYS = ["right", "up", "left", "down"]
 STRAIGHT = {way: walled(maze, 2, 2) for way, maze in zip(_WAYS, turns("S..G"))}
 ONE_MOVE = {way: walled(maze, 2, 2) for way, maze in zip(_WAYS, turns("SG"))}
@@ -65,6 +66,7 @@ CUT_IN_TWO = [
     drawn("....#.... .S..#.... ....#..G. ....#...."),
     drawn(".....#..... .#.#.#.#.#. ..S..#..G.. .#.#.#.#.#. .....#....."),
 ]
+SMALL_DEAD_ENDS = [walled(maze) for maze in turns("##.#### ##.#### ..S...# ##.##.# ##.#G..")]
 SMALL_LOOP = walled(drawn("S.#G ..#."))
 FAR_CORNER = walled(drawn("S..G"), 60, 1)  # its cells are in no maze that a student has tried
 
@@ -79,7 +81,7 @@ def suite() -> dict[str, list[Maze]]:
             *map(walled, [drawn("SG"), *turns("S.... ####. G.##. #....")]),
         ],
         "dead ends": [
-            *map(walled, turns("##.#### ##.#### ..S...# ##.##.# ##.#G..")),
+            *SMALL_DEAD_ENDS,
             *(_dug(rows, cols, 0) for rows, cols in [(7, 9), (11, 7), (9, 13), (15, 21)]),
         ],
         "loops": [
@@ -123,15 +125,18 @@ def _dug(rows: int, cols: int, loops: float) -> Maze:
     """A walled maze, from a room near the middle to the cell that is furthest from it."""
     grid = generate(rows, cols, "kruskal", f"check {rows} {cols}", loops=loops).grid.copy()
     grid[:, [0, -1]] = WALL
-    return _to_furthest(Maze(grid, *[(rows // 2 | 1, cols // 3 | 1)] * 2))
+    room = rows // 4 * 2 + 1, cols // 6 * 2 + 1  # a room has an odd row and an odd column
+    return _to_furthest(Maze(grid, room, room))
 
 
 def _fields() -> Iterator[Maze]:
     """Open ground with scattered walls, where a route that only looks short is often not."""
     chance = random.Random("fields").random
-    for number in range(26):
+    for number in range(FIELDS):
         rows, cols = [(5, 8), (8, 6), (7, 10), (10, 8)][number % 4]
-        grid = np.array([[chance() < 0.27 for _ in range(cols)] for _ in range(rows)], np.int8)
+        grid = np.array(
+            [[chance() < WALL_SHARE for _ in range(cols)] for _ in range(rows)], np.int8
+        )
         start = int(chance() * rows), int(chance() * cols)
         grid[start] = OPEN
         if (maze := _to_furthest(Maze(grid, start, start))).goal != start:

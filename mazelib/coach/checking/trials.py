@@ -13,13 +13,15 @@ from ..running.arguments import search_arguments
 from ..running.faults import Fault, Symptom, ending_fault, returned_cells, search_fault
 from ..running.job import Job, Run
 from ..running.runner import Runner
-from ..watching.follower import follower
+from ..watching.function import observer_for
 from ..watching.observation import Observation, observation
 from .memory import EarlierCall
 
 BASE_LINES = 400_000  # the full limit on the smallest maze
 MAX_KILLS = 4  # each costs a new process, so after these the check makes do with what it has
-LINES_A_SECOND, FOLLOWED_LINES_A_SECOND = 2_000_000, 100_000
+LINES_A_SECOND, OBSERVED_LINES_A_SECOND = 2_000_000, 100_000
+CELLS_PER_MEGABYTE = 200
+USUAL_RECURSION_LIMIT, CALLS_PER_CELL = 1000, 5
 SHRINK_TRIES, ENDLESS_SHRINK_TRIES = 250, 60
 
 
@@ -56,7 +58,7 @@ class SearchTester:
         self.must_stop = False  # it has had to be killed, which is too slow to do often
         self._has_hung = False
         self._trials: dict[Maze, Trial] = {}
-        self._followed: dict[Maze, Run] = {}
+        self._observed: dict[Maze, Run] = {}
 
     @property
     def trials(self) -> list[Trial]:
@@ -82,7 +84,7 @@ class SearchTester:
     def confirm(self, trial: Trial, extra_lines: int | None = None) -> Trial:
         """The trial again if it was cut short, with more lines or else the full limit."""
         if trial.was_cut_short:
-            max_lines = extra_lines and trial.run.lines + extra_lines
+            max_lines = None if extra_lines is None else trial.run.lines + extra_lines
             trial = self._trials[trial.maze] = self._try(trial.maze, max_lines)
         return trial
 
@@ -99,19 +101,20 @@ class SearchTester:
         """Is it right on all of these?"""
         return not self.must_stop and all(self.trial(maze).fault is None for maze in mazes)
 
-    def followed(self, maze: Maze) -> Run:
-        """A run in which its containers are followed."""
-        if maze not in self._followed:
-            self._followed[maze] = self.retry(maze, observer=follower(maze)).run
-        return self._followed[maze]
+    def observed_run(self, maze: Maze) -> Run:
+        """A run in which its containers are watched."""
+        if maze not in self._observed:
+            self._observed[maze] = self.retry(maze, observer=observer_for(maze)).run
+        return self._observed[maze]
 
     def seen(self, maze: Maze) -> Observation:
         """What its containers did on a maze."""
-        return observation(self.followed(maze))
+        return observation(self.observed_run(maze))
 
     def reached(self, maze: Maze) -> set[Cell]:
         """The cells that were ever in its likeliest stack."""
-        return {event.cell for stack in self.seen(maze).followed[:1] for event in stack.events}
+        stack = self.seen(maze).stack
+        return {event.cell for event in stack.events} if stack else set()
 
     def shrink(self, trial: Trial) -> Trial:
         """Drop rows and columns, and wall cells up, for as long as the same fault remains."""
@@ -128,19 +131,20 @@ class SearchTester:
 
     def _try(self, maze: Maze, max_lines: int | None, **changes: Any) -> Trial:
         cells = int((maze.grid == OPEN).sum())
-        lines = max_lines or BASE_LINES + min(4 * cells**3, 12_000_000 + 500 * cells)
+        lines = max_lines or _full_limit(cells)
+        speed = OBSERVED_LINES_A_SECOND if "observer" in changes else LINES_A_SECOND
         job = Job(
             search_arguments(self.form, maze),
             max_lines=lines,
-            seconds=3
-            + lines / (FOLLOWED_LINES_A_SECOND if "observer" in changes else LINES_A_SECOND),
-            megabytes=500 + cells // 200,
-            recursion_limit=1000 + 5 * cells,
+            seconds=Job.seconds + lines / speed,
+            megabytes=Job.megabytes + cells // CELLS_PER_MEGABYTE,
+            recursion_limit=USUAL_RECURSION_LIMIT + CALLS_PER_CELL * cells,
         )
         kills = self.runner.kills
         run = self.runner.run(replace(job, **changes))
         if self.runner.kills > kills and run.ending != "returned":
-            self.must_stop |= run.lines <= _short_limit(maze) or self.runner.kills > MAX_KILLS
+            is_stuck_in_c = run.lines <= _short_limit(maze)
+            self.must_stop |= is_stuck_in_c or self.runner.kills > MAX_KILLS
         if max_lines is None and run.ending == "stopped":
             self._has_hung = True
         fault = _JUDGES.get(self.task, search_fault)(run, maze)
@@ -148,7 +152,13 @@ class SearchTester:
         return Trial(maze, run, fault, measure(maze).route_length, was_cut_short)
 
 
+def _full_limit(open_cells: int) -> int:
+    """Lines enough for a search that takes cubic time on a small maze, or linear on a large one."""
+    return BASE_LINES + min(4 * open_cells**3, 12_000_000 + 500 * open_cells)
+
+
 def _short_limit(maze: Maze) -> int:
+    """Lines enough for a search that handles each cell a few times."""
     return 3000 + 100 * int((maze.grid == OPEN).sum())
 
 
@@ -190,7 +200,7 @@ def _smaller(maze: Maze) -> Iterator[Maze]:
     for axis, length in enumerate(maze.grid.shape):
         for index in sorted(set(range(length)) - set(ends[:, axis].tolist())):
             moved = ends.copy()
-            moved[:, axis] -= moved[:, axis] > index
+            moved[ends[:, axis] > index, axis] -= 1
             yield Maze(np.delete(maze.grid, index, axis), moved[0], moved[1:])
     for row, col in np.argwhere(maze.grid == OPEN).tolist():
         if (row, col) not in (maze.start, *maze.goals):

@@ -9,7 +9,8 @@ from typing import Any
 from ...maze import Maze, MazeError
 from .packing import name_of
 
-SEARCH = ["(maze)", "(grid, start, goal)"]
+TAKES_MAZE = "(maze)"
+SEARCH = [TAKES_MAZE, "(grid, start, goal)"]
 GENERATOR = ["(rows, cols, rng)"]
 
 _UNEVALUATED: dict[str, Any] = {}
@@ -39,7 +40,7 @@ def fitting_form(function: Any, forms: list[str]) -> str:
 
 def search_arguments(form: str, maze: Maze) -> tuple[Any, ...]:
     """The arguments for a search whose parameters have one of the forms in SEARCH."""
-    if form == "(maze)":
+    if form == TAKES_MAZE:
         return (maze,)
     return maze.grid.tolist(), maze.start, maze.goal
 

@@ -20,14 +20,15 @@ from typing import IO, Any
 import numpy as np
 
 from .job import NEVER_ENDED, READY, Job, Run
-from .tracer import Stopped, Tracer, is_student_code, place_of
+from .tracer import Stopped, Tracer, is_student_code, location_of
 from .values import describe, to_plain
 
 MAX_PRINTED = 2000  # characters
+REPORT_CALLS = 100  # added to the recursion limit, which the student may have used up
 STACK_BYTES = 128 * 2**20  # enough for deep recursion
 
 
-class Call:
+class JobRunner:
     """One job. Its Run is sent once: at its end, at an overrun, or when the notebook asks."""
 
     def __init__(self, job: Job, send: Callable[[Any], None]) -> None:
@@ -38,7 +39,7 @@ class Call:
 
     def stop(self) -> None:
         """Report what has happened so far."""
-        sys.setrecursionlimit(sys.getrecursionlimit() + 100)  # the student may have used it all
+        sys.setrecursionlimit(sys.getrecursionlimit() + REPORT_CALLS)
         self._report(Run("stopped", NEVER_ENDED))
 
     def make(self, packed_function: bytes) -> None:
@@ -82,9 +83,7 @@ class Call:
         with self._lock:  # the other thread waits here, so that its READY comes after the Run
             if not self._is_reported:
                 self._is_reported = True
-                self.tracer.max_lines = (
-                    0  # if the function is still running, its next line stops it
-                )
+                self.tracer.max_lines = 0  # so that a function that still runs is stopped
                 self.send(self._completed(run))
 
     def _completed(self, run: Run) -> Run:
@@ -92,7 +91,7 @@ class Call:
         run.printed, run.lines = self.output.getvalue(), tracer.lines
         run.used_library, run.recursed = tracer.used_library, tracer.recursed
         if run.place is None and (frame := tracer.frame):
-            run.place = place_of(frame, frame.f_lineno or frame.f_code.co_firstlineno)
+            run.place = location_of(frame, frame.f_lineno or frame.f_code.co_firstlineno)
         if tracer.observer:
             run.observed = tracer.observer.result()
         return run
@@ -109,7 +108,7 @@ def _crash(error: BaseException) -> Run:
     run = Run("crashed", why, type(error).__name__)
     for frame, line in traceback.walk_tb(error.__traceback__):
         if is_student_code(frame.f_code.co_filename):
-            run.place = place_of(frame, line)
+            run.place = location_of(frame, line)
     return run
 
 
@@ -130,7 +129,7 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
     worker = ThreadPoolExecutor(max_workers=1)
     while (message := pickle.load(requests)) is not None:
         if isinstance(message, Job):
-            call = Call(message, send)
+            call = JobRunner(message, send)
             worker.submit(call.make, packed_function)
             continue
         sys.path[:], packed_function = message

@@ -11,7 +11,7 @@ READY = "ready"  # the child sends this when it can take the next job
 NEVER_ENDED = "never ended"
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     """A line of the student's code."""
 
     file: str
@@ -56,7 +56,7 @@ class Run:
     ending: Literal["returned", "crashed", "stopped"]
     why: str = ""  # for a crash or a stop, such as "raised IndexError (…)" or "never ended"
     error: str = ""  # the name of the exception's class
-    place: Place | None = None  # the last line that ran
+    place: Location | None = None  # the last line that ran
     value: Any = None  # what it returned, as plain data
     printed: str = ""
     changed_arguments: bool = False

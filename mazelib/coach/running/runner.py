@@ -24,6 +24,8 @@ from .packing import pack
 IDLE_SECONDS = 2  # without any use of the processor, after which a run counts as waiting
 CLOCK_FACTOR = 10  # a second limit, for where psutil reports too little time, as under Rosetta
 START_SECONDS = 120
+READY_SECONDS = 0.3  # for the function to end, once its run has been reported
+POLL_SECONDS = 0.02
 REPORT_MEGABYTES = 500  # more than the job's own, for the child to write its report
 
 # Code that is stuck inside C cannot notice that the notebook has died, so a third process does.
@@ -70,7 +72,7 @@ class Runner:
         try:
             run = child.receive(job.seconds, job.megabytes)
             with suppress(Overrun):  # code that catches everything may still be running
-                is_ready = child.receive(0.3, job.megabytes + REPORT_MEGABYTES) == READY
+                is_ready = child.receive(READY_SECONDS, job.megabytes + REPORT_MEGABYTES) == READY
         except Overrun as overrun:
             child.send(None)  # asks for the run so far
             with suppress(Overrun, EOFError):
@@ -128,7 +130,7 @@ class Child:
         readings: list[float] = []  # of the processor time that it has used
         while True:
             with suppress(queue.Empty):
-                if (message := self._messages.get(timeout=0.02)) is None:
+                if (message := self._messages.get(timeout=POLL_SECONDS)) is None:
                     raise EOFError
                 return message
             with suppress(psutil.Error):  # it has quit, and the listener is about to say so

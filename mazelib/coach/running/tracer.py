@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ...maze import Maze
-from .job import Observer, Place
+from .job import Location, Observer
 
 _NEIGHBORS, _IS_OPEN = Maze.neighbors.__code__, Maze.is_open.__code__
 _MAZELIB = Path(__file__).resolve().parents[2]
@@ -36,9 +36,9 @@ def _is_solution(file: str) -> bool:
     return any(map(Path(file).resolve().is_relative_to, _SOLUTIONS))
 
 
-def place_of(frame: FrameType, line: int) -> Place:
+def location_of(frame: FrameType, line: int) -> Location:
     """The place of a line in the frame's function."""
-    return Place(frame.f_code.co_filename, frame.f_code.co_firstlineno, line)
+    return Location(frame.f_code.co_filename, frame.f_code.co_firstlineno, line)
 
 
 class Stopped(BaseException):

@@ -3,6 +3,7 @@
 import re
 import reprlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from ...maze import Maze
 
+MAX_MESSAGE = 200  # characters
 _SIMPLE = {type(None), type(...), bool, int, float, complex, str, bytes, Maze}
 _ADDRESS = re.compile(r" at 0x\w+")  # it differs from run to run
 _BRIEF = reprlib.Repr()
@@ -58,9 +60,11 @@ def brief(value: Any) -> str:
     return _ADDRESS.sub("", _BRIEF.repr(value))
 
 
-def describe(error: BaseException) -> str:
+def describe(error: BaseException, form: str = "{name} ({message})") -> str:
     """Write an exception in a few words."""
-    words = _ADDRESS.sub("", str(error))[:200]
+    name, message = type(error).__name__, ""
+    with suppress(Exception):  # the student's own `__str__` may raise
+        message = _ADDRESS.sub("", str(error))[:MAX_MESSAGE]
     if isinstance(error, RecursionError):
-        words = "too many calls inside each other"
-    return f"{type(error).__name__} ({words})" if words else type(error).__name__
+        message = "too many calls inside each other"
+    return form.format(name=name, message=message) if message else name

@@ -6,30 +6,30 @@ from typing import NamedTuple
 from ...maze import Cell
 from ...measures import manhattan
 from ...trace.narration import ENTERS, LEAVES, Container
-from ...trace.program.calls import NEVER, Call, Function
-from .cells import AT_START, Fit, Ground, best_reading
+from ...trace.program.calls import Function
+from .cells import GridFacts, Score, best_decoder
+from .history import Change, ContainerHistory, Moment
 from .recorder import Recorder
-from .track import Change, Moment, Track
 
-NO_FIT = Fit(0, 0, 0, 0)
+ROUTE_SHARE = 0.7  # of the pushes onto a route, this many lead on from the entry below
 
 
 class Candidate(NamedTuple):
     """A container or a recursive function, with its entries read as cells where they are."""
 
-    track: Track
+    history: ContainerHistory
     cells: list[Cell | None]  # for each entry
     changes: list[Change]
-    fit: Fit  # NO_FIT if its entries are not cells
+    score: Score | None  # None if its entries are not cells
     kind: Container
     is_route: bool  # whether each entry leads on from the one below it
-    is_popped: bool  # whether it was popped, or the code has a line that would pop it
-    calls_itself: bool  # directly, rather than by way of another function
+    has_removal: bool = False  # whether the code has a line that would pop it
+    calls_itself: bool = False  # directly, rather than by way of another function
 
     @property
-    def has_cells(self) -> bool:
-        """Are its entries cells?"""
-        return self.fit is not NO_FIT
+    def is_popped(self) -> bool:
+        """Was anything taken out of it, or would a line of the code do so?"""
+        return self.history.is_calls or self.history.pops > 0 or self.has_removal
 
     @property
     def span(self) -> int:
@@ -38,83 +38,104 @@ class Candidate(NamedTuple):
 
     def is_named(self, name: str) -> bool:
         """Would a student call it by this name?"""
-        return any(f".{name}." in f".{own.replace(' and ', '.')}." for own in self.track.names)
+        return any(f".{name}." in f".{own.replace(' and ', '.')}." for own in self.history.names)
 
 
-def candidates(recorder: Recorder, ground: Ground | None) -> list[Candidate]:
+class Likelihood(NamedTuple):
+    """What speaks for a candidate being the stack. Each field counts only if those above tie."""
+
+    has_cells: bool
+    begins_at_start: bool
+    begins_at_an_end: bool
+    is_popped: bool
+    is_one_object: bool
+    lasts_long: bool  # one that lasts a short time only reads the route back
+    # Where the calls and a list both hold the route, the calls also show each cell that was
+    # tried. But a search that is spread over several functions is plainer in its list.
+    calls_itself: bool
+    is_container: bool
+    has_removal: bool
+    evidence: float
+    changes: int
+    has_own_name: bool
+
+
+def candidates(recorder: Recorder, grid: GridFacts | None) -> list[Candidate]:
     """Every container and recursive function of a run, the likeliest to be the stack first."""
+    # The run may still be going on in another thread, so whatever it adds to is copied first.
     removals = {name: how for line in recorder.lines for name, how in line.source.removals.items()}
-    recursive = [
-        function for function in list(recorder.functions.values()) if function.is_recursive
-    ]
     found = []
-    for function in recursive:
-        calls = [call for call in list(recorder.calls) if call.function is function]
-        calls = [call for call in calls if call.ending != "is closed"]
-        is_direct = any(call.parent and call.parent.function is function for call in calls)
-        found.append(_candidate(_track_of_calls(function, calls, recorder), ground, "", is_direct))
-    for track in list(recorder.tracks.views):
-        if track.changes:
-            found.append(_candidate(track, ground, removals.get(track.name.split(".")[-1], "")))
-
-    longest = max((one.span for one in found if one.has_cells), default=0)
-
-    def likelihood(one: Candidate) -> tuple[float, ...]:
-        return (
-            one.has_cells,
-            one.fit.beginning,
-            one.is_popped,
-            not one.track.is_made_anew,
-            one.span >= longest / 2,  # a short one only reads the route back
-            # Where the calls and a list both hold the route, the calls also show each cell that
-            # was tried. But a search that is spread over several functions is plainer in its list.
-            one.calls_itself,
-            not one.track.is_calls,
-            one.track.name.split(".")[-1] in removals,
-            one.fit.closeness or one.fit.walk or one.track.pops,
-            len(one.changes),
-            not one.track.name.startswith("self."),
-        )
-
-    return sorted(found, key=likelihood, reverse=True)
+    for function in list(recorder.functions.values()):
+        if function.is_recursive:
+            found.append(_of_calls(function, recorder, grid))
+    for history in list(recorder.containers.histories):
+        if history.changes:
+            found.append(_of_container(history, grid, removals.get(history.name.split(".")[-1])))
+    longest = max((one.span for one in found if one.score), default=0)
+    return sorted(found, key=lambda one: _likelihood(one, longest), reverse=True)
 
 
-def _track_of_calls(function: Function, calls: list[Call], recorder: Recorder) -> Track:
+def _likelihood(candidate: Candidate, longest_span: int) -> Likelihood:
+    history, score = candidate.history, candidate.score or Score()
+    return Likelihood(
+        has_cells=candidate.score is not None,
+        begins_at_start=score.begins_at_start,
+        begins_at_an_end=score.begins_at_an_end,
+        is_popped=candidate.is_popped,
+        is_one_object=not history.is_made_anew,
+        lasts_long=candidate.span >= longest_span / 2,
+        calls_itself=candidate.calls_itself,
+        is_container=not history.is_calls,
+        has_removal=candidate.has_removal,
+        evidence=score.closeness or score.walk or history.pops,
+        changes=len(candidate.changes),
+        has_own_name=not history.name.startswith("self."),
+    )
+
+
+def _of_calls(function: Function, recorder: Recorder, grid: GridFacts | None) -> Candidate:
     """The calls of one function as a stack, whose entries are their arguments."""
-    track = Track(function.name, is_calls=True)
+    calls = [call for call in list(recorder.calls) if call.function is function]
+    calls = [call for call in calls if call.ending != "is closed"]
+    history = ContainerHistory(function.name, is_calls=True)
     for entry, call in enumerate(calls):
-        track.entries.append(recorder.variables.log.arguments(call))
+        history.entries.append(recorder.variables.log.arguments(call))
         if entry == 0:  # the line that made the first call may lie outside the function
             called = Moment(call.began, call, recorder.step_lines[call.began])
         else:
             called = Moment(call.began, call.parent or call, call.called_from)
-        track.changes.append(Change(ENTERS, entry, called))
-        if call.ended < min(NEVER, len(recorder.actions)):
+        history.changes.append(Change(ENTERS, entry, called))
+        if call.ended < len(recorder.actions):
             returned = Moment(call.ended + 1, call, recorder.step_lines[call.ended])
-            track.changes.append(Change(LEAVES, entry, returned))
-            track.pops += 1
-    track.changes.sort(key=lambda change: (change.moment.step, change.change))
-    return track
+            history.changes.append(Change(LEAVES, entry, returned))
+            history.pops += 1
+    history.changes.sort(key=lambda change: (change.moment.step, change.change))
+    cells, score = _decode(history, grid)
+    if score and grid and grid.maze and cells[0] is None:  # as in `def f(cell=None)`
+        cells[0] = grid.maze.start
+        score = score._replace(begins_at_start=True, begins_at_an_end=True)
+    is_direct = any(call.parent and call.parent.function is function for call in calls)
+    return Candidate(history, cells, history.changes, score, "stack", True, calls_itself=is_direct)
 
 
-def _candidate(
-    track: Track, ground: Ground | None, removal: str, calls_itself: bool = False
+def _of_container(
+    history: ContainerHistory, grid: GridFacts | None, removal: str | None
 ) -> Candidate:
-    changes = list(track.changes)
-    cells: list[Cell | None] = [None] * len(track.entries)
-    fit = NO_FIT
-    if ground and (best := best_reading(track, ground)):
-        reading, fit = best
-        cells = [reading.cell(entry, ground.shape[1]) for entry in track.entries]
-        if track.is_calls and ground.maze and cells[0] is None:  # as in `def f(cell=None)`
-            cells[0] = ground.maze.start
-            fit = fit._replace(beginning=AT_START)
-    if track.is_calls:
-        return Candidate(track, cells, changes, fit, "stack", True, True, calls_itself)
-    kind, is_route = _behavior(changes, cells, reach=1 if ground and ground.maze else 2)
-    if removal == "heappop" and not (ground and ground.is_given):
+    changes = list(history.changes)
+    cells, score = _decode(history, grid)
+    kind, is_route = _behavior(changes, cells, reach=1 if grid and grid.maze else 2)
+    if removal == "heappop" and not (grid and grid.is_given):
         kind, is_route = "heap", False
-    return Candidate(track, cells, changes, fit, kind, is_route, bool(track.pops or removal), False)
+    return Candidate(history, cells, changes, score, kind, is_route, has_removal=bool(removal))
+
+
+def _decode(
+    history: ContainerHistory, grid: GridFacts | None
+) -> tuple[list[Cell | None], Score | None]:
+    if grid and (best := best_decoder(history, grid)):
+        decoder, score = best
+        return [decoder.cell(entry, grid.shape[1]) for entry in history.entries], score
+    return [None] * len(history.entries), None
 
 
 def _behavior(
@@ -144,7 +165,9 @@ def _behavior(
     # A search that pops a cell in order to push its neighbors keeps no route.
     pops_at_once = len(changes) > 2 and changes[1].change == LEAVES
     is_put_back = pops_at_once and cells[0] is not None and cells[1] == cells[0]
-    is_route = takes_newest and steps_on >= 0.7 * pushes and (is_put_back or not pops_at_once)
+    is_route = (
+        takes_newest and steps_on >= ROUTE_SHARE * pushes and (is_put_back or not pops_at_once)
+    )
     if takes_newest and takes_oldest and not is_route:  # it never had two entries to choose from
         return "list", False
     return ("stack" if takes_newest else "queue"), is_route

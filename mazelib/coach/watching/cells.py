@@ -1,139 +1,153 @@
 """Find the cell in each entry of a container: `cell`, `(cell, path)`, `(x, y, depth)`, an object…
 
-A Reading is one way to take two numbers from an entry. The right one gives the cells that the
-code looked up in its grid just before or after it pushed or popped that entry.
+A Decoder is one way to take a cell from an entry. The right one gives the cells that the code
+looked up in its grid just before or after it pushed or popped that entry.
 """
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...generators.rooms import FIRST_ROOM
 from ...maze import DIRECTIONS, Cell, Maze
-from ...trace.program.snapshots import Snapshot
+from ...trace.program.snapshots import Snapshot, parts_of
 from .grids import Read
+from .history import ContainerHistory
 from .lines import is_whole
-from .track import Track
 
-SAMPLE = 48  # the entries by which a reading is judged
+SAMPLE = 48  # the entries by which a decoder is judged
+DECODED_SHARE = 0.8  # of those, this many must have two numbers in the decoder's place
+MAX_NESTING = 2  # how deep inside an entry the cell may be
 NEARBY = 12  # the lookups, before and after a push or a pop, among which its cell is looked for
 MATCHING_SHARE = 0.6  # of the cells on the grid that have had their turn, this many must match
 LEAST_SHARE = 0.25  # and this many of all, with those that are off the grid or still waiting
 SURE = 0.8  # the mean closeness that no chance match reaches
-FORMS: dict[str, Callable[[int, int], Cell]] = {
-    "row, col": lambda row, col: (row, col),
-    "x, y": lambda x, y: (y, x),
-    "rooms": lambda row, col: (2 * row + 1, 2 * col + 1),
-    "rooms as x, y": lambda x, y: (2 * y + 1, 2 * x + 1),
-    "padded": lambda row, col: (row - 1, col - 1),  # in a copy with a wall added all round
-    "padded x, y": lambda x, y: (y - 1, x - 1),
-}
-AT_START, AT_GOAL = 2, 1
-FLAT = "row * cols + col"
+SHORTEST_WALK = 3  # cells side by side, to count as a search where no lookup was seen
 
 
-class Ground(NamedTuple):
+class Coordinates(NamedTuple):
+    """What a program means by two numbers. Each is `scale * number + offset` on the grid."""
+
+    is_x_y: bool
+    scale: int = 1
+    offset: int = 0
+
+    def cell(self, first: int, second: int) -> Cell:
+        row, col = (second, first) if self.is_x_y else (first, second)
+        return self.scale * row + self.offset, self.scale * col + self.offset
+
+
+PLAIN = [Coordinates(is_x_y) for is_x_y in (False, True)]
+ROOMS = [Coordinates(is_x_y, scale=2, offset=1) for is_x_y in (False, True)]
+PADDED = [Coordinates(is_x_y, offset=-1) for is_x_y in (False, True)]  # a wall was added all round
+
+
+class GridFacts(NamedTuple):
     """What is known of the grid that the cells lie on."""
 
     shape: tuple[int, int]
     reads: list[Read]
-    forms: list[str]
     maze: Maze | None = None  # if we gave the function its maze
     is_given: bool = False  # whether we gave it its maze or its size, so the cells must lie on that
 
 
-class Reading(NamedTuple):
-    """The two numbers at `first` and after it, in the part of an entry that `way_in` leads to."""
+class Decoder(NamedTuple):
+    """The two numbers at `first` and after it, in the part of an entry that `indexes` lead to."""
 
-    way_in: tuple[int, ...]
-    first: int
-    length: int  # of that part, since a list that grows is no cell
-    form: str
+    coordinates: Coordinates | None  # None if the entry is the one number `row * cols + col`
+    indexes: tuple[int, ...] = ()
+    first: int = 0
+    length: int = 0  # of that part, since a list that grows is no cell
 
     def cell(self, entry: Any, cols: int) -> Cell | None:
         """The entry's cell, if it has one in this place."""
-        if self.form == FLAT:
+        if self.coordinates is None:
             return divmod(entry, cols) if is_whole(entry) else None
-        for index in self.way_in:
-            parts = _parts(entry)
+        for index in self.indexes:
+            parts = parts_of(entry)
             entry = parts[index] if max(index, 0) < len(parts) else None
-        pair = _parts(entry)[self.first : self.first + 2]
+        pair = parts_of(entry)[self.first : self.first + 2]
         if len(pair) == 2 and is_whole(pair[0]) and is_whole(pair[1]):
-            return FORMS[self.form](*pair)
+            return self.coordinates.cell(*pair)
         return None
 
 
-class Fit(NamedTuple):
-    """How well a reading fits. Of two, the greater is the better."""
+class Score(NamedTuple):
+    """How well a decoder fits. Of two, the greater is the better."""
 
-    beginning: int  # in a maze that we gave it: AT_START, AT_GOAL or 0, by its first cell
-    closeness: float  # to the lookups, summed over its cells, or 0 if too few of them match
-    walk: int  # how much the cells look like a search: side by side, and where one can stand
-    reading_order: int  # of equals, the plainest reading wins
+    begins_at_start: bool = False  # of a maze that we gave it
+    begins_at_an_end: bool = False  # at the start or at a goal
+    closeness: float = 0  # to the lookups, summed over its cells, or 0 if too few of them match
+    walk: int = 0  # how much the cells look like a search: side by side, and where one can stand
 
 
-def best_reading(track: Track, ground: Ground) -> tuple[Reading, Fit] | None:
+def best_decoder(history: ContainerHistory, grid: GridFacts) -> tuple[Decoder, Score] | None:
     """The way to read this container's entries as cells, or None if they are not clearly cells."""
-    sample = track.entries[:SAMPLE]
-    found = Counter(one for entry in sample for one in _readings(entry, ground.forms))
-    moments: list[list[int]] = [[] for _ in sample]
-    for change in track.changes[: 3 * SAMPLE]:
-        if change.entry < len(sample) and not (track.is_calls and moments[change.entry]):
-            moments[change.entry].append(change.moment.step)
-    read_steps = [read.step for read in ground.reads]
-    nearby = [_nearby(ground.reads, read_steps, steps) for steps in moments]
+    sample = history.entries[:SAMPLE]
+    steps: list[list[int]] = [[] for _ in sample]  # at which each entered and left
+    for change in history.changes[: 3 * SAMPLE]:
+        if change.entry < len(sample) and not (history.is_calls and steps[change.entry]):
+            steps[change.entry].append(change.moment.step)
+    nearby = [_nearby(grid.reads, own_steps) for own_steps in steps]
+    has_had_turn = [history.is_calls or len(own_steps) > 1 for own_steps in steps]
 
-    has_had_turn = [track.is_calls or len(steps) > 1 for steps in moments]
-
-    fits = {}
-    for order, (reading, times) in enumerate(found.items()):
-        if times < 0.8 * (len(sample) - 1):  # the first may differ, as in `def f(cell=None)`
+    scores = {}
+    found = Counter(decoder for entry in sample for decoder in _decoders(entry, grid))
+    for decoder, times in found.items():
+        if times < DECODED_SHARE * (len(sample) - 1):  # the first may differ: `def f(cell=None)`
             continue
-        cells = [reading.cell(entry, ground.shape[1]) for entry in sample]
-        closeness = _closeness(cells, nearby, has_had_turn, ground)
+        cells = [decoder.cell(entry, grid.shape[1]) for entry in sample]
         known = [cell for cell in cells if cell]
-        fit = Fit(_beginning(known[0], ground.maze), closeness, _walk(known, ground), -order)
-        if reading.form == FLAT and not fit.beginning:
-            continue
-        if "x, y" in reading.form and not closeness:
-            continue  # only the way that the code indexes its grid can show that it means (x, y)
-        is_walk = fit.beginning or fit.walk > 2 or (known[0] == (1, 1) and not ground.maze)
-        if fit.closeness or (ground.is_given and is_walk):
-            fits[reading] = fit
-    return max(fits.items(), key=lambda item: item[1], default=None)
+        ends = [grid.maze.start, *grid.maze.goals] if grid.maze else []
+        closeness = _closeness(cells, nearby, has_had_turn, grid)
+        score = Score(known[0] in ends[:1], known[0] in ends, closeness, _walk(known, grid))
+        if _is_convincing(decoder, score, known[0], grid):
+            scores[decoder] = score
+    return max(scores.items(), key=lambda item: item[1], default=None)  # of equals, the first
 
 
-def _parts(entry: Any) -> tuple[Any, ...]:
-    if type(entry) is Snapshot:
-        return () if issubclass(entry.kind, set | frozenset) else entry.items
-    return entry if type(entry) is tuple else ()
+def _is_convincing(decoder: Decoder, score: Score, first_cell: Cell, grid: GridFacts) -> bool:
+    if decoder.coordinates is None:
+        return score.begins_at_an_end
+    if score.closeness:
+        return True
+    # Only the way that the code indexes its grid can show that it means (x, y), or is a search.
+    if decoder.coordinates.is_x_y or not grid.is_given:
+        return False
+    digs_first_room = grid.maze is None and first_cell == FIRST_ROOM
+    return score.begins_at_an_end or digs_first_room or score.walk >= SHORTEST_WALK
 
 
-def _readings(entry: Any, forms: list[str], way_in: tuple[int, ...] = ()) -> Iterator[Reading]:
-    if not way_in and is_whole(entry) and FLAT in forms:
-        yield Reading((), 0, 0, FLAT)
-    parts = _parts(entry)
-    if type(entry) is Snapshot and entry.is_cut:
-        indexes = [-1] if parts else []  # of a long path, only the last cell counts
-    else:
-        indexes = [-1, *range(len(parts))] if parts else []
+def _decoders(entry: Any, grid: GridFacts, indexes: tuple[int, ...] = ()) -> Iterator[Decoder]:
+    """Every place in an entry that could hold a cell, the plainest first."""
+    if grid.maze and not indexes and is_whole(entry):
+        yield Decoder(coordinates=None)
+    parts = parts_of(entry)
+    if not parts:
+        return
+    inner = [-1]  # of a long path that was cut short, only the last cell counts
+    if not (type(entry) is Snapshot and entry.is_cut):
+        inner += range(len(parts))
         # Inside an entry, a list of other than two numbers is a row of something, and no cell.
         is_list = type(entry) is Snapshot and issubclass(entry.kind, list | np.ndarray)
-        is_row = is_list and bool(way_in) and len(parts) != 2
-        for index in [] if is_row else range(len(parts) - 1):
-            if is_whole(parts[index]) and is_whole(parts[index + 1]):
-                yield from (Reading(way_in, index, len(parts), f) for f in forms if f != FLAT)
-    for index in indexes if len(way_in) < 2 else []:
-        yield from _readings(parts[index], forms, (*way_in, index))
+        is_row = is_list and bool(indexes) and len(parts) != 2
+        for first in range(len(parts) - 1):
+            if not is_row and is_whole(parts[first]) and is_whole(parts[first + 1]):
+                for coordinates in PLAIN + (PADDED if grid.maze else ROOMS):
+                    yield Decoder(coordinates, indexes, first, len(parts))
+    if len(indexes) < MAX_NESTING:
+        for index in inner:
+            yield from _decoders(parts[index], grid, (*indexes, index))
 
 
-def _nearby(reads: list[Read], read_steps: list[int], steps: list[int]) -> dict[Cell, float]:
+def _nearby(reads: list[Read], steps: list[int]) -> dict[Cell, float]:
     """The cells that were looked up around these steps: 1 for the nearest, then 1/2, 1/3…"""
     closeness: dict[Cell, float] = {}
     for step in steps:
-        index = bisect_left(read_steps, step)
+        index = bisect_left(reads, step, key=lambda read: read.step)
         for side in (reads[max(0, index - NEARBY) : index][::-1], reads[index : index + NEARBY]):
             for distance, cell in enumerate(dict.fromkeys(read.cell for read in side), 1):
                 closeness[cell] = max(closeness.get(cell, 0), 1 / distance)
@@ -144,13 +158,13 @@ def _closeness(
     cells: list[Cell | None],
     nearby: list[dict[Cell, float]],
     has_had_turn: list[bool],
-    ground: Ground,
+    grid: GridFacts,
 ) -> float:
     best: dict[Cell, float] = {}
     for cell, near, had_turn in zip(cells, nearby, has_had_turn):
         if cell and (had_turn or cell in near):  # one that still waits may not be looked up yet
             best[cell] = max(best.get(cell, 0), near.get(cell, 0))
-    rows, cols = ground.shape
+    rows, cols = grid.shape
     inside = [close for (row, col), close in best.items() if 0 <= row < rows and 0 <= col < cols]
     matched = [close for close in inside if close]
     enough = max(MATCHING_SHARE * len(inside), LEAST_SHARE * len(set(cells)), min(2, len(cells)))
@@ -158,7 +172,7 @@ def _closeness(
         return 0
     # Two numbers that only count, such as (row, n) or (k, depth), lie on one line. A Sudoku looks
     # up so many cells that these match by chance, so they must be the very nearest.
-    if not ground.is_given and _is_one_line(list(best)) and sum(matched) < SURE * len(inside):
+    if not grid.is_given and _is_one_line(list(best)) and sum(matched) < SURE * len(inside):
         return 0
     return round(len(matched) + sum(matched), 6)
 
@@ -168,17 +182,9 @@ def _is_one_line(cells: list[Cell]) -> bool:
     return all((r - row) * (last_col - col) == (c - col) * (last_row - row) for r, c in cells)
 
 
-def _beginning(cell: Cell, maze: Maze | None) -> int:
-    if maze is None:
-        return 0
-    if cell == maze.start:
-        return AT_START
-    return AT_GOAL if cell in maze.goals else 0
-
-
-def _walk(cells: list[Cell], ground: Ground) -> int:
+def _walk(cells: list[Cell], grid: GridFacts) -> int:
     """A point for each cell that lies beside an earlier one."""
-    maze, (rows, cols) = ground.maze, ground.shape
+    maze, (rows, cols) = grid.maze, grid.shape
     strides = [1] if maze else [1, 2]
     moves = [(down * n, right * n) for down, right in DIRECTIONS.values() for n in strides]
     seen = {maze.start, *maze.goals} if maze else set()

@@ -5,11 +5,12 @@ import linecache
 import sys
 import traceback
 from array import array
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from typing import Any, NamedTuple, TextIO
 
 from ...trace import Outcome
 from ..running.tracer import Stopped, Tracer, is_student_code
+from ..running.values import describe
 from .recorder import Recorder
 
 MAX_LINES = 2_000_000
@@ -88,22 +89,14 @@ def execute(
     except SystemExit:
         return Ending("finished", "The program finished by calling exit.")
     except BaseException as error:
-        return Ending("crashed", f"The program crashed. {_describe(error)}", _line_of(error))
+        words = describe(error, "{name}: {message}")
+        return Ending("crashed", f"The program crashed. {words}", _line_of(error))
     finally:
         if sys.getrecursionlimit() == limit + HEADROOM:
             sys.setrecursionlimit(limit)
     if not was_whole:  # as after a RecursionError that the program catches
         return Ending("finished", "The program finished, but Python ended the recording here.")
     return Ending("finished", "The program finished.")
-
-
-def _describe(error: BaseException) -> str:
-    words = ""
-    with suppress(Exception):
-        words = str(error)[:300]
-    if isinstance(error, RecursionError):
-        words = "too many calls inside each other"
-    return f"{type(error).__name__}: {words}" if words else type(error).__name__
 
 
 def _line_of(error: BaseException) -> tuple[str, int] | None:

@@ -30,7 +30,7 @@ class Read(NamedTuple):
     names: tuple[str, ...]  # of the grids that were that object
 
 
-class Grid:
+class WatchedGrid:
     """Follows whatever one name holds."""
 
     def __init__(self, name: str, step: int, value: Any, rows: Rows) -> None:
@@ -102,11 +102,11 @@ class Grid:
         return numbers if is_same_size else None
 
 
-class Grids:
+class WatchedGrids:
     """All the grids of a run."""
 
     def __init__(self) -> None:
-        self.by_name: dict[str, Grid] = {}
+        self.by_name: dict[str, WatchedGrid] = {}
         self.reads: list[Read] = []
         self.samples_wanted = 0
         self._too_often_resized: set[str] = set()
@@ -123,17 +123,17 @@ class Grids:
         if is_indexed or isinstance(value, Maze):
             fits = is_rectangle or isinstance(value[0], str) or isinstance(rows[0][0], str)
         else:
-            fits = (
-                is_rectangle and len(rows) > 1 and len(rows[0]) > 1 and type(value[0]) is not tuple
-            )
+            is_list_of_cells = type(value[0]) is tuple
+            fits = is_rectangle and min(len(rows), len(rows[0])) > 1 and not is_list_of_cells
         if fits:
-            self.by_name[name] = Grid(name, step, value, rows)
+            self.by_name[name] = WatchedGrid(name, step, value, rows)
 
     def update(self, step: int, frame: FrameType, targets: Targets | None) -> None:
         """Catch up with every grid."""
         if targets:
             self._updates += 1
-            targets = targets if self._updates % WHOLE_EVERY else None
+            if self._updates % WHOLE_EVERY == 0:
+                targets = None
         for name, grid in list(self.by_name.items()):
             try:
                 grid.update(step, frame, targets)
@@ -152,7 +152,9 @@ class Grids:
             target = evaluate(container, frame)
             if target is not UNKNOWN or index is not None:
                 found.append((target, evaluate(index, frame)))
-        return found or ([(None, None)] if line.targets else None)
+        if not line.targets:  # it sets an outer variable, or has no source to read
+            return None
+        return found or [(None, None)]  # it changes something, but no grid
 
     def sample(self, step: int, line: Line, frame: FrameType) -> None:
         """Note the cells that a line names."""

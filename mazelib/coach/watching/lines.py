@@ -4,6 +4,7 @@ import ast
 import linecache
 import operator
 from collections import defaultdict, deque
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from types import FrameType, FunctionType
@@ -168,11 +169,9 @@ def evaluate(node: ast.expr | None, frame: FrameType) -> Any:
             return -number if is_whole(number) else UNKNOWN
         case ast.BinOp(left, operation, right) if type(operation) in OPERATORS:
             one, other = evaluate(left, frame), evaluate(right, frame)
-            by_zero = (
-                isinstance(operation, ast.FloorDiv | ast.Mod) and is_whole(other) and not other
-            )
-            if is_whole(one) and is_whole(other) and not by_zero:
-                return OPERATORS[type(operation)](int(one), int(other))
+            if is_whole(one) and is_whole(other):
+                with suppress(ZeroDivisionError):
+                    return OPERATORS[type(operation)](int(one), int(other))
         case ast.Subscript(container, index):
             return _item(evaluate(container, frame), evaluate(index, frame))
     return UNKNOWN

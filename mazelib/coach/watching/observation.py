@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from ...maze import Cell
-from ...trace.narration import Container
-from ..running.job import Place, Run
+from ...trace.narration import ENTERS, Container
+from ..running.job import Location, Run
 
 
 class Event(NamedTuple):
@@ -12,10 +12,10 @@ class Event(NamedTuple):
 
     change: int  # ENTERS or LEAVES
     cell: Cell
-    place: Place
+    place: Location
 
 
-class Followed(NamedTuple):
+class ObservedContainer(NamedTuple):
     """What went into and out of one container, or one recursive function."""
 
     name: str
@@ -26,22 +26,36 @@ class Followed(NamedTuple):
     is_one_object: bool = False  # rather than a new list each time
     kind: Container = "list"
     is_route: bool = False  # whether each entry leads on from the one below it
-    answers: frozenset[int] = (
-        frozenset()
-    )  # the events at which a call raised, or gave anything but no
+    # The returns by which a call raised, or gave anything but no, as indexes into `events`.
+    answers: frozenset[int] = frozenset()
 
     @property
     def variable(self) -> str:
         """The name that the student knows it by."""
         return self.name.removeprefix("self.").split(".")[0]
 
+    @property
+    def pushed(self) -> list[Cell]:
+        """The cell of each push, in order."""
+        return [event.cell for event in self.events if event.change == ENTERS]
+
+    @property
+    def is_like_a_frontier(self) -> bool:
+        """Is it one container that begins at an end of the maze, and that cells are taken from?"""
+        return self.begins_at_an_end and self.was_popped and self.is_one_object
+
 
 class Observation(NamedTuple):
     """All that was seen of one run."""
 
-    followed: list[Followed]  # the likeliest stack first
+    containers: list[ObservedContainer]  # the likeliest stack first
     asked: list[Cell]  # the cells whose neighbors it asked for
-    functions: list[Place]  # those that ran
+    functions: list[Location]  # those that ran
+
+    @property
+    def stack(self) -> ObservedContainer | None:
+        """The container that is likeliest to be the stack."""
+        return self.containers[0] if self.containers else None
 
 
 def observation(run: Run) -> Observation:

@@ -13,9 +13,9 @@ from ...trace.program.boards import BoardHistory
 from ...trace.program.calls import NEVER
 from ...trace.program.trace import CRASH, END, LINE, STOP, ProgramTrace
 from .candidates import candidates
-from .choices import as_frontier, choose_board, choose_marks, choose_stack, ground_of, search_tree
+from .choices import as_frontier, choose_board, choose_marks, choose_stack, facts_of, search_tree
 from .execution import Ending, Output, execute
-from .grids import Grid, as_rows
+from .grids import WatchedGrid, as_rows
 from .listing import Listing
 from .recorder import Recorder
 
@@ -67,7 +67,7 @@ class _ProgramRecorder(Recorder):
 
     def __init__(self, board: str | None) -> None:
         super().__init__(for_every_line=True)
-        self.given_board: Grid | None = None
+        self.given_board: WatchedGrid | None = None
         self.board_error = ""
         self._board = board or "None"
         try:
@@ -102,7 +102,7 @@ class _ProgramRecorder(Recorder):
         elif self._is_name:
             self.grids.discover(step, self._board, value, is_indexed=True)
         else:
-            self.given_board = Grid(self._board, step, value, rows)
+            self.given_board = WatchedGrid(self._board, step, value, rows)
 
 
 def _as_trace(recorder: Recorder, listing: Listing, output: Output, ending: Ending) -> ProgramTrace:
@@ -120,8 +120,10 @@ def _as_trace(recorder: Recorder, listing: Listing, output: Output, ending: Endi
 
     indexes = [listing.index(line.file, line.line_number) for line in recorder.lines]
     lines = np.array(indexes, np.int32)[np.array(recorder.step_lines[:count], np.int32)]
-    last_line = listing.index(*error_line) if error_line else lines[-1] if count else 0
-    if outcome == "finished" and count:  # the top level's own last line
+    last_line = lines[-1] if count else 0
+    if error_line:
+        last_line = listing.index(*error_line)
+    elif outcome == "finished" and count:  # the top level's own last line
         last_line = lines[np.flatnonzero(np.array(recorder.step_calls[:count]) == 0)[-1]]
     last_action = {"finished": END, "crashed": CRASH, "stopped": STOP}[outcome]
     recorder.variables.log.finish()
@@ -150,7 +152,7 @@ def _choose(
     else:
         grid = choose_board(recorder)
     board: BoardHistory | None = grid.history if grid else None
-    found = candidates(recorder, ground_of(recorder, board) if board else None)
+    found = candidates(recorder, facts_of(recorder, board) if board else None)
     stack = choose_stack(found, stack_name)
     trace.board, trace.tree = board, search_tree(recorder, stack, board)
     trace.marks = choose_marks(recorder, board) if board else None

@@ -17,10 +17,10 @@ from ...maze import Cell
 from ...trace.program.calls import Call, Function
 from ...trace.program.snapshots import snapshot
 from ...trace.program.trace import CALL, LINE, RETURN
-from .containers import Getter, views, with_attributes
-from .grids import FIRST_SAMPLES, SAMPLES_AFTER_PUSH, Grids, Targets
+from .adapters import Getter, find_adapters, with_attributes
+from .grids import FIRST_SAMPLES, SAMPLES_AFTER_PUSH, Targets, WatchedGrids
+from .history import FIRST_CHANGES, Moment, WatchedContainers
 from .lines import Line
-from .track import FIRST_CHANGES, Moment, Tracks
 from .variables import Scope, Variables
 
 FIRST_RUNS = 3  # only a line's first runs can bring a new variable that is worth following
@@ -28,10 +28,10 @@ FIRST_MAZE_CALLS = 1000
 SHORT_METHOD = 8  # lines
 
 
-class _Running:
+class _Frame:
     """A frame that is running. That of a lambda or a comprehension shares its caller's scope."""
 
-    def __init__(self, frame: Any, caller: "_Running | None", scope: Scope, is_call: bool) -> None:
+    def __init__(self, frame: Any, caller: "_Frame | None", scope: Scope, is_call: bool) -> None:
         self.frame, self.caller, self.scope, self.is_call = frame, caller, scope, is_call
         self.lines: dict[int, Line] = {}  # of its file, by their numbers there
         self.line: Line | None = None  # the one that is running
@@ -53,13 +53,14 @@ class Recorder:
         self.lines: list[Line] = []
         self.functions: dict[CodeType, Function] = {}
         self.calls = [Call(0, Function("top level", "", 1), None, called_from=0, began=0)]
-        self.variables, self.grids, self.tracks = Variables(), Grids(), Tracks()
+        self.variables, self.grids = Variables(), WatchedGrids()
+        self.containers = WatchedContainers()
         self.asked: list[Cell] = []  # the first cells whose neighbors a Maze was asked for
         self.raised: Moment | None = None  # where the latest exception began
 
         self._for_every_line = for_every_line
         self._top_level = Scope(self.calls[0])
-        self._top = _Running(None, None, self._top_level, is_call=False)
+        self._top = _Frame(None, None, self._top_level, is_call=False)
         self._globals: dict[str, Any] = {}
         self._global_names: dict[str, None] = {}  # those that the code names, in order
         self._seen_code: set[CodeType] = set()
@@ -67,7 +68,7 @@ class Recorder:
         self._latest_line: Line | None = None
         self._latest_error: object = None
         self._latest_scopes = {self.calls[0].function: self._top_level}  # open or not
-        self._open: dict[Function, list[_Running]] = defaultdict(list)
+        self._open: dict[Function, list[_Frame]] = defaultdict(list)
         self._suspended: dict[FrameType, Call] = {}  # generators that have yielded
 
     def on_event(self, frame: FrameType, event: str, arg: Any) -> None:
@@ -117,14 +118,14 @@ class Recorder:
             found |= {name: scope.values[name] for name in names if name in scope.values}
         return found
 
-    def _add_step(self, action: int, line: Line, top: _Running) -> None:
+    def _add_step(self, action: int, line: Line, top: _Frame) -> None:
         self.step_lines.append(line.number)
         self.step_calls.append(top.scope.call.number)
         self.actions.append(action)
         line.runs += 1
         self._latest_line = line
 
-    def _line_of(self, top: _Running) -> Line:
+    def _line_of(self, top: _Frame) -> Line:
         line_number = top.frame.f_lineno or top.frame.f_code.co_firstlineno
         if line_number not in top.lines:
             line = Line(len(self.lines), top.frame, line_number)
@@ -141,7 +142,7 @@ class Recorder:
             self._note_code(frame)
         function = self.functions.get(code)
         scope = self._begin_call(function, frame) if function else caller.scope
-        top = self._top = _Running(frame, caller, scope, is_call=function is not None)
+        top = self._top = _Frame(frame, caller, scope, is_call=function is not None)
         top.lines = self._lines_by_file[code.co_filename]
         if function:
             self._open[function].append(top)
@@ -182,7 +183,7 @@ class Recorder:
         scope = self._latest_scopes[function] = Scope(call, frame)
         return scope
 
-    def _on_return(self, top: _Running, result: Any) -> None:
+    def _on_return(self, top: _Frame, result: Any) -> None:
         assert top.caller
         if top.is_call or top.caller.frame is None or (top.line and top.line.mutates):
             self._catch_up(top)
@@ -208,7 +209,7 @@ class Recorder:
         lines = self.step_lines[call.began : call.began + 3]
         return len(lines) < 3 and lines[0] == lines[-1]
 
-    def _catch_up(self, top: _Running, discovers: bool = False) -> None:
+    def _catch_up(self, top: _Frame, discovers: bool = False) -> None:
         """Note whatever the frame's last line has changed."""
         line, step = top.line, len(self.actions)
         mutated = line is not None and line.mutates
@@ -224,7 +225,8 @@ class Recorder:
             self.variables.copy_objects(step, top.scope, with_others=self._for_every_line)
         if mutated or rebound or top.has_resumed:
             self.grids.update(step, top.frame, top.targets if mutated else [])
-        if (mutated or rebound) and self.tracks.views and self.tracks.update(self._moment(top)):
+        may_have_changed = (mutated or rebound) and self.containers.histories
+        if may_have_changed and self.containers.update(self._moment(top)):
             self.grids.samples_wanted = SAMPLES_AFTER_PUSH
         top.has_resumed = False
         self.on_change()
@@ -237,7 +239,7 @@ class Recorder:
             now = scope.frame.f_locals
         return self.variables.scan(len(self.actions), scope, now)
 
-    def _moment(self, top: _Running) -> Moment:
+    def _moment(self, top: _Frame) -> Moment:
         call = top.scope.call
         if top.line is None:  # the call has only just begun
             return Moment(len(self.actions), call.parent or call, call.called_from)
@@ -248,7 +250,7 @@ class Recorder:
         newest = [running[-1].scope for running in self._open.values() if running]
         return [self._top_level, *sorted(newest, key=lambda scope: scope.call.began)]
 
-    def _discover(self, top: _Running) -> None:
+    def _discover(self, top: _Frame) -> None:
         """Look among the variables, and inside their objects, for grids and containers."""
         self._scan(self._top_level)
         for scope in dict.fromkeys([self._top_level, top.scope]):
@@ -258,8 +260,8 @@ class Recorder:
                 getters |= with_attributes(name, partial(self._latest_value, function, name))
             for name, get in getters.items():
                 self.grids.discover(len(self.actions), name, get())
-            for view in views(getters, self.variables.counters):
-                if self.tracks.follow(function, view, self._moment(top)):
+            for adapter in find_adapters(getters, self.variables.counters):
+                if self.containers.add(function, adapter, self._moment(top)):
                     self.grids.samples_wanted = SAMPLES_AFTER_PUSH
 
     def _latest_value(self, function: Function, name: str) -> Any:

@@ -12,26 +12,25 @@ from ...trace.log import Edits, Log
 from ...trace.narration import ENTERS, LEAVES, Narration, StepKind
 from ...words import pluralize
 from ..running.faults import how_it_failed, path_fault, returned_path
-from ..running.job import Place, Run
+from ..running.job import Location, Run
 from .listing import Listing
-from .observation import Event, Followed, observation
+from .observation import Event, ObservedContainer, observation
 
+STOPPED_STEPS, STOPPED_STEPS_PER_CELL = 2000, 10  # that are shown of a run which never ended
 FAR = 30_000  # a cell further off the grid than this is stored as if it were here
 
 
 def replay(name: str, run: Run, maze: Maze, digs: bool = False) -> Trace:
     """The run as a Trace of its likeliest stack or, with none, of the path that it returned."""
     path, seen = None if digs else _path_in(run), observation(run)
-    if seen.followed:
-        stack = seen.followed[0]
-    else:
-        place = seen.functions[0] if seen.functions else Place("", 1, 1)
-        cells = path or [maze.start]
-        stack = Followed("", [Event(ENTERS, cell, place) for cell in cells], kind="stack")
-        stack = stack._replace(is_route=True)
+    stack = seen.stack
+    if stack is None:
+        place = seen.functions[0] if seen.functions else Location("", 1, 1)
+        pushes = [Event(ENTERS, cell, place) for cell in path or [maze.start]]
+        stack = ObservedContainer("", pushes, kind="stack", is_route=True)
     events = stack.events
     if run.ending == "stopped":
-        events = events[: 2000 + 10 * maze.grid.size]
+        events = events[: STOPPED_STEPS + STOPPED_STEPS_PER_CELL * maze.grid.size]
     may_lead_to_goal = set() if digs else _pops_on_a_route(stack, events, maze, path)
     if stack.is_calls:  # the calls that only hand an answer or an exception up are no backtracking
         end = len(events)
@@ -55,9 +54,9 @@ def replay(name: str, run: Run, maze: Maze, digs: bool = False) -> Trace:
     source = listing.lines or ["(Python has no source text for this function)"]
     words = Narration(name, source, {}, stack.kind, _label(stack), stack.is_route)
     code_of = {kind: code for code, kind in enumerate(dict.fromkeys(kinds))}
-    log = Log(words, list(code_of), [code_of[kind] for kind in kinds], _near(cells))
+    log = Log(words, list(code_of), [code_of[kind] for kind in kinds], _clamped(cells))
     edits = _infer_digging(maze, events, len(kinds) - 1) if digs else None
-    return Trace(maze, log, outcome, summary, path and _near(path), edits)
+    return Trace(maze, log, outcome, summary, path and _clamped(path), edits)
 
 
 def _path_in(run: Run) -> list[Cell] | None:
@@ -68,7 +67,7 @@ def _path_in(run: Run) -> list[Cell] | None:
 
 
 def _pops_on_a_route(
-    stack: Followed, events: list[Event], maze: Maze, path: list[Cell] | None
+    stack: ObservedContainer, events: list[Event], maze: Maze, path: list[Cell] | None
 ) -> set[int]:
     """The indexes of the pops whose cell may have led to a goal, and so is no dead end."""
     found = set()
@@ -93,7 +92,7 @@ def _pops_on_a_route(
 
 
 def _step_kinds(
-    stack: Followed,
+    stack: ObservedContainer,
     events: list[Event],
     maze: Maze,
     digs: bool,
@@ -111,24 +110,22 @@ def _step_kinds(
             continue
         held[cell] -= 1
         following = events[index + 1] if index + 1 < len(events) else None
-        if following and following.change == ENTERS:
-            # On a route it may be put straight back. Otherwise, what is pushed next comes from it.
-            goes_on = following.cell == cell or not stack.is_route
-        else:
-            goes_on = False
-        is_dead_end = (
-            stack.kind == "stack"
-            and not (goes_on or held[cell] or index in may_lead_to_goal)
-            and (
-                digs or (maze.is_open(cell) and all(near in held for near in maze.neighbors(cell)))
-            )
-        )
+        is_dead_end = stack.kind == "stack" and not held[cell] and index not in may_lead_to_goal
+        # On a route it may be put straight back. Otherwise, what is pushed next comes from it.
+        if (
+            following
+            and following.change == ENTERS
+            and (following.cell == cell or not stack.is_route)
+        ):
+            is_dead_end = False
+        if is_dead_end and not digs:
+            is_dead_end = maze.is_open(cell) and all(near in held for near in maze.neighbors(cell))
         reason = _pop_verb(stack) + (": it leads nowhere new." if is_dead_end else ".")
         kinds.append(StepKind("pop", line, reason, is_dead_end))
     return kinds
 
 
-def _label(stack: Followed) -> str:
+def _label(stack: ObservedContainer) -> str:
     if stack.is_calls:
         return f"Calls of {stack.name}"
     if not stack.name:
@@ -136,11 +133,11 @@ def _label(stack: Followed) -> str:
     return "" if stack.variable == stack.kind else f"{stack.kind.capitalize()}: {stack.variable}"
 
 
-def _near(cells: list[Cell]) -> list[Cell]:
+def _clamped(cells: list[Cell]) -> list[Cell]:
     return [(max(-FAR, min(FAR, row)), max(-FAR, min(FAR, col))) for row, col in cells]
 
 
-def _push_verb(stack: Followed) -> str:
+def _push_verb(stack: ObservedContainer) -> str:
     if not stack.name:
         return "No stack could be followed, so this is only the result: {cell}"
     if stack.is_calls:
@@ -148,7 +145,7 @@ def _push_verb(stack: Followed) -> str:
     return "Push {cell}" if stack.kind == "stack" else "Add {cell}"
 
 
-def _pop_verb(stack: Followed) -> str:
+def _pop_verb(stack: ObservedContainer) -> str:
     if stack.is_calls:
         return "The call on {cell} returns"
     verbs = {"stack": "Pop {cell}", "queue": "Take out {cell}, the oldest entry"}

@@ -17,13 +17,19 @@ from ..running.arguments import (
     generator_arguments,
     search_arguments,
 )
+from ..running.blanks import is_blank
 from ..running.faults import grid_fault, returned_grid
 from ..running.job import Job, Run
 from ..running.packing import name_of
 from ..running.runner import Runner
-from .follower import follower
-from .observation import Followed, observation
+from .function import observer_for
+from .observation import Observation, observation
 from .replay import dug_at, replay
+
+# The limits of a run, and how they grow with its maze.
+LINES, LINES_PER_CELL = 1_500_000, 150
+SECONDS, CELLS_PER_SECOND = 15, 1500
+MEGABYTES, CELLS_PER_MEGABYTE, MAX_MEGABYTES = 600, 100, 2000
 
 
 def watch(
@@ -59,60 +65,56 @@ def watch(
         seed = seed if isinstance(seed, str) else int(seed_text(seed) or 0)
         fitting_form(solver, GENERATOR)
         arguments = generator_arguments(rows, cols, seed)
+    if is_blank(solver):
+        raise MazeError(f"{name_of(solver)} has no code yet. Write it, and run its cell again.")
     cells = rows * cols
     job = Job(
         arguments,
-        observer=follower(maze or (rows, cols), stack),
-        max_lines=1_500_000 + 150 * cells,
-        seconds=15 + cells / 1500,
-        megabytes=min(600 + cells // 100, 2000),
+        observer=observer_for(maze or (rows, cols), stack),
+        max_lines=LINES + LINES_PER_CELL * cells,
+        seconds=SECONDS + cells / CELLS_PER_SECOND,
+        megabytes=min(MEGABYTES + cells // CELLS_PER_MEGABYTE, MAX_MEGABYTES),
         recursion_limit=sys.getrecursionlimit(),
     )
     with Runner(solver) as runner:
         run = runner.run(job)
-    followed = observation(run).followed
     print(run.printed, end="")
-
-    name = name_of(solver)
-    if not followed and (stack or run.ending == "returned"):
+    name, seen = name_of(solver), observation(run)
+    if stack and not seen.stack:
         raise MazeError(
             f"{name} has no variable {stack!r} that holds cells. Check the name in stack=."
-            if stack
-            else f"Could not tell which variable is the stack in {name}: no list, deque, stack or "
+        )
+    if run.ending == "returned" and not seen.stack:
+        raise MazeError(
+            f"Could not tell which variable is the stack in {name}: no list, deque, stack or "
             f"recursive call holds the cells of a search. Name it, as in stack='todo'."
         )
-    if not stack and (rival := _rival(followed)):
-        print(
-            f"Could not tell whether {followed[0].variable} or {rival} is the stack. "
-            f"This shows the first. For the other, add stack={rival!r}."
-        )
-    elif not stack and maze and _is_only_the_result(followed, maze):
-        print(
-            f"Could not tell which variable is the stack. This shows {followed[0].variable}, "
-            "which may be only the result. For another, add stack='its_name'."
-        )
+    if not stack and (doubt := _doubt(seen, maze)):
+        print(doubt)
     return replay(name, run, maze or _dug_maze(name, run, rows, cols), digs=maze is None)
 
 
-def _rival(followed: list[Followed]) -> str | None:
-    """A second container that is just as likely to be the stack, and tells another story."""
-    likely = [
-        one
-        for one in followed
-        if one.begins_at_an_end and one.was_popped and one.is_one_object and not one.is_calls
-    ]
-    stories = [[event[:2] for event in one.events] for one in likely]
-    rivals = (
-        one.variable
-        for one, story in zip(likely, stories)
-        if story != stories[0] and one.variable != likely[0].variable
-    )
-    return next(rivals, None) if likely and likely[0] is followed[0] else None
-
-
-def _is_only_the_result(followed: list[Followed], maze: Maze) -> bool:
-    """Is the likeliest container one that begins at the goal, and is never popped?"""
-    return any(not one.was_popped and one.events[0][1] != maze.start for one in followed[:1])
+def _doubt(seen: Observation, maze: Maze | None) -> str | None:
+    """A warning, if the container that is shown may not be the stack."""
+    shown = seen.stack
+    if shown is None:
+        return None
+    steps = [(event.change, event.cell) for event in shown.events]
+    frontiers = [one for one in seen.containers if one.is_like_a_frontier and not one.is_calls]
+    if frontiers and frontiers[0] is shown:
+        for other in frontiers:
+            differs = [(event.change, event.cell) for event in other.events] != steps
+            if differs and other.variable != shown.variable:
+                return (
+                    f"Could not tell whether {shown.variable} or {other.variable} is the stack. "
+                    f"This shows the first. For the other, add stack={other.variable!r}."
+                )
+    if maze and not shown.was_popped and shown.events[0].cell != maze.start:
+        return (
+            f"Could not tell which variable is the stack. This shows {shown.variable}, "
+            "which may be only the result. For another, add stack='its_name'."
+        )
+    return None
 
 
 def _dug_maze(name: str, run: Run, rows: int, cols: int) -> Maze:
@@ -121,8 +123,8 @@ def _dug_maze(name: str, run: Run, rows: int, cols: int) -> Maze:
         if fault := grid_fault(run, rows, cols):
             raise MazeError(f"{name} {fault.words}.")
         return Maze(returned_grid(run))
-    followed = observation(run).followed
+    stack = observation(run).stack
     grid = np.ones((rows, cols), np.int8)
-    for cell in dug_at(followed[0].events if followed else [], grid.shape) or [(1, 1)]:
+    for cell in dug_at(stack.events if stack else [], grid.shape) or [(1, 1)]:
         grid[cell] = OPEN
     return Maze(grid)

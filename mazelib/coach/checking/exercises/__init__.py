@@ -5,7 +5,7 @@ from importlib.resources import files
 from typing import Any
 
 from ....maze import MazeError
-from ..blanks import is_blank
+from ...running.blanks import is_blank
 from . import array_stack, mazes
 from .functions import FunctionExercise
 from .values import ValueExercise

@@ -4,10 +4,10 @@ from contextlib import suppress
 from typing import Any
 
 from ...running.arguments import fitting_form
+from ...running.blanks import is_blank
 from ...running.faults import how_it_failed
 from ...running.job import Job
 from ...running.runner import Runner
-from ..blanks import is_blank
 from .verdict import BLANK, Verdict, wrong
 
 FILLED = "The test fills the stack, pushes once more, empties it, pops once more, and repeats."

@@ -1,6 +1,7 @@
 """What every mistake has."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ....trace import Trace
 from ...running.faults import Symptom
@@ -8,6 +9,13 @@ from ..steps import first_wrong_step
 from ..trials import SearchTester, Trial
 
 MOST = 0.6  # the share of the failures that a mistake must explain
+
+
+class Wording(NamedTuple):
+    """What a student is told."""
+
+    message: str
+    hint: str
 
 
 class Mistake:
@@ -31,15 +39,14 @@ class SearchMistake(Mistake):
 
     def wrong_step(self, trace: Trace, trial: Trial) -> int | None:
         """The step that shows it, or None for the last."""
-        if trial.symptom is Symptom.CRASHED and (
-            self is not OTHER or trial.run.error != "IndexError"
-        ):
-            return None  # the crash is the step to see, unless an early pop may have caused it
+        may_follow_early_pop = self is OTHER and trial.run.error == "IndexError"
+        if trial.symptom is Symptom.CRASHED and not may_follow_early_pop:
+            return None  # the crash is the step to see
         return first_wrong_step(trace, trial)
 
-    def wording(self, tester: SearchTester, trial: Trial) -> tuple[str, str]:
+    def wording(self, tester: SearchTester, trial: Trial) -> Wording:
         """The message and the hint, for this function."""
-        return self.message, self.hint
+        return Wording(self.message, self.hint)
 
 
 OTHER = SearchMistake()

@@ -5,11 +5,11 @@ from itertools import takewhile
 import numpy as np
 
 from ....maze import OPEN, WALL, Grid, Maze
-from ...running.arguments import search_arguments
+from ...running.arguments import TAKES_MAZE, search_arguments
 from ...running.faults import path_fault
-from ..suite import FAR_CORNER, STRAIGHT, drawn, mirrors, squared, suite
+from ..suite import FAR_CORNER, SMALL_DEAD_ENDS, STRAIGHT, drawn, mirrors, squared
 from ..trials import SearchTester, Trial
-from .base import SearchMistake, mostly
+from .base import SearchMistake, Wording, mostly
 
 
 class KeepsState(SearchMistake):
@@ -58,15 +58,15 @@ class OtherSignature(SearchMistake):
         indexes_the_maze = trial.run.error == "TypeError" and "'Maze'" in trial.run.why
         return [trial] if indexes_the_maze or self._expected(tester) else []
 
-    def wording(self, tester: SearchTester, trial: Trial) -> tuple[str, str]:
-        given = "a Maze" if tester.form == "(maze)" else "a list of rows and two (row, col) cells"
+    def wording(self, tester: SearchTester, trial: Trial) -> Wording:
+        given = "a Maze" if tester.form == TAKES_MAZE else "a list of rows and two (row, col) cells"
         message = f"{self.message} It is called with `{tester.form}`: {given}."
         if (arguments := self._expected(tester)) is None:
-            return message, self.hint
+            return Wording(message, self.hint)
         hint = f"Check this in its place: `lambda maze: {tester.name}({arguments})`."
         if "goal" not in arguments:
             hint += " The start and the goal can be anywhere, so give it parameters for both."
-        return message, hint
+        return Wording(message, hint)
 
     def _expected(self, tester: SearchTester) -> str | None:
         """The arguments with which it runs furthest, and returns."""
@@ -99,7 +99,7 @@ class SwapsWallOpen(SearchMistake):
             is_on_open_cells = len(trial.cells) > 1 and all(map(trial.maze.is_open, trial.cells))
             return is_on_open_cells or trial.run.value is True
 
-        mazes = [*STRAIGHT.values(), *suite()["dead ends"][:4]]
+        mazes = [*STRAIGHT.values(), *SMALL_DEAD_ENDS]
         if tester.passes(mazes):
             return []
         for maze in mazes:

@@ -9,7 +9,7 @@ from itertools import pairwise, permutations
 
 from ....maze import DIRECTIONS, OPEN, Cell, Maze
 from ....measures import measure
-from ..orders import first_stray, orders
+from ..orders import first_violation, orders
 from ..suite import CUT_IN_TWO
 from ..trials import SearchTester
 from .base import Mistake
@@ -26,26 +26,26 @@ class OrderEvidence:
         right = [trial for trial in tester.trials if trial.moves and not trial.fault]
         self.paths = [trial for trial in right if trial.maze.grid.size < SMALL_MAZE]
         self.orders = {maze: orders(seen, maze) for maze, seen in self.seen.items()}
-        self.views = [  # those that show the whole of one half of every maze
-            view
-            for view in self.orders[CUT_IN_TWO[0]]
+        self.sources = [  # those that show the whole of one half of every maze
+            source
+            for source in self.orders[CUT_IN_TWO[0]]
             if all(
-                2 * len(found.get(view, [])) == (maze.grid == OPEN).sum()
+                2 * len(found.get(source, [])) == (maze.grid == OPEN).sum()
                 for maze, found in self.orders.items()
             )
         ]
 
     def is_depth_first(self) -> bool:
         """Does an order that was seen, or every path, fit a depth-first search?"""
-        if self.was_seen(lambda order, maze: first_stray(order, maze) is None):
+        if self.was_seen(lambda order, maze: first_violation(order, maze) is None):
             return True
         return self.paths_fit(takes_newest=True, marks_early=False)
 
     def was_seen(self, fits: Callable[[list[Cell], Maze], bool]) -> bool:
-        """Is there a view in which the order fits on every maze?"""
+        """Is there a source in which the order fits on every maze?"""
         return any(
-            all(fits(found[view], maze) for maze, found in self.orders.items())
-            for view in self.views
+            all(fits(found[source], maze) for maze, found in self.orders.items())
+            for source in self.sources
         )
 
     def paths_fit(self, takes_newest: bool, marks_early: bool) -> bool:
@@ -67,10 +67,11 @@ class OrderEvidence:
     def starts_over(self) -> bool:
         """Does one stack begin at the start many times, as iterative deepening does?"""
         for maze, seen in self.seen.items():
-            for stack in seen.followed:
-                starts = [e for e in stack.events if e.change > 0 and e.cell == maze.start]
-                is_the_stack = stack.is_one_object or stack is seen.followed[0]
-                if stack.kind == "stack" and is_the_stack and len(starts) > RESTARTS:
+            for stack in seen.containers:
+                is_the_stack = stack.kind == "stack" and (
+                    stack.is_one_object or stack is seen.stack
+                )
+                if is_the_stack and stack.pushed.count(maze.start) > RESTARTS:
                     return True
         return False
 
@@ -80,15 +81,9 @@ class OrderMistake(Mistake):
 
     def fits(self, evidence: OrderEvidence) -> bool:
         """Is this what the search does?"""
-        stacks = [stack for seen in evidence.seen.values() for stack in seen.followed[:1]]
-        from_the_middle = any(
-            stack.kind == "list"
-            and stack.begins_at_an_end
-            and stack.was_popped
-            and stack.is_one_object
-            for stack in stacks
-        )
-        return from_the_middle and bool(evidence.views) and not evidence.starts_over()
+        stacks = [seen.stack for seen in evidence.seen.values() if seen.stack]
+        from_the_middle = any(stack.kind == "list" and stack.is_like_a_frontier for stack in stacks)
+        return from_the_middle and bool(evidence.sources) and not evidence.starts_over()
 
 
 class MarksAllNeighbors(OrderMistake):
@@ -115,7 +110,7 @@ class UsesQueue(OrderMistake):
     def fits(self, evidence: OrderEvidence) -> bool:
         if evidence.starts_over() or any(len(t.cells) - 1 != t.moves for t in evidence.paths):
             return False
-        if evidence.views:
+        if evidence.sources:
             return evidence.was_seen(_is_by_distance)
         return evidence.paths_fit(takes_newest=False, marks_early=True)
 
@@ -141,10 +136,13 @@ def _is_by_newest_batch(order: list[Cell], maze: Maze) -> bool:
 def _model(maze: Maze, ways: tuple[Cell, ...], takes_newest: bool, marks_early: bool) -> list[Cell]:
     """The path that a search finds, if it marks cells as it pushes them or as it pops them."""
     paths, marked = [[maze.start]], {maze.start} if marks_early else set()
-    while (path := paths.pop(-1 if takes_newest else 0))[-1] not in maze.goals:
-        if marks_early or path[-1] not in marked:
-            around = [(path[-1][0] + down, path[-1][1] + right) for down, right in ways]
+    while True:
+        path = paths.pop() if takes_newest else paths.pop(0)
+        row, col = last = path[-1]
+        if last in maze.goals:
+            return path
+        if marks_early or last not in marked:
+            around = [(row + down, col + right) for down, right in ways]
             fresh = [cell for cell in around if maze.is_open(cell) and cell not in marked]
-            marked.update(fresh if marks_early else path[-1:])
+            marked.update(fresh if marks_early else [last])
             paths += [[*path, cell] for cell in fresh]
-    return path

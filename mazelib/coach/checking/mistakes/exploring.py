@@ -10,11 +10,13 @@ from ....trace import Trace
 from ...running.faults import Symptom, path_fault
 from ..orders import orders
 from ..steps import first, repeated_pushes
-from ..suite import SMALL_LOOP, is_walled, suite
+from ..suite import SMALL_DEAD_ENDS, SMALL_LOOP, is_walled, suite
 from ..trials import SearchTester, Trial
 from .base import SearchMistake, mostly
 
 OFTEN = 12  # more pushes of one cell than its four neighbors can account for
+FIRST_REPEATS = 200  # among which the push of a dead end is looked for
+WALKS_WATCHED = 10  # at most, since a run that is watched is slow
 OPEN_AREA_LOOPS = 9  # with more loops than this, there are too many routes to try them all
 
 
@@ -34,16 +36,14 @@ class StartNotMarked(SearchMistake):
             return len(set(path)) == len(path) - 1 and path_fault(rest, trial.maze) is None
 
         repeats = [trial for trial in tester.unsolved if trial.symptom is Symptom.REPEAT]
+        if not all(map(passes_the_start, repeats)):
+            return []
         if repeats:
-            return (
-                mostly(passes_the_start, tester.unsolved)
-                if all(map(passes_the_start, repeats))
-                else []
-            )
+            return mostly(passes_the_start, tester.unsolved)
         # A start that gets a parent makes the chain of parents a circle.
         endless = mostly(lambda trial: trial.symptom is Symptom.ENDLESS, tester.unsolved)
-        for stack in tester.seen(SMALL_LOOP).followed[:1] if endless else []:
-            times = Counter(event.cell for event in stack.events if event.change > 0)
+        if endless and (stack := tester.seen(SMALL_LOOP).stack):
+            times = Counter(stack.pushed)
             if times.pop(SMALL_LOOP.start, 0) == 2 and set(times.values()) == {1}:
                 return endless
         return []
@@ -62,7 +62,7 @@ class UnmarksOnBacktrack(SearchMistake):
         endless = [trial for trial in tester.failed if trial.symptom is Symptom.ENDLESS]
         if not endless:
             return []
-        small = [SMALL_LOOP, *suite()["corridors"], *suite()["dead ends"][:4]]
+        small = [SMALL_LOOP, *suite()["corridors"], *SMALL_DEAD_ENDS]
         if all(tester.trial(maze).symptom is not Symptom.ENDLESS for maze in small):
             walled = [trial for trial in endless if is_walled(trial.maze)]
             return [trial for trial in walled if measure(trial.maze).loops > OPEN_AREA_LOOPS]
@@ -77,7 +77,7 @@ class UnmarksOnBacktrack(SearchMistake):
         return trial if needs_room else tester.shrink(trial)
 
     def wrong_step(self, trace: Trace, trial: Trial) -> int | None:
-        again = repeated_pushes(trace)[:200]
+        again = repeated_pushes(trace)[:FIRST_REPEATS]
         return first([s for s in again if s.cell in trace[s.step - 1].dead_ends] or again)
 
 
@@ -113,7 +113,7 @@ class NeverBacktracks(SearchMistake):
                 for order in orders(tester.seen(maze), maze).values()
             )
 
-        sample = tester.unsolved[:: len(tester.unsolved) // 10 + 1]
+        sample = tester.unsolved[:: len(tester.unsolved) // WALKS_WATCHED + 1]
         if tester.passes(suite()["corridors"]) and all(walks_once(t.maze) for t in sample):
             return sample
         return []
@@ -128,16 +128,18 @@ class Revisit(Enum):
 
 def _revisits(tester: SearchTester, maze: Maze) -> Revisit | None:
     """How open cells come back many times, or None if none does."""
-    for stack in tester.seen(maze).followed[:1]:
-        events = [event for event in stack.events if maze.is_open(event.cell)]
-        times = Counter(event.cell for event in events if event.change > 0)
-        often = [cell for cell in times if times[cell] > OFTEN]
-        held, most_held = Counter[Cell](), 0
-        for event in events:
+    stack = tester.seen(maze).stack
+    if stack is None:
+        return None
+    times = Counter(filter(maze.is_open, stack.pushed))
+    often = [cell for cell in times if times[cell] > OFTEN]
+    held, most_held = Counter[Cell](), 0
+    for event in stack.events:
+        if maze.is_open(event.cell):
             held[event.cell] += event.change
             most_held = max(most_held, held[event.cell])
-        if often and most_held == 1 and stack.is_route:
-            return Revisit.AFTER_A_POP
-        if len(often) > 1 and (stack.is_one_object or most_held > 1):
-            return Revisit.WHILE_HELD
+    if often and most_held == 1 and stack.is_route:
+        return Revisit.AFTER_A_POP
+    if len(often) > 1 and (stack.is_one_object or most_held > 1):
+        return Revisit.WHILE_HELD
     return None

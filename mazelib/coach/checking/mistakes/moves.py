@@ -9,7 +9,9 @@ from ...running.faults import Symptom
 from ..steps import first, first_wrong_step, pushes
 from ..suite import ONE_MOVE, STRAIGHT, is_one_area, is_walled
 from ..trials import SearchTester, Trial
-from .base import SearchMistake, mostly
+from .base import SearchMistake, Wording, mostly
+
+MAZES_WATCHED = 6  # at most, since a run that is watched is slow
 
 
 class NoBoundsCheck(SearchMistake):
@@ -52,7 +54,8 @@ class WrapsAroundEdge(SearchMistake):
             return goes_on or _crosses_to_the_goal(tester, trial)
 
         at_edges = _only_at_edges(tester)
-        return list(filter(path_wraps, at_edges)) or list(filter(stack_wraps, at_edges[:6]))
+        wrapped = list(filter(path_wraps, at_edges))
+        return wrapped or list(filter(stack_wraps, at_edges[:MAZES_WATCHED]))
 
     def wrong_step(self, trace: Trace, trial: Trial) -> int | None:
         step = first_wrong_step(trace, trial)
@@ -97,9 +100,9 @@ class MissingDirection(SearchMistake):
     def example(self, tester: SearchTester, trial: Trial) -> Trial:
         return trial
 
-    def wording(self, tester: SearchTester, trial: Trial) -> tuple[str, str]:
+    def wording(self, tester: SearchTester, trial: Trial) -> Wording:
         way = next(way for way, maze in STRAIGHT.items() if maze == trial.maze)
-        return f"{self.message} Here it has to go {way}.", self.hint
+        return Wording(f"{self.message} Here it has to go {way}.", self.hint)
 
 
 def _only_at_edges(tester: SearchTester) -> list[Trial]:

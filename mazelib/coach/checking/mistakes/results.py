@@ -9,7 +9,9 @@ from ...running.faults import Symptom, path_fault
 from ..steps import first, first_detour, first_wrong_step, pops
 from ..suite import drawn, is_one_area, walled
 from ..trials import SearchTester, Trial
-from .base import SearchMistake, mostly
+from .base import SearchMistake, Wording, mostly
+
+MAZES_WATCHED = 8  # at most, since a run that is watched is slow
 
 
 class MissesGoal(SearchMistake):
@@ -50,19 +52,19 @@ class ReturnsNoPath(SearchMistake):
 
         if any(trial.cells or not trial.fault for trial in tester.trials if (trial.moves or 0) > 1):
             return []
-        return mostly(withholds, tester.unsolved[:8])
+        return mostly(withholds, tester.unsolved[:MAZES_WATCHED])
 
-    def wording(self, tester: SearchTester, trial: Trial) -> tuple[str, str]:
+    def wording(self, tester: SearchTester, trial: Trial) -> Wording:
         hint = self.hint
         if trial.run.printed:
             hint = f"Printing shows a value to you, but not to the caller. {hint}"
         if tester.task == "reachable":
-            return "Your function does not return True when it gets to the goal.", hint
+            return Wording("Your function does not return True when it gets to the goal.", hint)
         if trial.run.value == []:
             hint = "The list that it returns is empty by then. When do cells go in, and come out?"
         if trial.run.value is True:
             hint += ' If True or False is all that you need, check it with the task "reachable".'
-        return self.message, hint
+        return Wording(self.message, hint)
 
 
 class ReversedPath(SearchMistake):
@@ -123,9 +125,9 @@ class MishandlesNoPath(SearchMistake):
     def evidence(self, tester: SearchTester) -> list[Trial]:
         return [] if tester.unsolved else [trial for trial in tester.failed if trial.moves is None]
 
-    def wording(self, tester: SearchTester, trial: Trial) -> tuple[str, str]:
+    def wording(self, tester: SearchTester, trial: Trial) -> Wording:
         right = "False" if tester.task == "reachable" else "None"
-        return f"{self.message} It should return {right}.", self.hint
+        return Wording(f"{self.message} It should return {right}.", self.hint)
 
 
 class MishandlesStartIsGoal(SearchMistake):

@@ -9,18 +9,22 @@ from typing import Any
 from ...maze import Maze
 from ...trace.narration import ENTERS, LEAVES
 from ...trace.program.snapshots import Snapshot
-from ..running.job import Observer, Place
+from ..running.job import Location, Observer
 from .candidates import Candidate, candidates
-from .cells import FLAT, Ground
+from .cells import GridFacts
 from .grids import Read
-from .observation import Event, Followed, Observation
+from .history import Moment
+from .observation import Event, Observation, ObservedContainer
 from .recorder import Recorder
-from .track import Moment
 
 CHECK_EVERY = 4096  # steps
+IDLE_STEPS, IDLE_STEPS_PER_CELL = 475_000, 40  # a run is stopped after so many with no push or pop
+CHANGES, CHANGES_PER_CELL, MAX_CHANGES = 100_000, 10, 1_000_000  # or so many pushes and pops
 
 
-def follower(subject: Maze | tuple[int, int], stack: str | None = None) -> Callable[[], Observer]:
+def observer_for(
+    subject: Maze | tuple[int, int], stack: str | None = None
+) -> Callable[[], Observer]:
     """The `observer` for a Job that searches a maze, or that digs one of a size."""
     # A notebook's cells are in no file, so their text goes along.
     cells = {
@@ -28,10 +32,10 @@ def follower(subject: Maze | tuple[int, int], stack: str | None = None) -> Calla
         for file, entry in linecache.cache.items()
         if len(entry) > 1 and entry[1] is None
     }
-    return partial(Follower, subject, stack, cells)
+    return partial(FunctionRecorder, subject, stack, cells)
 
 
-class Follower(Recorder):
+class FunctionRecorder(Recorder):
     """A recorder that stops a run which stands still, and reads its own recording."""
 
     def __init__(
@@ -42,8 +46,9 @@ class Follower(Recorder):
         self._maze = subject if isinstance(subject, Maze) else None
         self._shape = (subject.rows, subject.cols) if isinstance(subject, Maze) else subject
         self._stack = stack
-        self._patience = 475_000 + 40 * self._shape[0] * self._shape[1]  # steps with no change
-        self._max_changes = min(1_000_000, 100_000 + 10 * self._shape[0] * self._shape[1])
+        size = self._shape[0] * self._shape[1]
+        self._max_idle = IDLE_STEPS + IDLE_STEPS_PER_CELL * size
+        self._max_changes = min(CHANGES + CHANGES_PER_CELL * size, MAX_CHANGES)
         self._changes = self._last_change = self._next_check = 0
 
     def on_event(self, frame: FrameType, event: str, arg: Any) -> None:
@@ -52,27 +57,26 @@ class Follower(Recorder):
         step = len(self.actions)
         if step >= self._next_check:
             self._next_check = step + CHECK_EVERY
-            changes = sum(len(track.changes) for track in self.tracks.views)
+            changes = sum(len(history.changes) for history in self.containers.histories)
             changes += sum(one.calls for one in self.functions.values() if one.is_recursive)
             if changes != self._changes:
                 self._changes, self._last_change = changes, step
-            self.wants_stop = (
-                changes > self._max_changes or step - self._last_change > self._patience
-            )
+            idle = step - self._last_change
+            self.wants_stop = changes > self._max_changes or idle > self._max_idle
 
     def result(self) -> Observation:
         """Every container that holds cells, the likeliest stack first."""
-        found = [one for one in candidates(self, self._ground()) if one.has_cells]
+        found = [one for one in candidates(self, self._grid_facts()) if one.score]
         # A list that never changes after the first call is the grid that we gave it.
-        found = [one for one in found if one.track.is_calls or one.changes[-1].moment.step > 0]
+        found = [one for one in found if one.history.is_calls or one.changes[-1].moment.step > 0]
         if self._stack:
             found = [one for one in found if one.is_named(self._stack)]
         else:  # a list that is filled once, and then stays as it is, holds no search
             found = [one for one in found if one.span > 0 or len(one.changes) == 1]
-        functions = [Place(f.file, f.first_line, f.first_line) for f in self.functions.values()]
-        return Observation(list(map(self._as_followed, found)), self.asked[:], functions)
+        functions = [Location(f.file, f.first_line, f.first_line) for f in self.functions.values()]
+        return Observation(list(map(self._as_observed, found)), self.asked[:], functions)
 
-    def _ground(self) -> Ground:
+    def _grid_facts(self) -> GridFacts:
         """The lookups in any grid of the maze's size, or of that size with a wall all round."""
         rows, cols = self._shape
         reads = []
@@ -81,13 +85,9 @@ class Follower(Recorder):
                 reads.append(Read(step, (row, col), shape, names))
             elif shape == (rows + 2, cols + 2) and self._maze:
                 reads.append(Read(step, (row - 1, col - 1), shape, names))
-        if self._maze:
-            forms = ["row, col", "x, y", "padded", "padded x, y", FLAT]
-        else:
-            forms = ["row, col", "x, y", "rooms", "rooms as x, y"]
-        return Ground(self._shape, reads, forms, self._maze, is_given=True)
+        return GridFacts(self._shape, reads, self._maze, is_given=True)
 
-    def _as_followed(self, one: Candidate) -> Followed:
+    def _as_observed(self, one: Candidate) -> ObservedContainer:
         events: list[Event] = []
         answers = set()
         for change, entry, moment in one.changes:
@@ -96,35 +96,37 @@ class Follower(Recorder):
                 continue
             call = moment.call
             event = Event(change, cell, self._place(moment))
-            is_return = one.track.is_calls and change == LEAVES
+            is_return = one.history.is_calls and change == LEAVES
             if is_return and (call.ending != "returns" or not _says_no(call.result)):
                 answers.add(len(events))
             is_replaced = change == ENTERS and events[-1:] == [Event(LEAVES, cell, event.place)]
-            if is_replaced and not one.track.is_calls:  # as by `stack[-1] = (cell, next_way)`
+            if is_replaced and not one.history.is_calls:  # as by `stack[-1] = (cell, next_way)`
                 events.pop()
             else:
                 events.append(event)
-        track = one.track
-        return Followed(
-            track.name,
+        history = one.history
+        return ObservedContainer(
+            history.name,
             events,
-            is_calls=track.is_calls,
-            begins_at_an_end=bool(one.fit.beginning) or not self._maze,
+            is_calls=history.is_calls,
+            begins_at_an_end=not self._maze or bool(one.score and one.score.begins_at_an_end),
             was_popped=any(event.change == LEAVES for event in events),
-            is_one_object=not track.is_made_anew,
+            is_one_object=not history.is_made_anew,
             kind=one.kind,
             is_route=one.is_route,
             answers=frozenset(answers),
         )
 
-    def _place(self, moment: Moment) -> Place:
+    def _place(self, moment: Moment) -> Location:
         """The line to light. For a change inside a method such as `push`, that is its caller's."""
         call, line = moment.call, moment.line
         while call.function.is_short_method and not call.function.is_recursive:
             if call.parent is None or call.parent.parent is None:
                 break
             call, line = call.parent, call.called_from
-        return Place(self.lines[line].file, call.function.first_line, self.lines[line].line_number)
+        return Location(
+            self.lines[line].file, call.function.first_line, self.lines[line].line_number
+        )
 
 
 def _says_no(result: Any) -> bool:

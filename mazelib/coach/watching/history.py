@@ -1,7 +1,7 @@
 """Turn the changes in one container into pushes and pops."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import compress, count
 from operator import is_, is_not
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ...trace.narration import ENTERS, LEAVES
 from ...trace.program.calls import Call, Function
 from ...trace.program.snapshots import snapshot
-from .containers import View
+from .adapters import Adapter
 
 SMALL = 32  # up to this length, a change is found by comparing every entry
 FIRST_CHANGES = 128  # of a container, around which the cells that the code looks at are noted
@@ -29,11 +29,11 @@ class Change(NamedTuple):
     """An entry entered or left."""
 
     change: int  # ENTERS or LEAVES
-    entry: int  # an index into the track's entries
+    entry: int  # an index into the history's entries
     moment: Moment
 
 
-class Track:
+class ContainerHistory:
     """All that went into and out of one container, or one recursive function."""
 
     def __init__(self, name: str, is_calls: bool = False) -> None:
@@ -98,7 +98,7 @@ class Track:
     def _update_all(self, container: Sequence[Any], moment: Moment) -> None:
         """Match entries by identity, so that a sort or a heap's sifting is no push or pop."""
         old, items, numbers = list(self._items), list(container), list(self._numbers)
-        differing = list(compress(count(), map(is_not, old, items)))
+        differing = list(compress(count(), map(is_not, old, items)))  # their indexes, at C speed
         moved: dict[int, list[int]] = {}
         for index in reversed([*differing, *range(len(items), len(old))]):
             moved.setdefault(id(old[index]), []).append(numbers[index])
@@ -127,39 +127,39 @@ class Track:
         self.changes.append(Change(LEAVES, entry, moment))
 
 
-class Tracks:
+class WatchedContainers:
     """All the containers of a run that may be its stack."""
 
     def __init__(self) -> None:
-        self.views: dict[Track, View] = {}
-        self._followed: set[tuple[Function, str, str]] = set()
+        self.histories: dict[ContainerHistory, Adapter] = {}
+        self._keys: set[tuple[Function, Hashable]] = set()
 
-    def follow(self, function: Function, view: View, moment: Moment) -> bool:
-        """Start to follow one of a function's containers. False if it is followed already."""
-        if (function, view.name, view.way) in self._followed:
+    def add(self, function: Function, adapter: Adapter, moment: Moment) -> bool:
+        """Start to watch one of a function's containers. False if it is watched already."""
+        if (function, adapter.key()) in self._keys:
             return False
-        for track, other in self.views.items():
-            if view.way in ("list", "linked") and view.is_same(other):
-                if view.name not in track.names:
-                    track.names.append(view.name)
+        for history, other in self.histories.items():
+            if adapter.is_same(other):
+                if adapter.name not in history.names:
+                    history.names.append(adapter.name)
                 return False
-        self._followed.add((function, view.name, view.way))
-        track = Track(view.name)
-        track.is_made_anew = view.way == "linked" and "." not in view.name  # a mere pointer
-        track.update(view.look(), moment)
-        self.views[track] = view
+        self._keys.add((function, adapter.key()))
+        history = ContainerHistory(adapter.name)
+        history.is_made_anew = adapter.is_pointer
+        history.update(adapter.entries(), moment)
+        self.histories[history] = adapter
         return True
 
     def update(self, moment: Moment) -> bool:
         """Catch up with every container. True if one of them made one of its first changes."""
         is_early = False
-        for track, view in list(self.views.items()):
-            items = view.look()
-            if isinstance(items, list | deque) and track.update(items, moment):
-                is_early = is_early or len(track.changes) <= FIRST_CHANGES
-                is_scratch = track.fresh_starts > MAX_FRESH_STARTS and not track.pops
-                if is_scratch or len(track.changes) > moment.step + SPARE_CHANGES:
-                    del self.views[track]
+        for history, adapter in list(self.histories.items()):
+            items = adapter.entries()
+            if isinstance(items, list | deque) and history.update(items, moment):
+                is_early = is_early or len(history.changes) <= FIRST_CHANGES
+                is_scratch = history.fresh_starts > MAX_FRESH_STARTS and not history.pops
+                if is_scratch or len(history.changes) > moment.step + SPARE_CHANGES:
+                    del self.histories[history]
         return is_early
 
 
