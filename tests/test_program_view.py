@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 import mazelib as ml
 from mazelib.view.lane import lane_for
-from mazelib.view.program.look import look_of
+from mazelib.view.program.appearance import appearance_of
 
 FOLDER = Path(__file__).parent / "programs"
 
@@ -44,7 +44,7 @@ def text(name):
 )
 def test_each_board_looks_like_what_it_is(name, kind, walls):
     trace = ml.watch_code(text(name))
-    look = look_of(trace, trace.board)
+    look = appearance_of(trace, trace.board)
     assert (look.kind, look.walls) == (kind, walls)
 
 

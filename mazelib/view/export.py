@@ -22,6 +22,7 @@ from .plot import Drawable, is_program, parts, to_figure
 
 T = TypeVar("T")
 MAX_PAGE_STEPS, MAX_GIF_FRAMES = 100_000, 2000
+GIF_LENGTH, SHORTEST_PAUSE, LONGEST_PAUSE, FINAL_PAUSE = 12_000, 60, 400, 2500  # milliseconds
 
 
 def export(thing: Drawable | Player | Editor, path: PathLike, *, frames: int = 200) -> None:
@@ -92,7 +93,7 @@ def _write_gif(playback: Playback, path: Path, frames: int) -> None:
         raise MazeError(f"frames={frames!r} must be a whole number from 2 to {MAX_GIF_FRAMES}.")
     last = playback.last
     steps = np.linspace(0, last, min(frames, last + 1)).round().astype(int).tolist()
-    pause = min(400, max(60, 12_000 // len(steps)))  # milliseconds
+    pause = min(LONGEST_PAUSE, max(SHORTEST_PAUSE, GIF_LENGTH // len(steps)))
     height, width, _ = np.maximum(playback.sheet(0).pixels.shape, playback.sheet(last).pixels.shape)
     previous = Image.new("RGB", (width, height))
     with path.open("wb") as stream:
@@ -102,7 +103,10 @@ def _write_gif(playback: Playback, path: Path, frames: int) -> None:
             image.paste(Image.fromarray(playback.sheet(step).pixels))
             box = ImageChops.difference(image, previous).getbbox() or (0, 0, 1, 1)
             patch, previous = image.crop(box).quantize(method=Image.Quantize.FASTOCTREE), image
-            options = {"duration": 2500 if step == last else pause, "include_color_table": True}
+            options = {
+                "duration": FINAL_PAUSE if step == last else pause,
+                "include_color_table": True,
+            }
             stream.writelines(GifImagePlugin.getdata(patch, box[:2], **options))
         stream.write(b";")  # the end of a GIF
 

@@ -11,7 +11,7 @@ import numpy as np
 from ...maze import MazeError
 from ...trace.program.boards import BoardHistory
 from ...trace.program.calls import NEVER
-from ...trace.program.trace import CRASH, END, LINE, STOP, ProgramTrace
+from ...trace.program.trace import CRASH, END, LINE, STOP, ProgramLog, ProgramTrace
 from .candidates import candidates
 from .choices import as_frontier, choose_board, choose_marks, choose_stack, facts_of, search_tree
 from .execution import Ending, Output, execute
@@ -127,20 +127,16 @@ def _as_trace(recorder: Recorder, listing: Listing, output: Output, ending: Endi
         last_line = lines[np.flatnonzero(np.array(recorder.step_calls[:count]) == 0)[-1]]
     last_action = {"finished": END, "crashed": CRASH, "stopped": STOP}[outcome]
     recorder.variables.log.finish()
-    return ProgramTrace(
-        title="Your program",
-        outcome=outcome,
-        summary=summary,
-        listing=listing.lines,
+    log = ProgramLog(
         actions=np.append(recorder.actions[:count], last_action).astype(np.uint8),
         lines=np.append(lines, last_line).astype(np.int32),
         call_numbers=np.append(recorder.step_calls[:count], last_call).astype(np.int32),
         calls=recorder.calls,
         variables=recorder.variables.log,
-        output="".join(output.pieces),
         output_steps=np.minimum(output.steps, count).astype(np.int32),
         output_lengths=np.array(output.lengths, np.int32),
     )
+    return ProgramTrace(log, listing.lines, outcome, summary, "".join(output.pieces))
 
 
 def _choose(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,23 +21,33 @@ LINE, CALL, RETURN, END, CRASH, STOP = range(len(ACTIONS))
 MAX_TOLD = 3  # the changes of each kind that an explanation lists
 
 
-@dataclass(eq=False, repr=False)
-class ProgramTrace(Trace):
-    """What `watch_code` and `%%watch` give. It has no maze and no path."""
+class ProgramLog(NamedTuple):
+    """How the steps of a program are stored."""
 
-    title: str
-    outcome: Outcome
-    summary: str
-    listing: list[str]
-    # For each step: its index in ACTIONS, its line of the listing, and its innermost call.
+    # For each step: its index in ACTIONS, its line of the source, and its innermost call.
     actions: NDArray[np.uint8]
     lines: NDArray[np.int32]
     call_numbers: NDArray[np.int32]
     calls: list[Call]
     variables: VariableLog
-    output: str
-    output_steps: NDArray[np.int32]  # from output_steps[k] on, it is output_lengths[k] long
+    output_steps: NDArray[np.int32]  # from output_steps[k] on, the output is output_lengths[k] long
     output_lengths: NDArray[np.int32]
+
+    def call_at(self, step: int) -> Call:
+        """The innermost open call."""
+        return self.calls[self.call_numbers[step]]
+
+
+@dataclass(eq=False, repr=False)
+class ProgramTrace(Trace):
+    """What `watch_code` and `%%watch` give. It has no maze and no path."""
+
+    _steps: ProgramLog
+    _source: list[str]
+    outcome: Outcome
+    summary: str
+    output: str  # all that the program printed
+    title: str = "Your program"
     board: BoardHistory | None = None
     marks: BoardHistory | None = None  # a second grid, such as `visited`
     frontier: Frontier | None = None
@@ -51,7 +61,7 @@ class ProgramTrace(Trace):
     @property
     def source(self) -> list[str]:
         """The program's own lines, and after them any earlier functions that it called."""
-        return list(self.listing)
+        return list(self._source)
 
     @cached_property
     def jumps(self) -> dict[str, NDArray[np.intp]]:
@@ -68,26 +78,22 @@ class ProgramTrace(Trace):
             backtracks = backtracks - 1
         return {"change": steps[steps < len(self)], "backtrack": backtracks}
 
-    def call_at(self, step: int) -> Call:
-        """The innermost open call."""
-        return self.calls[self.call_numbers[step]]
-
     def step_over(self, step: int) -> int | None:
         """The next step of this step's call, with the calls that it makes left out."""
-        call, ahead = self.call_at(step), step + 1
-        while ahead < len(self) and self.call_at(ahead).parent is call:
-            ahead = self.call_at(ahead).ended + 1
+        call, ahead = self._steps.call_at(step), step + 1
+        while ahead < len(self) and self._steps.call_at(ahead).parent is call:
+            ahead = self._steps.call_at(ahead).ended + 1
         return min(ahead, len(self) - 1) if step < len(self) - 1 else None
 
     def step_back_over(self, step: int) -> int | None:
         """The same, backwards."""
-        call, behind = self.call_at(min(step, len(self) - 1)), step - 1
-        while behind > 0 and self.call_at(behind).parent is call:
-            behind = self.call_at(behind).began - 1
+        call, behind = self._steps.call_at(min(step, len(self) - 1)), step - 1
+        while behind > 0 and self._steps.call_at(behind).parent is call:
+            behind = self._steps.call_at(behind).began - 1
         return behind if behind >= 0 else None
 
     def __len__(self) -> int:
-        return len(self.actions)
+        return len(self._steps.actions)
 
     def _state(self, step: int) -> "ProgramState":
         return ProgramState(self, step)
@@ -105,23 +111,23 @@ class ProgramState(State):
     @property
     def action(self) -> str:
         """One of "line", "call" and "return" or, at the last step, "end", "crash" or "stop"."""
-        return ACTIONS[self.trace.actions[self.step]]
+        return ACTIONS[self.trace._steps.actions[self.step]]
 
     @property
     def line(self) -> int:
         """An index into `trace.source`."""
-        return int(self.trace.lines[self.step])
+        return int(self.trace._steps.lines[self.step])
 
     @property
     def _call(self) -> Call:
-        return self.trace.call_at(self.step)
+        return self.trace._steps.call_at(self.step)
 
     @cached_property
     def _open(self) -> list[OpenCall]:
         found = []
         call: Call | None = self._call
         while call is not None:
-            found.append(OpenCall(call, self.trace.variables, self.step))
+            found.append(OpenCall(call, self.trace._steps.variables, self.step))
             call = call.parent
         return found[::-1]
 
@@ -176,8 +182,8 @@ class ProgramState(State):
     @property
     def output(self) -> str:
         """All that the program has printed so far."""
-        writes = self.trace.output_steps.searchsorted(self.step, side="right")
-        return self.trace.output[: self.trace.output_lengths[writes - 1]] if writes else ""
+        writes = self.trace._steps.output_steps.searchsorted(self.step, side="right")
+        return self.trace.output[: self.trace._steps.output_lengths[writes - 1]] if writes else ""
 
     @property
     def explanation(self) -> str:
@@ -203,8 +209,8 @@ class ProgramState(State):
     def _changes(self) -> list[str]:
         """A sentence on a call that has just returned, and some on what the last line did."""
         told = self._writes() + self._pushes_and_pops() or self._assignments()
-        if self.step > 0 and self.trace.actions[self.step - 1] == RETURN:
-            call = self.trace.call_at(self.step - 1)
+        if self.step > 0 and self.trace._steps.actions[self.step - 1] == RETURN:
+            call = self.trace._steps.call_at(self.step - 1)
             if call.ending == "returns":
                 told.insert(0, f"{call.function.name} has returned {_brief(to_text(call.result))}.")
         return told

@@ -18,7 +18,7 @@ from ...trace.program.boards import BoardHistory
 from ...trace.program.trace import ProgramState, ProgramTrace
 from ..scene import BOLD, SMALLEST, Scene, centered
 from ..style import COLORS, drawable_title
-from .look import SUDOKU_BOXES, look_of, text_of
+from .appearance import SUDOKU_BOXES, appearance_of, text_of
 
 SMALLEST_TEXT = 9  # points: a cell narrower than this shows no value
 MAX_LETTERS, MAX_TEXT_WIDTH = 5, 0.86  # of a value that is shown, and as a share of its cell
@@ -30,23 +30,25 @@ class BoardScene:
     """Artists that are made once, and that `show` moves from one step to the next."""
 
     def __init__(self, ax: Axes, trace: ProgramTrace, board: BoardHistory) -> None:
-        self.trace, self.board, self.look = trace, board, look_of(trace, board)
-        look = self.look
-        self._scene = scene = Scene(ax, Maze(np.zeros(look.shape), (0, 0), (0, 0)))
-        scene.image.set_extent((-0.5, look.shape[1] - 0.5, look.shape[0] - 0.5, -0.5))
+        self.trace, self.board, self.appearance = trace, board, appearance_of(trace, board)
+        appearance = self.appearance
+        self._scene = scene = Scene(ax, Maze(np.zeros(appearance.shape), (0, 0), (0, 0)))
+        scene.image.set_extent((-0.5, appearance.shape[1] - 0.5, appearance.shape[0] - 0.5, -0.5))
         scene.image.set_interpolation("nearest" if scene.block == 1 else "antialiased")
         is_route = bool(trace.frontier and trace.frontier.is_route)
-        self._draws_line = look.kind == "maze" and is_route and scene.points >= SMALLEST
+        self._draws_line = appearance.kind == "maze" and is_route and scene.points >= SMALLEST
         scene.lines["stack"].set(linestyle="-", marker="")
         scene.lines["marked"].set(marker="s", markersize=max(0.9 * scene.points, 6))
         self._given_text = _add_text_patch(ax, "ink")
-        self._new_text = _add_text_patch(ax, "stack" if look.kind == "sudoku" else "ink")
+        self._new_text = _add_text_patch(ax, "stack" if appearance.kind == "sudoku" else "ink")
         self._corner_text = _add_text_patch(ax, "ink")
-        self._colors = dict.fromkeys(look.walls, to_rgb(COLORS["wall"]))
+        self._colors = dict.fromkeys(appearance.walls, to_rgb(COLORS["wall"]))
         symbols = [
-            value for value in look.values if value != look.blank and value not in look.walls
+            value
+            for value in appearance.values
+            if value != appearance.blank and value not in appearance.walls
         ]
-        is_painted = look.kind == "maze" or (look.kind == "plain" and board.writes)
+        is_painted = appearance.kind == "maze" or (appearance.kind == "plain" and board.writes)
         if is_painted and len(symbols) <= len(VALUE_COLORS):
             self._colors |= dict(zip(symbols, VALUE_COLORS))
         mark_values = {text_of(one.value) for one in trace.marks.writes} if trace.marks else set()
@@ -56,21 +58,22 @@ class BoardScene:
         self.artists += [self._given_text, self._new_text, self._corner_text]
 
     def _box_lines(self, ax: Axes) -> list[Line2D]:
-        if self.look.kind != "sudoku":
+        if self.appearance.kind != "sudoku":
             return []
-        side = self.look.shape[0]
+        side = self.appearance.shape[0]
         height, width = SUDOKU_BOXES[side]
         across = [ax.axhline(row - 0.5, c=COLORS["ink"]) for row in range(height, side, height)]
-        return across + [
-            ax.axvline(col - 0.5, c=COLORS["ink"]) for col in range(width, side, width)
-        ]
+        down = [ax.axvline(col - 0.5, c=COLORS["ink"]) for col in range(width, side, width)]
+        return across + down
 
     def legend(self) -> list[Artist]:
         """What each color and mark means."""
         handles: list[Artist] = []
-        if self.look.walls:
-            handles.append(Patch(color=COLORS["wall"], label=" ".join(sorted(self.look.walls))))
-        if self.look.kind == "sudoku":
+        if self.appearance.walls:
+            handles.append(
+                Patch(color=COLORS["wall"], label=" ".join(sorted(self.appearance.walls)))
+            )
+        if self.appearance.kind == "sudoku":
             handles.append(Patch(color=GIVEN_SQUARE, label="given"))
         if self.trace.marks:
             handles.append(Patch(color=MARK, label=_drawable(self.trace.marks.name, "marks")))
@@ -88,29 +91,31 @@ class BoardScene:
 
     def show(self, state: ProgramState) -> None:
         """Show the board, the marks and the frontier of a step."""
-        look, scene, step = self.look, self._scene, state.step
+        appearance, scene, step = self.appearance, self._scene, state.step
         rows = [[text_of(value) for value in row] for row in state.board or []]
-        colors = np.ones((*look.shape, 3))
-        if look.kind == "chess":
-            colors[np.indices(look.shape).sum(axis=0) % 2 == 1] = to_rgb(DARK_SQUARE)
-        if look.kind == "maze":
+        colors = np.ones((*appearance.shape, 3))
+        if appearance.kind == "chess":
+            colors[np.indices(appearance.shape).sum(axis=0) % 2 == 1] = to_rgb(DARK_SQUARE)
+        if appearance.kind == "maze":
             _paint(colors, list(state.visited), COLORS["visited"])
         texts: dict[Cell, str] = {}
-        for row, values in enumerate(rows[: look.shape[0]]):
-            for col, value in enumerate(values[: look.shape[1]]):
+        for row, values in enumerate(rows[: appearance.shape[0]]):
+            for col, value in enumerate(values[: appearance.shape[1]]):
                 if value in self._colors:
                     colors[row, col] = self._colors[value]
-                if value != look.blank and value not in look.walls:
-                    texts[row, col] = "♛" if value == look.queen else value
+                if value != appearance.blank and value not in appearance.walls:
+                    texts[row, col] = "♛" if value == appearance.queen else value
         given = []
-        if look.kind == "sudoku":
+        if appearance.kind == "sudoku":
             first = self.board.given_at(step) or []
-            given = [(row, col) for row, col in texts if text_of(first[row][col]) != look.blank]
+            given = [
+                (row, col) for row, col in texts if text_of(first[row][col]) != appearance.blank
+            ]
             _paint(colors, given, GIVEN_SQUARE)
         marks = self._marks(step)
         _paint(colors, list(marks), MARK)
         corners = marks if self._shows_mark_values else {}
-        if look.kind == "maze":  # the middle of a cell is for the stack's line
+        if appearance.kind == "maze":  # the middle of a cell is for the stack's line
             texts, corners = {}, texts | corners
 
         frontier = state.frontier

@@ -69,7 +69,7 @@ class BoardRenderer:
         if changes != self._changes:
             self._scene.show(state)
             self._blitter.clear()
-            rows, cols = self._scene.look.shape
+            rows, cols = self._scene.appearance.shape
             newest = f", with the newest cell at {state.cell}" if state.cell else ""
             alt = f"The {rows} by {cols} board{newest}"
             self._changes, self._picture = (

@@ -11,13 +11,14 @@ from ...trace.program.trace import ProgramTrace
 
 SURE_WALLS = {"#", "█", "■"}
 WALLS = SURE_WALLS | {"0", "1", "True", "False", "-1", *"XxWw*+|-%@▓"}
+NO_MARKS = {"0", "1", "#"}  # these are wall or open, however rare
 BLANKS = {"0", ".", " ", "", "None", "False", "-1", "_", "-", "inf"}
 SUDOKU_BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4)}
 MAZE_SHARE = 0.8  # of a maze's cells, at least this many are wall or open
 SAMPLED_STEPS = 30
 
 
-class Look(NamedTuple):
+class Appearance(NamedTuple):
     """How to draw a board. Values are held as their text."""
 
     kind: Literal["maze", "chess", "sudoku", "plain"]
@@ -37,7 +38,7 @@ def text_of(value: Any) -> str:
     return str(value)
 
 
-def look_of(trace: ProgramTrace, board: BoardHistory) -> Look:
+def appearance_of(trace: ProgramTrace, board: BoardHistory) -> Appearance:
     """Go by the values that the board holds, and by those that the search stands on."""
     changes = trace.jumps["change"]
     steps = [*board.shape_changes[:SAMPLED_STEPS], *changes[:: len(changes) // SAMPLED_STEPS + 1]]
@@ -51,23 +52,21 @@ def look_of(trace: ProgramTrace, board: BoardHistory) -> Look:
 
     pieces = [value for value in values if value != blank]
     if shape[0] == shape[1] > 3 and len(pieces) == 1 and _is_one_to_a_row(samples, pieces[0]):
-        is_named = pieces[0] in ("Q", "q") or re.search("queen", "".join(trace.listing), re.I)
+        is_named = pieces[0] in ("Q", "q") or re.search("queen", "".join(trace.source), re.I)
         if is_named or len(start) == 1:
-            return Look("chess", shape, values, blank, queen=pieces[0] if is_named else None)
+            return Appearance("chess", shape, values, blank, queen=pieces[0] if is_named else None)
     digits = {str(digit) for digit in range(1, shape[0] + 1)}
     is_square = shape[0] == shape[1] and shape[0] in SUDOKU_BOXES
     if is_square and len(pieces) > 2 and digits >= set(pieces) and _has_no_repeat(board, blank):
-        return Look("sudoku", shape, values, blank)
+        return Appearance("sudoku", shape, values, blank)
     # A generator's board starts as one value, so only its end shows what is wall.
     ground = board.first if len(start) > 1 else board.rows
     open_value, walls = _open_and_walls(trace, ground)
     counts = _count(ground)
-    if (
-        walls
-        and sum(counts[value] for value in {open_value, *walls}) >= MAZE_SHARE * counts.total()
-    ):
-        return Look("maze", shape, values, open_value, walls)
-    return Look("plain", shape, values, blank if len(start) == 1 else None)
+    wall_or_open = sum(counts[value] for value in {open_value, *walls})
+    if walls and wall_or_open >= MAZE_SHARE * counts.total():
+        return Appearance("maze", shape, values, open_value, walls)
+    return Appearance("plain", shape, values, blank if len(start) == 1 else None)
 
 
 def _count(rows: Rows) -> Counter[str]:
@@ -95,7 +94,7 @@ def _open_and_walls(trace: ProgramTrace, rows: Rows) -> tuple[str, frozenset[str
         if cell and 0 <= cell[0] < len(rows) and 0 <= cell[1] < len(rows[cell[0]])
     )
     # A symbol that stands only once marks a start or a goal.
-    common = [value for value, times in counts.most_common() if times > 1 or value in "01#"]
+    common = [value for value, times in counts.most_common() if times > 1 or value in NO_MARKS]
     open_values = sorted(set(common) - SURE_WALLS, key=lambda v: (stood_on[v], counts[v]))
     if not stood_on and SURE_WALLS.isdisjoint(common):
         border = _count([rows[0], rows[-1], *(row[:1] + row[-1:] for row in rows[1:-1])])
