@@ -135,10 +135,17 @@ def to_text(copy: Any) -> str:
 
 
 def shorten(text: str, most: int) -> str:
-    """Cut the middle out of a text that has more than `most` characters."""
+    """Cut the middle out of a text that has more than `most` characters, between items if it can.
+
+    >>> shorten("[1000, 2000, 3000, 4000, 5000]", 20), shorten("abcdefghij", 6)
+    ('[1000, …, 5000]', 'abc…ij')
+    """
     if len(text) <= most:
         return text
-    return f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+    head, tail = text[: most // 2], text[1 - most // 2 :]
+    if ", " in head and ", " in tail:
+        return f"{head.rpartition(', ')[0]}, …, {tail.partition(', ')[2]}"
+    return f"{head}…{tail}"
 
 
 def _written(copy: Any) -> str:
