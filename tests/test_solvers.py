@@ -13,8 +13,8 @@ import mazelib as ml
 from mazelib.solvers.bfs import bfs
 from mazelib.solvers.dfs import dfs
 from mazelib.solvers.search import route_of
+from mazelib.trace import narration
 from mazelib.trace.own_words import OwnWords
-from mazelib.trace.solver_words import NARRATIONS
 
 orders = st.permutations("UDLR").map("".join)
 
@@ -152,9 +152,51 @@ def test_the_solver_on_the_architecture_page_needs_one_file_and_one_line(tmp_pat
     assert printed.endswith("[(1, 0), (0, 1)] pop the newest cell\n")
 
 
-def test_a_step_that_a_solvers_table_lacks_is_named(monkeypatch):
-    monkeypatch.delitem(NARRATIONS["bfs"].kinds, "enqueue")
-    with pytest.raises(ml.MazeError, match="Breadth-first search yields 'enqueue', which its"):
+@pytest.mark.parametrize(
+    ("right", "slip", "words"),
+    [
+        ("[bfs.kinds.enqueue]", "[bfs.kinds.enque]", "Add kinds.enqueue to the table of Breadth"),
+        ('"queue"', "queue", r"solver_words.toml has a mistake: .*at line \d+"),
+        ('title = "Breadth-first search"', "", "has a mistake: .*'title'"),
+        ("reason =", "reasons =", "has a mistake: .*'reasons'"),
+        ("line = 5", "line = 6", r"\[bfs\] in .* has no line 6, for 'enqueue'"),
+    ],
+)
+def test_a_slip_in_a_solvers_table_is_named(right, slip, words, tmp_path, monkeypatch):
+    text = Path(narration.__file__).with_name("solver_words.toml").read_text(encoding="utf-8")
+    (tmp_path / "solver_words.toml").write_text(text.replace(right, slip), encoding="utf-8")
+    monkeypatch.setattr(narration, "__file__", str(tmp_path / "narration.py"))
+    uncached = narration.read_narration.__wrapped__
+    monkeypatch.setattr("mazelib.trace.solver_words.read_narration", uncached)
+    with pytest.raises(ml.MazeError, match=words):
+        ml.solve(ml.example(), "bfs")
+
+
+def changing_its_route(change):
+    def solver(start, is_goal, neighbors):
+        return change((yield from bfs(start, is_goal, neighbors)))
+
+    return solver
+
+
+def spelled_otherwise(start, is_goal, neighbours):
+    yield "enqueue", start
+
+
+@pytest.mark.parametrize(
+    ("solver", "words"),
+    [
+        (changing_its_route(bool), "must return the cells from the start to a goal"),
+        (changing_its_route(lambda route: route[::-1]), "must return the cells"),
+        (changing_its_route(lambda route: route[:-1]), "must return the cells"),
+        (changing_its_route(lambda route: [route[0], route[-1]]), "must return the cells"),
+        (spelled_otherwise, "cannot ask for 'neighbours', only: start, is_goal, neighbors"),
+        (lambda start: [start], "bfs.py needs a function bfs that has a `yield`"),
+    ],
+)
+def test_a_slip_in_a_solver_is_named(solver, words, monkeypatch):
+    monkeypatch.setattr("mazelib.solvers.bfs.bfs", solver)
+    with pytest.raises(ml.MazeError, match=words):
         ml.solve(ml.example(), "bfs")
 
 

@@ -1,6 +1,7 @@
 """Depth-first digging, with a stack.
 
 Each `yield` hands one step to the player, and then the digger carries on from that line.
+`grid` is the solid wall that it digs in (rooms.py), and `chance` makes its random choices.
 """
 
 from itertools import permutations
@@ -18,7 +19,8 @@ def dfs(grid: RoomGrid, chance: Chance) -> Steps:
     stack = [FIRST_ROOM]
     yield "push", FIRST_ROOM
     while stack:
-        top = top_row, top_col = stack[-1]
+        top = stack[-1]
+        top_row, top_col = top
         for down, right in chance.choice(ORDERS):  # look around in a random order
             row, col = top_row + down, top_col + right
             if grid.is_undug(row, col):

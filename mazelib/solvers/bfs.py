@@ -2,6 +2,7 @@
 
 Each `yield` hands one step to the player, and then the search carries on from that line.
 A `deque` makes a good queue: `append` adds at the back, and `popleft` takes from the front.
+To "enqueue" is to add, and to "dequeue" is to take. You can skip the types after `:` and `->`.
 """
 
 from collections import deque

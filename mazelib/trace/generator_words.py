@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from ..maze import Cell
+from ..maze import Cell, MazeError
 from ..measures import find_regions
-from .narration import Narration, StepKind, read_narrations
+from .narration import Narration, StepKind, read_narration
 from .trace import State
-
-NARRATIONS = read_narrations("generator_words.toml")
 
 
 def narration_of(algorithm: str, pick: str | None, has_loops: bool) -> Narration:
     """A generator's words, for these options."""
-    words = NARRATIONS[algorithm]
+    words = read_narration("generator_words.toml", algorithm)
+    if words is None:
+        raise MazeError(f"generator_words.toml needs a table [{algorithm}].")
     groups = {"region": _regions, "run": _run, "picked": _picked}.get(words.group_label)
     words = replace(words, closing_line="open the exit", groups=groups)
     if pick is not None:

@@ -3,10 +3,11 @@
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from ..maze import Cell
+from ..maze import Cell, MazeError
 
 if TYPE_CHECKING:
     from .trace import State
@@ -61,12 +62,20 @@ class Narration:
     groups: "Callable[[State, int], list[list[Cell]]] | None" = None
 
 
-def read_narrations(file_name: str) -> dict[str, Narration]:
-    """Each algorithm's words, from a TOML file in this folder."""
-    text = Path(__file__).with_name(file_name).read_text(encoding="utf-8")
-    narrations = {}
-    for algorithm, table in tomllib.loads(text).items():
-        table["source"] = table["source"].splitlines()
-        table["kinds"] = {name: StepKind(**kind) for name, kind in table["kinds"].items()}
-        narrations[algorithm] = Narration(**table)
-    return narrations
+@cache
+def read_narration(file_name: str, algorithm: str) -> Narration | None:
+    """An algorithm's words from a TOML file in this folder, or None if it has no table there."""
+    try:
+        tables = tomllib.loads(Path(__file__).with_name(file_name).read_text(encoding="utf-8"))
+        if algorithm not in tables:
+            return None
+        table = tables[algorithm]
+        source = table.get("source", "").splitlines()
+        kinds = {name: StepKind(**kind) for name, kind in table.get("kinds", {}).items()}
+        narration = Narration(**table | {"source": source, "kinds": kinds})
+    except (tomllib.TOMLDecodeError, TypeError) as error:
+        raise MazeError(f"{file_name} has a mistake: {error}.") from None
+    for name, kind in kinds.items():
+        if kind.line not in range(len(source)):
+            raise MazeError(f"[{algorithm}] in {file_name} has no line {kind.line}, for {name!r}.")
+    return narration

@@ -40,6 +40,6 @@ class Recorder:
         if "goal" in narration.kinds and reached_goal:
             self._codes[-1] = self.names.setdefault("goal", len(self.names))
         if unknown := self.names.keys() - narration.kinds.keys():
-            raise MazeError(f"{narration.title} yields {min(unknown)!r}, which its table lacks.")
+            raise MazeError(f"Add kinds.{min(unknown)} to the table of {narration.title}.")
         kinds = [narration.kinds[name] for name in self.names]
         return Log(narration, kinds, self._codes, graph.cells(self._nodes), self._numbers)

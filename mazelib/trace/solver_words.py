@@ -9,20 +9,19 @@ from numpy.typing import NDArray
 from ..maze import DIRECTIONS, OPEN, Cell, Maze
 from ..words import pluralize
 from .log import Log
-from .narration import Narration, read_narrations
+from .narration import Narration, read_narration
 from .trace import Outcome, State
-
-NARRATIONS = read_narrations("solver_words.toml")
 
 
 def narration_of(algorithm: str, directions: list[str]) -> Narration | None:
     """A search's words when it tries the directions in this order, or None if it has none."""
-    if algorithm != "dfs":
-        return NARRATIONS.get(algorithm)
-    kinds = dict(NARRATIONS["dfs"].kinds)
+    words = read_narration("solver_words.toml", algorithm)
+    if words is None or algorithm != "dfs":
+        return words
+    kinds = dict(words.kinds)
     for name in ("push", "pop"):
         kinds[name] = replace(kinds[name], reason=partial(_dfs_reason, directions))
-    return replace(NARRATIONS["dfs"], kinds=kinds, note=partial(_dfs_note, directions))
+    return replace(words, kinds=kinds, note=partial(_dfs_note, directions))
 
 
 def ending(

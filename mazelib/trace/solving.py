@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..graph import GridGraph
 from ..maze import DIRECTIONS, OPEN, WALL, Maze, MazeError, require_maze
@@ -31,7 +32,9 @@ def solve(maze: Maze, algorithm: str = "dfs", order: str = "UDLR") -> Trace:
         raise MazeError(f"There is no solver {algorithm!r}. Choose from: {', '.join(SOLVERS)}.")
     directions = _directions(order)
     graph = GridGraph(require_maze(maze).grid, directions)
-    solver = getattr(import_module(f"..solvers.{algorithm}", __package__), algorithm)
+    solver = getattr(import_module(f"..solvers.{algorithm}", __package__), algorithm, None)
+    if not inspect.isgeneratorfunction(solver):
+        raise MazeError(f"{algorithm}.py needs a function {algorithm} that has a `yield` in it.")
     search = solver(**_arguments(solver, maze, graph, directions))
 
     recorder = Recorder()
@@ -44,6 +47,8 @@ def solve(maze: Maze, algorithm: str = "dfs", order: str = "UDLR") -> Trace:
         nodes = recorder.run(search)
 
     route = graph.cells(nodes) if nodes else None
+    if route is not None and not _is_route(route, maze):
+        raise MazeError(f"{algorithm} must return the cells from the start to a goal, or None.")
     log = recorder.to_log(narration, graph, reached_goal=route is not None)
     outcome, summary = ending(algorithm, maze, log, route)
     if route is None and _only_swapped_has_path(maze):
@@ -74,9 +79,18 @@ def _arguments(
         "directions": directions,
     }
     wanted = inspect.signature(solver).parameters
+    for name, parameter in wanted.items():
+        if name not in [*offered, "guess"] and parameter.default is parameter.empty:
+            raise MazeError(f"A solver cannot ask for {name!r}, only: {', '.join(offered)}, guess.")
     if "guess" in wanted:
         offered["guess"] = np.pad(manhattan_to_goals(maze), 1).ravel().item
     return {name: value for name, value in offered.items() if name in wanted}
+
+
+def _is_route(cells: NDArray[np.int16], maze: Maze) -> bool:
+    if cells.ndim != 2 or tuple(cells[0]) != maze.start or tuple(cells[-1]) not in maze.goals:
+        return False
+    return bool((abs(np.diff(cells, axis=0)).sum(axis=1, dtype=np.int16) == 1).all())
 
 
 def _only_swapped_has_path(maze: Maze) -> bool:
