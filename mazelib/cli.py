@@ -4,15 +4,16 @@ import argparse
 import io
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import sysconfig
 import traceback
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from .course.commands import add_course_actions
 from .formats.decoding import decode
 from .formats.files import load, read_file, save
 from .formats.reading import MAX_BYTES, parse
@@ -25,6 +26,7 @@ from .words import pluralize
 
 BAD_INPUT = 2
 INTERNAL_ERROR = 5
+INTERRUPTED = 130  # as shells report Ctrl-C
 EXIT_CODES = {"found": 0, "no_path": 1, "gave_up": 3, "finished": 0, "crashed": 4, "stopped": 4}
 EXPORTS = ".png, .svg, .pdf, .gif, .html or .csv"
 
@@ -46,7 +48,7 @@ def main(arguments: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED
     except (MazeError, OSError, ModuleNotFoundError) as error:
         message = f"mazelib: {error}"
         if isinstance(error, ModuleNotFoundError) and str(error.name).startswith("nbgrader"):
@@ -61,10 +63,10 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _generate(options: argparse.Namespace) -> None:
-    plan = options.rows, options.cols, options.algorithm, options.seed
-    extras = {"loops": options.loops, "pick": options.pick}
     is_run = Path(options.export or "").suffix.lower() in (".gif", ".html", ".csv")
-    made = (carve if is_run else generate)(*plan, **extras)
+    make = carve if is_run else generate
+    size = options.rows, options.cols
+    made = make(*size, options.algorithm, options.seed, loops=options.loops, pick=options.pick)
     maze = made if isinstance(made, Maze) else made.maze
     _export(made, options.export)
     if options.save:
@@ -86,9 +88,12 @@ def _solve(options: argparse.Namespace) -> int:
     show = options.show or ("summary" if options.export else "both")
     if show == "route":
         sys.stdout.writelines(f"{row},{col}\n" for row, col in trace.path or ())
+    elif show == "after":
+        print(trace)
+    elif show == "summary":
+        print(trace.summary)
     else:
-        parts = {"both": [maze, trace, trace.summary], "after": [trace], "summary": [trace.summary]}
-        print(*parts[show], sep="\n\n")  # type: ignore[misc]
+        print(maze, trace, trace.summary, sep="\n\n")
     return EXIT_CODES[trace.outcome]
 
 
@@ -109,6 +114,29 @@ def _watch(options: argparse.Namespace) -> int:
     if not page:
         print("To step through it, add --export run.html", file=sys.stderr)
     return EXIT_CODES[trace.outcome]
+
+
+def _course(options: argparse.Namespace) -> None:
+    from .course import commands  # nbgrader is slow to load, and only instructors have it
+
+    with ExitStack() as cleanup:  # `kill` and a closed terminal must clean up as Ctrl-C does
+        for stop in signal.Signals:
+            is_ignored = signal.getsignal(stop) is not signal.SIG_DFL  # as under nohup
+            if stop.name in ("SIGTERM", "SIGHUP") and not is_ignored:
+                signal.signal(stop, signal.default_int_handler)
+                cleanup.callback(signal.signal, stop, signal.SIG_DFL)
+        getattr(commands, options.action)(options)
+
+
+def _worksheets(options: argparse.Namespace) -> None:
+    from .course.folder import open_course
+    from .course.pages import write_worksheets
+    from .course.roster import read_roster
+
+    students = read_roster(options.roster)
+    secret = options.key or open_course(options.course).exam_secret
+    for path in write_worksheets(students, secret, options.exam, options.out):
+        print("Wrote", path)
 
 
 def _export(thing: Any, path: str | None) -> None:
@@ -158,12 +186,14 @@ def _cell(text: str) -> tuple[int, int]:
     return row, col
 
 
-def _parser() -> argparse.ArgumentParser:
-    def command(group: Any, name: str, run: Callable[..., Any], about: str) -> Any:
-        parser = group.add_parser(name, help=about, description=about, allow_abbrev=False)
-        parser.set_defaults(run=run)
-        return parser.add_argument
+def _command(group: Any, name: str, run: Callable[..., Any], about: str) -> Any:
+    """Add a command to a group, and give the function that adds its arguments."""
+    parser = group.add_parser(name, help=about, description=about, allow_abbrev=False)
+    parser.set_defaults(run=run)
+    return parser.add_argument
 
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="mazelib",
         epilog="Exit codes: 0 done, 1 no path, 2 bad input, 3 the search gave up, "
@@ -171,11 +201,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    add = command(commands, "lab", _lab, "copy the lessons to a folder and open JupyterLab")
+    add = _command(commands, "lab", _lab, "copy the lessons to a folder and open JupyterLab")
     add("folder", type=Path, metavar="DIR", help="files that are there already are kept")
     add("--copy-only", action="store_true", help="do not open JupyterLab")
 
-    add = command(commands, "generate", _generate, "make a maze and print it")
+    add = _command(commands, "generate", _generate, "make a maze and print it")
     add("rows", type=int, nargs="?", default=15)
     add("cols", type=int, nargs="?", default=31)
     add("--algorithm", choices=GENERATORS, default="dfs")
@@ -185,7 +215,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--save", metavar="FILE", help="write the maze as text, or as .csv")
     add("--export", metavar="FILE", help=f"write a picture or the digging: {EXPORTS}")
 
-    add = command(commands, "solve", _solve, "print a maze before and after a search")
+    add = _command(commands, "solve", _solve, "print a maze before and after a search")
     add("file", nargs="?", default="-", metavar="FILE", help="standard input if left out")
     add("--algorithm", choices=SOLVERS, default="dfs")
     add("--order", default="UDLR", help="the order of Up, Down, Left and Right")
@@ -195,12 +225,53 @@ def _parser() -> argparse.ArgumentParser:
     add("--show", choices=["both", "after", "route", "summary"], help="what to print")
     add("--export", metavar="FILE", help=f"write the run: {EXPORTS}")
 
-    add = command(commands, "watch", _watch, "run a Python program, and record each of its lines")
+    add = _command(commands, "watch", _watch, "run a Python program, and record each of its lines")
     add("file", type=Path, metavar="PROGRAM")
     add("--board", help="a name or an expression for the grid to draw")
     add("--stack", help="the name of the stack, queue or heap to show")
     add("--export", metavar="FILE", help=f"write the run: {EXPORTS}")
 
     course = commands.add_parser("course", help="for instructors: assignments, marks and exams")
-    add_course_actions(course)
+    _add_course_actions(course.add_subparsers(required=True, metavar="ACTION", dest="action"))
     return parser
+
+
+def _add_course_actions(actions: Any) -> None:
+    roster = "the class: ids and names, or an export of Canvas or Moodle"
+    folder = {"type": Path, "metavar": "DIR", "default": Path(), "help": "the course (default: .)"}
+
+    add = _command(actions, "init", _course, "make an nbgrader course")
+    add("folder", type=Path, metavar="DIR")
+    add("--roster", metavar="CSV", help=roster)
+    add("--key", help="what the students' mazes follow from (default: random)")
+
+    add = _command(actions, "new", _course, "start an assignment of your own")
+    add("name", metavar="NAME")
+    add("--course", **folder)
+
+    add = _command(actions, "grade", _course, "collect, grade, and write feedback and summaries")
+    add("assignment", metavar="ASSIGNMENT")
+    add("download", type=Path, metavar="DOWNLOAD.zip", nargs="?", help="from Canvas or Moodle")
+    add("--roster", metavar="CSV", help=f"first add to {roster}")
+    add("--force", action="store_true", help="also grade what has not changed")
+    add("--course", **folder)
+
+    add = _command(actions, "gradebook", _course, "fill in Canvas's export or Moodle's worksheet")
+    add("assignment", metavar="ASSIGNMENT")
+    add("export", type=Path, metavar="EXPORT.csv")
+    add("--save", type=Path, metavar="FILLED.csv", required=True, help="the file to upload")
+    add("--column", metavar="TITLE", help="the assignment's title on Canvas")
+    add("--course", **folder)
+
+    add = _command(actions, "report", _course, "write DIR/report.html and DIR/grades.csv")
+    add("folder", nargs="?", **folder)
+
+    add = _command(actions, "worksheets", _worksheets, "write pages for a paper exam")
+    add("roster", metavar="CSV", help=roster)
+    add("--key", help="a secret to use without a course")
+    add("--exam", default="exam", help="its name: another name gives other mazes")
+    add("--out", type=Path, metavar="DIR", default=Path("worksheets"))
+    add("--course", **folder)
+
+    add = _command(actions, "upgrade", _course, "repair a course that an earlier release made")
+    add("folder", nargs="?", **folder)

@@ -1,7 +1,9 @@
 """The parts of a course that need no kernel: folders, rosters, collection and gradebooks."""
 
 import hashlib
+import json
 import shutil
+import zipfile
 from pathlib import Path
 from unittest import mock
 
@@ -17,9 +19,11 @@ from mazelib.course import folder, marks
 from mazelib.course.collect import collect
 from mazelib.course.gradebook import fill
 from mazelib.course.grading import convert
+from mazelib.course.notebooks import grade_id
+from mazelib.course.pages import write_report
 from mazelib.course.repair import repair
-from mazelib.course.results import Result, label
 from mazelib.course.roster import Student, enroll, read_roster
+from mazelib.course.scores import Result, Status
 
 on_one_worker = pytest.mark.xdist_group("course")
 
@@ -129,8 +133,16 @@ def test_rosters_as_excel_saves_them(students, heading, mark, encoding):
             ("b@u.edu", "Bo Li"),
         ),
         ("id,name" + ",x" * 20_000 + "\n" * 200_000 + "1,Bo", ("1", "Bo")),
+        ("Student;ID\nBo;1", ("1", "Bo")),
+        ("Student\tID\nBo\t1", ("1", "Bo")),
+        ("id;\n1;", ("1", "")),
+        ("| id |\n| --- |\n| 1 |", ("1", "")),
+        ("id,Full name,First name,Last name\n1,Bo Li,Bo,Li", ("1", "Bo Li")),
+        ("id,Full name,Last name\n1,Bo Li,Li", ("1", "Bo Li")),
+        ("id,Name,Surname\n1,Bo,Li", ("1", "Bo Li")),
+        ("Identifier,Email address\nParticipant 5,b@u.edu", ("b@u.edu", "")),
     ],
-    ids=range(9),
+    ids=range(17),
 )
 def test_rosters_from_the_sites_and_from_chat(text, student):
     Path("roster.csv").write_text(text, encoding="utf-8")
@@ -241,6 +253,32 @@ def test_namesakes_who_typed_no_id_are_not_guessed(course):
     assert collected(course) == {"2": "5", "1": "6"}
 
 
+@on_one_worker
+@pytest.mark.slow
+def test_a_roster_from_one_assignments_worksheet_serves_the_next(course):
+    with course.gradebook() as gradebook:
+        enroll(gradebook, [Student("z@u.edu", "Zoë O'Neil", "z@u.edu", site_number="70")])
+    files = {"Zoë ONeil_170_assignsubmission_file/hw.ipynb": "hers"}
+    collect(course, "hw", download(Path("all.zip"), files))
+    assert collected(course) == {"z@u.edu": "hers"}
+    stored = json.loads((course.folder / "downloaded/hw/uploads.json").read_bytes())
+    assert stored["z@u.edu"].keys() == {"number", "order", "looks", "fingerprints"}
+
+
+@on_one_worker
+@pytest.mark.slow
+def test_a_zip_without_dates_is_read_and_a_damaged_one_is_named(course):
+    name = "Bo Li_1_assignsubmission_file/hw.ipynb"
+    with zipfile.ZipFile("all.zip", "w") as archive:
+        archive.writestr(zipfile.ZipInfo(name, (1980, 0, 0, 0, 0, 0)), "work", zipfile.ZIP_DEFLATED)
+    collect(course, "hw", Path("all.zip"))
+    assert collected(course) == {"Bo Li": "work"}
+    head, _, tail = Path("all.zip").read_bytes().partition(name.encode())
+    Path("all.zip").write_bytes(head + name.encode() + b"\xff" + tail[1:])
+    with pytest.raises(ml.MazeError, match="Download it again"):
+        collect(course, "hw", Path("all.zip"))
+
+
 def copy_of(original, source):
     return nbformat.from_dict(original | {"source": source})
 
@@ -271,20 +309,29 @@ def test_repair_keeps_the_answers_and_names_the_cause(empty_course, mishap):
     name, change, words = MISHAPS[mishap]
     index = submitted.cells.index(cell(submitted, name))
     submitted.cells[index : index + 1] = change(cell(submitted, name))
-    submitted.cells, looks = repair(submitted.cells, released.cells)
-    assert list(filter(None, map(label, submitted.cells))) == list(map(label, released.cells))
+    submitted.cells, warnings = repair(submitted.cells, released.cells)
+    assert list(filter(None, map(grade_id, submitted.cells))) == list(map(grade_id, released.cells))
     assert cell(submitted, "q1_answer").source == CODE
-    assert cell(submitted, "q3_answer").source.startswith("Yes.") and words in " ".join(looks)
+    assert cell(submitted, "q3_answer").source.startswith("Yes.") and words in " ".join(warnings)
 
 
 def filled(text, results, titles=("hw",)):
     Path("export.csv").write_text(text, encoding="utf-8")
-    said = fill(Path("export.csv"), Path("filled.csv"), results, 10, list(titles))
+    said = fill(Path("export.csv"), Path("filled.csv"), results, list(titles))
     return Path("filled.csv").read_text("utf-8-sig"), "\n".join(said)
 
 
-def graded(student, score, **more):
-    return Result(student, f"Name {student}", status="graded", score=score, **more)
+def graded(student, score, site_number=""):
+    return Result(
+        Student(student, f"Name {student}", "", site_number), "hw", 10, Status.GRADED, score
+    )
+
+
+def test_the_report_sets_code_apart_and_keeps_it_text():
+    result = graded("ada", 0)
+    result.mistakes["f: all"] = marks.MistakeNote("f: all", None, "`a <b> c` is <i>wrong.")
+    write_report(Path("report.html"), [result])
+    assert "<code>a &lt;b&gt; c</code> is &lt;i&gt;wrong." in Path("report.html").read_text("utf-8")
 
 
 def test_canvas_keeps_excuses_and_other_grades_and_lists_strangers():

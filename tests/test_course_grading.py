@@ -134,6 +134,7 @@ def test_a_class_with_mishaps_goes_from_a_canvas_zip_to_the_gradebook(tmp_path, 
     answer = cell(runaway, "q1_answer")
     answer.source = answer.source.replace("def size", f"{hog}    def size")
     answer.source += "\nwhile True:\n    try:\n        while True: pass\n    except: pass"
+    runaway.cells.append(new_code_cell("class Fatal:\n    import os\n    os._exit(1)"))
     cell(wrong, "q1_answer").source = "def largest_region(grid):\n    return str(grid).count('0')"
     cell(solver, "q2_answer").source += "\ntop_after_step_25 = ml.solve(my_maze)[25].stack[-1]"
     solver.cells.insert(5, nbformat.from_dict(cell(solver, "q1_visible") | {"id": "copy"}))
@@ -150,14 +151,16 @@ def test_a_class_with_mishaps_goes_from_a_canvas_zip_to_the_gradebook(tmp_path, 
     expected = {"1": 8, "2": 8, "3": 7, "4": 5, "5": 8, "6": "not graded", "7": "not handed in"}
     assert scores(course) == expected
     notes = {student: row["notes"] for student, row in grades(course, OWN).items()}
-    assert "2 notebooks" in notes["1"] and notes["3"].count("ran away") == 2 and not notes["4"]
+    assert "2 notebooks" in notes["1"] and notes["3"].count("ran away") == 3 and not notes["4"]
+    assert all(f"was {fate}" in notes["3"] for fate in ["stopped", "left out", "graded on its"])
     assert all(words in notes["2"] for words in ["late", "lost their metadata", "marked by hand"])
     assert "ml.solve" in notes["5"] and "copied or split" in notes["5"] and "damaged" in notes["6"]
     assert "5 to look at" in capsys.readouterr().out
     graded = nbformat.read(course / "autograded" / "3" / OWN / f"{OWN}.ipynb", 4)
     assert cell(graded, "q1_answer").source == answer.source
     assert "but should return 2" in feedback(course, "4")
-    assert "<td>1<td><code>largest_region: " in (course / "report.html").read_text("utf-8")
+    assert 'name="viewport"' in feedback(course, "4") and "<pre></pre>" not in feedback(course, "4")
+    assert "<td>1<td><b>largest_region: " in (course / "report.html").read_text("utf-8")
 
     mark_by_hand(course, "2", 1.5)
     mazelib("gradebook", OWN, "roster.csv", "--save", "filled.csv", "--course", course)

@@ -116,6 +116,11 @@ def test_for_trace_marks_each_part(capsys):
     ]
 
 
+def test_for_trace_refuses_a_key_of_another_length():
+    with pytest.raises(ml.MazeError, match="2 answers, but its key has 3"):
+        marks.for_trace(3, [1, 2], lambda student: [1, 2, 3], "ada")
+
+
 def test_feedback_fits_its_page(monkeypatch, capsys, shown):
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
     assert marks.for_code(2, lambda maze: [maze.start, maze.goal], "path") == 0

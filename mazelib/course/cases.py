@@ -7,7 +7,7 @@ from functools import partial
 from numbers import Real
 from pprint import pformat
 from textwrap import indent
-from typing import Any, cast
+from typing import Any, NamedTuple
 
 from ..coach.checking.report import Report, refusal
 from ..coach.running.faults import how_it_failed
@@ -20,6 +20,14 @@ from ..words import pluralize
 Groups = Mapping[str, Iterable[Any]]  # a case is a tuple of arguments, or else one argument
 LINES_PER_SECOND = 2_000_000
 MAX_SHOWN = 600  # characters of one argument
+
+
+class Failure(NamedTuple):
+    """The smallest case of a group that went wrong."""
+
+    group: str
+    case: tuple[Any, ...]
+    complaint: str
 
 
 def check_cases(
@@ -45,28 +53,28 @@ def check_cases(
     groups = {name: sorted(map(as_arguments, group), key=_size) for name, group in cases.items()}
     if not groups or not all(groups.values()):
         raise MazeError("Give at least one group of cases, and at least one case in each.")
-    name, results, failures = name_of(function), dict.fromkeys(groups, True), {}
+    name, results, failures = name_of(function), dict.fromkeys(groups, True), []
+    max_lines, is_first = int(seconds * LINES_PER_SECOND), True
     with Runner(function) as runner:
-        for group_name, group in groups.items():
-            for case in group:
-                lines = int(seconds * LINES_PER_SECOND)
-                run = runner.run(Job(case, driver, max_lines=lines, seconds=seconds))
+        for group, group_cases in groups.items():
+            for case in group_cases:
+                run = runner.run(Job(case, driver, max_lines=max_lines, seconds=seconds))
                 run.used_library = run.used_library and not allow_library
-                complaint = _complaint(run, judge, case)
-                is_first = case is next(iter(groups.values()))[0]
-                if run.used_library or (is_first and run.error == "NotImplementedError"):
-                    return cast(Report, refusal(run, results))
-                if complaint:
-                    results[group_name], failures[group_name] = False, (case, complaint)
+                is_refused = run.used_library or (is_first and run.error == "NotImplementedError")
+                if is_refused and (refused := refusal(run, results)) is not None:
+                    return refused
+                is_first = False
+                if complaint := _complaint(run, judge, case):
+                    results[group] = False
+                    failures.append(Failure(group, case, complaint))
                     break
     if not failures:
         total = sum(map(len, groups.values()))
         return Report(None, f"`{name}` is right in all {pluralize(total, 'case')}.", results)
-    group_name = min(failures, key=lambda one: _size(failures[one][0]))
-    case, complaint = failures[group_name]
-    message = f"`{name}` {complaint}. The case is from the group “{group_name}”:\n"
-    message += _written(case, like or partial(judge, None))
-    report = Report(f"{name}: {group_name}", message, results)
+    group, case, complaint = min(failures, key=lambda failure: _size(failure.case))
+    message = f"`{name}` {complaint}. The case is from the group “{group}”:\n"
+    message += _format_arguments(case, like or partial(judge, None))
+    report = Report(f"{name}: {group}", message, results)
     report.maze = next((argument for argument in case if isinstance(argument, Maze)), None)
     return report
 
@@ -97,7 +105,7 @@ def _complaint(run: Run, judge: Callable[..., str | None], case: tuple[Any, ...]
         return f"returned {run.shown}, which is not the kind of value that was asked for"
 
 
-def _written(case: tuple[Any, ...], like: Callable[..., Any]) -> str:
+def _format_arguments(case: tuple[Any, ...], like: Callable[..., Any]) -> str:
     """One argument on each line, under the name that `like` has for it."""
     try:
         arguments = inspect.signature(like).bind(*case).arguments

@@ -9,7 +9,7 @@ from nbgrader.plugins import ExtractorPlugin
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from .collect import collect
-from .folder import COURSE_ID, Course, open_course
+from .folder import COURSE_ID, TEMPLATES, Course, open_course
 from .guard import GuardedExecute
 from .regrading import Regrader
 from .repair import RepairCells
@@ -41,6 +41,7 @@ def configure(config: Config, config_file: str | Path) -> None:
     ]
     config.GuardedExecute.timeout = 300  # for a test cell, whose guarded calls keep their own time
     config.GenerateFeedback.force = True  # or a page would keep a mark that has since changed
+    config.GenerateFeedback.HTMLExporter.template_file = str(TEMPLATES / "feedback.html.j2")
     config.ZipCollectApp.extractor_plugin = Collector
     config.ExportApp.plugin_class = "mazelib.course.results.GradesCsv"
 

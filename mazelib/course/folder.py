@@ -45,7 +45,7 @@ class Course:
             return notebooks
         names = sorted(path.name for path in self.folder.glob("source/*/"))
         if assignment not in names:
-            raise MazeError(f"There is no assignment {assignment}. The course has: {names}.")
+            raise MazeError(f"The course has no {assignment}. It has: {', '.join(names)}.")
         raise MazeError(f"First run: nbgrader generate_assignment {assignment}")
 
 
@@ -65,7 +65,7 @@ def open_course(folder: Path) -> Course:
     return Course(file.parent, key, secret, version)
 
 
-def init(folder: Path, key: str | None, students: list[Student]) -> list[str]:
+def create_course(folder: Path, key: str | None, students: list[Student]) -> list[str]:
     """Make a whole course or nothing, in a new or empty folder. Give its assignments' names."""
     if folder.is_file() or any(not path.name.startswith(_DRAFT) for path in folder.glob("*")):
         raise MazeError(f"{folder} exists and is not empty. Name a new folder for the course.")
@@ -97,7 +97,7 @@ def init(folder: Path, key: str | None, students: list[Student]) -> list[str]:
 def add_assignment(course: Course, name: str, source: Path) -> Path:
     """Copy a notebook into `source/` as a new assignment, with the course's key in it."""
     if not re.fullmatch(r"\w([\w .-]*\w)?", name):
-        raise MazeError(f"The name {name!r} may have only letters, digits, '_', '-' and '.'.")
+        raise MazeError(f"The name {name!r} may have only letters, digits, spaces and _ - .")
     path = course.folder / "source" / name / f"{name}.ipynb"
     if any(path.parent.glob("*")):
         raise MazeError(f"{path.parent} exists already. Choose another name.")

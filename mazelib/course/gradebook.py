@@ -1,21 +1,20 @@
 """Fill our marks into a Canvas gradebook export or a Moodle grading worksheet."""
 
 import csv
-import io
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from ..formats.files import write_text
+from ..formats.files import replacing
 from ..maze import MazeError
 from ..words import pluralize
 from .personal import plain_id
-from .results import Result
 from .roster import Student, students_of
-from .tables import Row, Table, letters, read_table
+from .scores import Result, Status
+from .tables import Table, alphanumeric, read_table
 
-_CANVAS_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
+_CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*) \(\d+\)")
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
 
 
@@ -26,9 +25,7 @@ class Column(NamedTuple):
     maximum: str
 
 
-def fill(
-    export: Path, save: Path, results: list[Result], out_of: float, titles: list[str]
-) -> list[str]:
+def fill(export: Path, save: Path, results: list[Result], titles: list[str]) -> list[str]:
     """Save a copy of the site's file with our marks in it. Give a few lines on what is left."""
     table = read_table(export)
     if table.is_canvas:
@@ -39,68 +36,63 @@ def fill(
         raise MazeError(f"{export} is neither a Canvas gradebook nor a Moodle grading worksheet.")
     if ragged := [row.line for row in table.rows if any(row.fields[len(table.headings) :])]:
         raise MazeError(f"{export}, line {ragged[0]} has more fields than headings.")
+    out_of = results[0].max_score if results else 0
     site_maximum = float(column.maximum.replace(",", ".") or 0)
     scale = site_maximum / out_of if site_maximum and out_of else 1
 
-    handed_in = [result for result in results if result.status != "not handed in"]
-    pairs = _match(table, handed_in)
-    left: dict[str, list[str]] = {}
-
-    def leave(why: str, who: Result | Student) -> None:
-        student_id = who.student_id if isinstance(who, Result) else who.id
-        left.setdefault(why, []).append(f"{who.name} ({student_id})")
-
+    handed_in = [result for result in results if result.status is not Status.NOT_HANDED_IN]
+    by_line = _match(table, handed_in)
+    listed: dict[str, list[Student]] = defaultdict(list)  # by the reason to list them
     filled, can_change = 0, table.column("gradecanbechanged")
     for row, student in students_of(table):
-        result = pairs.get(row.line)
+        result = by_line.get(row.line)
         if result is None:
-            leave("No work found, so left as it was", student)
+            listed["No work found, so left as it was"].append(student)
         elif result.score is None:
-            leave("Not graded, so left as it was", result)
+            listed["Not graded, so left as it was"].append(result.student)
         elif row.get(column.number).upper() == "EX" or row.get(can_change) == "No":
-            leave("Excused or locked on the site, so left as it was", result)
+            listed["Excused or locked on the site, so left as it was"].append(result.student)
         else:
             grade = f"{round(result.score * scale, 2):g}"
-            row.fields += [""] * (column.number + 1 - len(row.fields))
-            row.fields[column.number] = grade.replace(".", ",") if "," in column.maximum else grade
+            row.set(column.number, grade.replace(".", ",") if "," in column.maximum else grade)
             filled += 1
-            if result.unmarked:
-                leave("Filled in, but still to be marked by hand", result)
+            if result.needs_hand_mark:
+                listed["Filled in, but still to be marked by hand"].append(result.student)
             if table.is_worksheet and re.search(r"\blate\b", row.get(table.column("status"))):
-                leave("Filled in, but handed in late", result)
+                listed["Filled in, but handed in late"].append(result.student)
     for result in handed_in:
-        if result not in pairs.values():
-            leave(f"Could not be matched to a row of {export.name}", result)
+        if result not in by_line.values():
+            listed[f"Could not be matched to a row of {export.name}"].append(result.student)
 
-    text = io.StringIO()
-    rows = [table.headings, *(row.fields for row in table.rows)]
-    csv.writer(text, delimiter=table.delimiter).writerows(rows)
-    write_text(save, "\ufeff" + text.getvalue())  # both sites skip the mark, and Excel needs it
+    # Both sites skip the byte order mark, and Excel needs it.
+    with replacing(save) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
+        rows = [table.headings, *(row.fields for row in table.rows)]
+        csv.writer(stream, delimiter=table.delimiter).writerows(rows)
     lines = [f"Wrote {save}, with {pluralize(filled, 'grade')} in {table.headings[column.number]}."]
     if scale != 1:
         lines.append(f"Scaled from {out_of:g} points to the site's {site_maximum:g}.")
-    return lines + [f"{why}: {'; '.join(who)}" for why, who in left.items()]
+    for reason, students in listed.items():
+        lines.append(f"{reason}: " + "; ".join(f"{one.name} ({one.id})" for one in students))
+    return lines
 
 
 def _canvas_column(table: Table, titles: list[str]) -> Column:
     """The one assignment whose heading is one of the titles or, failing that, holds the first."""
-    found = {n: _CANVAS_ASSIGNMENT.fullmatch(text.strip()) for n, text in enumerate(table.headings)}
-    assignments = {number: match for number, match in found.items() if match}
-    wanted = set(map(letters, titles))
-    numbers = [
-        n for n, match in assignments.items() if {letters(match[0]), letters(match[1])} & wanted
-    ]
-    words = re.compile(
-        r"\b" + r"\W*".join(re.findall(r"[^\W_]+", titles[0])) + r"\b", re.IGNORECASE
-    )
-    numbers = numbers or [
-        n for n, match in assignments.items() if words.search(match[1].replace("_", " "))
-    ]
+    wanted = set(map(alphanumeric, titles))
+    words = re.compile(r"\b" + r"\W*".join(re.findall(r"[^\W_]+", titles[0])) + r"\b", re.I)
+    headings, exact, partial = [], [], []
+    for number, heading in enumerate(table.headings):
+        if match := _CANVAS_ASSIGNMENT.fullmatch(heading.strip()):
+            headings.append(heading)
+            if alphanumeric(heading) in wanted or alphanumeric(match["title"]) in wanted:
+                exact.append(number)
+            elif words.search(match["title"].replace("_", " ")):
+                partial.append(number)
+    numbers = exact or partial
     if len(numbers) != 1:
-        headings = "; ".join(match[0] for match in assignments.values()) or "none"
         raise MazeError(
             f"Cannot tell which column is {titles[0]}. Name it with --column. "
-            f"The export's assignments are: {headings}."
+            f"The export's assignments are: {'; '.join(headings) or 'none'}."
         )
     # The row "Points Possible" is the one without an id that holds a number.
     others = [row.get(numbers[0]) for row in table.rows if not row.get(table.column("id"))]
@@ -110,7 +102,8 @@ def _canvas_column(table: Table, titles: list[str]) -> Column:
 def _moodle_column(table: Table) -> Column:
     """In every language, Grade stands before the last column with one number in all its rows."""
     grade = table.column("grade")
-    for number in reversed(range(1, len(table.headings))) if grade is None else [grade + 1]:
+    candidates = range(1, len(table.headings)) if grade is None else [grade + 1]
+    for number in reversed(candidates):
         values = {row.get(number) for row in table.rows}
         if len(values) == 1 and _NUMBER.fullmatch(maximum := values.pop()):
             return Column(number - 1, maximum)
@@ -119,26 +112,23 @@ def _moodle_column(table: Table) -> Column:
 
 def _match(table: Table, results: list[Result]) -> dict[int, Result]:
     """Each row's result, by the row's line: by the download's number, or else by id or email."""
+    by_number, by_id = {}, {}
+    for one in results:
+        if one.student.site_number:
+            by_number[one.student.site_number] = one
+        else:
+            by_id[plain_id(one.student.email or one.student.id)] = one
+            by_id[plain_id(one.student.id)] = one
     students = students_of(table)
-    namesakes = Counter(letters(student.name) for _, student in students)
-    by_number = {result.site_number: result for result in results if result.site_number}
-    by_id = {
-        plain_id(key): result
-        for result in results
-        if not result.site_number
-        for key in [result.email or result.student_id, result.student_id]
-    }
-    pairs: dict[int, Result] = {}
+    namesakes = Counter(alphanumeric(student.name) for _, student in students)
+    sis_columns = [table.column("sisuserid"), table.column("sisloginid")]
+    by_line: dict[int, Result] = {}
     for row, student in students:
-        keys = [student.id, student.email, *_sis_ids(table, row)]
-        if namesakes[letters(student.name)] == 1:  # without a roster, a name is the id on Moodle
+        keys = [student.id, student.email, *map(row.get, sis_columns)]
+        if namesakes[alphanumeric(student.name)] == 1:  # on Moodle, a name can serve as the id
             keys += [student.name, student.name.replace("'", "")]
         result = by_number.get(student.site_number or student.id)
         result = result or next((by_id[key] for key in map(plain_id, keys) if key in by_id), None)
-        if result and result not in pairs.values():
-            pairs[row.line] = result
-    return pairs
-
-
-def _sis_ids(table: Table, row: Row) -> list[str]:
-    return [row.get(table.column(name)) for name in ("sisuserid", "sisloginid")]
+        if result and result not in by_line.values():
+            by_line[row.line] = result
+    return by_line

@@ -2,21 +2,21 @@
 
 import glob
 import logging
+import shutil
 import warnings
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
 from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import rmtree
 from tqdm import tqdm
 
 from .config import load_config
 from .folder import Course
 from .pages import write_report
-from .results import Result, results, write_grades
-from .roster import Student, enroll
+from .results import write_grades
+from .roster import enroll
+from .scores import Result, Status, all_results, assignment_results
 
 LOG = "grading.log"
 
@@ -24,36 +24,34 @@ LOG = "grading.log"
 def convert(course: Course, step: Any, assignment: str, student: str = "*", **options: Any) -> bool:
     """Run one of nbgrader's converters, with its messages in the log. Did it succeed?"""
     config, log = load_config(course), logging.Logger("nbgrader", logging.ERROR)
+    config[step.__name__].update(options)
     coursedir = CourseDirectory(config=config, assignment_id=assignment, student_id=student)
     with closing(logging.FileHandler(course.folder / LOG, encoding="utf-8", delay=True)) as handler:
         log.addHandler(handler)
-        converter = step(coursedir=coursedir, config=config, log=log)
-        for name, value in options.items():
-            setattr(converter, name, value)
         try:
             with warnings.catch_warnings(action="ignore"):  # about nbgrader's use of SQLAlchemy
-                converter.start()
+                step(coursedir=coursedir, config=config, log=log).start()
         except NbGraderException:
             return False
     return True
 
 
-def standings(course: Course, assignment: str) -> list[Result]:
+def load_results(course: Course, assignment: str) -> list[Result]:
     """Everyone's result on one assignment."""
-    course.released(assignment)
+    course.released(assignment)  # it raises an error for a name that is not an assignment's
     with course.gradebook() as gradebook:
-        return list(results(course.folder, gradebook, gradebook.find_assignment(assignment)))
+        return list(assignment_results(course.folder, gradebook, assignment))
 
 
 def autograde(course: Course, assignment: str, force: bool) -> int:
     """Grade what is new or changed, or with `force` everything. Give how many were graded."""
-    statuses = ["not graded", "graded"] if force else ["not graded"]
-    waiting = [one for one in standings(course, assignment) if one.status in statuses]
+    statuses = [Status.NOT_GRADED, Status.GRADED] if force else [Status.NOT_GRADED]
+    waiting = [one.student for one in load_results(course, assignment) if one.status in statuses]
     with course.gradebook() as gradebook:  # or Formgrader would call them "None, None"
-        enroll(gradebook, [Student(one.student_id, "") for one in waiting if not one.name])
+        enroll(gradebook, [student for student in waiting if not student.name])
     return sum(
-        convert(course, Autograde, assignment, glob.escape(result.student_id), force=True)
-        for result in tqdm(waiting, "Grading", unit="student", disable=not waiting)
+        convert(course, Autograde, assignment, glob.escape(student.id), force=True)
+        for student in tqdm(waiting, "Grading", unit="student", disable=not waiting)
     )
 
 
@@ -61,38 +59,28 @@ def write_feedback(course: Course, assignment: str) -> None:
     """Leave a page with today's marks for each graded student, and none for the others."""
     last_change = (course.folder / "gradebook.db").stat().st_mtime
     waiting, ungraded = 0, []
-    for result in standings(course, assignment):
-        folder = course.folder / "feedback" / result.student_id / assignment
+    for result in load_results(course, assignment):
+        folder = course.folder / "feedback" / result.student.id / assignment
         written = min((page.stat().st_mtime for page in folder.glob("*.html")), default=0)
-        if result.status != "graded":
+        if result.status is not Status.GRADED:
             ungraded.append(folder)
         elif written <= last_change:
             waiting += 1
-            _remove(folder)
+            if folder.exists():  # nbgrader writes only the pages that are missing
+                shutil.rmtree(folder)
     if waiting:
         with tqdm(desc="Feedback", total=waiting, unit="student") as bar:
-            options: dict[str, Any] = {
-                "force": False,
-                "post_convert_hook": lambda **_: bar.update(),
-            }
-            if not convert(course, GenerateFeedback, assignment, **options):
+            options: dict[str, Any] = {"post_convert_hook": lambda **_: bar.update()}
+            if not convert(course, GenerateFeedback, assignment, force=False, **options):
                 bar.write(f"Some feedback could not be written. See {LOG}.")
     for folder in ungraded:
-        _remove(folder)
+        if folder.exists():
+            shutil.rmtree(folder)
 
 
-def write_summaries(course: Course) -> Path:
-    """Write `grades.csv` and the report, on all assignments. Give the report's path."""
+def write_summaries(course: Course) -> None:
+    """Write `report.html` and `grades.csv`, on all assignments."""
     with course.gradebook() as gradebook:
-        tables = {
-            assignment: list(results(course.folder, gradebook, assignment))
-            for assignment in sorted(gradebook.assignments, key=lambda one: one.name)
-        }
-        write_report(course.folder / "report.html", tables)
-        write_grades(course.folder / "grades.csv", tables)
-    return course.folder / "report.html"
-
-
-def _remove(folder: Path) -> None:
-    if folder.exists():
-        rmtree(folder)
+        results = all_results(course.folder, gradebook)
+    write_report(course.folder / "report.html", results)
+    write_grades(course.folder / "grades.csv", results)

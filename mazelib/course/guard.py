@@ -21,13 +21,15 @@ from traitlets import Float, Integer
 
 from .marks import note
 from .namespaces import BUILTINS
-from .results import label
+from .notebooks import first_line, grade_id, is_locked_code
 from .syntax import definitions, symbols
 
 MAX_OUTPUT = 5_000_000  # characters from one cell
 OUTPUT_OVERHEAD = 100  # what each output counts for, beyond its text
 CLOCK_FACTOR = 4  # a cell that waits may take this many times `cell_seconds` on the clock
+SECONDS_BETWEEN_CHECKS = 0.05
 _FAILED_TEST = "raise RuntimeError('This test was stopped: it never ended, or ended the kernel.')"
+_FATES = {_FAILED_TEST: "stopped.", "": "left out."}  # by what ran in a cell's place
 
 
 class GuardedExecute(Execute):  # type: ignore[misc]
@@ -38,32 +40,33 @@ class GuardedExecute(Execute):  # type: ignore[misc]
 
     def preprocess(self, nb: Any, resources: Any = None, km: Any = None) -> Any:
         self._reserved = self._reserved_names(nb, resources["nbgrader"])
-        stand_ins: dict[int, str] = {}  # what runs in place of each runaway cell
+        replacements: dict[int, str] = {}  # what runs in place of each runaway cell
         while True:
             self._running: int | None = None
             attempt = deepcopy(nb)
-            for index, source in stand_ins.items():
+            for index, source in replacements.items():
                 attempt.cells[index].source = source
             try:
                 graded, resources = super().preprocess(attempt, resources, km)
                 break
             except DeadKernelError:
-                if self._running is None or stand_ins.get(self._running) in ("", _FAILED_TEST):
+                if self._running is None or replacements.get(self._running) in ("", _FAILED_TEST):
                     raise
-                cell, is_cut = nb.cells[self._running], self._running in stand_ins
-                if is_locked(cell):
-                    stand_ins[self._running] = _FAILED_TEST
+                if is_locked(nb.cells[self._running]):
+                    replacements[self._running] = _FAILED_TEST
+                elif self._running in replacements:  # even its definitions ran away
+                    replacements[self._running] = ""
                 else:
-                    stand_ins[self._running] = "" if is_cut else definitions(cell.source)
+                    replacements[self._running] = definitions(nb.cells[self._running].source)
         for index, cell in enumerate(graded.cells):
             cell.source = nb.cells[index].source
-            if index in stand_ins:
-                fate = "stopped" if is_locked(cell) else "graded on its definitions alone"
-                words = f"The cell {label(cell) or index + 1} ran away, and was {fate}."
+            if index in replacements:
+                words = f"The cell {grade_id(cell) or index + 1} ran away, and was "
+                words += _FATES.get(replacements[index], "graded on its definitions alone.")
                 data = note(look=words) | {"text/plain": words}
                 cell.outputs.append(nbformat.v4.new_output("display_data", data))
             if is_locked(cell) and cell.metadata.get("jupyter", {}).get("source_hidden"):
-                cell.source = cell.source.split("\n")[0]  # feedback pages cannot fold a cell
+                cell.source = first_line(cell)  # feedback pages cannot fold a cell
         return graded, resources
 
     def preprocess_cell(self, cell: Any, resources: Any, index: int) -> Any:
@@ -98,12 +101,13 @@ class GuardedExecute(Execute):  # type: ignore[misc]
         """Built-ins and the names of locked cells, except those that the model answers define."""
         names = set(BUILTINS)
         for cell in nb.cells:
-            if cell.cell_type == "code" and is_locked(cell):
+            if is_locked_code(cell):
                 names |= {symbol.get_name() for symbol in symbols(cell.source)}
         model = Path("source", place["assignment"], f"{place['notebook']}.ipynb")
-        for cell in nbformat.read(model, 4).cells if model.is_file() else ():
-            if cell.cell_type == "code" and not is_locked(cell):
-                names -= {one.get_name() for one in symbols(cell.source) if one.is_assigned()}
+        if model.is_file():
+            for cell in nbformat.read(model, 4).cells:
+                if cell.cell_type == "code" and not is_locked(cell):
+                    names -= {one.get_name() for one in symbols(cell.source) if one.is_assigned()}
         return names
 
     def _watch(self, cell: Any, done: threading.Event) -> None:
@@ -112,7 +116,7 @@ class GuardedExecute(Execute):  # type: ignore[misc]
             kernel = psutil.Process(self.km.provisioner.pid)
             family = [kernel, *kernel.children()]  # on Windows the first is only a launcher
             seconds_before, began = _processor_seconds(family), time.monotonic()
-            while not done.wait(0.05):
+            while not done.wait(SECONDS_BETWEEN_CHECKS):
                 if is_locked(cell) and len(kernel.children(recursive=True)) >= len(family):
                     began = time.monotonic()  # a guarded call is running, within its own limits
                 output = sum(len(one.get("text", "")) + OUTPUT_OVERHEAD for one in cell.outputs[:])

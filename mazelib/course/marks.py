@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from textwrap import fill
-from typing import Any
+from typing import Any, NamedTuple
 
 from IPython.display import display
 
@@ -22,22 +22,27 @@ from ..maze import Maze, MazeError
 from .cases import Groups, agree, as_arguments, check_cases
 from .personal import plain_id, student_dig, student_maze
 
-__all__ = [
-    "for_cases",
-    "for_code",
-    "for_report",
-    "for_trace",
-    "student_dig",
-    "student_maze",
-    "whose",
-]
+__all__ = ["for_cases", "for_code", "for_report", "for_trace", "whose"]
+__all__ += ["student_dig", "student_maze"]
 NOTE = "application/vnd.mazelib.note+json"  # an output that only the instructor's report reads
 LINE_LENGTH = 90  # nbgrader's feedback page cuts longer lines off
+# Shares of the points for an answer that fails.
+SHARE_FOR_A_SLIP = 0.5
+MAX_PARTIAL_SHARE = 0.75
+MAX_SHARE_IF_NOT_DEPTH_FIRST = 0.25
 # A working search, with one slip that spoils nearly every maze.
 _SLIPS = {"reversed_path", "missing_endpoint", "marks_all_neighbors"}
 # Kinds of case that an answer can get right without doing the work.
 _EASY = {"no path", "start is goal", "a second call", "follows rng", "two stacks", "depth first"}
 _EASY |= {"no detour", "nothing to mend", "nothing to take back"}
+
+
+class MistakeNote(NamedTuple):
+    """What a failed test leaves for the class report. The fields are keys in graded notebooks."""
+
+    mistake: str | None
+    maze: str | None
+    message: str = ""
 
 
 def whose(typed_id: str | int) -> str | int:
@@ -77,7 +82,7 @@ def for_cases(
     """
     groups = {name: list(map(as_arguments, group)) for name, group in cases.items()}
     # The reference runs first, so that an error in it is not taken for the student's.
-    expected = {}
+    expected = {}  # by the identity of the arguments, since a list cannot be a key
     for case in chain.from_iterable(groups.values()):
         value = expected[tuple(map(id, case))] = to_plain(reference(*deepcopy(case)))
         if " object>" in repr(value):
@@ -117,25 +122,33 @@ def for_trace(
     """
     student = whose(typed_id)
     expected = key(student)
-    right = list(map(agree, answers, expected))
-    for part, (answer, truth, is_right) in enumerate(zip(answers, expected, right), 1):
-        wrote = "no answer" if answer is ... else f"you wrote {answer!r:.300}"
-        _say(f"Part {part}: {'right' if is_right else f'{wrote}, but it is {truth}'}.")
-    earned = round(points * sum(right) / len(expected), 2)
+    if len(answers) != len(expected):
+        raise MazeError(f"The test has {len(answers)} answers, but its key has {len(expected)}.")
+    for part, (answer, truth) in enumerate(zip(answers, expected), 1):
+        if agree(answer, truth):
+            _say(f"Part {part}: right.")
+        elif answer is ...:
+            _say(f"Part {part}: no answer, but it is {truth}.")
+        else:
+            _say(f"Part {part}: you wrote {answer!r:.300}, but it is {truth}.")
+
+    def points_by(truths: list[Any]) -> float:
+        return round(points * sum(map(agree, answers, truths)) / len(truths), 2)
+
+    earned = points_by(expected)
     if plain_id(typed_id) != plain_id(student) and any(answer is not ... for answer in answers):
-        is_usable = isinstance(typed_id, str | int) and plain_id(typed_id)
-        theirs = sum(map(agree, answers, key(typed_id))) if is_usable else 0
-        would = round(points * theirs / len(expected), 2)
+        is_usable = isinstance(typed_id, str | int) and plain_id(typed_id) != ""
+        would = points_by(key(typed_id)) if is_usable else 0
         _say(
             f"You typed the id {typed_id!r}, but handed in as {student!r}, whose maze is another. "
             f"On the maze of {typed_id!r} you would have {would:g} of {points:g} points. "
             "Your instructor has been told, and will look at this by hand."
         )
-        look = (
+        warning = (
             f"Typed the id {typed_id!r}. The hand trace earns {earned:g} on their own maze, "
             f"and would earn {would:g} on that id's."
         )
-        display(note(look=look), raw=True)
+        display(note(look=warning), raw=True)
     return earned
 
 
@@ -162,18 +175,19 @@ def _show(report: Report) -> None:
         display({"image/png": to_png(shown, report.marked)}, raw=True)
     if not report.passed and not report.is_unanswered:
         maze = None if report.maze is None else str(report.maze)
-        display(note(mistake=report.mistake, maze=maze, message=report.message), raw=True)
+        display(note(**MistakeNote(report.mistake, maze, report.message)._asdict()), raw=True)
 
 
 def _share(report: Report) -> float:
-    """All for a pass. Otherwise up to three quarters, by the kinds of maze that went right."""
+    """All for a pass. Otherwise a part, by the kinds of case that went right."""
     if report.passed:
         return 1.0
     if report.mistake in _SLIPS:
-        return 0.5
+        return SHARE_FOR_A_SLIP
     if not any(is_right for kind, is_right in report.results.items() if kind not in _EASY):
         return 0.0
-    most = 0.25 if report.results.get("depth first") is False else 0.75
+    is_depth_first = report.results.get("depth first", True)
+    most = MAX_PARTIAL_SHARE if is_depth_first else MAX_SHARE_IF_NOT_DEPTH_FIRST
     return most * sum(report.results.values()) / len(report.results)
 
 

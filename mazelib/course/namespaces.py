@@ -27,15 +27,15 @@ class Namespaces:
     def __init__(self, shell: Any, reserved: set[str]) -> None:
         self.shell, self.reserved = shell, reserved
         self.student, self.copy = shell.user_module, ModuleType("__main__")
-        self.taken: set[str] = set()
-        self.ours = self._reserved_values()
+        self.taken: set[str] = set()  # the reserved names that the student has assigned
+        self.ours = self._reserved_values()  # what the instructor's cells last left in them
 
     def begin(self) -> None:
         """Switch to the copy, if the student has taken a reserved name."""
         theirs, copy = vars(self.student), vars(self.copy)
-        self.taken |= {
-            name for name in self.reserved if theirs.get(name) is not self.ours.get(name)
-        }
+        for name in self.reserved:
+            if theirs.get(name) is not self.ours.get(name):
+                self.taken.add(name)
         if not self.taken:
             return
         for name, value in self.ours.items():
@@ -48,7 +48,9 @@ class Namespaces:
     def end(self, is_test: bool) -> None:
         """Switch back, and hand the student what the cell made. A test overwrites nothing taken."""
         before, self.ours = self.ours, self._reserved_values()
-        for name, value in vars(self.copy).items() if self.taken else ():
+        if not self.taken:
+            return
+        for name, value in vars(self.copy).items():
             is_given = not is_test and value is not before.get(name)
             if name not in self.taken or is_given:
                 vars(self.student)[name] = value

@@ -1,4 +1,4 @@
-"""A different maze for each student, all equally hard. The numbers here must never change."""
+"""A different maze for each student, all equally hard."""
 
 from itertools import count
 from unicodedata import normalize
@@ -10,6 +10,10 @@ from ..trace import Trace
 from ..trace.carving import carve, generate
 from ..trace.solving import solve
 
+# These numbers and the sizes below must never change, or every student's maze would.
+STEPS, POPS, BACKTRACKS = 59, 16, 4  # of a depth-first search of a student's maze
+DIG_BACKTRACKS = 5
+
 
 def student_maze(student_id: str | int, key: str) -> Maze:
     """A student's own maze, the same on every machine. DFS takes 59 steps on it, 16 of them pops.
@@ -18,7 +22,7 @@ def student_maze(student_id: str | int, key: str) -> Maze:
     True
     """
     tries = (generate(13, 13, "wilson", _seed(student_id, key, n)) for n in count())
-    return next(maze for maze in tries if _effort(solve(maze)) == (59, 16, 4))
+    return next(maze for maze in tries if _is_standard(solve(maze)))
 
 
 def student_dig(student_id: str | int, key: str) -> Trace:
@@ -28,7 +32,7 @@ def student_dig(student_id: str | int, key: str) -> Trace:
     84
     """
     tries = (carve(13, 15, "dfs", _seed(student_id, key, n)) for n in count())
-    return next(trace for trace in tries if _effort(trace)[2] == 5)
+    return next(trace for trace in tries if len(trace.jumps["backtrack"]) == DIG_BACKTRACKS)
 
 
 def plain_id(student_id: str | int) -> str:
@@ -44,7 +48,6 @@ def _seed(student_id: str | int, key: str, attempt: int) -> str:
     return f"{key}\n{plain_id(student_id)}\n{attempt}"
 
 
-def _effort(trace: Trace) -> tuple[int, int, int]:
-    """The steps, the pops, and the runs of pops."""
-    pops = trace.dead_end_flags.astype(int)
-    return len(trace), int(pops.sum()), int((np.diff(pops) == 1).sum())
+def _is_standard(search: Trace) -> bool:
+    pops, backtracks = search.dead_end_flags.sum(), len(search.jumps["backtrack"])
+    return len(search) == STEPS and pops == POPS and backtracks == BACKTRACKS

@@ -8,7 +8,8 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.utils import is_locked, rmtree
 
-from .results import has_run, label, read_notebook, why_not_graded
+from .notebooks import grade_id, has_run, read_notebook
+from .scores import why_not_graded
 
 
 class Regrader(NotebookExporter):
@@ -43,11 +44,8 @@ class Regrader(NotebookExporter):
         for notebook in submission.notebooks:
             graded = read_notebook(folder / f"{notebook.name}.ipynb")
             for grade in notebook.grades:
-                if (
-                    has_run(graded)
-                    and not grade.needs_manual_grade
-                    and grade.manual_score is not None
-                ):
+                is_marked = grade.manual_score is not None and not grade.needs_manual_grade
+                if is_marked and has_run(graded):
                     self._marked[grade.id] = _marked_text(graded, grade.name)
         if folder.exists() and why_not_graded(root, submission):
             rmtree(folder)
@@ -58,6 +56,6 @@ class Regrader(NotebookExporter):
 
 def _marked_text(notebook: Any, name: str) -> list[str]:
     """What a mark is for: a written answer, or for a test all that the student wrote."""
-    theirs = [cell for cell in notebook.cells if not is_locked(cell)]
-    answer = [cell for cell in theirs if label(cell) == name]
-    return [cell.source for cell in answer or theirs]
+    students_cells = [cell for cell in notebook.cells if not is_locked(cell)]
+    answer = [cell for cell in students_cells if grade_id(cell) == name]
+    return [cell.source for cell in answer or students_cells]

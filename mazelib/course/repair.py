@@ -1,6 +1,6 @@
 """Put a submitted notebook back into the shape of the release, and note what had changed.
 
-Students copy, split, delete and retype cells, and some editors drop nbgrader's labels.
+Students copy, split, delete and retype cells, and some editors drop nbgrader's metadata.
 """
 
 from collections import defaultdict
@@ -10,10 +10,10 @@ from typing import Any
 
 import nbformat
 from nbgrader.preprocessors import NbGraderPreprocessor
-from nbgrader.utils import is_grade, is_locked, is_solution
+from nbgrader.utils import is_grade, is_solution
 
 from .folder import open_course
-from .results import fingerprint, label
+from .notebooks import fingerprint, first_line, grade_id, is_locked_code
 from .syntax import statements
 
 
@@ -24,68 +24,71 @@ class RepairCells(NbGraderPreprocessor):  # type: ignore[misc]
         place, course = resources["nbgrader"], open_course(Path())
         name = f"{place['notebook']}.ipynb"
         release = nbformat.read(course.released(place["assignment"])[0].with_name(name), 4)
-        release.cells, looks = repair(nb.cells, release.cells)
+        release.cells, warnings = repair(nb.cells, release.cells)
         release.metadata["mazelib"] = {
             "fingerprint": fingerprint(Path(resources["metadata"]["path"], name).read_bytes()),
             "format": course.format,
-            "looks": looks,
+            "looks": warnings,
         }
         return release, resources
 
 
 def repair(submitted: list[Any], released: list[Any]) -> tuple[list[Any], list[str]]:
-    """The student's cells with each labelled cell there exactly once, and notes on the changes."""
-    models = {label(cell): cell for cell in released if label(cell)}
-    cells = [_unlabelled(cell) for cell in submitted]
-    looks, versions = [], defaultdict(list)
+    """The student's cells with each released cell there exactly once, and a warning per change."""
+    models = {grade_id(cell): cell for cell in released if grade_id(cell)}
+    cells = [_without_metadata(cell) for cell in submitted]
+    warnings, versions = [], defaultdict(list)
     for original, cell in zip(submitted, cells):
-        if label(original) in models:
-            versions[label(original)].append(cell)
-            if _is_edited_test(original, models[label(original)]):
-                looks.append(f"The student's changes to the cell {label(original)} were left out.")
+        if grade_id(original) in models:
+            versions[grade_id(original)].append(cell)
+            if _is_edited_test(original, models[grade_id(original)]):
+                warnings.append(
+                    f"The student's changes to the cell {grade_id(original)} were left out."
+                )
     if _recognize(submitted, cells, models, versions):
-        looks.append("Some cells had lost their metadata, and were recognized by their text.")
-    if not any(_first_line(cell) == _first_line(released[0]) for cell in cells):
-        looks.append("The notebook lacks the assignment's title, and may be another notebook.")
+        warnings.append("Some cells had lost their metadata, and were recognized by their text.")
+    if not any(first_line(cell) == first_line(released[0]) for cell in cells):
+        warnings.append("The notebook lacks the assignment's title, and may be another notebook.")
 
     for name, model in models.items():
         if len(versions[name]) > 1:
-            looks.append(f"The cell {name} was copied or split.")
+            warnings.append(f"The cell {name} was copied or split.")
         if versions[name]:
             _merge(versions[name], model, cells)
         elif is_solution(model) or model.cell_type == "code":
-            looks.append(f"The cell {name} was deleted, and has been put back.")
+            warnings.append(f"The cell {name} was deleted, and has been put back.")
     _restore_missing(cells, models)
     for index, cell in enumerate(cells):
-        if _is_written(cell) and cell.source.strip() in ("", models[label(cell)].source):
-            cell.source = _prose_around(cells, index) or models[label(cell)].source
-            if cell.source != models[label(cell)].source:
-                looks.append(f"The answer to {label(cell)} was taken from a cell beside it.")
-    return cells, looks
+        if _is_written(cell) and cell.source.strip() in ("", models[grade_id(cell)].source):
+            cell.source = _prose_around(cells, index) or models[grade_id(cell)].source
+            if cell.source != models[grade_id(cell)].source:
+                warnings.append(f"The answer to {grade_id(cell)} was taken from a cell beside it.")
+    return cells, warnings
 
 
 def _recognize(
     submitted: list[Any], cells: list[Any], models: dict[str, Any], versions: dict[str, list[Any]]
 ) -> bool:
-    """Find the cells that have lost their label, by their id or text. Were there any?"""
-    free = [(one.get("id"), cell) for one, cell in zip(submitted, cells) if not label(one)]
-    count = len(free)
-    for name, model in models.items():
-        for cell_id, cell in free if not versions[name] else ():
-            if is_locked(model) and model.cell_type == "code":  # grading will overwrite it
+    """Find the cells that have lost their metadata, by their id or text. Were there any?"""
+    free = [(one.get("id"), cell) for one, cell in zip(submitted, cells) if not grade_id(one)]
+    lost = [name for name in models if not versions[name]]
+    for name in lost:
+        model = models[name]
+        for cell_id, cell in free:
+            if is_locked_code(model):  # grading will overwrite it, so it must hold nothing else
                 is_same = cell.source.strip() == model.source.strip()
             else:
                 has_same_id = cell_id == model.get("id") and cell.cell_type == model.cell_type
-                is_same = _first_line(cell) == _first_line(model) or has_same_id
+                is_same = first_line(cell) == first_line(model) or has_same_id
             if is_same:
                 versions[name].append(cell)
                 free.remove((cell_id, cell))
                 break
-    return len(free) < count
+    return any(versions[name] for name in lost)
 
 
 def _merge(versions: list[Any], model: Any, cells: list[Any]) -> None:
-    """Give one version the model's label. The others stay as the student's own cells."""
+    """Give one version the model's metadata. The others stay as the student's own cells."""
     changed = [cell for cell in versions if cell.source.strip() != model.source.strip()]
     chosen = versions[-1] if is_grade(model) else versions[0]
     if is_solution(model):
@@ -105,27 +108,27 @@ def _restore_missing(cells: list[Any], models: dict[str, Any]) -> None:
     """Put each missing cell after the one before it, but a test after the student's cells too."""
     position = 0
     for name, model in models.items():
-        labels = [label(cell) for cell in cells]
-        if name in labels:
-            position = labels.index(name) + 1
+        grade_ids = [grade_id(cell) for cell in cells]
+        if name in grade_ids:
+            position = grade_ids.index(name) + 1
             continue
-        while is_grade(model) and position < len(cells) and not labels[position]:
+        while is_grade(model) and position < len(cells) and not grade_ids[position]:
             position += 1
         cells.insert(position, deepcopy(model))
         position += 1
 
 
 def _prose_around(cells: list[Any], index: int) -> str:
-    """The text that the student has typed between a cell's two labelled neighbors."""
-    labelled = [number for number, cell in enumerate(cells) if label(cell)]
-    first = max((number for number in labelled if number < index), default=-1) + 1
-    end = min((number for number in labelled if number > index), default=len(cells))
+    """The text that the student has typed between a cell's two released neighbors."""
+    released = [number for number, cell in enumerate(cells) if grade_id(cell)]
+    first = max((number for number in released if number < index), default=-1) + 1
+    end = min((number for number in released if number > index), default=len(cells))
     nearby = cells[first:index] + cells[index + 1 : end]
     prose = [cell for cell in nearby if cell.cell_type != "code" or not statements(cell.source)]
     return "\n\n".join(cell.source for cell in prose).strip()
 
 
-def _unlabelled(cell: Any) -> Any:
+def _without_metadata(cell: Any) -> Any:
     if cell.cell_type == "code":
         return nbformat.v4.new_code_cell(cell.source)
     return nbformat.v4.new_markdown_cell(cell.source, attachments=cell.get("attachments", {}))
@@ -134,13 +137,8 @@ def _unlabelled(cell: Any) -> Any:
 def _is_edited_test(cell: Any, model: Any) -> bool:
     """Some editors ignore a cell's lock. The checksum tells an edit from an earlier release."""
     is_same_release = cell.metadata.nbgrader.get("checksum") == model.metadata.nbgrader.checksum
-    is_test = is_locked(model) and model.cell_type == "code"
-    return is_test and is_same_release and cell.source.strip() != model.source.strip()
+    return is_locked_code(model) and is_same_release and cell.source.strip() != model.source.strip()
 
 
 def _is_written(cell: Any) -> bool:
     return is_solution(cell) and cell.cell_type == "markdown"
-
-
-def _first_line(cell: Any) -> str:
-    return cell.source.strip().split("\n")[0]

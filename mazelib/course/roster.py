@@ -10,7 +10,9 @@ from .tables import ID_HEADINGS, Row, Table, read_table
 
 MAX_STUDENTS = 5000
 NAME_HEADINGS = ["name", "fullname", "student", "studentname", "姓名", "firstname", "givenname"]
+FIRST_NAME_HEADINGS = ["firstname", "givenname", "name"]
 SURNAME_HEADINGS = ["lastname", "surname", "familyname"]
+_WORKSHEET_NAME_COLUMN = 1  # in every language
 _CANVAS_TEST_STUDENT = {"Student, Test", "Test Student"}
 
 
@@ -18,9 +20,9 @@ class Student(NamedTuple):
     """One person on a roster."""
 
     id: str
-    name: str
+    name: str = ""
     email: str = ""
-    site_number: str = ""  # from a Moodle worksheet, where it tells namesakes apart
+    site_number: str = ""  # what Canvas or Moodle calls them in one assignment's download
 
 
 def read_roster(path: PathLike) -> list[Student]:
@@ -49,27 +51,27 @@ def read_roster(path: PathLike) -> list[Student]:
 
 def students_of(table: Table) -> list[tuple[Row, Student]]:
     """Each row that stands for a student, and what it says about them."""
-    is_canvas, is_worksheet = table.is_canvas, table.is_worksheet
     id_column, email_column = table.column(*ID_HEADINGS), table.email_column
-    names = [table.column(*NAME_HEADINGS), table.column(*SURNAME_HEADINGS)]
-    if is_worksheet:  # in another language, its first column may be headed ID
+    name_columns = [table.column(*FIRST_NAME_HEADINGS), table.column(*SURNAME_HEADINGS)]
+    if None in name_columns:
+        name_columns = [table.column(*NAME_HEADINGS, *SURNAME_HEADINGS)]
+    if table.is_worksheet:  # in another language, its first column may be headed ID
         id_column = table.column("idnumber", "username")
-        names = [1] if names[0] is None else names
+        if name_columns == [None] and email_column != _WORKSHEET_NAME_COLUMN:
+            name_columns = [_WORKSHEET_NAME_COLUMN]
     is_id_optional = id_column in (None, table.column("idnumber"))  # as Moodle's is
     found = []
     for row in table.rows:
-        name = " ".join(filter(None, map(row.get, names))).replace("\xa0", " ")
+        name = " ".join(map(row.get, name_columns)).replace("\xa0", " ").strip()
         student_id = re.sub(r"^(\d+)\.0$", r"\1", row.get(id_column))  # as pandas writes 12
-        student = Student(student_id, name, row.get(email_column))
-        if is_canvas and not student.id and name in ("", "Points Possible"):
+        if table.is_canvas and not student_id and name in ("", "Points Possible"):
             continue
-        if (is_canvas and name in _CANVAS_TEST_STUDENT) or row.fields == table.headings:
+        if (table.is_canvas and name in _CANVAS_TEST_STUDENT) or row.fields == table.headings:
             continue
-        if is_id_optional and not student.id:
-            student = student._replace(id=student.email)
-        if is_worksheet:
-            student = student._replace(site_number=table.participant(row))
-        found.append((row, student))
+        if is_id_optional and not student_id:
+            student_id = row.get(email_column)
+        number = table.participant(row) if table.is_worksheet else ""
+        found.append((row, Student(student_id, name, row.get(email_column), number)))
     return found
 
 
@@ -79,9 +81,9 @@ def enroll(gradebook: Any, students: list[Student]) -> None:
     known |= {plain_id(one.id): one for one in gradebook.students}
     for student in students:
         if same := known.get(plain_id(student.id)) or known.get(plain_id(student.email)):
-            student = student._replace(id=same.id, name=student.name or full_name(same))
+            student = student._replace(id=same.id, name=student.name or from_gradebook(same).name)
         # Formgrader shows "last, first". A first name that followed a comma keeps its space, from
-        # which `full_name` knows to write the name in that order again.
+        # which `from_gradebook` knows to write the name in that order again.
         name = student.name or student.id
         if ", " in name:
             last, _, first = name.partition(",")
@@ -92,7 +94,8 @@ def enroll(gradebook: Any, students: list[Student]) -> None:
         gradebook.update_or_create_student(student.id, first_name=first, last_name=last, **given)
 
 
-def full_name(student: Any) -> str:
-    """The name of a student in the gradebook, as the roster gave it."""
-    first, last = student.first_name or "", student.last_name or ""
-    return f"{last},{first}" if first.startswith(" ") else f"{first} {last}".strip()
+def from_gradebook(entry: Any) -> Student:
+    """A student of nbgrader's gradebook, with the name as the roster gave it."""
+    first, last = entry.first_name or "", entry.last_name or ""
+    name = f"{last},{first}" if first.startswith(" ") else f"{first} {last}".strip()
+    return Student(entry.id, name, entry.email or "")

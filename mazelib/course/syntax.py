@@ -5,6 +5,7 @@ import symtable
 
 from IPython.core.inputtransformer2 import TransformerManager
 
+_DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 _HARMLESS_CALLS = {"set", "list", "dict", "tuple", "range", "len", "deque", "namedtuple", "Stack"}
 
 
@@ -41,24 +42,24 @@ def definitions(source: str) -> str:
     """The imports, functions and classes, and the assignments that run none of them."""
     kept = []
     for statement in statements(source):
-        if isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef) or (
-            isinstance(statement, ast.Assign | ast.AnnAssign) and not _calls(statement)
-        ):
+        is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
+        if isinstance(statement, _DEFINITIONS) or (is_assignment and not _calls(statement)):
             kept.append(ast.unparse(statement))
     return "\n".join(kept)
 
 
-def computing_line(source: str) -> str | None:
+def computing_line(cells: list[str]) -> str | None:
     """The first statement that calls something or reads a name from another cell.
 
-    >>> computing_line("top = (1, 2)\\nall = [top]"), computing_line("top = run[3]")
-    (None, 'top = run[3]')
+    >>> computing_line(["top = (1, 2)\\nall = [top]", "top = run[3]"])
+    'top = run[3]'
     """
-    plain = {symbol.get_name() for symbol in symbols(source)} | _HARMLESS_CALLS | {"print", "ml"}
-    for statement in statements(source):
-        names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
-        if _calls(statement) - {"print"} or names - plain:
-            return ast.unparse(statement).split("\n")[0]
+    for source in cells:
+        own = {symbol.get_name() for symbol in symbols(source)}
+        for statement in statements(source):
+            names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+            if _calls(statement) - {"print"} or names - own - _HARMLESS_CALLS - {"print", "ml"}:
+                return ast.unparse(statement).split("\n")[0]
     return None
 
 

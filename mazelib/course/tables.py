@@ -16,16 +16,9 @@ from .personal import plain_id
 
 MAX_BYTES = 10_000_000
 MAX_TITLE_ROWS = 20
-ID_HEADINGS = [
-    "id",
-    "studentid",
-    "studentnumber",
-    "username",
-    "idnumber",
-    "userid",
-    "login",
-    "学号",
-]
+DELIMITERS = ",;\t|"
+ID_HEADINGS = ["id", "studentid", "studentnumber", "username", "idnumber", "userid", "login"]
+ID_HEADINGS += ["学号"]
 EMAIL_HEADINGS = ["emailaddress", "email"]
 _PARTICIPANT = re.compile(r"(?:\D{8,}|[^ -~]+ ?)(\d+)")
 _MAXIMUM_GRADE = re.compile(r"\d+[.,]\d\d")  # as a worksheet writes it in every row
@@ -45,6 +38,11 @@ class Row:
             return ""
         return self.fields[column].strip()
 
+    def set(self, column: int, text: str) -> None:
+        """Change a field, also in a row that was saved without its empty last fields."""
+        self.fields += [""] * (column + 1 - len(self.fields))
+        self.fields[column] = text
+
 
 @dataclass
 class Table:
@@ -60,7 +58,11 @@ class Table:
 
     @cached_property
     def _columns(self) -> dict[str, int]:
-        return {letters(text): number for number, text in reversed(list(enumerate(self.headings)))}
+        columns: dict[str, int] = {}
+        for number, text in enumerate(self.headings):
+            if not set(text.strip()) & set(DELIMITERS):  # "Student;ID" is two headings, not one
+                columns.setdefault(alphanumeric(text), number)
+        return columns
 
     def participant(self, row: Row) -> str:
         """The number in a worksheet's "Participant 77", in any language, or else nothing."""
@@ -83,9 +85,10 @@ class Table:
     @property
     def email_column(self) -> int | None:
         """The column of email addresses, by its heading or, in a worksheet, its first value."""
-        if self.is_worksheet:
+        column = self.column(*EMAIL_HEADINGS)
+        if column is None and self.is_worksheet:
             return next((n for n, text in enumerate(self.rows[0].fields) if "@" in text), None)
-        return self.column(*EMAIL_HEADINGS)
+        return column
 
 
 def read_table(path: PathLike, trim: bool = False) -> Table:
@@ -95,28 +98,29 @@ def read_table(path: PathLike, trim: bool = False) -> Table:
     if len(data) > MAX_BYTES:
         raise MazeError(f"{path} is too large for a class. The limit is {MAX_BYTES // 10**6} MB.")
     text = decode(data)
-    for delimiter in ",;\t|":
-        top = list(islice(_rows(path, text, delimiter, strict=False), MAX_TITLE_ROWS))
+    for delimiter in DELIMITERS:
+        top = list(islice(_rows(path, text, delimiter, strict=False, trim=trim), MAX_TITLE_ROWS))
         for heading, first in pairwise([*top, Row(0, [])]):
             table = Table(heading.fields, [first], delimiter)
             if table.column(*ID_HEADINGS, *EMAIL_HEADINGS) is not None or table.is_worksheet:
-                rows = _rows(path, text, delimiter, strict=True, skipinitialspace=trim)
+                rows = _rows(path, text, delimiter, strict=True, trim=trim)
                 table.rows = [row for row in rows if row.line > heading.line]
                 return table
     raise MazeError(f"{path} has no column headed id or email. Save it as CSV, with such headings.")
 
 
-def letters(text: str) -> str:
+def alphanumeric(text: str) -> str:
     """Only the letters and digits of a text, in lower case.
 
-    >>> letters("Zoë O'Neil")
+    >>> alphanumeric("Zoë O'Neil")
     'zoëoneil'
     """
     return re.sub(r"[\W_]", "", plain_id(text))
 
 
-def _rows(path: PathLike, text: str, delimiter: str, **options: bool) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, **options)  # type: ignore[arg-type]
+def _rows(path: PathLike, text: str, delimiter: str, strict: bool, trim: bool) -> Iterator[Row]:
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=trim)
     line = 1
     try:
         for fields in reader:
@@ -124,7 +128,6 @@ def _rows(path: PathLike, text: str, delimiter: str, **options: bool) -> Iterato
                 yield Row(line, fields)
             line = reader.line_num + 1
     except csv.Error:
-        if options["strict"]:
-            raise MazeError(
-                f"{path}, line {line}: a quote is not closed, or has text after it."
-            ) from None
+        if strict:
+            problem = "a quote is not closed, or has text after it"
+            raise MazeError(f"{path}, line {line}: {problem}.") from None

@@ -16,14 +16,15 @@ from ..formats.files import write_text
 from ..maze import MazeError
 from .folder import FORMAT, SAMPLE_KEY, TEMPLATES, Course, stock_assignments
 from .grading import LOG, convert
-from .results import fingerprint, label
+from .notebooks import fingerprint, grade_id
 from .roster import Student, enroll
 from .syntax import symbols
 
+_FINGERPRINT_LENGTH = 12  # in format1_cells.json
 _BACKED_UP = ["source", "release", "gradebook.db", "nbgrader_config.py", "course.json"]
 
 
-def upgrade(course: Course) -> list[str]:
+def upgrade_course(course: Course) -> list[str]:
     """Upgrade the course, which is safe to do again. Give a few lines on what was done."""
     config = _new_config((course.folder / "nbgrader_config.py").read_text("utf-8"))
     backup = course.folder / "backups" / datetime.now().strftime("%Y-%m-%d-%H%M%S-%f")
@@ -35,7 +36,7 @@ def upgrade(course: Course) -> list[str]:
     write_text(course.folder / "nbgrader_config.py", config)
     with course.gradebook() as gradebook:
         # Enrolling again splits a name into the two parts that Formgrader shows.
-        enroll(gradebook, [Student(one.id, "") for one in gradebook.students if not one.first_name])
+        enroll(gradebook, [Student(one.id) for one in gradebook.students if not one.first_name])
     for stock in stock_assignments():
         path = course.folder / "source" / stock.stem / stock.name
         if not path.is_file():
@@ -70,8 +71,8 @@ def _new_config(text: str) -> str:
     is_edited = any(ast.unparse(statement) not in ours for statement in statements)
     for statement in statements:
         code = ast.unparse(statement)
-        # Their own settings may need the old file's imports.
-        if code in ours and (code.startswith("c") or not is_edited):
+        is_setting = code.startswith(("c.", "c = "))
+        if code in ours and (is_setting or not is_edited):  # their settings may need our imports
             for number in range(statement.lineno, (statement.end_lineno or 0) + 1):
                 lines.pop(number, None)
     our_comments = {line for line in old.split("\n") if line.startswith("#")}
@@ -84,39 +85,38 @@ def _update_source(path: Path, stock: Path, key: str) -> list[str]:
     """Replace the cells that are still as first released. A question's code changes as a whole."""
     notebook = nbformat.read(path, 4)
     new_cells = nbformat.reads(stock.read_text("utf-8").replace(SAMPLE_KEY, key), 4).cells
-    new = {label(cell): cell for cell in new_cells}
+    new = {grade_id(cell): cell for cell in new_cells}
     old = json.loads((TEMPLATES / "format1_cells.json").read_bytes())[stock.stem]
 
     def is_edited_cell(cell: Any) -> bool:
         text = re.sub(rf'(?<=KEY = "){re.escape(key)}', SAMPLE_KEY, cell.source.strip())
-        if label(cell) in new and cell.source == new[label(cell)].source:
+        if grade_id(cell) in new and cell.source == new[grade_id(cell)].source:
             return False
-        return fingerprint(text.encode())[:12] != old.get(label(cell))
+        return fingerprint(text.encode())[:_FINGERPRINT_LENGTH] != old.get(grade_id(cell))
 
     edited = [cell for cell in notebook.cells if is_edited_cell(cell)]
     their_code = [cell for cell in edited if cell.cell_type == "code"]
     their_words = set(re.findall(r"\w+", " ".join(cell.source for cell in their_code)))
-    kept = {_question(cell) for cell in their_code if label(cell) in new}
+    kept = {_question(cell) for cell in their_code if grade_id(cell) in new}
     for cell in notebook.cells:  # their code may call what an old test cell defines
         if cell.cell_type == "code" and not cell.metadata.get("nbgrader", {}).get("solution"):
             defined = {one.get_name() for one in symbols(cell.source) if one.is_namespace()}
-            if defined & their_words and label(cell) in new:
+            if defined & their_words and grade_id(cell) in new:
                 kept.add(_question(cell))
     for cell in notebook.cells:
-        model = new.get(label(cell))
+        model = new.get(grade_id(cell))
         if model is None or model.source in cell.source:
             continue
-        if label(cell) == "setup":  # it holds the tests, so their own lines go below ours
+        if grade_id(cell) == "setup":  # it holds the tests, so their own lines go below ours
             cell.source = f"{model.source}\n\n{cell.source}" if cell in edited else model.source
             cell.metadata = model.metadata
         elif cell not in edited and _question(cell) not in kept:
             cell.source = model.source
     write_text(path, nbformat.writes(notebook) + "\n")
-    names = sorted((kept | set(map(label, edited))) & (new.keys() | kept))
-    if names:
+    if names := sorted(kept | {grade_id(cell) for cell in edited if grade_id(cell) in new}):
         return [f"Repaired {stock.stem}, but left what you edited: {', '.join(names)}."]
     return [f"Repaired {stock.stem}."]
 
 
 def _question(cell: Any) -> str:
-    return label(cell).split("_")[0]
+    return grade_id(cell).split("_")[0]

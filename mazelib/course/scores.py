@@ -1,0 +1,145 @@
+"""Work out each student's result, from nbgrader's gradebook and the graded notebooks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from nbgrader.api import Gradebook
+from nbgrader.utils import is_grade, is_locked
+
+from .collect import read_receipts
+from .marks import NOTE, MistakeNote
+from .notebooks import fingerprint, grade_id, has_run, read_notebook
+from .roster import Student, from_gradebook
+from .syntax import computing_line
+
+_CUT_CELL = "# Grading left out what this cell ran"  # how format 1 marked a runaway cell
+_PLAIN_FAILURES = {"AssertionError", "NotImplementedError", "RuntimeError"}
+
+
+class Status(StrEnum):
+    """How far a student's work has come."""
+
+    NOT_HANDED_IN = "not handed in"
+    NOT_GRADED = "not graded"
+    GRADED = "graded"
+
+
+@dataclass
+class Result:
+    """One student on one assignment. Without a graded submission there is no score, not a 0."""
+
+    student: Student
+    assignment: str
+    max_score: float
+    status: Status = Status.NOT_HANDED_IN
+    score: float | None = None
+    needs_hand_mark: bool = False
+    warnings: list[str] = field(default_factory=list)  # why the instructor should look at it
+    mistakes: dict[str, MistakeNote] = field(default_factory=dict)  # by the mistake's name
+
+
+def all_results(folder: Path, gradebook: Gradebook) -> list[Result]:
+    """The results of every assignment, in the order of their names."""
+    names = sorted(assignment.name for assignment in gradebook.assignments)
+    return [result for name in names for result in assignment_results(folder, gradebook, name)]
+
+
+def assignment_results(folder: Path, gradebook: Gradebook, name: str) -> Iterator[Result]:
+    """A result for everyone who is in the gradebook or has handed something in."""
+    assignment = gradebook.find_assignment(name)
+    students = {entry.id: from_gradebook(entry) for entry in gradebook.students}
+    handed_in = {path.parent.name for path in folder.glob(f"submitted/*/{name}")}
+    submissions = {submission.student_id: submission for submission in assignment.submissions}
+    receipts = read_receipts(folder, name)
+    for student in sorted(students.keys() | handed_in):
+        result = Result(students.get(student, Student(student)), name, assignment.max_score)
+        if receipt := receipts.get(student):
+            result.student = result.student._replace(site_number=receipt.number)
+            result.warnings += receipt.looks
+        submission = submissions.get(student)
+        reason = why_not_graded(folder, submission) if submission else "Grading has not run."
+        if reason is None:
+            _add_marks(result, submission, folder / "autograded" / student / name)
+        elif student in handed_in:
+            result.status = Status.NOT_GRADED
+            result.warnings.append(_file_problem(folder, assignment, student) or reason)
+        yield result
+
+
+def why_not_graded(folder: Path, submission: Any) -> str | None:
+    """None if the marks in the gradebook are for the work and the tests as they are now."""
+    for notebook in submission.assignment.notebooks:
+        path = Path(submission.student_id, submission.name, f"{notebook.name}.ipynb")
+        graded, handed_in = read_notebook(folder / "autograded" / path), folder / "submitted" / path
+        if not has_run(graded):
+            return "Grading has not run to its end."
+        if handed_in.is_file() and not _is_same_work(handed_in, graded):
+            return "The notebook has changed since it was graded."
+        if graded.metadata.get("mazelib", {}).get("format", 1) > 1:  # an upgrade changes no mark
+            tests = [one for one in notebook.source_cells if one.locked and one.cell_type == "code"]
+            ran = {cell.metadata.nbgrader.checksum for cell in graded.cells if grade_id(cell)}
+            if any(test.checksum not in ran for test in tests):
+                return "The tests have changed since it was graded."
+    return None
+
+
+def _is_same_work(handed_in: Path, graded: Any) -> bool:
+    if "mazelib" in graded.metadata:
+        return graded.metadata.mazelib.fingerprint == fingerprint(handed_in.read_bytes())
+    if (notebook := read_notebook(handed_in)) is None:  # a format 1 course keeps no fingerprint
+        return False
+    now = [cell.source for cell in notebook.cells if not is_locked(cell)]
+    then = [cell.source for cell in graded.cells if not is_locked(cell)]
+    return len(now) == len(then) and all(
+        new == old or old.startswith(_CUT_CELL) for new, old in zip(now, then)
+    )
+
+
+def _file_problem(folder: Path, assignment: Any, student: str) -> str | None:
+    for notebook in assignment.notebooks:
+        path = folder / "submitted" / student / assignment.name / f"{notebook.name}.ipynb"
+        if not path.is_file():
+            return f"No notebook named {path.name} was handed in."
+        if read_notebook(path) is None:
+            return f"{path.name} is damaged, or is not a notebook."
+    return None
+
+
+def _add_marks(result: Result, submission: Any, graded: Path) -> None:
+    result.status = Status.GRADED
+    result.score = round(max(0.0, submission.score - submission.late_submission_penalty), 2)
+    result.needs_hand_mark = bool(submission.needs_manual_grade)
+    for notebook in submission.notebooks:
+        _add_notes(result, read_notebook(graded / f"{notebook.name}.ipynb"))
+        for grade in notebook.grades:
+            if grade.needs_manual_grade and grade.manual_score is not None:
+                result.warnings.append(f"The hand mark for {grade.name} is for an earlier version.")
+    if "other" in result.mistakes:
+        result.warnings.append("Some code is wrong in a way that the check cannot name.")
+
+
+def _add_notes(result: Result, notebook: Any) -> None:
+    """Add what repairing and running the notebook left in it. A warning is stored as a "look"."""
+    warn = result.warnings.append
+    result.warnings.extend(notebook.metadata.get("mazelib", {}).get("looks", []))
+    answer: list[str] = []  # the student's cells of code since the last locked cell
+    for number, cell in enumerate(notebook.cells, 1):
+        if cell.source.startswith(_CUT_CELL):
+            warn(f"Cell {number} ran away, and was graded on its definitions alone.")
+        for output in cell.get("outputs", ()):
+            note = output.get("data", {}).get(NOTE, {})
+            if "mistake" in note:
+                result.mistakes.setdefault(note["mistake"], MistakeNote(**note))
+            if "look" in note:
+                warn(note["look"])
+            if is_grade(cell) and "ename" in output and output.ename not in _PLAIN_FAILURES:
+                warn(f"{grade_id(cell)} raised {output.ename}: {output.evalue:.100}.")
+        if is_locked(cell):
+            if "for_trace(" in cell.source and (line := computing_line(answer)):
+                warn(f"The hand trace runs code: {line:.100}")
+            answer = []
+        elif cell.cell_type == "code":
+            answer.append(cell.source)
