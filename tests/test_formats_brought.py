@@ -161,6 +161,13 @@ def test_any_symbol_can_be_the_wall(wall):
         ("Map 1\n#####\n#S.G#", "#####\n#S.G#"),
         ("#####\n#SXG#\n#####", "#####\n#S#G#\n#####"),
         ("##..\nS.##\n##G.", "##..\nS.##\n##G."),
+        ("#####,,\n#S G#,,\n#####,,", "#####\n#S.G#\n#####"),
+        (",S.#\n,#.G", "S.#\n#.G"),
+        ("0,0,1,\n1,0,0,", "S.#\n#.G"),
+        ("A,B,C\nS,X,\nG,X,", "S#.\nG#."),
+        ("[['S', '#', ' '], ['G', '#', ' ']]", "S#.\nG#."),
+        ("['S', '#', '.', 'G']", "S#.G"),
+        (" #####\n #S G#\n #####", "#####\n#S.G#\n#####"),
         ("2 3 1 3 2 1\n.#.\n...", ".#S\nG.."),
         ("┌──┬─┐\n│S │G│\n│    │\n└────┘", "######\n#S.#G#\n#....#\n######"),
     ],
@@ -181,6 +188,9 @@ def test_small_cases(text, expected):
         ("0 0 1\n1 0 0\n1 1 2", r"goal=\(2, 2\)"),
         ("wwq\nqwq\nqww", "wall='q' or wall='w'"),
         (",,\nS,X,G\n,X,", "margin"),
+        ("X,S,\nG,X,", "margin"),
+        ("A,B,C\n0,1,\n0,0,", "last column has a heading but no cells"),
+        (" # G\n #S \n #  ", "an open cell, or only indentation"),
         ("┌┬┬┐\n├┘┌┤\n└─┴┘", "no room between the walls"),
         (",0,1,2,3,4\n0", "Line 2 is shorter than the heading"),
         ("some words here\n" * 12_000, "too many rows"),
@@ -190,6 +200,12 @@ def test_small_cases(text, expected):
 def test_what_is_ambiguous_is_refused_with_its_cause(text, words):
     with pytest.raises(ml.MazeError, match=words):
         ml.parse(text)
+
+
+def test_a_size_line_says_whether_cells_are_doubled():
+    doubled = joined(rows(MAZES[0], ["##", ".."]))
+    assert ml.parse(f"5 7\n{doubled}") == MAZES[0]
+    assert ml.parse(f"5 14\n{doubled}") == ml.Maze(MAZES[0].grid.repeat(2, axis=1))
 
 
 def test_the_arguments_that_an_error_asks_for_settle_it():

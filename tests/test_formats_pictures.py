@@ -149,3 +149,17 @@ def test_a_drawn_route_is_not_taken_for_goals():
 def test_open_edges_and_wide_rooms_stay(name, scale):
     maze = ml.example(name)
     assert ml.parse(png(drawn(maze, scale, scale))) == ml.Maze(maze.grid)
+
+
+@pytest.mark.parametrize(
+    ("text", "scale"),
+    [
+        (".#.#", 6),
+        ("######## ....####", 6),
+        (".... .... ..#. .##. ....", 6),
+        ("... ... ... ... ... ... ... ... .#.", 1),
+    ],
+)
+def test_a_few_walls_are_not_taken_for_a_resized_maze_or_one_in_a_margin(text, scale):
+    maze = ml.Maze([[symbol == "#" for symbol in row] for row in text.split()])
+    assert ml.parse(png(drawn(maze, scale, scale))) == maze

@@ -1,36 +1,28 @@
 """Grids with one character for each cell: ours, CS50, Pacman, CS106B, Runestone and MovingAI."""
 
 import re
-import textwrap
+from os.path import commonprefix
 from unicodedata import east_asian_width
 
 from ..maze import Grid, MazeError, check_side, check_size
-from .legends import NUMBERS, PACMAN, PLAIN, RUNESTONE, Legend, choose_legend, is_wall, read_symbols
-from .lines import Hints, Line, refuse_gaps
+from .legends import Legend, choose_legend, is_wall, is_walled, read_symbols
+from .lines import MIN_WALLED_SIDE, Hints, Line, refuse_gaps
 
 MOVING_AI = Legend("a MovingAI map", ".GS", "@OTW")
 MIN_DOUBLED_WALLS = 12  # this many stretches of wall do not all come in pairs by chance
 _DOUBLED = re.compile(r"(?:(.)\1|[SAGEFB] | [SAGEFB])*", re.IGNORECASE)
 
 
-def read_characters(lines: list[Line], hints: Hints) -> Grid:
+def read_characters(lines: list[Line], hints: Hints, size: list[int]) -> Grid:
     """Read a grid of characters, whatever the spaces around and between its cells."""
     check_side(len(lines), "rows")
     check_side(max(len(line.text.strip()) // 2 for line in lines), "columns")  # even if spaced out
     legend = choose_legend(lines, hints.wall)
-    lines = _unspace(_trim(lines, legend), legend)
-    width = len(lines[0].text) if legend.name == RUNESTONE.name else _width(lines)
-    left = "".join(line.text[:1] for line in lines)
-    if not _has_spaces(lines, legend):
-        refuse_gaps(lines)
-    elif is_wall(left, legend.walls):  # only a row of spaces across the whole width is a corridor
-        refuse_gaps([line for line in lines if len(line.text) < width])
-    # An emoji is as wide as two spaces, so beside one the length of a line says nothing.
-    is_wide = east_asian_width(legend.walls[0]) == "W"
-    if legend.name == PLAIN.name or (_has_spaces(lines, legend) and not is_wide):
-        check_size(len(lines), width // 2)
-        lines = [line.with_text(line.text.rstrip().ljust(width)) for line in lines]
-    return read_symbols(_undouble(lines, legend), legend, hints)
+    lines = _fill_rows(_unspace(_trim(lines, legend), legend), legend)
+    has_stated_size = sorted(size) == sorted([len(lines), len(lines[0].text)])
+    if not has_stated_size and not legend.is_numeric:
+        lines = _undouble(lines, legend.walls)
+    return read_symbols(lines, legend, hints)
 
 
 def read_moving_ai(lines: list[Line], hints: Hints) -> Grid:
@@ -50,13 +42,9 @@ def read_moving_ai(lines: list[Line], hints: Hints) -> Grid:
     return read_symbols(rows, MOVING_AI.with_wall(hints.wall), hints)
 
 
-def _width(lines: list[Line]) -> int:
-    return max(len(line.text) for line in lines)
-
-
 def _has_spaces(lines: list[Line], legend: Legend) -> bool:
     """Is a space a cell here, rather than only room around the cells?"""
-    if " " not in legend.opens + legend.walls or legend.name == PACMAN.name:
+    if " " not in legend.opens + legend.walls or legend.is_always_walled:
         return False
     has_dots = any(symbol in line.text for line in lines for symbol in ".Oo□")
     return not has_dots or any(" " in line.text.strip() for line in lines)
@@ -64,61 +52,97 @@ def _has_spaces(lines: list[Line], legend: Legend) -> bool:
 
 def _trim(lines: list[Line], legend: Legend) -> list[Line]:
     """Cut off the spaces on either side that are not cells."""
-    texts = [line.text for line in lines]
-    spaces_are_cells = _has_spaces(lines, legend)
-    if not spaces_are_cells and len({len(text.strip()) for text in texts}) == 1:
+    if _has_spaces(lines, legend):
+        return _trim_outside_walls(lines, legend.walls)
+    if len({len(line.text.strip()) for line in lines}) == 1:
         return [line.with_text(line.text.strip()) for line in lines]
-
-    if lines[0].number == 1 and texts[1:] and texts[0][:1].strip():
-        indent, widest = _indent(texts[1:]), max(len(text.rstrip()) for text in texts[1:])
-        if len(indent) + len(texts[0].rstrip()) == widest:
-            texts[0] = indent + texts[0]  # it stood right after the quotes of a string
-    margin = len(_indent(texts))
-    left = "".join(text[margin] for text in texts if text.strip())
-    is_indented = not spaces_are_cells or is_wall(left, legend.walls)
-    texts = [text[margin:] if is_indented else line.text for text, line in zip(texts, lines)]
-    texts = [text.lstrip("\t") for text in texts]
-
-    width = max(len(text.rstrip()) for text in texts)
-    right = "".join(text[width - 1 : width] or " " for text in texts)
-    is_uneven = len(set(map(len, texts))) > 1
-    if not spaces_are_cells or (is_wall(right, legend.walls) and (is_indented or is_uneven)):
-        texts = [text.rstrip() or text[:width] for text in texts]
-    return [line.with_text(text) for line, text in zip(lines, texts)]
+    return [line.with_text(text.rstrip()) for line, text in zip(lines, _dedent(lines))]
 
 
-def _indent(texts: list[str]) -> str:
-    """The white space that all of these lines begin with."""
-    used = [text for text in texts if text.strip()] or [""]
-    return used[0].removesuffix(textwrap.dedent("\n".join(used)).partition("\n")[0])
+def _trim_outside_walls(lines: list[Line], walls: str) -> list[Line]:
+    """Where a space is an open cell, only a wall down the side shows where the maze ends."""
+    rows = _dedent(lines)
+    has_left_wall = is_wall("".join(row[0] for row in rows if row.strip()), walls)
+    has_one_space = lines[-1].text == " " + rows[-1] and not all(map(_is_spaced_out, rows))
+    if not has_left_wall:
+        rows = [line.text.lstrip("\t") for line in lines]
+    elif has_one_space and not all(is_wall(row.strip(), walls) for row in (rows[0], rows[-1])):
+        raise MazeError(
+            "The space at the start of each line may be an open cell, or only indentation. "
+            "Remove it, or write . in every open cell."
+        )
+    width = max(len(row.rstrip()) for row in rows)
+    has_right_wall = is_wall("".join(row.ljust(width)[width - 1] for row in rows), walls)
+    is_ragged = len({len(row) for row in rows}) > 1
+    if has_right_wall and (has_left_wall or is_ragged):
+        rows = [row.rstrip() or row[:width] for row in rows]
+    return [line.with_text(row) for line, row in zip(lines, rows)]
+
+
+def _dedent(lines: list[Line]) -> list[str]:
+    """The rows without the white space that they all begin with."""
+    rows = [line.text for line in lines]
+    if lines[0].number == 1 and len(rows) > 1 and not rows[0][:1].isspace():
+        first = _indent(rows[1:]) + rows[0]
+        if len(first.rstrip()) == max(len(row.rstrip()) for row in rows[1:]):
+            rows[0] = first  # it stood right after the quotes of a string
+    margin = len(_indent(rows))
+    return [row[margin:].lstrip("\t") for row in rows]
+
+
+def _indent(rows: list[str]) -> str:
+    return commonprefix([row.removesuffix(row.lstrip()) for row in rows if row.strip()])
+
+
+def _is_spaced_out(row: str) -> bool:
+    return not row[1::2].strip()
 
 
 def _unspace(lines: list[Line], legend: Legend) -> list[Line]:
     """Read `# . #` as three cells, where a space follows every cell of every row."""
-    unspaced = [line for line in lines if line.text[1::2].strip()]
-    cells = [line.with_text(line.text[::2]) for line in lines if not line.text[1::2].strip()]
-    if len(unspaced) == 1 and len(cells) > 2 and len(cells[0].text) > 2:
-        has_open_symbol = _has_spaces(lines, legend) and not _has_spaces(cells, legend)
-        if has_open_symbol:
-            raise MazeError(
-                f"Line {unspaced[0].number} is out of step with the others, which have a space "
-                "after each cell. Line its cells up with theirs."
-            )
-    if len(lines) < 2 or unspaced:
+    others = [line for line in lines if not _is_spaced_out(line.text)]
+    spaced = [line.with_text(line.text[::2]) for line in lines if _is_spaced_out(line.text)]
+    if len(spaced) < 2 or len(others) > 1:
         return lines
-    is_walled = len(lines) > 2 and len(cells[0].text) > 2 and is_wall(cells[0].text, legend.walls)
-    return cells if is_walled or not _has_spaces(cells, legend) else lines
+    is_large = min(len(spaced), len(spaced[0].text)) >= MIN_WALLED_SIDE
+    has_open_symbol = not _has_spaces(spaced, legend)
+    if not others and (has_open_symbol or (is_large and is_wall(spaced[0].text, legend.walls))):
+        return spaced
+    if others and is_large and has_open_symbol and _has_spaces(lines, legend):
+        raise MazeError(
+            f"Line {others[0].number} is out of step with the others, which have a space "
+            "after each cell. Line its cells up with theirs."
+        )
+    return lines
 
 
-def _undouble(lines: list[Line], legend: Legend) -> list[Line]:
+def _fill_rows(lines: list[Line], legend: Legend) -> list[Line]:
+    """Put back the open cells that were left off the end of a row, and refuse empty lines."""
+    widths = [len(line.text) for line in lines]
+    width = widths[0] if legend.first_row_sets_width else max(widths)
+    has_spaces = _has_spaces(lines, legend)
+    if not has_spaces:
+        refuse_gaps(lines)
+    elif is_wall("".join(line.text[:1] for line in lines), legend.walls):
+        refuse_gaps([line for line in lines if len(line.text) < width])  # a full one is a corridor
+    # An emoji is as wide as two spaces, so beside one the length of a line says nothing.
+    is_wide = east_asian_width(legend.walls[0]) == "W"
+    if legend.fills_short_rows or (has_spaces and not is_wide):
+        check_size(len(lines), width // 2)  # even if doubled
+        return [line.with_text(line.text.rstrip().ljust(width)) for line in lines]
+    return lines
+
+
+def _undouble(lines: list[Line], walls: str) -> list[Line]:
     """Read `##` as one cell, where every cell is typed twice to make it look square."""
     texts = [line.text for line in lines]
-    if texts[::2] == texts[1::2] or not all(map(_DOUBLED.fullmatch, texts)):
+    has_doubled_rows = texts[::2] == texts[1::2]  # then it is a maze with wide corridors
+    if has_doubled_rows or not all(_DOUBLED.fullmatch(text) for text in texts):
         return lines
-    rows = ["".join(map(max, text[::2], text[1::2])) for text in texts]  # a space is the least
-    sides = [rows[0], rows[-1], "".join(row[0] for row in rows), "".join(row[-1] for row in rows)]
-    is_walled = len(rows) > 2 and all(is_wall(side, legend.walls) for side in sides)
-    stretches = len(re.findall(f"[{re.escape(legend.walls)}]+", "\n".join(set(rows))))
-    if legend.name == NUMBERS.name or not (is_walled or stretches >= MIN_DOUBLED_WALLS):
-        return lines
-    return [line.with_text(row) for line, row in zip(lines, rows)]
+    pairs = (zip(text[::2], text[1::2]) for text in texts)
+    rows = ["".join([right if left == " " else left for left, right in row]) for row in pairs]
+    stretches = re.findall(f"[{re.escape(walls)}]+", "\n".join(set(rows)))
+    has_outer_wall = len(rows) >= MIN_WALLED_SIDE and is_walled(rows, walls)
+    if has_outer_wall or len(stretches) >= MIN_DOUBLED_WALLS:
+        return [line.with_text(row) for line, row in zip(lines, rows)]
+    return lines

@@ -22,5 +22,5 @@ def decode(data: bytes) -> str:
     readings = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=math.inf)
     if not readings:
         raise MazeError("This is not text. Save it as plain text or CSV, in UTF-8.")
-    # UTF-16 in the wrong byte order has no line breaks.
+    # The library's own first choice can garble UTF-8, or swap the bytes of UTF-16 and its lines.
     return str(max(readings, key=lambda r: ("utf_8" in r.could_be_from_charset, "\n" in str(r))))

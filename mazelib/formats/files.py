@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 from ..maze import Maze, MazeError, require_maze
 from .reading import MAX_BYTES, check_length, parse
@@ -30,16 +30,7 @@ def load(path: PathLike, *, start: Any = None, goal: Any = None, wall: Any = Non
         raise MazeError(f"{path}: {error}") from None
 
 
-@runtime_checkable
-class Drawing(Protocol):
-    """An Editor, described here so that saving a maze needs no widgets."""
-
-    maze: Maze
-
-    def undo(self) -> None: ...
-
-
-def save(maze: Maze | Drawing, path: PathLike) -> None:
+def save(maze: Any, path: PathLike) -> None:
     """Write a maze that `load` reads back: as numbers for a `.csv`, and otherwise as text.
 
     >>> save(Maze([[0, 0], [1, 0]]), "tiny.csv")
@@ -47,7 +38,8 @@ def save(maze: Maze | Drawing, path: PathLike) -> None:
     S,0
     1,G
     """
-    maze = require_maze(maze.maze if isinstance(maze, Drawing) else maze)
+    is_editor = hasattr(maze, "undo")  # importing Editor would load the widgets
+    maze = require_maze(maze.maze if is_editor else maze)
     suffix = as_path(path).suffix.lower()
     if suffix in (".png", ".jpg", ".svg", ".pdf", ".gif", ".html", ".xlsx", ".ipynb"):
         raise MazeError(f"save writes text or CSV, not {suffix}. For a picture, use export.")

@@ -2,10 +2,11 @@
 
 import re
 
-from ..maze import OPEN, Grid, MazeError, check_size
-from .lines import GOAL, START, START_AND_GOAL, Hints, Line
+from ..maze import OPEN, WALL, Grid, MazeError, check_size
+from .lines import GOAL, START, START_AND_GOAL, Line
 
-MAX_TITLE_LENGTH = 500
+MAX_TITLE_LENGTH = 500  # a longer line is a row, and would be slow to search
+END_NUMBERS = 4  # the row and the column of the start, and of the goal
 _CODE = re.compile(r"[\[{(]\s*[\[{(\d'\"].*[,\]]|=\s*[\[{(]|[\[{]$|/\*|^\[['\"]")
 _PREAMBLE = re.compile(r"sep=.|\w+ *= *r?['\"]{3}\\?")  # Excel's hint, or a string's opening
 _NUMBERS = re.compile(r"\s*\d{1,18}(?:(?:[ \t]*[,;x×][ \t]*|[ \t]+)\d{1,18}){0,5}[\s,;]*")
@@ -46,31 +47,44 @@ def _is_title(text: str, below: str, cells: set[str], wall: str) -> bool:
     letters = {c for run in runs if 2 * len(set(run)) > len(run) for c in run if c.isalpha()}
     meaningless = letters - set("SAGEFBXOP" + wall.upper())
     is_as_wide = len(text) == len(below)
-    share_of_cells = sum(symbol in cells for symbol in text.replace(" ", "")) / len(text)
+    like_cells = sum(symbol in cells for symbol in text.replace(" ", ""))
+    unlike_cells = len(text) - like_cells
     if len(meaningless) >= 2:
-        return not is_as_wide or share_of_cells < 0.5
+        return not is_as_wide or like_cells < unlike_cells
     has_word = bool(meaningless) or len(letters) >= 3
-    return has_word and share_of_cells <= 0.5 and (text.istitle() or not is_as_wide)
+    return has_word and like_cells <= unlike_cells and (text.istitle() or not is_as_wide)
 
 
-def split_numbers(lines: list[Line]) -> tuple[list[int], list[Line]]:
-    """Take off a size line, and the other lines of numbers that are not shaped like a row."""
-    if not lines or not _NUMBERS.fullmatch(lines[0].text) or "1111" in lines[0].text:
-        return [], lines
+def split_numbers(lines: list[Line]) -> tuple[list[int], list[int], list[Line]]:
+    """Give the size, the ends and the rows. The ends are lines of numbers unlike a row."""
+    if not lines or not _NUMBERS.fullmatch(lines[0].text):
+        return [], [], lines
     numbers, rest = _integers(lines[0]), without_blank_ends(lines[1:])
+    # The line that is surest to be a row: the longest, but one of more than numbers if any is.
     row = max(rest or lines, key=lambda line: (not _NUMBERS.fullmatch(line.text), len(line.text)))
     layout = _layout(row)
-    is_too_large = len(numbers) == 2 and max(numbers) > GOAL
-    is_row = _layout(lines[0]) == layout and numbers != [len(rest), 2] and not is_too_large
-    if is_row or len(numbers) not in (1, 2, 6) or max(numbers) < 2 or min(numbers[:2]) == 0:
-        return [], lines
+    if not _is_size_line(lines[0], layout, len(rest)):
+        return [], [], lines
     if len(numbers) > 1:
         check_size(*numbers[:2])
-    is_extra = [_NUMBERS.fullmatch(line.text) and _layout(line) != layout for line in rest]
-    numbers += [n for line, extra in zip(rest, is_extra) if extra for n in _integers(line)]
-    if len(numbers) not in (1, 2, 5, 6):  # then they are rows of the wrong length
-        return _integers(lines[0]), rest
-    return numbers, without_blank_ends([line for line, extra in zip(rest, is_extra) if not extra])
+    extra = [line for line in rest if _NUMBERS.fullmatch(line.text) and _layout(line) != layout]
+    more = [number for line in extra for number in _integers(line)]
+    if len(numbers + more) in (1, 2, 1 + END_NUMBERS, 2 + END_NUMBERS):  # or they are bad rows
+        numbers += more
+        rest = without_blank_ends([line for line in rest if line not in extra])
+    if len(numbers) > END_NUMBERS:
+        return numbers[:-END_NUMBERS], numbers[-END_NUMBERS:], rest
+    return numbers, [], rest
+
+
+def _is_size_line(line: Line, row_layout: list[int], rows_below: int) -> bool:
+    """Is this line of numbers `rows`, `rows cols`, or those two and the ends?"""
+    numbers = _integers(line)
+    are_cells = max(numbers) <= WALL or 0 in numbers[:2] or "1111" in line.text  # a packed wall
+    if are_cells or len(numbers) not in (1, 2, 2 + END_NUMBERS):
+        return False
+    is_too_large_for_cells = len(numbers) == 2 and max(numbers) > GOAL
+    return _layout(line) != row_layout or numbers == [rows_below, 2] or is_too_large_for_cells
 
 
 def _integers(line: Line) -> list[int]:
@@ -83,20 +97,22 @@ def _layout(line: Line) -> list[int]:
     return [len(fields)] if len(fields) > 1 else [1, len(fields[0])]
 
 
-def apply_numbers(grid: Grid, numbers: list[int], hints: Hints, is_art: bool) -> None:
-    """Check the size, and mark the start and the goal. The size of wall art may count rooms."""
-    size, ends = (numbers[:-4], numbers[-4:]) if len(numbers) > 2 else (numbers, [])
+def check_size_line(grid: Grid, size: list[int], may_count_rooms: bool) -> None:
+    """Refuse a size that the maze does not have. The size of wall art may count rooms."""
     rows, cols = grid.shape
     allowed = [[rows], [rows, cols], [cols, rows]]
-    if is_art and not ends:
+    if may_count_rooms:
         allowed += [[side // 2 for side in sides] for sides in allowed]
     if size not in allowed:
         raise MazeError(
             f"The size line says {' by '.join(map(str, size))}, but the maze under it is {rows} "
             f"by {cols}. Is a row missing? If not, correct or remove the size line."
         )
-    if not ends or hints.has_ends:
-        return
+
+
+def mark_ends(grid: Grid, size: list[int], ends: list[int]) -> None:
+    """Mark the start and the goal, counting from 0 or from 1, whichever gives open cells."""
+    rows, cols = grid.shape
     choices = [[(ends[0] - n, ends[1] - n), (ends[2] - n, ends[3] - n)] for n in (0, 1)]
     possible = [
         cells

@@ -6,15 +6,16 @@ import numpy as np
 
 from ..maze import OPEN, WALL, Grid, Maze, MazeError, check_size
 from ..measures import measure
-from .lines import GOAL, MAX_GAPS, START, Hints, Line
+from .lines import GOAL, MAX_GAPS, START, START_AND_GOAL, Hints, Line
 
 STARTS, GOALS, BOTH = "SA", "GEFB", "&"
 USUAL_WALLS, USUAL_OPENS = "#*Xx█■%@+1▓⬛🧱", " .Oo□0-_·░⬜"
 MAX_STRAYS = 2  # a symbol that is this rare may be a slip or a mark, so it is not guessed at
+MIN_INVERTED_SIDE = 5  # in a smaller grid, a few joined walls in an open field are common
 
 
 class Legend(NamedTuple):
-    """The symbols of one kind of maze, in the order of their codes. Lower case is the same."""
+    """The symbols of one kind of maze. Lower case is the same."""
 
     name: str
     opens: str
@@ -22,9 +23,15 @@ class Legend(NamedTuple):
     starts: str = ""
     goals: str = ""
     both: str = ""
+    is_numeric: bool = False
+    fills_short_rows: bool = False
+    first_row_sets_width: bool = False
+    is_always_walled: bool = False  # so a space before or after a row is never a cell
 
     def codes(self) -> dict[str, int]:
-        exact = {symbol: code for code, symbols in enumerate(self[1:]) for symbol in symbols}
+        roles = {OPEN: self.opens, WALL: self.walls, START: self.starts, GOAL: self.goals}
+        roles[START_AND_GOAL] = self.both
+        exact = {symbol: code for code, symbols in roles.items() for symbol in symbols}
         return {symbol.lower(): code for symbol, code in exact.items()} | exact
 
     def with_wall(self, wall: str | None) -> "Legend":
@@ -32,20 +39,20 @@ class Legend(NamedTuple):
         if wall is None:
             return self
         others = (self.walls + self.opens, self.starts, self.goals, self.both)
-        opens, *marks = (symbols.replace(wall.upper(), "") for symbols in others)
-        return Legend(self.name, opens, wall, *marks)
+        opens, starts, goals, both = (symbols.replace(wall.upper(), "") for symbols in others)
+        return self._replace(opens=opens, walls=wall, starts=starts, goals=goals, both=both)
 
     def __str__(self) -> str:
         roles = {"Wall": self.walls, "Open": self.opens, "Start": self.starts, "Goal": self.goals}
         return " ".join(f"{role}: {' '.join(map(repr, s))}." for role, s in roles.items() if s)
 
 
-PLAIN = Legend("a character grid", " .O□", "#*X█■", STARTS, GOALS, BOTH)
+PLAIN = Legend("a character grid", " .O□", "#*X█■", STARTS, GOALS, BOTH, fills_short_rows=True)
 WITH_PATH = PLAIN._replace(walls="#X█■", opens=" .O□+*")
-NUMBERS = Legend("a number grid", "0", "1", "2" + STARTS, "3" + GOALS, BOTH)
-PACMAN = Legend("a Pacman layout", " GO1234", "%", "P", ".")
+NUMBERS = Legend("a number grid", "0", "1", "2" + STARTS, "3" + GOALS, BOTH, is_numeric=True)
+PACMAN = Legend("a Pacman layout", " GO1234", "%", "P", ".", is_always_walled=True)
 STANFORD = Legend("a CS106B maze", "-", "@")
-RUNESTONE = Legend("a Runestone maze", " ", "+", "S", GOALS)
+RUNESTONE = Legend("a Runestone maze", " ", "+", "S", GOALS, first_row_sets_width=True)
 
 
 def choose_legend(lines: list[Line], wall: str | None) -> Legend:
@@ -64,8 +71,8 @@ def choose_legend(lines: list[Line], wall: str | None) -> Legend:
     if symbols <= legend.codes().keys():
         return legend
 
-    marks = (NUMBERS if known is NUMBERS else PLAIN).with_wall(wall)
-    pair = {symbol for symbol in symbols if marks.codes().get(symbol, WALL) <= WALL}
+    marks = (NUMBERS if known.is_numeric else PLAIN).with_wall(wall)
+    pair = {symbol for symbol in symbols if marks.codes().get(symbol, WALL) in (OPEN, WALL)}
     if len(pair) > 2:
         pair.discard(" ")  # it only spaces the cells out
     unusual = pair - set(USUAL_WALLS + USUAL_OPENS) - {wall}
@@ -73,7 +80,8 @@ def choose_legend(lines: list[Line], wall: str | None) -> Legend:
     if len(pair) != 2 or is_stray or (wall and wall not in pair):
         return legend
     wall = wall or _choose_wall(rows, *sorted(pair))
-    return marks._replace(name="a grid of two symbols", walls=wall, opens=(pair - {wall}).pop())
+    pair.remove(wall)
+    return Legend("a grid of two symbols", pair.pop(), wall, marks.starts, marks.goals, marks.both)
 
 
 def _known_legend(text: str) -> Legend:
@@ -106,6 +114,12 @@ def is_wall(side: str, walls: str) -> bool:
     return gaps <= MAX_GAPS and gaps * 2 < len(side)
 
 
+def is_walled(rows: list[str], walls: str) -> bool:
+    """Is each of the four sides a wall?"""
+    left, right = "".join(row[0] for row in rows), "".join(row[-1] for row in rows)
+    return all(is_wall(side, walls) for side in (rows[0], rows[-1], left, right))
+
+
 def read_symbols(lines: list[Line], legend: Legend, hints: Hints) -> Grid:
     """Read lines that have one symbol for each cell."""
     width, codes = len(lines[0].text), legend.codes()
@@ -129,21 +143,28 @@ def read_symbols(lines: list[Line], legend: Legend, hints: Hints) -> Grid:
         line = next(line for line in lines if "X" in line.text.upper())
         why = "may be a wall or the exit. Write S and G for the ends, and one symbol for all walls."
         raise line.error("X" if "X" in line.text else "x", why)
-    if legend.name == NUMBERS.name and hints.start is None:
-        if hints.wall is None and grid.max() <= WALL and _looks_inverted(grid):
+    if legend.is_numeric and hints.start is None:
+        _refuse_unclear_numbers(grid, text, hints)
+    return grid
+
+
+def _refuse_unclear_numbers(grid: Grid, text: str, hints: Hints) -> None:
+    """Courses differ on whether 1 is the wall, and on whether a lone 2 is the start."""
+    marks, gaps = np.count_nonzero(grid > WALL), count_gaps(grid)
+    if hints.wall is None and marks == 0:
+        has_ends_on_walls = grid[0, 0] == grid[-1, -1] == WALL and gaps > MAX_GAPS
+        if has_ends_on_walls or is_corridor_of_walls(grid):
             raise MazeError(
                 "This grid looks as if 1 means open, and some courses write it so. "
                 "Say which number is the wall: add wall=0 or wall=1 to the call, as in "
                 "parse(text, wall=0) or load(path, wall=0). On the command line, add --wall 0."
             )
-        is_only_mark = text.count("2") == np.count_nonzero(grid > WALL) == 1
-        if is_only_mark and hints.goal is None and not 0 < count_gaps(grid) <= MAX_GAPS:
-            cell = divmod(text.index("2"), width)
-            raise MazeError(
-                f"The grid marks only one end, the 2 at {cell}. If that is the goal, add "
-                f"start=(row, col), goal={cell}. If it is the start, add goal=(row, col)."
-            )
-    return grid
+    if text.count("2") == marks == 1 and hints.goal is None and not 0 < gaps <= MAX_GAPS:
+        cell = divmod(text.index("2"), grid.shape[1])
+        raise MazeError(
+            f"The grid marks only one end, the 2 at {cell}. If that is the goal, add "
+            f"start=(row, col), goal={cell}. If it is the start, add goal=(row, col)."
+        )
 
 
 def count_gaps(grid: Grid) -> int:
@@ -153,11 +174,6 @@ def count_gaps(grid: Grid) -> int:
 
 def is_corridor_of_walls(grid: Grid) -> bool:
     """Would it be a walled maze, all in one piece, if wall and open were swapped?"""
-    if min(grid.shape) < 5 or not grid.any() or count_gaps(1 - grid) > MAX_GAPS:
+    if min(grid.shape) < MIN_INVERTED_SIDE or not grid.any() or count_gaps(1 - grid) > MAX_GAPS:
         return False
     return measure(Maze(grid, wall=0)).regions == 1
-
-
-def _looks_inverted(grid: Grid) -> bool:
-    has_ends_on_walls = grid[0, 0] == grid[-1, -1] == WALL and count_gaps(grid) > MAX_GAPS
-    return has_ends_on_walls or is_corridor_of_walls(grid)

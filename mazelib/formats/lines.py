@@ -6,6 +6,7 @@ from ..maze import MazeError
 
 START, GOAL, START_AND_GOAL = 2, 3, 4
 MAX_GAPS = 2  # a wall all round may still have an entrance and an exit
+MIN_WALLED_SIDE = 3  # a wall, a corridor and a wall
 
 
 class Hints(NamedTuple):

@@ -1,7 +1,7 @@
 """A maze drawn in a PNG, with dark pixels for walls."""
 
 from io import BytesIO
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -10,11 +10,14 @@ from PIL import Image, PngImagePlugin
 
 from ..maze import MAX_SIDE, OPEN, WALL, Grid, MazeError
 from .legends import count_gaps, is_corridor_of_walls
-from .lines import GOAL, MAX_GAPS, START, Hints
+from .lines import GOAL, MAX_GAPS, MIN_WALLED_SIDE, START, Hints
 
 Mask = NDArray[np.bool_]
 Integers = NDArray[np.int_]
+Edges = list[int]  # the pixels at which the cells begin along one axis, and where the last ends
 
+MID_GRAY = 128  # a pixel below this is dark
+FLAT_COLORS = 4  # a wall, a floor and two marks, with no blur or text
 SHADE = 48  # how far, out of 255, a cell may be from the usual wall or the usual floor
 VIVID = 64  # how far apart a color's channels are, if it is not a gray
 MIN_FRAME = 0.75  # the share of an outer wall that is dark
@@ -23,6 +26,13 @@ MAX_BLUR = 0.4  # the share of a cell that may have the other color
 THIN = 1.6  # how many times as wide as a thin wall a room is, at least
 SMALL = 32  # a picture of this many pixels across is too small to have been enlarged
 AXES = 3  # the line round a plot is at most this many pixels wide
+QUARTILE = 0.25  # the lower quartile is a small value that a few stray pixels do not move
+MIN_INVERTED = 0.25  # the share of dark cells, if dark may be the corridors of a maze
+NARROW, MIN_NARROW = 3, 2 / 3  # most strips have at most 3 cells; with grid lines only half do
+BLUR_PIXELS, ROOM_SLACK = 2, 0.1  # how far an edge may move, and at most as a share of a room
+MIN_SINGLE = 0.6  # the share of a resized picture's strips that are one cell wide
+MAX_SINGLE = 1.5  # a strip that is wider than this many cells rounds to two
+SLACK_PIXELS, SLACK_CELLS = 1.5, 0.2  # how far resizing may change the width of a strip
 RED, GREEN, BLUE = range(3)
 UNREADABLE = (
     "The cells of this picture cannot be made out. A photograph, a scan, grid lines or a drawn "
@@ -31,62 +41,61 @@ UNREADABLE = (
 )
 
 
-class Bands(NamedTuple):
-    """The strips of pixels along one axis that no wall's edge divides."""
-
-    edges: Integers
-    cells: Integers  # how many cells each strip holds
-    is_thin: bool  # thin walls and wide rooms take turns
-
-    @property
-    def centers(self) -> Integers:
-        return (self.edges[:-1] + self.edges[1:]) // 2
-
-
 def read_png(data: bytes, hints: Hints) -> Grid:
     """Crop the picture to its outer wall, find its rows and columns, and read each cell's color."""
     if hints.wall not in (None, "0", "1"):
         raise MazeError("In a PNG, wall=1 means that dark is the wall, and wall=0 that light is.")
-    image = _pixels(data)
-    pixels, dark = np.asarray(image), np.asarray(image.convert("L")) < 128
-    red, green, blue = np.moveaxis(pixels, 2, 0)
-    vividness = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
-    if dark.any():  # a red mark is dark, but no wall
-        dark &= vividness < np.quantile(vividness[dark], 0.25) + VIVID
-    is_flat = image.getcolors(4) is not None  # a wall, a floor and two marks, with no blur or text
-    frame = _find_frame(dark, is_flat, hints)
-    has_margin = dark[frame].shape != dark.shape
-    pixels, dark = pixels[frame], dark[frame]
-    down, across = _find_bands(dark, hints)
-
-    counts = np.add.reduceat(dark, down.edges[:-1], axis=0, dtype=np.int32)
-    share = np.add.reduceat(counts, across.edges[:-1], axis=1, dtype=np.float32)
-    share /= np.outer(np.diff(down.edges), np.diff(across.edges))
-    centers = np.ix_(down.centers, across.centers)
-    if down.is_thin:
-        is_wall = share > MIN_THIN_WALL
-        is_wall[::2, ::2] = True
-        inner_ring = np.concatenate([*is_wall[[1, -2], 1:-1], *is_wall.T[[1, -2], 1:-1]])
-        if not inner_ring.any() and _edge(is_wall).all():  # the frame is a plot's axes
-            raise MazeError(UNREADABLE)
-        colors = np.where(is_wall[..., None], 0, pixels[centers])
-    else:
-        is_wall, colors = dark[centers], pixels[centers]
-        if (abs(share - is_wall) > MAX_BLUR).any():
-            raise MazeError(UNREADABLE)
-    grid = _read_colors(colors, is_wall, hints)
-    grid = grid.repeat(down.cells, axis=0).repeat(across.cells, axis=1)
+    image = _open_png(data)
+    dark = _dark_pixels(image)
+    frame = _find_frame(dark, image.getcolors(FLAT_COLORS) is not None, hints)
+    grid = _read_cells(np.asarray(image)[frame], dark[frame], hints)
+    if hints.wall == "0":
+        return np.where(grid <= WALL, 1 - grid, grid)
 
     walls = (grid == WALL).astype(np.int8)
-    is_frayed = has_margin and count_gaps(walls) > MAX_GAPS and not _edge(dark).all()
-    if hints.wall is None and (is_frayed or (walls.mean() > 0.25 and is_corridor_of_walls(walls))):
+    has_margin = dark[frame].shape != dark.shape
+    is_frayed = has_margin and count_gaps(walls) > MAX_GAPS and not _border(dark[frame]).all()
+    is_dense = walls.mean() > MIN_INVERTED
+    if hints.wall is None and (is_frayed or (is_dense and is_corridor_of_walls(walls))):
         raise MazeError("The walls of this picture may be light or dark. Add wall=0 or wall=1.")
-    if hints.wall == "0":
-        grid = np.where(grid <= WALL, 1 - grid, grid)
     return grid
 
 
-def _edge(dark: Mask) -> Mask:
+def _dark_pixels(image: Image.Image) -> Mask:
+    """A red mark is dark too, but it is more vivid than the walls, and is left out."""
+    dark = np.asarray(image.convert("L")) < MID_GRAY
+    if dark.any():
+        vividness = np.ptp([np.asarray(channel) for channel in image.split()], axis=0)
+        dark &= vividness < np.quantile(vividness[dark], QUARTILE) + VIVID
+    return dark
+
+
+def _read_cells(pixels: NDArray[np.uint8], dark: Mask, hints: Hints) -> Grid:
+    """Cut the picture into cells, and read the color at the center of each."""
+    thin_walls = _find_thin_walls(dark)
+    down, across = thin_walls or _find_squares(dark, hints)
+    counts = np.add.reduceat(dark, down[:-1], axis=0, dtype=np.int32)
+    dark_share = np.add.reduceat(counts, across[:-1], axis=1, dtype=np.float32)
+    dark_share /= np.outer(np.diff(down), np.diff(across))
+    centers = np.ix_(_centers(down), _centers(across))
+    is_wall, colors = dark[centers], pixels[centers]
+    if thin_walls:
+        is_wall = dark_share > MIN_THIN_WALL
+        is_wall[::2, ::2] = True  # the posts
+        colors[is_wall] = 0  # a thin wall may miss the center, so paint it black
+        is_unreadable = _border(is_wall).all() and not _border(is_wall[1:-1, 1:-1]).any()  # axes
+    else:
+        is_unreadable = (abs(dark_share - is_wall) > MAX_BLUR).any()
+    if is_unreadable:
+        raise MazeError(UNREADABLE)
+    return _read_colors(colors, is_wall, hints)
+
+
+def _centers(edges: Edges) -> list[int]:
+    return [(before + after) // 2 for before, after in pairwise(edges)]
+
+
+def _border(dark: Mask) -> Mask:
     return np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]])
 
 
@@ -97,34 +106,38 @@ def _find_frame(dark: Mask, is_flat: bool, hints: Hints) -> tuple[slice, slice]:
     frame = slice(rows[0], rows[-1] + 1), slice(cols[0], cols[-1] + 1)
     inside = dark[frame]
     stray = dark.sum() - inside.sum()
-    has_only_labels = not is_flat and not _edge(dark).any()
-    is_wall = _edge(inside).mean() >= (1 if hints.wall == "0" else MIN_FRAME)
-    if is_wall and min(inside.shape) > 2 and not inside.all() and (stray == 0 or has_only_labels):
+    has_only_labels = not is_flat and not _border(dark).any()
+    is_wall = _border(inside).mean() >= (1 if hints.wall == "0" else MIN_FRAME)
+    has_corridors = all(len(_peaks(side, 0)) > MIN_WALLED_SIDE for side in (inside, inside.T))
+    if is_wall and has_corridors and (stray == 0 or has_only_labels):
         return frame
     return slice(None), slice(None)
 
 
-def _find_bands(dark: Mask, hints: Hints) -> list[Bands]:
-    """Try thin walls, then squares that fit exactly, then squares that were resized."""
-    changes = [(side[1:] != side[:-1]).sum(axis=1) for side in (dark, dark.T)]
-    edges = [_peaks(counts, 0) for counts in changes]
-    down, across = map(_fit_thin_walls, (dark, dark.T), edges)
-    if down and across and len(down.cells) * len(across.cells) > 3 * 3:
-        has_open_rooms = not dark[np.ix_(down.centers[1::2], across.centers[1::2])].any()
-        if has_open_rooms and _edge(dark).mean() >= MIN_FRAME:
-            return [down, across]
+def _find_thin_walls(dark: Mask) -> tuple[Edges, Edges] | None:
+    """The edges down and across, if thin walls and wide rooms take turns inside an outer wall."""
+    down, across = _fit_rooms(dark), _fit_rooms(dark.T)
+    if not down or not across or _border(dark).mean() < MIN_FRAME:
+        return None
+    rooms = dark[np.ix_(_centers(down)[1::2], _centers(across)[1::2])]
+    return (down, across) if rooms.size > 1 and not rooms.any() else None
 
-    widths = np.concatenate([np.diff(positions) for positions in edges])
-    size = np.gcd.reduce(widths) if len(widths) > 2 else 1
-    thickness = [_thickness(dark), _thickness(dark.T)]
-    is_fine = np.mean(widths <= 3 * size) > 2 / 3  # between grid lines, every other strip is wide
-    if is_fine and (size > 1 or min(thickness) == 1):
-        return [_equal_bands(length, size) for length in dark.shape]
-    down, across = (_fit_squares(_peaks(c, thick // 2)) for c, thick in zip(changes, thickness))
-    if down and across and _edge(dark).any():  # an open edge all round may be a margin
-        return [down, across]
+
+def _find_squares(dark: Mask, hints: Hints) -> tuple[Edges, Edges]:
+    """The edges down and across: of squares that fit exactly, or of squares that were resized."""
+    widths = np.concatenate([np.diff(_peaks(side, 0)) for side in (dark, dark.T)])
+    size = np.gcd.reduce(widths) if len(widths) > 2 else 1  # a plain picture has one each way
+    exact = list(range(0, len(dark) + 1, size)), list(range(0, len(dark.T) + 1, size))
+    height, width = _thickness(dark), _thickness(dark.T)
+    if np.mean(widths <= NARROW * size) > MIN_NARROW and (size > 1 or min(height, width) == 1):
+        return exact
+    fewest = MIN_WALLED_SIDE if size > BLUR_PIXELS else 2  # fewer cells than this fit by chance
+    down = _fit_squares(_peaks(dark, height // 2), fewest)
+    across = _fit_squares(_peaks(dark.T, width // 2), fewest)
+    if down and across and _border(dark).any():  # an open edge all round may be a margin
+        return down, across
     if max(dark.shape) <= SMALL * size or hints.wall == "1":
-        return [_equal_bands(length, size) for length in dark.shape]
+        return exact
     raise MazeError(UNREADABLE)
 
 
@@ -133,41 +146,38 @@ def _thickness(dark: Mask) -> int:
     inside = dark[AXES:-AXES] if len(dark) > SMALL else dark
     starts = np.ones(inside.shape, bool)
     starts[1:] = inside[1:] != inside[:-1]
-    return int(np.quantile(np.diff(np.flatnonzero(starts.T), append=inside.size), 0.25))
+    return int(np.quantile(np.diff(np.flatnonzero(starts.T), append=inside.size), QUARTILE))
 
 
-def _peaks(changes: Integers, reach: int) -> Integers:
-    """The edges: where more pixels change color than anywhere else within reach."""
-    counts = np.array([np.inf, *changes, np.inf])
+def _peaks(dark: Mask, reach: int) -> Integers:
+    """The edges of strips: the rows where more pixels change color than in others within reach."""
+    counts = np.array([np.inf, *(dark[1:] != dark[:-1]).sum(axis=1), np.inf])
     best = sliding_window_view(np.pad(counts, reach), 2 * reach + 1).argmax(axis=1)
-    return np.union1d(np.flatnonzero((best == reach) & (counts > reach // 2)), [len(changes) + 1])
+    return np.union1d(np.flatnonzero((best == reach) & (counts > reach // 2)), [len(dark)])
 
 
-def _equal_bands(length: int, size: int) -> Bands:
-    return Bands(np.arange(0, length + 1, size), np.ones(length // size, int), is_thin=False)
-
-
-def _fit_thin_walls(dark: Mask, edges: Integers) -> Bands | None:
+def _fit_rooms(dark: Mask) -> Edges | None:
     """The fewest rooms that put every edge on a wall, if walls are as thick as the outer one."""
-    depths = dark.argmin(axis=0)
-    wall = int(np.quantile(depths[depths > 0], 0.25)) if depths.any() else 1
+    edges, depths = _peaks(dark, 0), dark.argmin(axis=0)
+    wall = int(np.quantile(depths[depths > 0], QUARTILE)) if depths.any() else 1
     for rooms in range(1, int((len(dark) - wall) / (wall + THIN * wall)) + 1):
         pitch = (len(dark) - wall) / rooms
-        slack = min(2, pitch / 10)
+        slack = min(BLUR_PIXELS, ROOM_SLACK * pitch)
         if ((edges + slack) % pitch <= wall + 2 * slack).all():
             bounds = np.add.outer(np.arange(rooms + 1) * pitch, [-slack, wall + slack]).ravel()
-            bounds = np.rint(bounds).astype(int).clip(0, len(dark))
-            return Bands(bounds, np.ones(2 * rooms + 1, int), is_thin=True)
+            return np.rint(bounds).astype(int).clip(0, len(dark)).tolist()
     return None
 
 
-def _fit_squares(edges: Integers) -> Bands | None:
+def _fit_squares(edges: Integers, fewest: int) -> Edges | None:
     """Each strip must be a whole number of cells, and most must be one."""
     widths = np.diff(edges)
-    unit = widths[widths <= 1.5 * widths.min()].mean()
+    unit = widths[widths <= MAX_SINGLE * widths.min()].mean()
     cells = np.rint(widths / unit).astype(int)
-    fits = (abs(widths - cells * unit) <= max(1.5, unit / 5)).all()
-    return Bands(edges, cells, False) if fits and unit > 2 and np.mean(cells == 1) > 0.6 else None
+    fits = (abs(widths - cells * unit) <= max(SLACK_PIXELS, SLACK_CELLS * unit)).all()
+    if not fits or cells.sum() < fewest or unit <= BLUR_PIXELS or np.mean(cells == 1) <= MIN_SINGLE:
+        return None
+    return np.interp(range(cells.sum() + 1), np.cumsum([0, *cells]), edges).astype(int).tolist()
 
 
 def _read_colors(colors: NDArray[np.uint8], dark: Mask, hints: Hints) -> Grid:
@@ -190,7 +200,7 @@ def _read_colors(colors: NDArray[np.uint8], dark: Mask, hints: Hints) -> Grid:
     return grid
 
 
-def _pixels(data: bytes) -> Image.Image:
+def _open_png(data: bytes) -> Image.Image:
     """The picture in RGB, laid on white paper."""
     try:
         image: Image.Image = PngImagePlugin.PngImageFile(BytesIO(data))  # reads only the header

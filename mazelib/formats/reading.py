@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..maze import MAX_SIDE, WALL, Cell, Grid, Maze, MazeError, check_side
+from ..maze import WALL, Cell, Grid, Maze, MazeError, check_side
 from .characters import read_characters, read_moving_ai
 from .decoding import decode
-from .headers import apply_numbers, split_numbers, without_blank_ends, without_titles
+from .headers import check_size_line, mark_ends, split_numbers, without_blank_ends, without_titles
 from .lines import GOAL, START, START_AND_GOAL, Hints, Line
 from .rooms import ART_TOP, BOXES, PYAMAZE_HEADER, boxes_to_plain, read_art, read_pyamaze
-from .tables import read_table, unquote_rows, unwrap_code
+from .tables import read_table, unquote_rows, unwrap_code, unwrap_column
 
 MAX_BYTES = 128 * 2**20
 _NOT_TEXT = {
@@ -26,6 +26,9 @@ _NOT_TEXT = {
 _PUNCTUATION = set(",;[]{}()'\"`")
 _EMOJI_STYLE = "\ufe0f"  # an invisible character that follows many emoji
 MAX_SHOWN = 7  # an error lists no more cells than this
+HEAD_LENGTH, HEAD_LINES = 500, 5  # a format's header begins within so many characters or lines
+LINES_PER_ROW = 3  # at most: some programs put empty lines between the rows
+_PACKED = re.compile(r".{0,27}(?<![\d.+])\d{3}")  # early, since a heading later counts to 100
 
 
 def parse(
@@ -98,18 +101,17 @@ def _read_text(text: str, hints: Hints) -> Grid:
         raise MazeError("This is not text. Save the maze as plain text or CSV.")
     if hints.wall in _PUNCTUATION:  # or it would be read as CSV or code
         text, hints = text.replace(str(hints.wall), "▓"), hints._replace(wall="▓")
-    if header := PYAMAZE_HEADER.search(text, 0, 500):
+    if header := PYAMAZE_HEADER.search(text, 0, HEAD_LENGTH):
         _refuse_wall(hints.wall, "a pyamaze file")
         return read_pyamaze(text, header)
     lines = _lines(text)
-    for index, line in enumerate(lines[:5]):
+    for index, line in enumerate(lines[:HEAD_LINES]):
         if re.match(r"\s*type\s+octile", line.text, re.IGNORECASE):
             return read_moving_ai(lines[index:], hints)
 
-    lines = without_titles(lines, hints.wall)
-    if any(bracket in line.text for line in lines for bracket in "[{("):
-        lines = unwrap_code(lines)
-    numbers, lines = split_numbers(unquote_rows(lines))
+    lines = unquote_rows(unwrap_code(without_titles(lines, hints.wall)))
+    size, ends, lines = split_numbers(lines)
+    lines = unwrap_column(lines)
     if not without_blank_ends(lines):
         raise MazeError(
             "There is no maze here. Write rows such as #S..G#, or use load(path) for a file."
@@ -121,11 +123,14 @@ def _read_text(text: str, hints: Hints) -> Grid:
         _refuse_wall(hints.wall, "wall art")
         grid = read_art(lines, len(top[1]), hints)
     elif _is_table(lines):
-        grid = read_table(lines, hints, bool(re.search(r"^[,;\t]+$", text, re.MULTILINE)))
+        has_empty_row = re.search(r"^[,;\t]+$", text, re.MULTILINE) is not None
+        grid = read_table(lines, hints, has_empty_row)
     else:
-        grid = read_characters(lines, hints)
-    if numbers:
-        apply_numbers(grid, numbers, hints, is_art=bool(top))
+        grid = read_characters(lines, hints, size)
+    if size:
+        check_size_line(grid, size, may_count_rooms=top is not None and not ends)
+    if ends and not hints.has_ends:
+        mark_ends(grid, size, ends)
     return grid
 
 
@@ -142,16 +147,16 @@ def _is_table(lines: list[Line]) -> bool:
     first = lines[0].text.strip()
     if re.search("[,;\t]|^['\"]", first):
         return True
-    sample = "".join(line.text[:200] for line in lines[:50])
-    is_packed = re.search(r"(?<![\d.+])\d{3}", first[:30])
-    return not is_packed and sum(map(sample.count, "0123")) > sum(map(sample.count, "#*Xx█■%@+"))
+    text = "".join(line.text for line in lines)
+    digits, walls = sum(map(text.count, "0123")), sum(map(text.count, "#*Xx█■%@+"))
+    return digits > walls and not _PACKED.match(first)
 
 
 def _lines(text: str) -> list[Line]:
     """The numbered lines, without the blank ones around the maze or between all of its rows."""
-    check_side(text.strip().count("\n") // 3, "lines")  # some may be blank
-    skipped = text.count("\n", 0, len(text) - len(text.lstrip()))
-    pieces = text.split("\n", 4 * MAX_SIDE)[: 4 * MAX_SIDE] if skipped < MAX_SIDE else []
+    line_breaks = text.rstrip().count("\n")
+    check_side(line_breaks // LINES_PER_ROW, "lines")
+    pieces = text.split("\n", line_breaks + 1)[: line_breaks + 1]
     lines = without_blank_ends([Line(n, typed, typed) for n, typed in enumerate(pieces, 1)])
     if len(lines) > 3 and not any(line.text for line in lines[1::2]):
         return lines[::2]

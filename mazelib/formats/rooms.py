@@ -13,6 +13,7 @@ from .legends import Legend, read_symbols
 from .lines import GOAL, START, START_AND_GOAL, Hints, Line, refuse_gaps
 
 ART = Legend("wall art", " .*", "-|+O", "SP", "GEF")
+MAX_PITCH = 4  # from post to post: a room is at most three characters wide
 ART_TOP = re.compile(r"\s*[+oO]([- SPGEFspgef]{1,3})[+oO]")
 PYAMAZE_HEADER = re.compile(r"[\s\"]*cell" + r"[\s\"]*[,;\t][\s\"]*([EWNS])" * 4, re.IGNORECASE)
 _PYAMAZE_ROOM = re.compile(r"\W{0,99}(\d{1,9}), *(\d{1,9})" + r"\W+([01])" * 4 + r"\W*")
@@ -29,25 +30,25 @@ def boxes_to_plain(lines: list[Line]) -> list[Line]:
     """Redraw box-drawing characters as wall art or, where each is a whole cell, as #."""
     texts = textwrap.dedent("\n".join(line.text.rstrip() for line in lines)).split("\n")
     width = max(map(len, texts))
-    check_side(width // 4, "columns")
+    check_side(width // MAX_PITCH, "columns")
     texts = [text.ljust(width) for text in texts]
     posts = _UP | _DOWN | set("╴╶╸╺")
     pitch = math.gcd(*{col for text in texts for col, symbol in enumerate(text) if symbol in posts})
-    pitch = next(step for step in (4, 3, 2, 1) if pitch % step == 0)
+    pitch = next(step for step in range(MAX_PITCH, 0, -1) if pitch % step == 0)
     # Some drawings have no lines for the rooms, which then lie between the lines of posts.
     is_compact = len(texts) % 2 == 0 or not _CORNERS.isdisjoint("".join(texts[1::2]))
     rows = []
     for row, (line, text) in enumerate(zip(lines, texts)):
-        pairs = list(zip(texts[row - 1], text)) if row else []
+        pairs = list(zip(texts[row - 1], text)) if row else []  # each symbol, after the one above
         if pitch == 1:
-            if any(a in BOXES and b in BOXES and a not in _DOWN for a, b in pairs):
+            if any(up in BOXES and here in BOXES and up not in _DOWN for up, here in pairs):
                 raise line.error(text.strip(), "leaves no room between the walls. Draw them as #.")
             rows.append(line.with_text(re.sub("[─-╿]", "#", text)))
         elif row % 2 and not is_compact:
             rows.append(line.with_text(re.sub("[─-╿]", "|", text)))
         else:
             if row and is_compact:
-                rooms = ("|" if a in _DOWN and b in _UP else " " for a, b in pairs)
+                rooms = ("|" if up in _DOWN and here in _UP else " " for up, here in pairs)
                 rows.append(line.with_text("".join(rooms)))
             symbols = list(re.sub("[─-╿]", "-", text))
             symbols[::pitch] = re.sub("[- ]", "+", "".join(symbols[::pitch]))
@@ -102,7 +103,7 @@ def read_pyamaze(text: str, header: re.Match[str]) -> Grid:
         numbers.extend(map(int, room.groups()))
     if not numbers or len({side.upper() for side in header.groups()}) != 4:
         raise MazeError("A pyamaze file has the header cell,E,W,N,S and a line for each room.")
-    table = np.reshape(numbers, (-1, 6))
+    table = np.reshape(numbers, (-1, 2 + len(_SIDES)))  # a room's row and column, and its sides
     row, col = 2 * table[:, :2].T - 1
     listed = np.zeros((row.max() + 2, col.max() + 2), np.int32)
     np.add.at(listed, (row, col), 1)

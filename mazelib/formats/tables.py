@@ -7,24 +7,29 @@ from string import ascii_uppercase
 from unicodedata import normalize
 
 from ..maze import WALL, Grid, MazeError, check_side
-from .legends import NUMBERS, choose_legend, count_gaps, read_symbols
+from .legends import NUMBERS, choose_legend, count_gaps, is_walled, read_symbols
 from .lines import MAX_GAPS, Hints, Line
 
-_NUMBERINGS = [list(map(str, range(26))), list(map(str, range(1, 27))), list(ascii_uppercase)]
-_NESTED = re.compile(r"[\[{(]\s*(?=[\[{(]\s*[-\w'\"])")
+MAX_CELL_LENGTH = 32  # NumPy writes 25 characters for a cell
+MAX_OTHER_BRACKETS = 20  # those that close a declaration, and not a row
+MAX_LABELS = len(ascii_uppercase)  # a heading is compared only as far as column Z
+_NUMBERS = [str(number) for number in range(MAX_LABELS + 1)]
+_NUMBERINGS = [_NUMBERS[:-1], _NUMBERS[1:], list(ascii_uppercase)]
+_WHOLE_ROW = re.compile(r"[^,;\t]{2,}")
+_NESTED = re.compile(r"[\[{(]\s*(?=[\[{(]\s*[-\w'\"])")  # the bracket before the first row's
 _STRING = re.compile(r"'([^'\n]*)'|\"([^\"\n]*)\"")
-_COMMENT = re.compile(_STRING.pattern + r"|(/\*(?s:.*?)(?:\*/|\Z)|//.*|#(?<!\S#) ?[A-Za-z].*)")
+_COMMENT = re.compile(_STRING.pattern + r"|/\*(?s:.*?)(?:\*/|\Z)|//.*|#(?<!\S#) ?[A-Za-z].*")
 _ROW_OR_BRACKET = re.compile(r"[\[{(]([^\[\]{}()]*+)[\]})]|[^\s,]")
 
 
 def unwrap_code(lines: list[Line]) -> list[Line]:
     """Find the rows inside an array from C, Java, JSON or Python."""
     text = "\n".join(line.text for line in lines)
-    check_side(text.count("]") + text.count("}") - 20, "rows")  # a few close the declaration
+    if not any(bracket in text for bracket in "[{("):
+        return lines
+    check_side(text.count("]") + text.count("}") - MAX_OTHER_BRACKETS, "rows")
     if "/" in text or "#" in text:
-        text = _COMMENT.sub(
-            lambda found: re.sub(".", " ", found[0]) if found[3] else found[0], text
-        )
+        text = _COMMENT.sub(_blank_comment, text)
     if not (opening := _NESTED.search(text)):  # then each row is a line of its own
         inside = [re.sub(r"^.*=|[\[\]{}()]|[;,\s]{1,9}$", "", part) for part in text.split("\n")]
         return [line.with_text(row) for line, row in zip(lines, inside) if row.strip(" ;,\t")]
@@ -50,6 +55,11 @@ def unwrap_code(lines: list[Line]) -> list[Line]:
     return rows
 
 
+def _blank_comment(found: re.Match[str]) -> str:
+    """A comment becomes spaces, so that errors name the right column. A string stays."""
+    return found[0] if found[0].startswith(("'", '"')) else re.sub(".", " ", found[0])
+
+
 def unquote_rows(lines: list[Line]) -> list[Line]:
     """Where the text is nothing but strings of several cells, each string is a row."""
     rows = []
@@ -62,46 +72,72 @@ def unquote_rows(lines: list[Line]) -> list[Line]:
     return rows
 
 
+def unwrap_column(lines: list[Line]) -> list[Line]:
+    """Where one column of a sheet holds whole rows, drop the empty columns beside it."""
+    rows = [line.text.strip(",;") for line in lines]
+    margins = {line.text.replace(row, "row") for line, row in zip(lines, rows)}
+    if len(margins) == 1 and all(_WHOLE_ROW.fullmatch(row.strip() or row) for row in rows):
+        return [line.with_text(row) for line, row in zip(lines, rows)]
+    return lines
+
+
 def read_table(lines: list[Line], hints: Hints, has_empty_row: bool) -> Grid:
     """Read rows of cells with commas, semicolons, tabs or spaces between them."""
     check_side(len(lines) - 1, "rows")  # one may hold the headings
-    delimiter = next((mark for mark in ",;\t" if any(mark in n.text.strip() for n in lines)), " ")
-    rows = [_fields(line, delimiter) for line in lines]
-    is_printed = lines[0].text.lstrip().startswith("'")  # by Python, which adds no margin
-    has_blanks = any("" in row for row in rows)
-    width = max(map(len, rows))
-    used = [col for col in range(width) if any(row[col : col + 1] > [""] for row in rows)] or [0]
-    rows = [row[used[0] : used[-1] + 1] for row in rows]
-    has_margin = has_empty_row or used[0] > 0 or used[-1] < width - 1
+    text = "".join(line.text.strip() for line in lines)
+    delimiter = next((mark for mark in ",;\t" if mark in text), " ")
+    sheet = [_fields(line, delimiter) for line in lines]
+    rows = _without_margins(sheet)
+    has_margin = has_empty_row or rows != sheet
+    lines, rows = _without_headings(lines, rows)
 
-    has_corner = len(rows) > 1 and (rows[0][:1] == [""] or len(rows[0]) < len(rows[1]))
+    has_open_symbol = any(set(row) & set("0.Oo□") - {hints.wall} for row in rows)
+    empty_is_open = any("" in row for row in sheet) and not has_open_symbol
+    width = max(map(len, rows))
+    if empty_is_open:
+        rows = [[field or " " for field in row] + [" "] * (width - len(row)) for row in rows]
+    lines = [_join(line, row) for line, row in zip(lines, rows)]
+    legend = choose_legend(lines, hints.wall)
+    grid = read_symbols(lines, legend, hints)
+    if grid.shape[1] < width:
+        raise MazeError("The last column has a heading but no cells. Fill it in, or delete it.")
+    if empty_is_open and has_margin:
+        is_closed = grid[0, 0] == grid[-1, -1] == WALL and count_gaps(grid) <= MAX_GAPS
+        if not is_closed or not is_walled([line.text for line in lines], legend.walls):
+            raise MazeError(
+                "An empty row or column at the edge may be open cells, or only a margin. "
+                "Delete it, or write 0 in every open cell and 1 in every wall."
+            )
+    return grid
+
+
+def _without_margins(rows: list[list[str]]) -> list[list[str]]:
+    """Drop the empty columns on the left and on the right."""
+    used = {col for row in rows for col, field in enumerate(row) if field}
+    left, right = min(used, default=0), max(used, default=0)
+    return [row[left : right + 1] for row in rows]
+
+
+def _without_headings(
+    lines: list[Line], rows: list[list[str]]
+) -> tuple[list[Line], list[list[str]]]:
+    """Drop a first row that numbers the columns, and a first column that numbers the rows."""
     labels = [field for field in rows[0] if field]
-    if _is_heading(labels, rows[1:], has_corner and len(labels) > 1):
+    has_corner = len(rows) > 1 and (rows[0][:1] == [""] or len(rows[0]) < len(rows[1]))
+    has_heading = _is_heading(labels, rows[1:], has_corner and len(labels) > 1)
+    if has_heading:
         lines, rows = lines[1:], rows[1:]
         if max(map(len, rows)) < len(labels):
             raise MazeError(f"Line {lines[0].number} is shorter than the heading above it.")
-    else:
-        has_corner = False
-    if _is_heading([row[0] for row in rows if row], [row[1:] for row in rows], has_corner):
-        rows = [row[1:] for row in rows]
-
-    fields = {field for row in rows for field in row}
-    blank_is_open = has_blanks and fields.isdisjoint(set("0.Oo□") - {hints.wall})
-    width = max(map(len, rows)) if blank_is_open else 0
-    lines = [_join(line, row, blank_is_open, width) for line, row in zip(lines, rows)]
-    grid = read_symbols(lines, choose_legend(lines, hints.wall), hints)
-    is_walled = grid[0, 0] == grid[-1, -1] == WALL and count_gaps(grid) <= MAX_GAPS
-    if blank_is_open and has_margin and (is_printed or not is_walled):
-        raise MazeError(
-            "An empty row or column at the edge may be open cells, or only a margin. "
-            "Delete it, or write 0 in every open cell and 1 in every wall."
-        )
-    return grid
+    rest = [row[1:] for row in rows]
+    if _is_heading([row[0] for row in rows if row], rest, has_corner and has_heading):
+        return lines, rest
+    return lines, rows
 
 
 def _fields(line: Line, delimiter: str) -> list[str]:
     text = line.text.strip(" " if delimiter == "\t" else None)
-    check_side(len(text) // 32, "columns")  # NumPy writes 25 characters for a cell
+    check_side(len(text) // MAX_CELL_LENGTH, "columns")
     quote = "'" if text.startswith("'") else '"'
     fields = next(csv.reader([text], delimiter=delimiter, quotechar=quote, skipinitialspace=True))
     check_side(len(fields) - 2, "columns")  # one may be the row's number, and one empty
@@ -112,38 +148,40 @@ def _fields(line: Line, delimiter: str) -> list[str]:
 
 @lru_cache
 def _clean(field: str) -> str:
-    """`1.0`, `"1"` and ` 1 ` are all 1."""
+    """`1.0`, `"1"` and ` 1 ` are all 1. A space in quotes stays a space."""
+    if field == " ":
+        return field
     bare = normalize("NFKC", field).strip().strip("'\"").strip()
     return bare[0] if re.fullmatch(r"\d([.,]0*)?([eE]\+?0+)?", bare) else bare
 
 
 def _is_heading(labels: list[str], rest: list[list[str]], has_corner: bool) -> bool:
     """Do these fields only number the rows or the columns, as 0 1 2, 1 2 3 or A B C do?"""
-    is_numbering = any(labels[:26] == numbering[: len(labels)] for numbering in _NUMBERINGS)
+    is_numbering = any(labels[:MAX_LABELS] == numbering[: len(labels)] for numbering in _NUMBERINGS)
     if not is_numbering or not any(rest):
         return False
     if has_corner or not set(labels) <= NUMBERS.codes().keys():
         return True
     others = {field.upper() for row in rest for field in row}
-    if "2" not in labels or not others.isdisjoint(NUMBERS.starts):
-        return "2" in labels
-    if others.isdisjoint(NUMBERS.goals):
+    has_start = not others.isdisjoint(NUMBERS.starts)  # then a 2 among the labels is not the start
+    if "2" in labels and not has_start and others.isdisjoint(NUMBERS.goals):
         raise MazeError(
             f"The numbers {','.join(labels)} at the edge may be a heading, or cells with the start "
             "among them. Delete the heading, or write S and G in place of 2 and 3."
         )
-    return False
+    return "2" in labels and has_start
 
 
-def _join(line: Line, fields: list[str], blank_is_open: bool, width: int) -> Line:
-    """One symbol for each field."""
+def _join(line: Line, fields: list[str]) -> Line:
+    """One symbol for each field, less the empty ones that trailing commas leave."""
     while fields and not fields[-1]:
         fields.pop()
-    if not blank_is_open and "" in (fields or [""]):
+    if "" in fields or not fields:
+        column = fields.index("") + 1 if fields else 1
         raise MazeError(
-            f"Line {line.number}, column {[*fields, ''].index('') + 1} is an empty cell. "
+            f"Line {line.number}, column {column} is an empty cell. "
             "Fill it in: 0 is open and 1 is a wall."
         )
-    if len(longest := max(fields, key=len, default="")) > 1:
+    if len(longest := max(fields, key=len)) > 1:
         raise line.error(longest, "is not a cell. Write 0 for open and 1 for a wall.")
-    return line.with_text("".join([field or " " for field in fields]).ljust(width))
+    return line.with_text("".join(fields))

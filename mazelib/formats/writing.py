@@ -10,7 +10,7 @@ from ..maze import Cell, Maze
 def to_text(maze: Maze, route: Iterable[Cell] = (), dead_ends: Iterable[Cell] = ()) -> str:
     """Draw walls as #, the route as * and dead ends as +. A start that is a goal is &."""
     text = np.frombuffer(b".#", np.uint8)[maze.grid]
-    dead, path = "+*" if maze.grid.any() else ".o"  # with no # beside them, + and * read as walls
+    dead, path = ("+", "*") if maze.grid.any() else (".", "o")  # without #, + and * read as walls
     start = "&" if maze.start in maze.goals else "S"
     for mark, cells in [(dead, dead_ends), (path, route), ("G", maze.goals), (start, [maze.start])]:
         for cell in filter(maze.is_open, cells):
