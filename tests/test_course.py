@@ -315,6 +315,18 @@ def test_repair_keeps_the_answers_and_names_the_cause(empty_course, mishap):
     assert cell(submitted, "q3_answer").source.startswith("Yes.") and words in " ".join(warnings)
 
 
+@on_one_worker
+@pytest.mark.slow
+def test_cells_without_ids_are_not_taken_for_each_other(empty_course):
+    released, submitted = (nbformat.read(empty_course / "release/hw/hw.ipynb", 4) for _ in range(2))
+    cell(submitted, "q1_answer").update(source=CODE, metadata={})
+    submitted.cells.insert(1, new_code_cell("scratch = 1"))
+    for one in released.cells + submitted.cells:
+        del one["id"]
+    submitted.cells, _ = repair(submitted.cells, released.cells)
+    assert cell(submitted, "q1_answer").source == CODE
+
+
 def filled(text, results, titles=("hw",)):
     Path("export.csv").write_text(text, encoding="utf-8")
     said = fill(Path("export.csv"), Path("filled.csv"), results, list(titles))
@@ -342,6 +354,12 @@ def test_canvas_keeps_excuses_and_other_grades_and_lists_strangers():
     assert "matched to a row of export.csv: Name 9 (9)" in said and "Excused" in said
     with pytest.raises(ml.MazeError, match=r"--column.*HW 2 \(4\); HW \(5\)"):
         filled(export, [], ["a2"])
+
+
+def test_a_worksheet_whose_columns_were_moved_is_filled_by_its_headings():
+    export = "Identifier,Maximum Grade,Full name,Grade,Group\nParticipant 5,20.00,Bo Li,,7\n"
+    text, _ = filled(export, [graded("bo", 4, site_number="5")])
+    assert text == export.replace("Bo Li,", "Bo Li,8")
 
 
 def test_a_worksheet_in_any_language_is_joined_by_number_and_never_by_a_shared_name():

@@ -45,7 +45,8 @@ class Course:
             return notebooks
         names = sorted(path.name for path in self.folder.glob("source/*/"))
         if assignment not in names:
-            raise MazeError(f"The course has no {assignment}. It has: {', '.join(names)}.")
+            listed = ", ".join(names) or "none"
+            raise MazeError(f"There is no assignment {assignment}. The course has: {listed}.")
         raise MazeError(f"First run: nbgrader generate_assignment {assignment}")
 
 

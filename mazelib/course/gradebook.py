@@ -100,14 +100,14 @@ def _canvas_column(table: Table, titles: list[str]) -> Column:
 
 
 def _moodle_column(table: Table) -> Column:
-    """In every language, Grade stands before the last column with one number in all its rows."""
-    grade = table.column("grade")
-    candidates = range(1, len(table.headings)) if grade is None else [grade + 1]
+    """The column headed Grade. In any language it precedes the last one that has one number."""
+    grade, maximum = table.column("grade"), table.column("maximumgrade")
+    candidates = range(1, len(table.headings)) if maximum is None else [maximum]
     for number in reversed(candidates):
         values = {row.get(number) for row in table.rows}
-        if len(values) == 1 and _NUMBER.fullmatch(maximum := values.pop()):
-            return Column(number - 1, maximum)
-    raise MazeError("The worksheet needs one number as every row's maximum grade, not a scale.")
+        if len(values) == 1 and _NUMBER.fullmatch(value := values.pop()):
+            return Column(number - 1 if grade is None else grade, value)
+    raise MazeError("Every row needs the same number as its maximum grade. A scale will not do.")
 
 
 def _match(table: Table, results: list[Result]) -> dict[int, Result]:

@@ -22,8 +22,15 @@ from ..maze import Maze, MazeError
 from .cases import Groups, agree, as_arguments, check_cases
 from .personal import plain_id, student_dig, student_maze
 
-__all__ = ["for_cases", "for_code", "for_report", "for_trace", "whose"]
-__all__ += ["student_dig", "student_maze"]
+__all__ = [
+    "for_cases",
+    "for_code",
+    "for_report",
+    "for_trace",
+    "student_dig",
+    "student_maze",
+    "whose",
+]
 NOTE = "application/vnd.mazelib.note+json"  # an output that only the instructor's report reads
 LINE_LENGTH = 90  # nbgrader's feedback page cuts longer lines off
 # Shares of the points for an answer that fails.

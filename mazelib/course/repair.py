@@ -3,7 +3,6 @@
 Students copy, split, delete and retype cells, and some editors drop nbgrader's metadata.
 """
 
-from collections import defaultdict
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -36,25 +35,25 @@ class RepairCells(NbGraderPreprocessor):  # type: ignore[misc]
 def repair(submitted: list[Any], released: list[Any]) -> tuple[list[Any], list[str]]:
     """The student's cells with each released cell there exactly once, and a warning per change."""
     models = {grade_id(cell): cell for cell in released if grade_id(cell)}
-    cells = [_without_metadata(cell) for cell in submitted]
-    warnings, versions = [], defaultdict(list)
-    for original, cell in zip(submitted, cells):
-        if grade_id(original) in models:
-            versions[grade_id(original)].append(cell)
-            if _is_edited_test(original, models[grade_id(original)]):
-                warnings.append(
-                    f"The student's changes to the cell {grade_id(original)} were left out."
-                )
-    if _recognize(submitted, cells, models, versions):
+    warnings = []
+    for cell in submitted:
+        name = grade_id(cell)
+        if name in models and _is_edited_test(cell, models[name]):
+            warnings.append(f"The student's changes to the cell {name} were left out.")
+    names = _recognize(submitted, models)
+    if names != [grade_id(cell) for cell in submitted]:
         warnings.append("Some cells had lost their metadata, and were recognized by their text.")
+    cells = [_without_metadata(cell) for cell in submitted]
     if not any(first_line(cell) == first_line(released[0]) for cell in cells):
         warnings.append("The notebook lacks the assignment's title, and may be another notebook.")
 
+    named_cells = list(zip(names, cells))
     for name, model in models.items():
-        if len(versions[name]) > 1:
+        versions = [cell for cell_name, cell in named_cells if cell_name == name]
+        if len(versions) > 1:
             warnings.append(f"The cell {name} was copied or split.")
-        if versions[name]:
-            _merge(versions[name], model, cells)
+        if versions:
+            _merge(versions, model, cells)
         elif is_solution(model) or model.cell_type == "code":
             warnings.append(f"The cell {name} was deleted, and has been put back.")
     _restore_missing(cells, models)
@@ -66,25 +65,23 @@ def repair(submitted: list[Any], released: list[Any]) -> tuple[list[Any], list[s
     return cells, warnings
 
 
-def _recognize(
-    submitted: list[Any], cells: list[Any], models: dict[str, Any], versions: dict[str, list[Any]]
-) -> bool:
-    """Find the cells that have lost their metadata, by their id or text. Were there any?"""
-    free = [(one.get("id"), cell) for one, cell in zip(submitted, cells) if not grade_id(one)]
-    lost = [name for name in models if not versions[name]]
-    for name in lost:
-        model = models[name]
-        for cell_id, cell in free:
-            if is_locked_code(model):  # grading will overwrite it, so it must hold nothing else
-                is_same = cell.source.strip() == model.source.strip()
-            else:
-                has_same_id = cell_id == model.get("id") and cell.cell_type == model.cell_type
-                is_same = first_line(cell) == first_line(model) or has_same_id
-            if is_same:
-                versions[name].append(cell)
-                free.remove((cell_id, cell))
-                break
-    return any(versions[name] for name in lost)
+def _recognize(submitted: list[Any], models: dict[str, Any]) -> list[str]:
+    """Each cell's grade id, also where the cell has lost its metadata."""
+    names = [grade_id(cell) for cell in submitted]
+    for name, model in models.items():
+        for index, cell in enumerate(submitted):
+            if name not in names and not names[index] and _resembles(cell, model):
+                names[index] = name
+    return names
+
+
+def _resembles(cell: Any, model: Any) -> bool:
+    if is_locked_code(model):  # grading will overwrite it, so it must hold nothing else
+        return cell.source.strip() == model.source.strip()
+    has_same_id = "id" in model and cell.get("id") == model.id  # older notebooks have no ids
+    return (has_same_id and cell.cell_type == model.cell_type) or first_line(cell) == first_line(
+        model
+    )
 
 
 def _merge(versions: list[Any], model: Any, cells: list[Any]) -> None:

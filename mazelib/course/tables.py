@@ -17,8 +17,16 @@ from .personal import plain_id
 MAX_BYTES = 10_000_000
 MAX_TITLE_ROWS = 20
 DELIMITERS = ",;\t|"
-ID_HEADINGS = ["id", "studentid", "studentnumber", "username", "idnumber", "userid", "login"]
-ID_HEADINGS += ["学号"]
+ID_HEADINGS = [
+    "id",
+    "studentid",
+    "studentnumber",
+    "username",
+    "idnumber",
+    "userid",
+    "login",
+    "学号",
+]
 EMAIL_HEADINGS = ["emailaddress", "email"]
 _PARTICIPANT = re.compile(r"(?:\D{8,}|[^ -~]+ ?)(\d+)")
 _MAXIMUM_GRADE = re.compile(r"\d+[.,]\d\d")  # as a worksheet writes it in every row
