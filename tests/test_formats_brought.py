@@ -231,3 +231,9 @@ def test_save_leaves_a_read_only_file_alone():
     with pytest.raises(ml.MazeError, match="read-only"):
         ml.save(ml.example(), path)
     assert path.read_text() == "S.G"
+
+
+@pytest.mark.parametrize("delimiter", "\t,;")
+def test_pacman_in_a_table_has_its_empty_cells_open(delimiter):
+    rows = ["%%%%%%", "%P o%%", "% %  %", "%   .%", "%%%%%%"]
+    assert ml.parse("\n".join(map(delimiter.join, rows))) == ml.parse("\n".join(rows))

@@ -91,7 +91,9 @@ def read_table(lines: list[Line], hints: Hints, has_empty_row: bool) -> Grid:
     has_margin = has_empty_row or rows != sheet
     lines, rows = _without_headings(lines, rows)
 
-    has_open_symbol = any(set(row) & set("0.Oo□") - {hints.wall} for row in rows)
+    symbols = {field for row in rows for field in row}
+    is_pacman = {"%", "P"} <= symbols  # there, . and o are food
+    has_open_symbol = not is_pacman and bool(symbols & set("0.Oo□") - {hints.wall})
     empty_is_open = any("" in row for row in sheet) and not has_open_symbol
     width = max(map(len, rows))
     if empty_is_open:
