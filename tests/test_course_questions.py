@@ -116,9 +116,9 @@ def test_for_trace_marks_each_part(capsys):
     ]
 
 
-def test_for_trace_refuses_a_key_of_another_length():
-    with pytest.raises(ml.MazeError, match="2 answers, but its key has 3"):
-        marks.for_trace(3, [1, 2], lambda student: [1, 2, 3], "ada")
+def test_for_trace_counts_a_missing_answer_as_blank(capsys):
+    assert marks.for_trace(3, [1, 2], lambda student: [1, 2, 3], "ada") == 2
+    assert "Part 3: no answer, but it is 3." in capsys.readouterr().out
 
 
 def test_feedback_fits_its_page(monkeypatch, capsys, shown):

@@ -129,8 +129,7 @@ def for_trace(
     """
     student = whose(typed_id)
     expected = key(student)
-    if len(answers) != len(expected):
-        raise MazeError(f"The test has {len(answers)} answers, but its key has {len(expected)}.")
+    answers = [*answers, *[...] * (len(expected) - len(answers))]  # the missing ones are blank
     for part, (answer, truth) in enumerate(zip(answers, expected), 1):
         if agree(answer, truth):
             _say(f"Part {part}: right.")
