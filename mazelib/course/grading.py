@@ -2,13 +2,13 @@
 
 import glob
 import logging
-import shutil
 import warnings
 from contextlib import closing
 from typing import Any
 
 from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.utils import rmtree  # on Windows, it also removes read-only files
 from tqdm import tqdm
 
 from .config import load_config
@@ -67,7 +67,7 @@ def write_feedback(course: Course, assignment: str) -> None:
         elif written <= last_change:
             waiting += 1
             if folder.exists():  # nbgrader writes only the pages that are missing
-                shutil.rmtree(folder)
+                rmtree(folder)
     if waiting:
         with tqdm(desc="Feedback", total=waiting, unit="student") as bar:
             options: dict[str, Any] = {"post_convert_hook": lambda **_: bar.update()}
@@ -75,7 +75,7 @@ def write_feedback(course: Course, assignment: str) -> None:
                 bar.write(f"Some feedback could not be written. See {LOG}.")
     for folder in ungraded:
         if folder.exists():
-            shutil.rmtree(folder)
+            rmtree(folder)
 
 
 def write_summaries(course: Course) -> None:

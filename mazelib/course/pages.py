@@ -38,11 +38,8 @@ class Section:
     """What the report says about one assignment."""
 
     def __init__(self, results: list["Result"]) -> None:
-        self.results, self.name, self.max_score = (
-            results,
-            results[0].assignment,
-            results[0].max_score,
-        )
+        self.results = results
+        self.name, self.max_score = results[0].assignment, results[0].max_score
         self.statuses = Counter(result.status for result in results)
         scores = [result.score for result in results if result.score is not None]
         self.median = median(scores) if scores else None

@@ -79,9 +79,9 @@ def _resembles(cell: Any, model: Any) -> bool:
     if is_locked_code(model):  # grading will overwrite it, so it must hold nothing else
         return cell.source.strip() == model.source.strip()
     has_same_id = "id" in model and cell.get("id") == model.id  # older notebooks have no ids
-    return (has_same_id and cell.cell_type == model.cell_type) or first_line(cell) == first_line(
-        model
-    )
+    if has_same_id and cell.cell_type == model.cell_type:
+        return True
+    return first_line(cell) == first_line(model)
 
 
 def _merge(versions: list[Any], model: Any, cells: list[Any]) -> None:
