@@ -54,6 +54,7 @@ def test_an_unexpected_error_is_not_taken_for_no_path(monkeypatch, capsys):
     assert "IndexError" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_name_that_the_code_page_lacks_is_still_printed(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     done = mazelib("course", "init", "迷")
@@ -68,6 +69,7 @@ def test_save_and_export():
     assert "Depth-first search" in Path("run.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_wheel_brings_the_lessons_but_no_solutions_and_never_overwrites():
     subprocess.run([sys.executable, "-m", "build", "--wheel", "-o", ".", ROOT], check=True)
     with zipfile.ZipFile(next(Path().glob("*.whl"))) as wheel:
