@@ -125,3 +125,22 @@ def test_the_extension_loads_without_an_import():
         f"print([shell.run_cell(cell).result for cell in {cells!r}])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("[None, 1]\n")
+
+
+def test_a_heap_of_objects_is_listed_by_their_own_numbers_and_not_their_parents():
+    source = """
+import heapq
+class Node:
+    def __init__(self, parent, cost):
+        self.parent, self.cost = parent, cost
+    def __lt__(self, other):
+        return self.cost < other.cost
+heap = []
+for parent, cost in [(1, 80), (9, 70), (5, 0)]:
+    heapq.heappush(heap, Node(Node(None, parent), cost))
+heapq.heappop(heap)
+done = True
+"""
+    trace = ml.watch_code(source)
+    panel = lane_for(trace).frame(len(trace) - 1).panels.split("lowest first")[1]
+    assert panel.index("cost=70") < panel.index("cost=80")

@@ -79,10 +79,14 @@ def _container(state: ProgramState, frontier: Frontier) -> str:
 
 
 def _priority(entry: object) -> list[float]:
-    """The numbers in an entry of a heap, in order."""
-    if isinstance(entry, int | float):
-        return [entry]
-    return [number for part in parts_of(entry) for number in _priority(part)]
+    """The numbers in an entry of a heap, and in its tuples, but not those of a path or a parent."""
+    numbers: list[float] = []
+    for part in parts_of(entry) or [entry]:
+        if isinstance(part, int | float):
+            numbers.append(part)
+        elif type(part) is tuple and part:
+            numbers += _priority(part)
+    return numbers
 
 
 def _entry(frontier: Frontier, entry: int, style: str = "", tag: str = "") -> str:
