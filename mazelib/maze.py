@@ -68,7 +68,7 @@ class Maze:
             start, goal = _usual_ends(array)
         self._start = self._open_cell(start, "start")
         if goal is None:
-            goal = [cell for cell in _openings(array) if cell != self._start]
+            goal = [cell for cell in border_openings(array) if cell != self._start]
             if not goal:
                 raise MazeError(
                     f"The maze starts at {self._start} but has no goal, and no other opening "
@@ -250,7 +250,7 @@ def _as_grid(grid: Any) -> Grid:
     return array.astype(np.int8)
 
 
-def _openings(grid: Grid) -> list[Cell]:
+def border_openings(grid: Grid) -> list[Cell]:
     """The open cells of the border, in reading order."""
     border = grid == OPEN
     border[1:-1, 1:-1] = False
@@ -259,7 +259,7 @@ def _openings(grid: Grid) -> list[Cell]:
 
 def _usual_ends(grid: Grid) -> list[Cell]:
     """The border's two openings if it has just two, or else the first and last open cell."""
-    if len(openings := _openings(grid)) == 2:
+    if len(openings := border_openings(grid)) == 2:
         return openings
     if grid.all():
         raise MazeError("Every cell is a wall. Open at least one: 0 is open and 1 is a wall.")

@@ -215,9 +215,8 @@ class Scene:
         ]:
             room = max(1, int(length * self.points / TICK_POINTS))
             sparse = MaxNLocator(room, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
-            ticks = (MultipleLocator(1) if self.points > SMALLEST_NUMBERED else sparse).tick_values(
-                0, length
-            )
+            locator = MultipleLocator(1) if self.points > SMALLEST_NUMBERED else sparse
+            ticks = locator.tick_values(0, length)
             axis.set_ticks([int(tick) for tick in ticks if 0 <= tick < length])
             axis.set_label_text(name, fontsize=9, color=COLORS["cross"])
         ax.tick_params(labelsize=9, length=2, pad=6, colors=COLORS["cross"])

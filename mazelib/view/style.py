@@ -39,6 +39,7 @@ def stylesheet() -> str:
     return f".ml-live{{{colors}}}\n{asset('widgets.css')}"
 
 
+@lru_cache(maxsize=2000)
 def usual_font_has(text: str) -> bool:
     """Can the usual font draw every letter of this text?"""
     return drawable_title(text) == (text, findfont("DejaVu Sans"))

@@ -72,10 +72,8 @@ class BoardRenderer:
             rows, cols = self._scene.appearance.shape
             newest = f", with the newest cell at {state.cell}" if state.cell else ""
             alt = f"The {rows} by {cols} board{newest}"
-            self._changes, self._picture = (
-                changes,
-                Picture(self._blitter.draw(self._scene.artists), alt),
-            )
+            pixels = self._blitter.draw(self._scene.artists)
+            self._changes, self._picture = changes, Picture(pixels, alt)
         return self._picture
 
 

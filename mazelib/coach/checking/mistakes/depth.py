@@ -138,11 +138,11 @@ def _model(maze: Maze, ways: tuple[Cell, ...], takes_newest: bool, marks_early: 
     paths, marked = [[maze.start]], {maze.start} if marks_early else set()
     while True:
         path = paths.pop() if takes_newest else paths.pop(0)
-        row, col = last = path[-1]
+        last = path[-1]
         if last in maze.goals:
             return path
         if marks_early or last not in marked:
-            around = [(row + down, col + right) for down, right in ways]
+            around = [(last[0] + down, last[1] + right) for down, right in ways]
             fresh = [cell for cell in around if maze.is_open(cell) and cell not in marked]
             marked.update(fresh if marks_early else [last])
             paths += [[*path, cell] for cell in fresh]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....maze import OPEN, Cell, Maze
+from ....maze import OPEN, Cell, Maze, border_openings
 from ....measures import measure
 from .base import Mistake
 
@@ -41,9 +41,8 @@ class BrokenBorder(GridMistake):
     symptom = "left the marked gaps in the border"
 
     def cells(self, maze: Maze) -> list[Cell]:
-        gaps = maze.grid == OPEN
-        gaps[1:-1, 1:-1] = False
-        return [] if gaps.sum() == 2 else _where(gaps)
+        gaps = border_openings(maze.grid)
+        return [] if len(gaps) == 2 else gaps
 
 
 class HasLoop(GridMistake):
