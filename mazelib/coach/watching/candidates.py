@@ -122,17 +122,18 @@ def _of_container(
     history: ContainerHistory, grid: GridFacts | None, removal: str | None
 ) -> Candidate:
     changes = list(history.changes)
-    cells, score = _decode(history, grid)
+    is_heap = removal == "heappop" and not (grid and grid.is_given)
+    cells, score = _decode(history, grid, is_heap)
     kind, is_route = _behavior(changes, cells, reach=1 if grid and grid.maze else 2)
-    if removal == "heappop" and not (grid and grid.is_given):
+    if is_heap:
         kind, is_route = "heap", False
     return Candidate(history, cells, changes, score, kind, is_route, has_removal=bool(removal))
 
 
 def _decode(
-    history: ContainerHistory, grid: GridFacts | None
+    history: ContainerHistory, grid: GridFacts | None, is_heap: bool = False
 ) -> tuple[list[Cell | None], Score | None]:
-    if grid and (best := best_decoder(history, grid)):
+    if grid and (best := best_decoder(history, grid, is_heap)):
         decoder, score = best
         return [decoder.cell(entry, grid.shape[1]) for entry in history.entries], score
     return [None] * len(history.entries), None
@@ -142,32 +143,39 @@ def _behavior(
     changes: list[Change], cells: list[Cell | None], reach: int
 ) -> tuple[Container, bool]:
     """What kind of container it behaves as, and whether its entries make a route."""
+    is_stack, is_queue = _always_takes(changes, newest=True), _always_takes(changes, newest=False)
+    if is_stack and _holds_a_route(changes, cells, reach):
+        return "stack", True
+    if is_stack == is_queue:  # it takes from the middle, or never had two entries to choose from
+        return "list", False
+    return ("stack" if is_stack else "queue"), False
+
+
+def _always_takes(changes: list[Change], newest: bool) -> bool:
+    """Is the entry that leaves always the newest, or always the oldest?"""
     held: deque[int] = deque()
-    takes_newest = takes_oldest = True
-    pushes = steps_on = 0
     for change, entry, _ in changes:
         if change == ENTERS:
-            if held:
-                below, cell = cells[held[-1]], cells[entry]
-                pushes += 1
-                if below is None or cell is None or manhattan(below, cell) <= reach:
-                    steps_on += 1
             held.append(entry)
-            continue
-        takes_newest = takes_newest and held[-1] == entry
-        takes_oldest = takes_oldest and held[0] == entry
-        if takes_newest:
-            held.pop()
-        elif takes_oldest:
-            held.popleft()
-        else:
-            return "list", False
+        elif entry != (held.pop() if newest else held.popleft()):
+            return False
+    return True
+
+
+def _holds_a_route(changes: list[Change], cells: list[Cell | None], reach: int) -> bool:
+    """Do most entries of a stack lie within `reach` moves of the one below?"""
     # A search that pops a cell in order to push its neighbors keeps no route.
     pops_at_once = len(changes) > 2 and changes[1].change == LEAVES
-    is_put_back = pops_at_once and cells[0] is not None and cells[1] == cells[0]
-    is_route = (
-        takes_newest and steps_on >= ROUTE_SHARE * pushes and (is_put_back or not pops_at_once)
-    )
-    if takes_newest and takes_oldest and not is_route:  # it never had two entries to choose from
-        return "list", False
-    return ("stack" if takes_newest else "queue"), is_route
+    if pops_at_once and (cells[0] is None or cells[1] != cells[0]):  # and does not put it back
+        return False
+    stack: list[Cell | None] = []
+    leads_on = []
+    for change, entry, _ in changes:
+        if change == LEAVES:
+            stack.pop()
+            continue
+        if stack:
+            below, cell = stack[-1], cells[entry]
+            leads_on.append(below is None or cell is None or manhattan(below, cell) <= reach)
+        stack.append(cells[entry])
+    return sum(leads_on) >= ROUTE_SHARE * len(leads_on)

@@ -16,7 +16,7 @@ from ...maze import DIRECTIONS, Cell, Maze
 from ...trace.program.snapshots import Snapshot, parts_of
 from .grids import Read
 from .history import ContainerHistory
-from .lines import is_whole
+from .lines import UNCHANGED, Transform, Transforms, is_whole
 
 SAMPLE = 48  # the entries by which a decoder is judged
 DECODED_SHARE = 0.8  # of those, this many must have two numbers in the decoder's place
@@ -29,20 +29,18 @@ SHORTEST_WALK = 3  # cells side by side, to count as a search where no lookup wa
 
 
 class Coordinates(NamedTuple):
-    """What a program means by two numbers. Each is `scale * number + offset` on the grid."""
+    """What a program means by two numbers."""
 
     is_x_y: bool
-    scale: int = 1
-    offset: int = 0
+    transforms: Transforms
 
     def cell(self, first: int, second: int) -> Cell:
         row, col = (second, first) if self.is_x_y else (first, second)
-        return self.scale * row + self.offset, self.scale * col + self.offset
+        return self.transforms[0].of(row), self.transforms[1].of(col)
 
 
-PLAIN = [Coordinates(is_x_y) for is_x_y in (False, True)]
-ROOMS = [Coordinates(is_x_y, scale=2, offset=1) for is_x_y in (False, True)]
-PADDED = [Coordinates(is_x_y, offset=-1) for is_x_y in (False, True)]  # a wall was added all round
+ROOMS = Transform(scale=2, offset=1), Transform(scale=2, offset=1)
+PADDED = Transform(offset=-1), Transform(offset=-1)  # a wall was added all round
 
 
 class GridFacts(NamedTuple):
@@ -52,6 +50,7 @@ class GridFacts(NamedTuple):
     reads: list[Read]
     maze: Maze | None = None  # if we gave the function its maze
     is_given: bool = False  # whether we gave it its maze or its size, so the cells must lie on that
+    transforms: Transforms = UNCHANGED  # those that all the lookups of a program share
 
 
 class Decoder(NamedTuple):
@@ -80,33 +79,42 @@ class Score(NamedTuple):
 
     begins_at_start: bool = False  # of a maze that we gave it
     begins_at_an_end: bool = False  # at the start or at a goal
-    closeness: float = 0  # to the lookups, summed over its cells, or 0 if too few of them match
+    closeness: float = 0  # to the lookups, as `_closeness` works it out
     walk: int = 0  # how much the cells look like a search: side by side, and where one can stand
 
 
-def best_decoder(history: ContainerHistory, grid: GridFacts) -> tuple[Decoder, Score] | None:
-    """The way to read this container's entries as cells, or None if they are not clearly cells."""
-    sample = history.entries[:SAMPLE]
-    steps: list[list[int]] = [[] for _ in sample]  # at which each entered and left
-    for change in history.changes[: 3 * SAMPLE]:
-        if change.entry < len(sample) and not (history.is_calls and steps[change.entry]):
-            steps[change.entry].append(change.moment.step)
-    nearby = [_nearby(grid.reads, own_steps) for own_steps in steps]
-    has_had_turn = [history.is_calls or len(own_steps) > 1 for own_steps in steps]
+class _Visit(NamedTuple):
+    """What the code looked up while one entry came and went."""
 
+    nearby: dict[Cell, float]  # 1 for the nearest lookup, then 1/2, 1/3…
+    has_had_turn: bool  # an entry that still waits may not have been looked up yet
+
+
+def best_decoder(
+    history: ContainerHistory, grid: GridFacts, is_heap: bool = False
+) -> tuple[Decoder, Score] | None:
+    """The way to read this container's entries as cells, or None if they are not clearly cells."""
+    sample, visits = history.entries[:SAMPLE], _visits(history, grid.reads)
+    ends = [grid.maze.start, *grid.maze.goals] if grid.maze else []
     scores = {}
-    found = Counter(decoder for entry in sample for decoder in _decoders(entry, grid))
-    for decoder, times in found.items():
-        if times < DECODED_SHARE * (len(sample) - 1):  # the first may differ: `def f(cell=None)`
-            continue
+    for decoder in _common_decoders(sample, grid, is_heap):
         cells = [decoder.cell(entry, grid.shape[1]) for entry in sample]
         known = [cell for cell in cells if cell]
-        ends = [grid.maze.start, *grid.maze.goals] if grid.maze else []
-        closeness = _closeness(cells, nearby, has_had_turn, grid)
+        closeness = _closeness(cells, visits, grid)
         score = Score(known[0] in ends[:1], known[0] in ends, closeness, _walk(known, grid))
         if _is_convincing(decoder, score, known[0], grid):
             scores[decoder] = score
     return max(scores.items(), key=lambda item: item[1], default=None)  # of equals, the first
+
+
+def _common_decoders(sample: list[Any], grid: GridFacts, is_heap: bool) -> list[Decoder]:
+    """The decoders that find a cell in most of the entries."""
+    found = Counter(decoder for entry in sample for decoder in _decoders(entry, grid))
+    enough = DECODED_SHARE * (len(sample) - 1)  # the first may differ: `def f(cell=None)`
+    common = [decoder for decoder, times in found.items() if times >= enough]
+    if is_heap and type(sample[0]) is tuple:  # then its first number is a priority, and no row
+        return [decoder for decoder in common if decoder.indexes or decoder.first > 0]
+    return common
 
 
 def _is_convincing(decoder: Decoder, score: Score, first_cell: Cell, grid: GridFacts) -> bool:
@@ -136,15 +144,34 @@ def _decoders(entry: Any, grid: GridFacts, indexes: tuple[int, ...] = ()) -> Ite
         is_row = is_list and bool(indexes) and len(parts) != 2
         for first in range(len(parts) - 1):
             if not is_row and is_whole(parts[first]) and is_whole(parts[first + 1]):
-                for coordinates in PLAIN + (PADDED if grid.maze else ROOMS):
+                for coordinates in _possible_coordinates(grid):
                     yield Decoder(coordinates, indexes, first, len(parts))
     if len(indexes) < MAX_NESTING:
         for index in inner:
             yield from _decoders(parts[index], grid, (*indexes, index))
 
 
+def _possible_coordinates(grid: GridFacts) -> list[Coordinates]:
+    row, col = grid.transforms
+    if grid.maze:
+        possible = [UNCHANGED, PADDED]
+    elif row.scale == col.scale and (row.offset == 0) != (col.offset == 0):
+        possible = [ROOMS]  # `grid[row + 1][col]` alone may be a shift, or the only move
+    else:
+        possible = [grid.transforms, ROOMS]
+    return [Coordinates(is_x_y, one) for one in possible for is_x_y in (False, True)]
+
+
+def _visits(history: ContainerHistory, reads: list[Read]) -> list[_Visit]:
+    """A visit for each entry of the sample. Of a call, only its beginning counts."""
+    steps: list[list[int]] = [[] for _ in history.entries[:SAMPLE]]  # it entered, and it left
+    for change in history.changes[: 3 * SAMPLE]:
+        if change.entry < len(steps) and not (history.is_calls and steps[change.entry]):
+            steps[change.entry].append(change.moment.step)
+    return [_Visit(_nearby(reads, own), history.is_calls or len(own) > 1) for own in steps]
+
+
 def _nearby(reads: list[Read], steps: list[int]) -> dict[Cell, float]:
-    """The cells that were looked up around these steps: 1 for the nearest, then 1/2, 1/3…"""
     closeness: dict[Cell, float] = {}
     for step in steps:
         index = bisect_left(reads, step, key=lambda read: read.step)
@@ -154,16 +181,12 @@ def _nearby(reads: list[Read], steps: list[int]) -> dict[Cell, float]:
     return closeness
 
 
-def _closeness(
-    cells: list[Cell | None],
-    nearby: list[dict[Cell, float]],
-    has_had_turn: list[bool],
-    grid: GridFacts,
-) -> float:
+def _closeness(cells: list[Cell | None], visits: list[_Visit], grid: GridFacts) -> float:
+    """Points for the cells that match a lookup, most for the nearest. 0 if that may be chance."""
     best: dict[Cell, float] = {}
-    for cell, near, had_turn in zip(cells, nearby, has_had_turn):
-        if cell and (had_turn or cell in near):  # one that still waits may not be looked up yet
-            best[cell] = max(best.get(cell, 0), near.get(cell, 0))
+    for cell, visit in zip(cells, visits):
+        if cell and (visit.has_had_turn or cell in visit.nearby):
+            best[cell] = max(best.get(cell, 0), visit.nearby.get(cell, 0))
     rows, cols = grid.shape
     inside = [close for (row, col), close in best.items() if 0 <= row < rows and 0 <= col < cols]
     matched = [close for close in inside if close]
@@ -174,7 +197,8 @@ def _closeness(
     # up so many cells that these match by chance, so they must be the very nearest.
     if not grid.is_given and _is_one_line(list(best)) and sum(matched) < SURE * len(inside):
         return 0
-    return round(len(matched) + sum(matched), 6)
+    share = len(matched) / len(best)  # a wrong reading has more different cells, but some miss
+    return round(share**2 * (len(matched) + sum(matched)), 6)
 
 
 def _is_one_line(cells: list[Cell]) -> bool:

@@ -14,6 +14,7 @@ from ...trace.tree import NO_NODE, SearchTree
 from .candidates import Candidate
 from .cells import GridFacts
 from .grids import WatchedGrid
+from .lines import Transform
 from .recorder import Recorder
 
 # Between two grids that both start blank, one with such a name is not the board.
@@ -72,7 +73,14 @@ def facts_of(recorder: Recorder, board: BoardHistory) -> GridFacts:
     reads = reads or [read for read in recorder.grids.reads if read.shape == board.shape]
     rows = max([board.shape[0], *(read.shape[0] for read in reads)])
     cols = max([board.shape[1], *(read.shape[1] for read in reads)])
-    return GridFacts((rows, cols), reads)
+    row = _shared({read.transforms[0] for read in reads})
+    col = _shared({read.transforms[1] for read in reads})
+    return GridFacts((rows, cols), reads, transforms=(row, col))
+
+
+def _shared(transforms: set[Transform]) -> Transform:
+    """The one that every lookup has. Several, such as `row - 1` and `row + 1`, are moves."""
+    return transforms.pop() if len(transforms) == 1 else Transform()
 
 
 def choose_stack(found: list[Candidate], name: str | None) -> Candidate | None:

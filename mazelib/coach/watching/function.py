@@ -12,7 +12,6 @@ from ...trace.program.snapshots import Snapshot
 from ..running.job import Location, Observer
 from .candidates import Candidate, candidates
 from .cells import GridFacts
-from .grids import Read
 from .history import Moment
 from .observation import Event, Observation, ObservedContainer
 from .recorder import Recorder
@@ -80,11 +79,11 @@ class FunctionRecorder(Recorder):
         """The lookups in any grid of the maze's size, or of that size with a wall all round."""
         rows, cols = self._shape
         reads = []
-        for step, (row, col), shape, names in list(self.grids.reads):
-            if shape == (rows, cols):
-                reads.append(Read(step, (row, col), shape, names))
-            elif shape == (rows + 2, cols + 2) and self._maze:
-                reads.append(Read(step, (row - 1, col - 1), shape, names))
+        for read in list(self.grids.reads):
+            if read.shape == (rows, cols):
+                reads.append(read)
+            elif read.shape == (rows + 2, cols + 2) and self._maze:
+                reads.append(read._replace(cell=(read.cell[0] - 1, read.cell[1] - 1)))
         return GridFacts(self._shape, reads, self._maze, is_given=True)
 
     def _as_observed(self, one: Candidate) -> ObservedContainer:

@@ -11,7 +11,17 @@ import numpy as np
 from ...maze import Cell, Maze
 from ...trace.program.boards import BoardHistory, Rows
 from ...trace.program.snapshots import ATOMS
-from .lines import UNKNOWN, Line, attribute, evaluate, is_whole, variable
+from .lines import (
+    UNCHANGED,
+    UNKNOWN,
+    Line,
+    Transforms,
+    attribute,
+    evaluate,
+    is_whole,
+    transforms_of,
+    variable,
+)
 
 SMALL = 400  # up to this many cells, a whole grid is compared after any line that may write to it
 WHOLE_EVERY = 2000  # a large one is compared whole this often, for a write that no line showed
@@ -28,6 +38,7 @@ class Read(NamedTuple):
     cell: Cell
     shape: tuple[int, int]
     names: tuple[str, ...]  # of the grids that were that object
+    transforms: Transforms
 
 
 class WatchedGrid:
@@ -165,14 +176,21 @@ class WatchedGrids:
             if isinstance(value, list | tuple | np.ndarray | Maze) and _is_cell(cell):
                 if line.samples <= FIRST_SAMPLES and _is_name(lookup.grid):
                     self.discover(step, ast.unparse(lookup.grid), value, is_indexed=True)
-                self.note_read(step, value, cell, lookup.is_store)
+                self.note_read(step, value, cell, lookup.is_store, transforms_of(lookup, frame))
             elif isinstance(value, list) and is_whole(cell):  # as in `row = grid[r]`, `row[c]`
                 for grid in self.by_name.values():
                     if rows := grid.row_numbers.get(id(value)):
                         self.note_read(step, grid.value, (rows[0], cell), lookup.is_store)
                         break
 
-    def note_read(self, step: int, value: Any, cell: Any, is_store: bool = False) -> Read | None:
+    def note_read(
+        self,
+        step: int,
+        value: Any,
+        cell: Any,
+        is_store: bool = False,
+        transforms: Transforms = UNCHANGED,
+    ) -> Read | None:
         """Note that the code named a cell of this object."""
         grids = [grid for grid in self.by_name.values() if grid.value is value]
         if not grids or not _is_cell(cell):
@@ -182,7 +200,8 @@ class WatchedGrids:
             if grid.when_first_read is None and not is_store:
                 grid.when_first_read = [row[:] for row in grid.history.rows]
         names = tuple(grid.history.name for grid in grids)
-        self.reads.append(Read(step, (int(cell[0]), int(cell[1])), grids[0].history.shape, names))
+        shape = grids[0].history.shape
+        self.reads.append(Read(step, (int(cell[0]), int(cell[1])), shape, names, transforms))
         return self.reads[-1]
 
 

@@ -39,6 +39,20 @@ class Lookup(NamedTuple):
     is_store: bool
 
 
+class Transform(NamedTuple):
+    """How the code turns a number of its own into an index: `scale * number + offset`."""
+
+    scale: int = 1
+    offset: int = 0
+
+    def of(self, number: int) -> int:
+        return self.scale * number + self.offset
+
+
+Transforms = tuple[Transform, Transform]  # for the row, and for the column
+UNCHANGED = Transform(), Transform()
+
+
 @dataclass
 class Source:
     """The facts about one file or notebook cell."""
@@ -174,7 +188,29 @@ def evaluate(node: ast.expr | None, frame: FrameType) -> Any:
                     return OPERATORS[type(operation)](int(one), int(other))
         case ast.Subscript(container, index):
             return _item(evaluate(container, frame), evaluate(index, frame))
+        case ast.Call(ast.Name("len"), [argument]) if variable("len", frame) is len:
+            value = evaluate(argument, frame)
+            if type(value) in (list, tuple, str):
+                return len(value)
     return UNKNOWN
+
+
+def transforms_of(lookup: Lookup, frame: FrameType) -> Transforms:
+    """What a lookup does to its numbers. `grid[3 - y][x + 1]` flips one, and shifts the other."""
+    match lookup.cell:
+        case ast.Tuple([row, col]):
+            return _transform(row, frame), _transform(col, frame)
+    return UNCHANGED
+
+
+def _transform(index: ast.expr, frame: FrameType) -> Transform:
+    match index:
+        case ast.BinOp(rest, ast.Add() | ast.Sub() as sign, ast.Constant(int(amount))):
+            scale, offset = _transform(rest, frame)
+            return Transform(scale, OPERATORS[type(sign)](offset, amount))
+        case ast.BinOp(last, ast.Sub(), _):
+            return Transform(-1, int(evaluate(last, frame)))
+    return Transform()
 
 
 def variable(name: str, frame: FrameType) -> Any:
