@@ -48,6 +48,15 @@ def test_each_board_looks_like_what_it_is(name, kind, walls):
     assert (look.kind, look.walls) == (kind, walls)
 
 
+def test_a_cell_that_the_board_does_not_have_at_a_step_is_not_drawn():
+    trace = ml.watch_code("i = 1\nfor grid in [[1, 0, 1]] * 2, [[0, 1]] * 3:\n    grid[i][i]")
+    drawn = []
+    for state in [trace[2], trace[-1]]:
+        opacity = ml.plot(state).images[0].get_array()[..., 3]
+        drawn.append(opacity.tolist())
+    assert drawn == [[[1, 1, 1], [1, 1, 1], [0, 0, 0]], [[1, 1, 0]] * 3]
+
+
 def test_a_heap_is_listed_lowest_first():
     trace = ml.watch_code(
         "import heapq\nheap = []\nfor n in 5, 2, 9, 7:\n    heapq.heappush(heap, (n, 'x'))\n"

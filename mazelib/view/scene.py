@@ -108,6 +108,10 @@ class Scene:
         self.lines[name].set_data(cells[:, 1], cells[:, 0])
         self.lines[name].set_visible(len(cells) > 0)
 
+    def hatch(self) -> None:
+        """Hatch what lies behind the cells, so that it is plain where the grid ends."""
+        self.ax.patch.set(hatch="////", edgecolor=COLORS["rule"])
+
     def _paint(self, state: State, finished: bool) -> dict[str, Any]:
         """Color the squares, and say where the lines and markers go."""
         trace, held, is_tiny = state.trace, state.pushed_at, self.points < SMALLEST
@@ -221,8 +225,8 @@ class Scene:
             axis.set_label_text(name, fontsize=9, color=COLORS["cross"])
         ax.tick_params(labelsize=9, length=2, pad=6, colors=COLORS["cross"])
         ax.grid(visible=False)
-        if self.margin:  # so that it is plain where the grid ends
-            ax.patch.set(hatch="////", edgecolor=COLORS["rule"])
+        if self.margin:
+            self.hatch()
         ax.spines[:].set_color(COLORS["rule"])
 
 

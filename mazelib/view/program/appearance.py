@@ -1,6 +1,5 @@
 """Decide how a program's board looks: as a maze, a chessboard, a Sudoku, or plain values."""
 
-import re
 from collections import Counter
 from enum import Enum
 from itertools import chain
@@ -8,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from ...trace.program.boards import BoardHistory, Rows
 from ...trace.program.trace import ProgramTrace
+from ...trace.tree import NO_NODE
 
 SURE_WALLS = {"#", "█", "■"}
 WALLS = SURE_WALLS | {"0", "1", "True", "False", "-1", *"XxWw*+|-%@▓"}
@@ -15,6 +15,7 @@ NO_MARKS = {"0", "1", "#"}  # these are wall or open, however rare
 BLANKS = {"0", ".", " ", "", "None", "False", "-1", "_", "-", "inf"}
 SUDOKU_BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4)}
 MAZE_SHARE = 0.8  # of a maze's cells, at least this many are wall or open
+SMALLEST_CHESSBOARD = 4
 SAMPLED_STEPS = 30
 
 
@@ -40,41 +41,62 @@ def text_of(value: Any) -> str:
 
 def appearance_of(trace: ProgramTrace, board: BoardHistory) -> Appearance:
     """Go by the values that the board holds, and by those that the search stands on."""
-    changes = trace.jumps["change"]
-    steps = [*board.shape_changes[:SAMPLED_STEPS], *changes[:: len(changes) // SAMPLED_STEPS + 1]]
-    samples = [rows for step in [*steps, len(trace) - 1] if (rows := board.at(step))] or [[[""]]]
-    shape = max(map(len, samples)), max(1, *(len(row) for rows in samples for row in rows))
-    start = _count(board.first)
-    seen = start + sum(map(_count, samples), Counter())
-    values = list(dict.fromkeys([*start, *seen, *(text_of(one.value) for one in board.writes)]))
-    values.sort(key=lambda value: -start[value])
+    samples = _samples(trace, board)
+    rows = max(len(sample) for sample in samples)
+    cols = max(len(row) for sample in samples for row in sample)
+    shape = rows, max(cols, 1)
+    at_start = _count(board.first)
+    seen = sum(map(_count, samples), at_start)
+    values = list(dict.fromkeys([*seen, *(text_of(write.value) for write in board.writes)]))
+    values.sort(key=lambda value: -at_start[value])
     blank = next((value for value, _ in seen.most_common() if value in BLANKS), None)
-
     pieces = [value for value in values if value != blank]
-    if shape[0] == shape[1] > 3 and len(pieces) == 1 and _is_one_to_a_row(samples, pieces[0]):
-        is_named = pieces[0] in ("Q", "q") or re.search("queen", "".join(trace.source), re.I)
-        if is_named or len(start) == 1:
-            return Appearance("chess", shape, values, blank, queen=pieces[0] if is_named else None)
-    digits = {str(digit) for digit in range(1, shape[0] + 1)}
-    is_square = shape[0] == shape[1] and shape[0] in SUDOKU_BOXES
-    if is_square and len(pieces) > 2 and digits >= set(pieces) and _has_no_repeat(board, blank):
+    starts_uniform = len(at_start) == 1
+
+    if _is_chessboard(shape, samples, pieces):
+        if pieces[0] in ("Q", "q") or "queen" in "".join(trace.source).lower():
+            return Appearance("chess", shape, values, blank, queen=pieces[0])
+        if starts_uniform:
+            return Appearance("chess", shape, values, blank)
+    if _has_sudoku_digits(shape, pieces) and _has_no_repeat(board, blank):
         return Appearance("sudoku", shape, values, blank)
     # A generator's board starts as one value, so only its end shows what is wall.
-    ground = board.first if len(start) > 1 else board.rows
+    ground = board.first if len(at_start) > 1 else board.rows
     open_value, walls = _open_and_walls(trace, ground)
-    counts = _count(ground)
-    wall_or_open = sum(counts[value] for value in {open_value, *walls})
-    if walls and wall_or_open >= MAZE_SHARE * counts.total():
+    if walls and _share(ground, {open_value, *walls}) >= MAZE_SHARE:
         return Appearance("maze", shape, values, open_value, walls)
-    return Appearance("plain", shape, values, blank if len(start) == 1 else None)
+    return Appearance("plain", shape, values, blank if starts_uniform else None)
+
+
+def _samples(trace: ProgramTrace, board: BoardHistory) -> list[Rows]:
+    """The board at each of its first sizes, at steps spread through the run, and at the end."""
+    changes = trace.jumps["change"]
+    steps = [*board.shape_changes[:SAMPLED_STEPS], *changes[:: len(changes) // SAMPLED_STEPS + 1]]
+    samples = [board.at(step) for step in [*steps, len(trace) - 1]]
+    return [rows for rows in samples if rows] or [[[""]]]
 
 
 def _count(rows: Rows) -> Counter[str]:
     return Counter(map(text_of, chain(*rows)))
 
 
-def _is_one_to_a_row(samples: list[Rows], piece: str) -> bool:
-    return all(_count(rows)[piece] <= len(rows) for rows in samples)
+def _share(rows: Rows, values: set[str]) -> float:
+    counts = _count(rows)
+    return sum(counts[value] for value in values) / counts.total()
+
+
+def _is_chessboard(shape: tuple[int, int], samples: list[Rows], pieces: list[str]) -> bool:
+    """Is it square, with one kind of piece, and never more of them than rows?"""
+    if shape[0] != shape[1] or shape[0] < SMALLEST_CHESSBOARD or len(pieces) != 1:
+        return False
+    return all(_count(rows)[pieces[0]] <= len(rows) for rows in samples)
+
+
+def _has_sudoku_digits(shape: tuple[int, int], pieces: list[str]) -> bool:
+    if shape[0] != shape[1] or shape[0] not in SUDOKU_BOXES:
+        return False
+    digits = {str(digit) for digit in range(1, shape[0] + 1)}
+    return len(pieces) > 2 and digits.issuperset(pieces)  # with only two, it may be a maze
 
 
 def _has_no_repeat(board: BoardHistory, blank: str | None) -> bool:
@@ -84,23 +106,36 @@ def _has_no_repeat(board: BoardHistory, blank: str | None) -> bool:
 
 def _open_and_walls(trace: ProgramTrace, rows: Rows) -> tuple[str, frozenset[str]]:
     """The open value is the one that the search goes on from. With no search, go by the border."""
-    counts = _count(rows)
-    cells = trace.frontier.cells if trace.frontier else []
-    if trace.tree and len(trace.tree.parents) == len(cells):  # it may push a wall, and then test it
-        cells = [cells[0], *(cells[parent] for parent in set(trace.tree.parents) if parent >= 0)]
-    stood_on = Counter(
-        text_of(rows[cell[0]][cell[1]])
-        for cell in cells
-        if cell and 0 <= cell[0] < len(rows) and 0 <= cell[1] < len(rows[cell[0]])
-    )
+    counts, stood_on = _count(rows), _values_stood_on(trace, rows)
     # A symbol that stands only once marks a start or a goal.
-    common = [value for value, times in counts.most_common() if times > 1 or value in NO_MARKS]
-    open_values = sorted(set(common) - SURE_WALLS, key=lambda v: (stood_on[v], counts[v]))
+    common = [value for value in sorted(counts) if counts[value] > 1 or value in NO_MARKS]
+    may_be_open = [value for value in common if value not in SURE_WALLS]
     if not stood_on and SURE_WALLS.isdisjoint(common):
-        border = _count([rows[0], rows[-1], *(row[:1] + row[-1:] for row in rows[1:-1])])
-        wall, times = max(border.items(), key=lambda item: item[1], default=("", 0))
-        is_walled = wall in ("0", "1") and len(rows) > 2 and times >= border.total() - 2
-        open_values = [value for value in open_values if value != wall] if is_walled else []
-    if not open_values:
+        wall = _outer_wall(rows)
+        may_be_open = [value for value in may_be_open if value != wall] if wall else []
+    if not may_be_open:
         return "", frozenset()
-    return open_values[-1], frozenset(WALLS.intersection(common) - {open_values[-1]})
+    open_value = max(may_be_open, key=lambda value: (stood_on[value], counts[value]))
+    return open_value, frozenset(WALLS.intersection(common) - {open_value})
+
+
+def _values_stood_on(trace: ProgramTrace, rows: Rows) -> Counter[str]:
+    """The values of the cells that the search went on from, since it may push a wall to test it."""
+    cells = trace.frontier.cells if trace.frontier else []
+    if trace.tree and len(trace.tree.parents) == len(cells):
+        parents = set(trace.tree.parents) - {NO_NODE}
+        cells = [cells[0], *(cells[parent] for parent in parents)]
+    values: Counter[str] = Counter()
+    for row, col in filter(None, cells):
+        if 0 <= row < len(rows) and 0 <= col < len(rows[row]):
+            values[text_of(rows[row][col])] += 1
+    return values
+
+
+def _outer_wall(rows: Rows) -> str | None:
+    """The 0 or 1 that runs all round the edge, but for an entrance and an exit."""
+    border = _count([rows[0], rows[-1], *(row[:1] + row[-1:] for row in rows[1:-1])])
+    for value in ("0", "1"):
+        if len(rows) > 2 and border[value] >= max(1, border.total() - 2):
+            return value
+    return None

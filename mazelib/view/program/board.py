@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_rgba
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
@@ -18,11 +18,11 @@ from ...trace.program.boards import BoardHistory
 from ...trace.program.trace import ProgramState, ProgramTrace
 from ..scene import BOLD, SMALLEST, Scene, centered
 from ..style import COLORS, drawable_title
-from .appearance import SUDOKU_BOXES, appearance_of, text_of
+from .appearance import SUDOKU_BOXES, Appearance, appearance_of, text_of
 
 SMALLEST_TEXT = 9  # points: a cell narrower than this shows no value
 MAX_LETTERS, MAX_TEXT_WIDTH = 5, 0.86  # of a value that is shown, and as a share of its cell
-VALUE_COLORS = [colormaps["Pastel1"](index)[:3] for index in (2, 0, 5, 3, 4, 7, 6, 8)]
+VALUE_COLORS = [colormaps["Pastel1"](index) for index in (2, 0, 5, 3, 4, 7, 6, 8)]
 DARK_SQUARE, GIVEN_SQUARE, MARK = "#e3d9c6", "#e8e8e8", "#e6d4fb"
 
 
@@ -35,6 +35,7 @@ class BoardScene:
         self._scene = scene = Scene(ax, Maze(np.zeros(appearance.shape), (0, 0), (0, 0)))
         scene.image.set_extent((-0.5, appearance.shape[1] - 0.5, appearance.shape[0] - 0.5, -0.5))
         scene.image.set_interpolation("nearest" if scene.block == 1 else "antialiased")
+        scene.hatch()
         is_route = bool(trace.frontier and trace.frontier.is_route)
         self._draws_line = appearance.kind == "maze" and is_route and scene.points >= SMALLEST
         scene.lines["stack"].set(linestyle="-", marker="")
@@ -42,15 +43,7 @@ class BoardScene:
         self._given_text = _add_text_patch(ax, "ink")
         self._new_text = _add_text_patch(ax, "stack" if appearance.kind == "sudoku" else "ink")
         self._corner_text = _add_text_patch(ax, "ink")
-        self._colors = dict.fromkeys(appearance.walls, to_rgb(COLORS["wall"]))
-        symbols = [
-            value
-            for value in appearance.values
-            if value != appearance.blank and value not in appearance.walls
-        ]
-        is_painted = appearance.kind == "maze" or (appearance.kind == "plain" and board.writes)
-        if is_painted and len(symbols) <= len(VALUE_COLORS):
-            self._colors |= dict(zip(symbols, VALUE_COLORS))
+        self._colors = _value_colors(appearance, has_writes=bool(board.writes))
         mark_values = {text_of(one.value) for one in trace.marks.writes} if trace.marks else set()
         self._shows_mark_values = len(mark_values) > 2  # such as distances, but not True and False
         lines = [scene.lines[name] for name in ("rules", "stack", "top", "marked")]
@@ -91,43 +84,64 @@ class BoardScene:
 
     def show(self, state: ProgramState) -> None:
         """Show the board, the marks and the frontier of a step."""
-        appearance, scene, step = self.appearance, self._scene, state.step
-        rows = [[text_of(value) for value in row] for row in state.board or []]
-        colors = np.ones((*appearance.shape, 3))
-        if appearance.kind == "chess":
-            colors[np.indices(appearance.shape).sum(axis=0) % 2 == 1] = to_rgb(DARK_SQUARE)
-        if appearance.kind == "maze":
-            _paint(colors, list(state.visited), COLORS["visited"])
-        texts: dict[Cell, str] = {}
-        for row, values in enumerate(rows[: appearance.shape[0]]):
-            for col, value in enumerate(values[: appearance.shape[1]]):
-                if value in self._colors:
-                    colors[row, col] = self._colors[value]
-                if value != appearance.blank and value not in appearance.walls:
-                    texts[row, col] = "♛" if value == appearance.queen else value
-        given = []
-        if appearance.kind == "sudoku":
-            first = self.board.given_at(step) or []
-            given = [
-                (row, col) for row, col in texts if text_of(first[row][col]) != appearance.blank
-            ]
-            _paint(colors, given, GIVEN_SQUARE)
-        marks = self._marks(step)
+        values = {
+            (row, col): text_of(value)
+            for row, row_values in enumerate(state.board or [])
+            for col, value in enumerate(row_values)
+            if row < self.appearance.shape[0] and col < self.appearance.shape[1]
+        }
+        marks, givens = self._marks(state.step), self._givens(state.step, values)
+        colors = self._background(state, values)
+        for cell, value in values.items():
+            if value in self._colors:
+                colors[cell] = self._colors[value]
+        _paint(colors, givens, GIVEN_SQUARE)
         _paint(colors, list(marks), MARK)
+        if self._draws_line:
+            self._scene.place("stack", state.frontier)
+        else:
+            self._scene.place("stack", [])
+            _paint(colors, state.frontier, COLORS["waiting"])
+        self._scene.image.set_data(colors)
+        self._scene.place("top", self._cell_at_work(state))
+        self._scene.place("marked", [write.cell for write in self.board.latest_writes(state.step)])
+        self._write(values, givens, marks)
+
+    def _background(self, state: ProgramState, values: dict[Cell, str]) -> np.ndarray:
+        """Each cell's RGBA. Where the board has no cell now, the hatching shows through."""
+        colors = np.ones((*self.appearance.shape, 4))
+        if self.appearance.kind == "chess":
+            colors[np.indices(self.appearance.shape).sum(axis=0) % 2 == 1] = to_rgba(DARK_SQUARE)
+        if self.appearance.kind == "maze":
+            _paint(colors, list(state.visited), COLORS["visited"])
+        if values and len(values) < colors[..., 0].size:
+            absent = [cell for cell in np.ndindex(self.appearance.shape) if cell not in values]
+            _paint(colors, absent, "none")
+        return colors
+
+    def _givens(self, step: int, values: dict[Cell, str]) -> list[Cell]:
+        """The cells of a Sudoku that were filled from the beginning, and still are."""
+        if self.appearance.kind != "sudoku":
+            return []
+        first, blank = self.board.given_at(step) or [], self.appearance.blank
+        filled = [cell for cell, value in values.items() if value != blank]
+        return [(row, col) for row, col in filled if text_of(first[row][col]) != blank]
+
+    def _write(self, values: dict[Cell, str], givens: list[Cell], marks: dict[Cell, str]) -> None:
+        """Write each value that is neither blank nor a wall into its cell."""
+        appearance = self.appearance
+        texts = {
+            cell: "♛" if value == appearance.queen else value
+            for cell, value in values.items()
+            if value != appearance.blank and value not in appearance.walls
+        }
+        bold = {cell: texts.pop(cell) for cell in givens}
         corners = marks if self._shows_mark_values else {}
         if appearance.kind == "maze":  # the middle of a cell is for the stack's line
             texts, corners = {}, texts | corners
-
-        frontier = state.frontier
-        scene.place("stack", frontier if self._draws_line else [])
-        if not self._draws_line:
-            _paint(colors, frontier, COLORS["waiting"])
-        scene.place("top", self._cell_at_work(state))
-        scene.place("marked", [write.cell for write in self.board.latest_writes(step)])
-        scene.image.set_data(colors)
-        if scene.points < SMALLEST_TEXT:
-            texts, given, corners = {}, [], {}
-        self._given_text.set_path(_text_path({cell: texts.pop(cell) for cell in given}, "bold"))
+        if self._scene.points < SMALLEST_TEXT:
+            texts, bold, corners = {}, {}, {}
+        self._given_text.set_path(_text_path(bold, "bold"))
         self._new_text.set_path(_text_path(texts, "normal"))
         self._corner_text.set_path(_text_path(corners, "normal", in_corner=True))
 
@@ -153,6 +167,16 @@ class BoardScene:
         }
 
 
+def _value_colors(appearance: Appearance, has_writes: bool) -> dict[str, tuple[float, ...]]:
+    """Walls are dark. In a maze or a flood fill, each other symbol has a color, if they are few."""
+    colors: dict[str, tuple[float, ...]] = dict.fromkeys(appearance.walls, to_rgba(COLORS["wall"]))
+    symbols = [one for one in appearance.values if one != appearance.blank and one not in colors]
+    is_painted = appearance.kind == "maze" or (appearance.kind == "plain" and has_writes)
+    if is_painted and len(symbols) <= len(VALUE_COLORS):
+        colors.update(zip(symbols, VALUE_COLORS))
+    return colors
+
+
 def _add_text_patch(ax: Axes, color: str) -> PathPatch:
     patch = PathPatch(Path(np.empty((0, 2))), color=COLORS[color], linewidth=0, zorder=4)
     ax.add_patch(patch)
@@ -162,7 +186,7 @@ def _add_text_patch(ax: Axes, color: str) -> PathPatch:
 def _paint(colors: np.ndarray, cells: list[Cell], color: str) -> None:
     inside = [cell for cell in cells if cell[0] < colors.shape[0] and cell[1] < colors.shape[1]]
     if inside:
-        colors[tuple(np.transpose(inside))] = to_rgb(color)
+        colors[tuple(np.transpose(inside))] = to_rgba(color)
 
 
 def _drawable(text: str, otherwise: str) -> str:
