@@ -102,6 +102,19 @@ def test_the_wrapper_in_the_hint_runs(name, takes_the_goal):
     assert ("parameters for both" in hint) != takes_the_goal
 
 
+@pytest.mark.parametrize(
+    ("name", "said", "not_said"),
+    [
+        ("rows_are_one_list", "which test keeps this one out?", "never tries"),
+        ("drops_the_inner_answer", "what does the caller do with it?", "reverse"),
+        ("either_number_will_do", "Is it at the goal by then?", "everything has been tried"),
+    ],
+)
+def test_a_hint_speaks_only_of_what_the_code_did(name, said, not_said):
+    report = str(report_on(name))
+    assert said in report and not_said not in report
+
+
 def test_the_player_of_a_yes_or_no_answer_asks_for_no_path():
     report = report_on("eight_ways")
     assert report.trace.summary == "It returned True. There is no path."

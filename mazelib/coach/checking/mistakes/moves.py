@@ -84,8 +84,11 @@ class ThroughWall(SearchMistake):
 
 class MissingDirection(SearchMistake):
     name = "missing_direction"
-    message = "Your search never tries one of the four directions."
-    hint = "Write out every neighbor that your code looks at from (5, 5). Are there four?"
+    message = "Your search does not move in one of the four directions."
+    hint = (
+        "Write out every neighbor that your code looks at from (5, 5). Are there four? "
+        "If so, which test keeps this one out?"
+    )
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         """It follows a corridor some ways, and another way it does not make even one move."""

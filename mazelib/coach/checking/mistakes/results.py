@@ -39,7 +39,7 @@ class MissesGoal(SearchMistake):
 class ReturnsNoPath(SearchMistake):
     name = "returns_no_path"
     message = "Your function does not return the path."
-    hint = "What does each return hand back to its caller? A list's reverse() gives None."
+    hint = "What does each return hand back to its caller, and what does the caller do with it?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         """It never returns cells: it returns something else, or gets to the goal and nothing."""
@@ -60,6 +60,8 @@ class ReturnsNoPath(SearchMistake):
             hint = f"Printing shows a value to you, but not to the caller. {hint}"
         if tester.task == "reachable":
             return Wording("Your function does not return True when it gets to the goal.", hint)
+        if trial.run.value is None and not trial.run.printed:
+            hint += " A list's reverse() gives None."
         if trial.run.value == []:
             hint = "The list that it returns is empty by then. When do cells go in, and come out?"
         if trial.run.value is True:
@@ -127,7 +129,10 @@ class MishandlesNoPath(SearchMistake):
 
     def wording(self, tester: SearchTester, trial: Trial) -> Wording:
         right = "False" if tester.task == "reachable" else "None"
-        return Wording(f"{self.message} It should return {right}.", self.hint)
+        hint = self.hint
+        if trial.symptom is Symptom.FALSE_YES:
+            hint = "Which `return` does it reach on this maze? Is it at the goal by then?"
+        return Wording(f"{self.message} It should return {right}.", hint)
 
 
 class MishandlesStartIsGoal(SearchMistake):
