@@ -7,6 +7,9 @@ from .lines import GOAL, START, START_AND_GOAL, Line
 
 MAX_TITLE_LENGTH = 500  # a longer line is a row, and would be slow to search
 END_NUMBERS = 4  # the row and the column of the start, and of the goal
+CELL_LETTERS = "SAGEFBXOP"  # each means something in one of the legends
+SHORTEST_WORD = 3  # fewer of those letters side by side may be a start and a goal
+_RUN_OF_LETTERS = re.compile(r"[^\W\d_][^\W_]+")  # a letter, and then letters or digits
 _CODE = re.compile(r"[\[{(]\s*[\[{(\d'\"].*[,\]]|=\s*[\[{(]|[\[{]$|/\*|^\[['\"]")
 _PREAMBLE = re.compile(r"sep=.|\w+ *= *r?['\"]{3}\\?")  # Excel's hint, or a string's opening
 _NUMBERS = re.compile(r"\s*\d{1,18}(?:(?:[ \t]*[,;x×][ \t]*|[ \t]+)\d{1,18}){0,5}[\s,;]*")
@@ -39,20 +42,33 @@ def _is_title(text: str, below: str, cells: set[str], wall: str) -> bool:
         return False
     if _PREAMBLE.fullmatch(text):
         return True
-    fields = re.split(r"[\s,;]+", text.strip(",;"))
-    if sum(field in ("0", "1") for field in fields) > max(1, len(fields) // 2 - 1):
+    if _has_many_number_cells(text):
         return False
-    # A word has mostly different letters. A stretch of a row repeats a few.
-    runs = re.findall(r"[^\W\d_][^\W_]+", text.upper())
-    letters = {c for run in runs if 2 * len(set(run)) > len(run) for c in run if c.isalpha()}
-    meaningless = letters - set("SAGEFBXOP" + wall.upper())
+    letters = _letters_of_words(text)
+    meaningless = letters - set(CELL_LETTERS + wall.upper())
     is_as_wide = len(text) == len(below)
     like_cells = sum(symbol in cells for symbol in text.replace(" ", ""))
     unlike_cells = len(text) - like_cells
-    if len(meaningless) >= 2:
+    if len(meaningless) >= 2:  # more than a slip would explain
         return not is_as_wide or like_cells < unlike_cells
-    has_word = bool(meaningless) or len(letters) >= 3
+    has_word = bool(meaningless) or len(letters) >= SHORTEST_WORD
     return has_word and like_cells <= unlike_cells and (text.istitle() or not is_as_wide)
+
+
+def _has_many_number_cells(text: str) -> bool:
+    """Are about half of its fields 0 or 1? A title such as "Maze 1" may have one."""
+    fields = re.split(r"[\s,;]+", text.strip(",;"))
+    number_cells = fields.count("0") + fields.count("1")
+    return number_cells > 1 and number_cells >= len(fields) // 2
+
+
+def _letters_of_words(text: str) -> set[str]:
+    """A word has mostly different letters, where a stretch of a row repeats a few."""
+    letters: set[str] = set()
+    for run in _RUN_OF_LETTERS.findall(text.upper()):
+        if len(set(run)) > len(run) / 2:
+            letters.update(filter(str.isalpha, run))
+    return letters
 
 
 def split_numbers(lines: list[Line]) -> tuple[list[int], list[int], list[Line]]:

@@ -62,24 +62,39 @@ def choose_legend(lines: list[Line], wall: str | None) -> Legend:
     if wall == "1" and wall not in text:  # 1 is the default of Maze(grid, wall=1)
         wall = None
     known = _known_legend(text.upper())
-    legend, symbols = known.with_wall(wall), set(text)
-    if known is WITH_PATH and wall is None and " " in symbols and "." not in symbols:
-        for symbol in "*+":  # a drawn path does not run along the top and the bottom
-            if is_wall(rows[0] + rows[-1], symbol) and text.count(symbol) > text.count("#"):
-                why = f"stands among walls of {symbol!r}. Say which is the wall with wall=."
-                raise next(line for line in lines if "#" in line.text).error("#", why)
-    if symbols <= legend.codes().keys():
+    if known is WITH_PATH and wall is None and " " in text and "." not in text:
+        _refuse_two_kinds_of_wall(lines, text)
+    legend = known.with_wall(wall)
+    if set(text) <= legend.codes().keys():
         return legend
+    marks = NUMBERS if known.is_numeric else PLAIN
+    return _legend_of_two_symbols(rows, marks.with_wall(wall), wall) or legend
 
-    marks = (NUMBERS if known.is_numeric else PLAIN).with_wall(wall)
-    pair = {symbol for symbol in symbols if marks.codes().get(symbol, WALL) in (OPEN, WALL)}
+
+def _refuse_two_kinds_of_wall(lines: list[Line], text: str) -> None:
+    """Beside #, a * or a + is a drawn path. But no path runs along both the top and the bottom."""
+    top_and_bottom = lines[0].text.strip() + lines[-1].text.strip()
+    for symbol in "*+":
+        if is_wall(top_and_bottom, symbol) and text.count(symbol) > text.count("#"):
+            why = f"stands among walls of {symbol!r}. Say which is the wall with wall=."
+            raise next(line for line in lines if "#" in line.text).error("#", why)
+
+
+def _legend_of_two_symbols(rows: list[str], marks: Legend, wall: str | None) -> Legend | None:
+    """A legend for the rows, if they have just two symbols beside the start and the goal."""
+    text, codes = "".join(rows), marks.codes()
+    pair = {symbol for symbol in set(text) if codes.get(symbol, WALL) in (OPEN, WALL)}
     if len(pair) > 2:
         pair.discard(" ")  # it only spaces the cells out
-    unusual = pair - set(USUAL_WALLS + USUAL_OPENS) - {wall}
-    is_stray = wall is None and any(text.count(symbol) <= MAX_STRAYS for symbol in unusual)
-    if len(pair) != 2 or is_stray or (wall and wall not in pair):
-        return legend
-    wall = wall or _choose_wall(rows, *sorted(pair))
+    if len(pair) != 2:
+        return None
+    if wall is None:
+        unusual = pair - set(USUAL_WALLS + USUAL_OPENS)
+        if any(text.count(symbol) <= MAX_STRAYS for symbol in unusual):
+            return None
+        wall = _choose_wall(rows, *sorted(pair))
+    if wall not in pair:
+        return None
     pair.remove(wall)
     return Legend("a grid of two symbols", pair.pop(), wall, marks.starts, marks.goals, marks.both)
 
@@ -136,16 +151,21 @@ def read_symbols(lines: list[Line], legend: Legend, hints: Hints) -> Grid:
     text = "".join(line.text for line in lines)
     cells = text.translate({ord(symbol): code for symbol, code in codes.items()})
     grid = np.frombuffer(cells.encode(), np.int8).reshape(len(lines), width).copy()
-
-    crosses = text.upper().count("X")
-    is_rare = 0 < crosses <= MAX_STRAYS and np.count_nonzero(grid == WALL) > 2 * crosses
-    if "X" in legend.walls and is_rare and not (START in grid and GOAL in grid):
-        line = next(line for line in lines if "X" in line.text.upper())
-        why = "may be a wall or the exit. Write S and G for the ends, and one symbol for all walls."
-        raise line.error("X" if "X" in line.text else "x", why)
+    if "X" in legend.walls:
+        _refuse_unclear_cross(lines, grid)
     if legend.is_numeric and hints.start is None:
         _refuse_unclear_numbers(grid, text, hints)
     return grid
+
+
+def _refuse_unclear_cross(lines: list[Line], grid: Grid) -> None:
+    """One or two X among walls of another symbol may mark the exit."""
+    crosses = sum(line.text.upper().count("X") for line in lines)
+    is_rare = 0 < crosses <= MAX_STRAYS and np.count_nonzero(grid == WALL) > 2 * crosses
+    if is_rare and not (START in grid and GOAL in grid):
+        line = next(line for line in lines if "X" in line.text.upper())
+        why = "may be a wall or the exit. Write S and G for the ends, and one symbol for all walls."
+        raise line.error("X" if "X" in line.text else "x", why)
 
 
 def _refuse_unclear_numbers(grid: Grid, text: str, hints: Hints) -> None:

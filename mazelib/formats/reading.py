@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from ..maze import WALL, Cell, Grid, Maze, MazeError, check_side
+from .boxes import BOXES, boxes_to_plain
 from .characters import read_characters, read_moving_ai
 from .decoding import decode
 from .headers import check_size_line, mark_ends, split_numbers, without_blank_ends, without_titles
 from .lines import GOAL, START, START_AND_GOAL, Hints, Line
-from .rooms import ART_TOP, BOXES, PYAMAZE_HEADER, boxes_to_plain, read_art, read_pyamaze
+from .rooms import ART_TOP, PYAMAZE_HEADER, read_art, read_pyamaze
 from .tables import read_table, unquote_rows, unwrap_code, unwrap_column
 
 MAX_BYTES = 128 * 2**20

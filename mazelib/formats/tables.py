@@ -90,11 +90,7 @@ def read_table(lines: list[Line], hints: Hints, has_empty_row: bool) -> Grid:
     rows = _without_margins(sheet)
     has_margin = has_empty_row or rows != sheet
     lines, rows = _without_headings(lines, rows)
-
-    symbols = {field for row in rows for field in row}
-    is_pacman = {"%", "P"} <= symbols  # there, . and o are food
-    has_open_symbol = not is_pacman and bool(symbols & set("0.Oo□") - {hints.wall})
-    empty_is_open = any("" in row for row in sheet) and not has_open_symbol
+    empty_is_open = any("" in row for row in sheet) and not _has_open_symbol(rows, hints.wall)
     width = max(map(len, rows))
     if empty_is_open:
         rows = [[field or " " for field in row] + [" "] * (width - len(row)) for row in rows]
@@ -103,14 +99,25 @@ def read_table(lines: list[Line], hints: Hints, has_empty_row: bool) -> Grid:
     grid = read_symbols(lines, legend, hints)
     if grid.shape[1] < width:
         raise MazeError("The last column has a heading but no cells. Fill it in, or delete it.")
-    if empty_is_open and has_margin:
-        is_closed = grid[0, 0] == grid[-1, -1] == WALL and count_gaps(grid) <= MAX_GAPS
-        if not is_closed or not is_walled([line.text for line in lines], legend.walls):
-            raise MazeError(
-                "An empty row or column at the edge may be open cells, or only a margin. "
-                "Delete it, or write 0 in every open cell and 1 in every wall."
-            )
+    if empty_is_open and has_margin and not _is_closed(grid, lines, legend.walls):
+        raise MazeError(
+            "An empty row or column at the edge may be open cells, or only a margin. "
+            "Delete it, or write 0 in every open cell and 1 in every wall."
+        )
     return grid
+
+
+def _has_open_symbol(rows: list[list[str]], wall: str | None) -> bool:
+    symbols = {field for row in rows for field in row}
+    is_pacman = {"%", "P"} <= symbols  # there, . and o are food
+    return not is_pacman and not symbols.isdisjoint(set("0.Oo□") - {wall})
+
+
+def _is_closed(grid: Grid, lines: list[Line], walls: str) -> bool:
+    """Does a wall run all round, with only an entrance and an exit in it?"""
+    has_corners = grid[0, 0] == grid[-1, -1] == WALL
+    has_sides = is_walled([line.text for line in lines], walls)
+    return bool(has_corners) and has_sides and count_gaps(grid) <= MAX_GAPS
 
 
 def _without_margins(rows: list[list[str]]) -> list[list[str]]:
