@@ -159,6 +159,10 @@ def test_the_solver_on_the_architecture_page_needs_one_file_and_one_line(tmp_pat
         ('"queue"', "queue", r"solver_words.toml has a mistake: .*at line \d+"),
         ('title = "Breadth-first search"', "", "has a mistake: .*'title'"),
         ("reason =", "reasons =", "has a mistake: .*'reasons'"),
+        ("[bfs", "[bsf", r"has a table \[bsf\], but no \[bfs\]"),
+        ('"queue"', '"deque"', "as its container: stack, queue, heap, list"),
+        ("{cell} is open", "{cel} is open", "cannot fill in {cel}"),
+        ('value_name = "distance"', "", "cannot fill in {value}"),
         ("line = 5", "line = 6", r"\[bfs\] in .* has no line 6, for 'enqueue'"),
     ],
 )

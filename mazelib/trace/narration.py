@@ -1,13 +1,16 @@
 """How a run is put into words: its pseudocode, and the reason for each kind of step."""
 
+import re
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
+from ..generators import GENERATORS
 from ..maze import Cell, MazeError
+from ..solvers import SOLVERS
 
 if TYPE_CHECKING:
     from .trace import State
@@ -68,6 +71,8 @@ def read_narration(file_name: str, algorithm: str) -> Narration | None:
     try:
         tables = tomllib.loads(Path(__file__).with_name(file_name).read_text(encoding="utf-8"))
         if algorithm not in tables:
+            if unknown := tables.keys() - {*SOLVERS, *GENERATORS}:
+                raise MazeError(f"{file_name} has a table [{min(unknown)}], but no [{algorithm}].")
             return None
         table = tables[algorithm]
         source = table.get("source", "").splitlines()
@@ -75,7 +80,20 @@ def read_narration(file_name: str, algorithm: str) -> Narration | None:
         narration = Narration(**table | {"source": source, "kinds": kinds})
     except (tomllib.TOMLDecodeError, TypeError) as error:
         raise MazeError(f"{file_name} has a mistake: {error}.") from None
-    for name, kind in kinds.items():
-        if kind.line not in range(len(source)):
-            raise MazeError(f"[{algorithm}] in {file_name} has no line {kind.line}, for {name!r}.")
+    if slip := _first_slip(narration):
+        raise MazeError(f"[{algorithm}] in {file_name} {slip}.")
     return narration
+
+
+def _first_slip(narration: Narration) -> str | None:
+    """What in a table would put something wrong into the player."""
+    if narration.container not in (None, *get_args(Container)):
+        return f"needs one of these as its container: {', '.join(get_args(Container))}"
+    blanks = ["{cell}", "{value}"] if narration.value_name else ["{cell}"]
+    for name, kind in narration.kinds.items():
+        if kind.line not in range(len(narration.source)):
+            return f"has no line {kind.line}, for {name!r}"
+        for blank in re.findall(r"{\w*}", str(kind.reason)):
+            if blank not in blanks:
+                return f"cannot fill in {blank}, only {{cell}} and, with a value_name, {{value}}"
+    return None
