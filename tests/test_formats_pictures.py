@@ -130,6 +130,13 @@ def test_light_walls_are_asked_about():
     assert ml.parse(picture, wall=0) == MAZES[1]
 
 
+@pytest.mark.parametrize(("scale", "margin"), [(1, 3), (5, 10), (10, 25)])
+def test_a_margin_round_a_maze_with_no_outer_wall_is_asked_about(scale, margin):
+    picture = png(drawn(ml.Maze(MAZES[1].grid[1:-1, 1:-1]), scale, scale, margin))
+    with pytest.raises(ml.MazeError, match="Crop it"):
+        ml.parse(picture)
+
+
 @pytest.mark.parametrize(("start", "goal"), [(GREEN, RED), (BLUE, RED), (GREEN, BLUE)])
 def test_colors_mark_the_ends(start, goal):
     maze = ml.Maze(MAZES[1].grid, (9, 9), (1, 3))
@@ -157,9 +164,15 @@ def test_open_edges_and_wide_rooms_stay(name, scale):
         (".#.#", 6),
         ("######## ....####", 6),
         (".... .... ..#. .##. ....", 6),
+        ("......... ......... ..#####.. ......#.. ......#.. ..#####.. ......... .........", 6),
         ("... ... ... ... ... ... ... ... .#.", 1),
     ],
 )
 def test_a_few_walls_are_not_taken_for_a_resized_maze_or_one_in_a_margin(text, scale):
     maze = ml.Maze([[symbol == "#" for symbol in row] for row in text.split()])
     assert ml.parse(png(drawn(maze, scale, scale))) == maze
+
+
+def test_an_open_edge_is_kept_when_asked_for():
+    maze = ml.Maze(np.pad(MAZES[1].grid[1:-1, 1:-1], 2))
+    assert ml.parse(png(drawn(maze, 5, 5)), wall=1) == maze

@@ -68,6 +68,12 @@ def test_a_heap_is_listed_lowest_first():
     )
 
 
+def test_one_table_does_not_mix_a_program_and_a_search():
+    with pytest.raises(ml.MazeError, match="Export each alone"):
+        ml.export(ml.Player(ml.solve(ml.example()), ml.watch_code("x = 1")), "runs.csv")
+    assert not Path("runs.csv").exists()
+
+
 def test_the_programs_text_stays_text():
     trace = ml.watch_code(
         "todo = ['<img src=x>', '=1+1']\nprint('<script>')\ntodo.pop()\ntodo.pop()"

@@ -28,6 +28,7 @@ SMALL = 32  # a picture of this many pixels across is too small to have been enl
 AXES = 3  # the line round a plot is at most this many pixels wide
 QUARTILE = 0.25  # the lower quartile is a small value that a few stray pixels do not move
 MIN_INVERTED = 0.25  # the share of dark cells, if dark may be the corridors of a maze
+MIN_MARGIN, MIN_WALL_SHARE = 2, 0.2  # the open cells all round, and the share of wall inside them
 NARROW, MIN_NARROW = 3, 2 / 3  # most strips have at most 3 cells; with grid lines only half do
 BLUR_PIXELS, ROOM_SLACK = 2, 0.1  # how far an edge may move, and at most as a share of a room
 MIN_SINGLE = 0.6  # the share of a resized picture's strips that are one cell wide
@@ -58,7 +59,28 @@ def read_png(data: bytes, hints: Hints) -> Grid:
     is_dense = walls.mean() > MIN_INVERTED
     if hints.wall is None and (is_frayed or (is_dense and is_corridor_of_walls(walls))):
         raise MazeError("The walls of this picture may be light or dark. Add wall=0 or wall=1.")
+    if hints.wall is None and _may_have_margin(walls):
+        raise MazeError(
+            "This maze has no outer wall, so the light edge may be a margin or open cells. "
+            "Crop it to the maze or, if the edge is part of the maze, add wall=1."
+        )
     return grid
+
+
+def _may_have_margin(walls: Grid) -> bool:
+    """Is there a wide open edge all round, and inside it more than a few obstacles?"""
+    rows, cols = np.nonzero(walls)
+    if len(rows) == 0:
+        return False
+    edges = [rows.min(), cols.min(), len(walls) - 1 - rows.max(), len(walls.T) - 1 - cols.max()]
+    inside = walls[rows.min() : rows.max() + 1, cols.min() : cols.max() + 1]
+    is_a_maze = inside.mean() > MIN_WALL_SHARE and _has_corridors(inside == WALL)
+    return min(edges) >= MIN_MARGIN and is_a_maze
+
+
+def _has_corridors(dark: Mask) -> bool:
+    """Do wall and open take turns, both down and across?"""
+    return all(len(_peaks(side, 0)) > MIN_WALLED_SIDE for side in (dark, dark.T))
 
 
 def _dark_pixels(image: Image.Image) -> Mask:
@@ -108,8 +130,7 @@ def _find_frame(dark: Mask, is_flat: bool, hints: Hints) -> tuple[slice, slice]:
     stray = dark.sum() - inside.sum()
     has_only_labels = not is_flat and not _border(dark).any()
     is_wall = _border(inside).mean() >= (1 if hints.wall == "0" else MIN_FRAME)
-    has_corridors = all(len(_peaks(side, 0)) > MIN_WALLED_SIDE for side in (inside, inside.T))
-    if is_wall and has_corridors and (stray == 0 or has_only_labels):
+    if is_wall and _has_corridors(inside) and (stray == 0 or has_only_labels):
         return frame
     return slice(None), slice(None)
 

@@ -113,6 +113,8 @@ def _write_gif(playback: Playback, path: Path, frames: int) -> None:
 
 def _write_table(playback: Playback, path: Path) -> None:
     """Several runs follow one another, and a first column numbers them."""
+    if len({type(lane) for lane in playback.lanes}) > 1:
+        raise MazeError("A program and a run on a maze have different columns. Export each alone.")
     with path.open("w", encoding="utf-8-sig", newline="") as stream:  # Excel needs the mark
         table = csv.writer(stream)
         for number, lane in enumerate(playback.lanes, 1):
