@@ -91,6 +91,7 @@ def test_an_observer_sees_only_the_last_call_and_can_stop_it():
     assert (cut.ending, cut.observed) == ("stopped", ["call"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "words"),
     [

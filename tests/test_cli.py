@@ -16,6 +16,7 @@ def mazelib(*arguments, text=""):
     return subprocess.run(command, input=text, capture_output=True, text=True, check=False)
 
 
+@pytest.mark.slow
 def test_generate_pipes_into_solve():
     maze = ml.generate(7, 9, "prim", 5)
     made = mazelib("generate", "7", "9", "--algorithm", "prim", "--seed", "5").stdout
@@ -36,7 +37,7 @@ def test_generate_pipes_into_solve():
         (["solve", "gone.txt"], "", 2),
         (["solve", "--start", "x"], "S.G", 2),
         (["generate", "1", "1"], "", 2),
-        (["course", "report"], "", 2),
+        pytest.param(["course", "report"], "", 2, marks=pytest.mark.slow),
         (["solve", "--algorithm", "wall_follower"], "S.#G", 3),
     ],
 )
@@ -61,6 +62,7 @@ def test_a_name_that_the_code_page_lacks_is_still_printed(monkeypatch):
     assert done.returncode == 0 and "\\u8ff7" in done.stdout
 
 
+@pytest.mark.slow
 def test_save_and_export():
     mazelib("generate", "--seed", "1", "--save", "maze.csv", "--export", "dig.csv")
     mazelib("solve", "maze.csv", "--export", "run.html")

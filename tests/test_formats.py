@@ -176,6 +176,7 @@ def test_files_that_are_not_there_or_too_large():
             ml.load(path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["maze.txt", "mäze.CSV"])
 @settings(max_examples=150)
 @given(maze=mazes(most=5))
@@ -193,6 +194,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=800)
 @given(st.text() | st.binary() | st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
 def test_any_text_is_refused_or_gives_a_maze_that_it_could_hold(text):

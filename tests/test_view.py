@@ -200,6 +200,7 @@ def test_running_a_cell_again_leaves_no_widget_behind(monkeypatch, metadata):
     assert run_cell("first") == run_cell("second")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["Player", "Quiz"])
 def test_a_closed_widget_lets_go_of_its_figure_and_its_trace(kind):
     def count_figures():
@@ -323,6 +324,7 @@ def test_export_of_tables():
     assert both == [["run", *rows[0]], *([run, *row] for run in "12" for row in rows[1:])]
 
 
+@pytest.mark.slow
 def test_each_frame_of_a_gif_is_that_step_s_picture():
     player = ml.Player(CLASSIC, ml.solve(ml.example("tiny")))
     ml.export(player, "run.gif", frames=5)
