@@ -29,6 +29,7 @@ def test_every_mistake_has_a_sample():
     assert {one.expected for one in SAMPLES.values()} == {"pass", *MISTAKES}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "most_cells", "reason"),
     [
@@ -102,6 +103,7 @@ def test_the_wrapper_in_the_hint_runs(name, takes_the_goal):
     assert ("parameters for both" in hint) != takes_the_goal
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "said", "not_said"),
     [
@@ -121,6 +123,7 @@ def test_the_player_of_a_yes_or_no_answer_asks_for_no_path():
     assert (report.trace[report.step].change, report.trace[report.step].cell) == (1, (1, 1))
 
 
+@pytest.mark.slow
 def test_the_same_function_gets_the_same_report():
     first, second = (ml.check(sample("marks_on_push_shuffled"), "shortest") for _ in "12")
     assert not first and (str(first), first.results) == (str(second), second.results)

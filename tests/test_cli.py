@@ -27,6 +27,7 @@ def test_generate_pipes_into_solve():
     assert route.split() == [f"{row},{col}" for row, col in trace.path]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "text", "code"),
     [
@@ -37,7 +38,7 @@ def test_generate_pipes_into_solve():
         (["solve", "gone.txt"], "", 2),
         (["solve", "--start", "x"], "S.G", 2),
         (["generate", "1", "1"], "", 2),
-        pytest.param(["course", "report"], "", 2, marks=pytest.mark.slow),
+        (["course", "report"], "", 2),
         (["solve", "--algorithm", "wall_follower"], "S.#G", 3),
     ],
 )

@@ -204,6 +204,7 @@ def test_any_text_is_refused_or_gives_a_maze_that_it_could_hold(text):
         assert np.count_nonzero(maze.grid) <= 2 * len(text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_one_slip_in_a_good_file_is_refused_or_stays_in_its_row(kind):
     text = KINDS[kind]

@@ -44,6 +44,7 @@ class PlainTracer:
         return self
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("labels", LABELS, ids=lambda labels: labels["file"])
 def test_the_replay_is_what_a_plain_tracer_sees(labels, capsys):
     source, plain = text(labels["file"][:-3]), PlainTracer(labels)

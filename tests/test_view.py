@@ -188,6 +188,7 @@ def test_side_by_side_a_finished_run_waits_for_the_other():
     assert titles == ["A* search, order RDLU", "Breadth-first search, order UDLR"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metadata", [{"cellId": "a"}, {"colab": {"cell_id": "b"}}])
 def test_running_a_cell_again_leaves_no_widget_behind(monkeypatch, metadata):
     def run_cell(run):
@@ -315,6 +316,7 @@ def read_csv(file):
     return list(csv.reader(Path(file).read_text("utf-8-sig").splitlines()))
 
 
+@pytest.mark.slow
 def test_export_of_tables():
     ml.export(CLASSIC, "run.csv")
     rows = read_csv("run.csv")
