@@ -34,32 +34,16 @@ def fill(export: Path, save: Path, results: list[Result], titles: list[str]) -> 
         column = _moodle_column(table)
     else:
         raise MazeError(f"{export} is neither a Canvas gradebook nor a Moodle grading worksheet.")
-    if ragged := [row.line for row in table.rows if any(row.fields[len(table.headings) :])]:
-        raise MazeError(f"{export}, line {ragged[0]} has more fields than headings.")
+    for row in table.rows:
+        if any(row.fields[len(table.headings) :]):
+            raise MazeError(f"{export}, line {row.line} has more fields than headings.")
     out_of = results[0].max_score if results else 0
     site_maximum = float(column.maximum.replace(",", ".") or 0)
     scale = site_maximum / out_of if site_maximum and out_of else 1
 
     handed_in = [result for result in results if result.status is not Status.NOT_HANDED_IN]
     by_line = _match(table, handed_in)
-    listed: dict[str, list[Student]] = defaultdict(list)  # by the reason to list them
-    filled, can_change = 0, table.column("gradecanbechanged")
-    for row, student in students_of(table):
-        result = by_line.get(row.line)
-        if result is None:
-            listed["No work found, so left as it was"].append(student)
-        elif result.score is None:
-            listed["Not graded, so left as it was"].append(result.student)
-        elif row.get(column.number).upper() == "EX" or row.get(can_change) == "No":
-            listed["Excused or locked on the site, so left as it was"].append(result.student)
-        else:
-            grade = f"{round(result.score * scale, 2):g}"
-            row.set(column.number, grade.replace(".", ",") if "," in column.maximum else grade)
-            filled += 1
-            if result.needs_hand_mark:
-                listed["Filled in, but still to be marked by hand"].append(result.student)
-            if table.is_worksheet and re.search(r"\blate\b", row.get(table.column("status"))):
-                listed["Filled in, but handed in late"].append(result.student)
+    filled, listed = _enter_grades(table, column, by_line, scale)
     for result in handed_in:
         if result not in by_line.values():
             listed[f"Could not be matched to a row of {export.name}"].append(result.student)
@@ -74,6 +58,34 @@ def fill(export: Path, save: Path, results: list[Result], titles: list[str]) -> 
     for reason, students in listed.items():
         lines.append(f"{reason}: " + "; ".join(f"{one.name} ({one.id})" for one in students))
     return lines
+
+
+def _enter_grades(
+    table: Table, column: Column, by_line: dict[int, Result], scale: float
+) -> tuple[int, defaultdict[str, list[Student]]]:
+    """Change the table. Give the number of grades, and the students to list, by the reason."""
+    filled = 0
+    listed: defaultdict[str, list[Student]] = defaultdict(list)
+    can_change = table.column("gradecanbechanged")
+    for row, student in students_of(table):
+        result = by_line.get(row.line)
+        if result is None:
+            listed["No work found, so left as it was"].append(student)
+        elif result.score is None:
+            listed["Not graded, so left as it was"].append(result.student)
+        elif row.get(column.number).upper() == "EX" or row.get(can_change) == "No":
+            listed["Excused or locked on the site, so left as it was"].append(result.student)
+        else:
+            grade = f"{round(result.score * scale, 2):g}"
+            if "," in column.maximum:  # the site writes a decimal comma
+                grade = grade.replace(".", ",")
+            row.set(column.number, grade)
+            filled += 1
+            if result.needs_hand_mark:
+                listed["Filled in, but still to be marked by hand"].append(result.student)
+            if table.is_worksheet and re.search(r"\blate\b", row.get(table.column("status"))):
+                listed["Filled in, but handed in late"].append(result.student)
+    return filled, listed
 
 
 def _canvas_column(table: Table, titles: list[str]) -> Column:

@@ -95,14 +95,7 @@ def _update_source(path: Path, stock: Path, key: str) -> list[str]:
         return fingerprint(text.encode())[:_FINGERPRINT_LENGTH] != old.get(grade_id(cell))
 
     edited = [cell for cell in notebook.cells if is_edited_cell(cell)]
-    their_code = [cell for cell in edited if cell.cell_type == "code"]
-    their_words = set(re.findall(r"\w+", " ".join(cell.source for cell in their_code)))
-    kept = {_question(cell) for cell in their_code if grade_id(cell) in new}
-    for cell in notebook.cells:  # their code may call what an old test cell defines
-        if cell.cell_type == "code" and not cell.metadata.get("nbgrader", {}).get("solution"):
-            defined = {one.get_name() for one in symbols(cell.source) if one.is_namespace()}
-            if defined & their_words and grade_id(cell) in new:
-                kept.add(_question(cell))
+    kept = _questions_to_keep(notebook.cells, edited, set(new))
     for cell in notebook.cells:
         model = new.get(grade_id(cell))
         if model is None or model.source in cell.source:
@@ -116,6 +109,19 @@ def _update_source(path: Path, stock: Path, key: str) -> list[str]:
     if names := sorted(kept | {grade_id(cell) for cell in edited if grade_id(cell) in new}):
         return [f"Repaired {stock.stem}, but left what you edited: {', '.join(names)}."]
     return [f"Repaired {stock.stem}."]
+
+
+def _questions_to_keep(cells: list[Any], edited: list[Any], stock_ids: set[str]) -> set[str]:
+    """The questions whose code the instructor has edited, or whose old tests that code calls."""
+    their_code = [cell for cell in edited if cell.cell_type == "code"]
+    their_words = set(re.findall(r"\w+", " ".join(cell.source for cell in their_code)))
+    kept = {_question(cell) for cell in their_code if grade_id(cell) in stock_ids}
+    for cell in cells:
+        if cell.cell_type == "code" and not cell.metadata.get("nbgrader", {}).get("solution"):
+            defined = {one.get_name() for one in symbols(cell.source) if one.is_namespace()}
+            if defined & their_words and grade_id(cell) in stock_ids:
+                kept.add(_question(cell))
+    return kept
 
 
 def _question(cell: Any) -> str:

@@ -64,14 +64,7 @@ def check_generator(runner: Runner, name: str) -> Report:
     results["a second call"] = _flaw(usual[1], second) is None
     if flaws:
         flaw = min(flaws, key=lambda flaw: flaw.request.rows * flaw.request.cols)
-        mistake = flaw.mistake
-        # A large maze has new rooms, so whatever remembers rooms from the notebook grows.
-        forgetting = EarlierCall(generator_arguments(41, 41, 0), then_forget=True)
-        if results["square"] and flaw.run.error == "IndexError":
-            mistake = MISTAKES["swaps_row_col"]
-        elif repeats and not _flaw(flaw.request, _dig(runner, flaw.request, before=forgetting)):
-            mistake = MISTAKES["keeps_state"]
-        return _report(name, flaw, mistake, results)
+        return _report(name, flaw, _cause(runner, flaw, results["square"], repeats), results)
     if not results["follows rng"]:
         symptom = "Every seed gave the same maze." if repeats else "One seed gave two mazes."
         return failure(MISTAKES["ignores_rng"], symptom, results)
@@ -81,6 +74,17 @@ def check_generator(runner: Runner, name: str) -> Report:
     total = len(SEEDS) * sum(map(len, SIZES.values()))
     notes = [RECURSION_NOTE] if run.recursed else []
     return Report(None, f"`{name}` made {total} perfect mazes.", results, notes=notes)
+
+
+def _cause(runner: Runner, flaw: Flaw, digs_squares: bool, repeats: bool) -> Mistake:
+    """The mistake behind a flaw. `repeats` says that one seed gave the same maze twice."""
+    if digs_squares and flaw.run.error == "IndexError":
+        return MISTAKES["swaps_row_col"]
+    # A large maze has new rooms, so whatever remembers rooms from the notebook grows.
+    forgetting = EarlierCall(generator_arguments(41, 41, 0), then_forget=True)
+    if repeats and not _flaw(flaw.request, _dig(runner, flaw.request, before=forgetting)):
+        return MISTAKES["keeps_state"]
+    return flaw.mistake
 
 
 def _dig(runner: Runner, request: Request, **options: Any) -> Run:

@@ -29,11 +29,7 @@ NONE_NOTE = "Where there is no path it returns None. That counts as no, but Fals
 
 def check_search(tester: SearchTester, given: list[Maze]) -> Report:
     """Check the answers, then that a second call works, and last the order of the search."""
-    kinds = dict(suite())
-    if tester.task == "reachable":  # with no path to look at, a wrong move shows only here
-        kinds["no path"] = kinds["no path"] + DIAGONAL
-    if given:
-        kinds["given mazes"] = given
+    kinds = _mazes_by_kind(tester.task, given)
     results = dict.fromkeys([*kinds, "a second call"], False)
     for kind, mazes in kinds.items():
         results[kind] = _try_all(tester, mazes)
@@ -43,15 +39,18 @@ def check_search(tester: SearchTester, given: list[Maze]) -> Report:
             return refused
 
     solved = [trial.maze for trial in tester.trials if trial.moves and not trial.fault]
-    second_call = None if tester.must_stop else _second_call(tester, solved, results)
-    notes = [RECURSION_NOTE] if any(trial.run.recursed for trial in tester.trials) else []
+    second_call = None
+    if not tester.must_stop:
+        second_call = _second_call(tester, solved, results)
+    notes = []
+    if any(trial.run.recursed for trial in tester.trials):
+        notes.append(RECURSION_NOTE)
     wrong_order = None
     if tester.task == "dfs" and len(solved) > ENOUGH_PATHS and not tester.must_stop:
         evidence = OrderEvidence(tester)
         if not evidence.is_depth_first():
             notes.append(UNKNOWN_NOTE)
-            if not evidence.goes_deep():
-                wrong_order = next((one for one in ORDER_MISTAKES if one.fits(evidence)), None)
+            wrong_order = _order_mistake(evidence)
         results["depth first"] = wrong_order is None
 
     if diagnosis := _diagnose(tester):
@@ -65,6 +64,15 @@ def check_search(tester: SearchTester, given: list[Maze]) -> Report:
         notes.append(NONE_NOTE)
     message = f"`{tester.name}` is right on all {len(tester.mazes)} mazes."
     return Report(None, message, results, notes=notes)
+
+
+def _mazes_by_kind(task: str, given: list[Maze]) -> dict[str, list[Maze]]:
+    kinds = dict(suite())
+    if task == "reachable":  # with no path to look at, a wrong move shows only here
+        kinds["no path"] = kinds["no path"] + DIAGONAL
+    if given:
+        kinds["given mazes"] = given
+    return kinds
 
 
 def _try_all(tester: SearchTester, mazes: list[Maze]) -> bool:
@@ -93,6 +101,16 @@ def _second_call(
             run = tester.retry(maze, before=before, observer=observer_for(maze)).run
             return _wrong_answer(tester, KeepsState(), trial, run, results, is_second_call=True)
     results["a second call"] = bool(mazes)
+    return None
+
+
+def _order_mistake(evidence: OrderEvidence) -> Mistake | None:
+    """The other search that this one is. A search that goes deep gets the benefit of the doubt."""
+    if evidence.goes_deep():
+        return None
+    for mistake in ORDER_MISTAKES:
+        if mistake.fits(evidence):
+            return mistake
     return None
 
 

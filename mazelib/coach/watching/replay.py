@@ -22,23 +22,15 @@ FAR = 30_000  # a cell further off the grid than this is stored as if it were he
 
 def replay(name: str, run: Run, maze: Maze, digs: bool = False) -> Trace:
     """The run as a Trace of its likeliest stack or, with none, of the path that it returned."""
-    path, seen = None if digs else _path_in(run), observation(run)
-    stack = seen.stack
-    if stack is None:
-        place = seen.functions[0] if seen.functions else Location("", 1, 1)
-        pushes = [Event(ENTERS, cell, place) for cell in path or [maze.start]]
-        stack = ObservedContainer("", pushes, kind="stack", is_route=True)
+    path = None if digs else _path_in(run)
+    seen = observation(run)
+    stack = seen.stack or _result_as_stack(path or [maze.start], seen.functions)
     events = stack.events
     if run.ending == "stopped":
         events = events[: STOPPED_STEPS + STOPPED_STEPS_PER_CELL * maze.grid.size]
     may_lead_to_goal = set() if digs else _pops_on_a_route(stack, events, maze, path)
-    if stack.is_calls:  # the calls that only hand an answer or an exception up are no backtracking
-        end = len(events)
-        while events[end - 1].change == LEAVES and (
-            end - 1 in may_lead_to_goal or (run.ending != "returned" and end - 1 in stack.answers)
-        ):
-            end -= 1
-        events = events[:end]
+    if stack.is_calls:
+        events = _without_last_returns(stack, events, may_lead_to_goal, run)
 
     listing = Listing()
     places = [event.place for event in events] + seen.functions[:1] + [run.place or events[0].place]
@@ -66,12 +58,33 @@ def _path_in(run: Run) -> list[Cell] | None:
     return next((path for path in paths if path), None)
 
 
+def _result_as_stack(cells: list[Cell], functions: list[Location]) -> ObservedContainer:
+    """A stack with no name, onto which the function's first line pushes each of the cells."""
+    place = functions[0] if functions else Location("", 1, 1)
+    pushes = [Event(ENTERS, cell, place) for cell in cells]
+    return ObservedContainer("", pushes, kind="stack", is_route=True)
+
+
+def _without_last_returns(
+    calls: ObservedContainer, events: list[Event], may_lead_to_goal: set[int], run: Run
+) -> list[Event]:
+    """Drop the last returns if they only hand an answer or an exception up: no backtracking."""
+    last = len(events) - 1
+    while events[last].change == LEAVES:
+        hands_up_an_exception = run.ending != "returned" and last in calls.answers
+        if last not in may_lead_to_goal and not hands_up_an_exception:
+            break
+        last -= 1
+    return events[: last + 1]
+
+
 def _pops_on_a_route(
     stack: ObservedContainer, events: list[Event], maze: Maze, path: list[Cell] | None
 ) -> set[int]:
     """The indexes of the pops whose cell may have led to a goal, and so is no dead end."""
     found = set()
-    on_path, last_push = set(path or ()), max(i for i, e in enumerate(events) if e.change == ENTERS)
+    on_path = set(path or ())
+    last_push = max(index for index, event in enumerate(events) if event.change == ENTERS)
     goals = set(maze.goals)
     if goals.isdisjoint(event.cell for event in events):  # it may test for the goal before a push
         goals = {cell for goal in goals for cell in maze.neighbors(goal)}
