@@ -162,7 +162,8 @@ def test_the_solver_on_the_architecture_page_needs_one_file_and_one_line(tmp_pat
         ("[bfs", "[bsf", r"has a table \[bsf\], but no \[bfs\]"),
         ('"queue"', '"deque"', "as its container: stack, queue, heap, list"),
         ("{cell} is open", "{cel} is open", "cannot fill in {cel}"),
-        ('value_name = "distance"', "", "cannot fill in {value}"),
+        ('value_name = "distance"', "", "cannot fill in {value} without a line such as value_name"),
+        ('action = "pop"', 'action = "dequeue"', "as the action of 'dequeue', whatever"),
         ("line = 5", "line = 6", r"\[bfs\] in .* has no line 6, for 'enqueue'"),
     ],
 )
@@ -204,6 +205,23 @@ def test_a_slip_in_a_solver_is_named(solver, words, monkeypatch):
         ml.solve(ml.example(), "bfs")
 
 
+@pytest.mark.parametrize(
+    "step", [7, ("enqueue",), ("enqueue", None), ("enqueue", 7, 1.5), ("enqueue", 7, 10**10)]
+)
+def test_a_step_that_cannot_be_stored_is_quoted(step, monkeypatch):
+    def solver():
+        yield step
+
+    monkeypatch.setattr("mazelib.solvers.bfs.bfs", solver)
+    with pytest.raises(ml.MazeError) as refusal:
+        ml.solve(ml.example(), "bfs")
+    assert str(refusal.value).startswith(f"Cannot record the step {step}. A step is a name")
+
+
+def yields_a_fraction():
+    yield "heappush", 7, 3 / 2
+
+
 def yields_a_bare_cell():
     yield 7
 
@@ -222,6 +240,7 @@ def mixes_containers():
     ("solver", "words"),
     [
         (yields_a_bare_cell, "`yield 7` must give a name and a cell"),
+        (yields_a_fraction, r"7, 3 / 2` gave \('heappush', 7, 1.5\).* a whole number"),
         (pops_what_it_never_pushed, '`yield "pop", 8` takes out a cell'),
         (mixes_containers, "uses a stack, but earlier steps used a queue"),
     ],

@@ -89,11 +89,14 @@ def _first_slip(narration: Narration) -> str | None:
     """What in a table would put something wrong into the player."""
     if narration.container not in (None, *get_args(Container)):
         return f"needs one of these as its container: {', '.join(get_args(Container))}"
-    blanks = ["{cell}", "{value}"] if narration.value_name else ["{cell}"]
     for name, kind in narration.kinds.items():
         if kind.line not in range(len(narration.source)):
             return f"has no line {kind.line}, for {name!r}"
+        if kind.action in ("enqueue", "dequeue", "heappush", "heappop"):
+            return f'needs "push" or "pop" as the action of {name!r}, whatever the container'
         for blank in re.findall(r"{\w*}", str(kind.reason)):
-            if blank not in blanks:
-                return f"cannot fill in {blank}, only {{cell}} and, with a value_name, {{value}}"
+            if blank not in ("{cell}", "{value}"):
+                return f"cannot fill in {blank}, only {{cell}} and {{value}}"
+            if blank == "{value}" and not narration.value_name:
+                return 'cannot fill in {value} without a line such as value_name = "distance"'
     return None

@@ -3,10 +3,12 @@
 import inspect
 from collections import Counter
 from collections.abc import Callable, Generator
+from numbers import Integral
 from typing import Any
 
 from ..maze import MazeError
 from .narration import ENTERS, LEAVES, Container, Narration, StepKind
+from .recorder import STEP_RULE
 
 CONTAINER_STEPS: dict[str, tuple[Container, int]] = {
     "push": ("stack", ENTERS),
@@ -53,6 +55,8 @@ class OwnWords:
         where = f"In {self._name}, `{self._source[line].strip()}`"
         if not (isinstance(step, tuple) and len(step) in (2, 3) and isinstance(step[0], str)):
             raise MazeError(f'{where} must give a name and a cell, as in `yield "push", cell`.')
+        if not all(isinstance(part, Integral) for part in step[1:]):
+            raise MazeError(f"{where} gave {step!r}. {STEP_RULE}")
         container, change = CONTAINER_STEPS.get(step[0], (None, 0))
         if container and self._container not in (None, container):
             raise MazeError(

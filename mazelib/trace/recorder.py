@@ -9,6 +9,8 @@ from ..maze import MazeError
 from .log import Log
 from .narration import Narration
 
+STEP_RULE = "A step is a name, a cell, and perhaps a whole number of up to 9 digits."
+
 
 class Recorder:
     """Keeps steps of the form `(name, node)` or `(name, node, number)`."""
@@ -29,9 +31,12 @@ class Recorder:
                 step = next(algorithm)
             except StopIteration as end:
                 return end.value
-            self._codes.append(self.names.setdefault(step[0], len(self.names)))
-            self._nodes.append(step[1])
-            self._numbers.append(step[2] if len(step) > 2 else 0)
+            try:
+                self._codes.append(self.names.setdefault(step[0], len(self.names)))
+                self._nodes.append(step[1])
+                self._numbers.append(step[2] if len(step) > 2 else 0)
+            except (TypeError, IndexError, OverflowError):
+                raise MazeError(f"Cannot record the step {step!r}. {STEP_RULE}") from None
 
     def to_log(self, narration: Narration, graph: GridGraph, reached_goal: bool = False) -> Log:
         """The steps so far, with their words."""
