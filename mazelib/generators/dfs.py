@@ -2,6 +2,7 @@
 
 Each `yield` hands one step to the player, and then the digger carries on from that line.
 `grid` is the solid wall that it digs in (rooms.py), and `chance` makes its random choices.
+`ml.generate` opens the entrance and the exit afterwards. You can skip the types after `:` and `->`.
 """
 
 from itertools import permutations
@@ -10,6 +11,7 @@ from .chance import Chance
 from .rooms import FIRST_ROOM, TWO_AWAY, RoomGrid, Steps
 
 # The moves to the next room are (-2, 0), (2, 0), (0, -2) and (0, 2). These are their 24 orders.
+# To take the first undug room in a random order is to choose one of the undug rooms at random.
 ORDERS = list(permutations(TWO_AWAY))
 
 

@@ -1,6 +1,7 @@
 """Depth-first search, with a stack.
 
 Each `yield` hands one step to the player, and then the search carries on from that line.
+So a call gives the steps, one by one. `ml.solve` takes them all, and then the returned route.
 The parts after `:` and `->` in a `def` line only say what types to expect. You can skip them.
 """
 
@@ -14,8 +15,8 @@ def dfs(start: Node, is_goal: GoalTest[Node], neighbors: Neighbors[Node]) -> Sea
     ...     return town == "c"
     >>> def roads_from(town):
     ...     return ["b", "c"] if town == "a" else ["a"]
-    >>> [step[:2] for step in dfs("a", is_c, roads_from)]
-    [('push', 'a'), ('push', 'b'), ('pop', 'b'), ('push', 'c')]
+    >>> list(dfs("a", is_c, roads_from))
+    [('push', 'a'), ('push', 'b', 0), ('pop', 'b', 0), ('push', 'c', 1)]
     """
     stack = [start]
     visited = {start}
@@ -25,8 +26,9 @@ def dfs(start: Node, is_goal: GoalTest[Node], neighbors: Neighbors[Node]) -> Sea
         top = stack[-1]
         if is_goal(top):
             return stack  # the stack is the route
-        tried_before = tried[top]  # it goes with the step, so the player can say where we looked
-        for cell in neighbors(top)[tried_before:]:
+        tried_before = tried[top]  # yielded too, so the player can name the cells passed over
+        untried = neighbors(top)[tried_before:]  # go on where this cell left off
+        for cell in untried:
             tried[top] += 1
             if cell not in visited:
                 stack.append(cell)

@@ -1,4 +1,7 @@
-"""What the searches share: the types of their parameters, and reading a route."""
+"""What the searches share: the types of their parameters, and reading a route.
+
+The types change nothing in how a search runs. You can skip to `follow_back`.
+"""
 
 from collections.abc import Callable, Generator
 from typing import TypeVar
