@@ -10,7 +10,7 @@ lab: .venv/ready
 # A notebook's cells must stay in order on one worker, so the notebooks run apart.
 test: .venv-test/ready .venv-colab/ready
 	$(TEST)/python -m pytest -q -n 2 --dist loadgroup $(ARGS)
-	$(TEST)/python -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env notebooks
+	$(TEST)/python -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env notebooks assignments
 
 quick: .venv-test/ready
 	$(TEST)/python -m pytest -q -n 2 --dist loadgroup -m "not slow" $(ARGS)
@@ -26,7 +26,7 @@ bench: .venv-test/ready .venv-peer/ready
 	$(TEST)/python tests/benchmarks/player.py
 
 notebooks: .venv-test/ready
-	$(TEST)/python tests/refresh_notebooks.py
+	$(TEST)/python tests/support/refresh_notebooks.py
 
 # Binder gets a copy, because `-r ../requirements.txt` would cost it its cached layer.
 pins: .venv-test/ready
@@ -47,9 +47,9 @@ pins: .venv-test/ready
 	touch $@
 
 # Colab's versions first, and then this package, which must change none of them.
-.venv-colab/ready: tests/colab.txt pyproject.toml
+.venv-colab/ready: tests/data/colab.txt pyproject.toml
 	$(PYTHON) -m venv --clear .venv-colab
-	.venv-colab/bin/pip install -q --no-compile -r tests/colab.txt
+	.venv-colab/bin/pip install -q --no-compile -r tests/data/colab.txt
 	.venv-colab/bin/pip install -q --no-compile -e .
 	touch $@
 

@@ -14,15 +14,15 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from .core.generators import GENERATORS
+from .core.maze import Maze, MazeError
+from .core.solvers import SOLVERS
 from .formats.decoding import decode
 from .formats.files import load, read_file, save
 from .formats.reading import MAX_BYTES, parse
-from .generators import GENERATORS
-from .maze import Maze, MazeError
-from .solvers import SOLVERS
 from .trace.carving import carve, generate
 from .trace.solving import solve
-from .words import pluralize
+from .trace.words import pluralize
 
 BAD_INPUT = 2
 INTERNAL_ERROR = 5
@@ -98,7 +98,7 @@ def _solve(options: argparse.Namespace) -> int:
 
 
 def _watch(options: argparse.Namespace) -> int:
-    from .coach.watching.program import watch_in
+    from .watching.program import watch_in
 
     source, program = decode(read_file(options.file)), options.file.resolve()
     page = options.export and str(Path(options.export).absolute())  # the program may move

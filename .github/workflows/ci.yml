@@ -36,5 +36,5 @@ jobs:
           cache: pip
       - run: pip install -e ".[test]"
       - run: >-
-          python -m pytest -q -n auto mazelib/coach
-          tests/test_watch*.py tests/test_programs.py tests/test_check.py tests/test_child.py tests/test_slips.py
+          python -m pytest -q -n auto mazelib/running mazelib/watching mazelib/checking
+          tests/running tests/watching tests/checking

@@ -9,13 +9,13 @@ from pprint import pformat
 from textwrap import indent
 from typing import Any, NamedTuple
 
-from ..coach.checking.report import Report, refusal
-from ..coach.running.faults import how_it_failed
-from ..coach.running.job import Job, Run
-from ..coach.running.packing import name_of
-from ..coach.running.runner import Runner
-from ..maze import Maze, MazeError
-from ..words import pluralize
+from ..checking.report import Report, refusal
+from ..core.maze import Maze, MazeError
+from ..running.faults import how_it_failed
+from ..running.job import Job, Run
+from ..running.packing import name_of
+from ..running.runner import Runner
+from ..trace.words import pluralize
 
 Groups = Mapping[str, Iterable[Any]]  # a case is a tuple of arguments, or else one argument
 LINES_PER_SECOND = 2_000_000

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..formats.files import replacing, write_text
-from ..words import pluralize
+from ..trace.words import pluralize
 from .download import Upload, read_download
 from .folder import Course
 from .identity import identify

@@ -4,8 +4,8 @@ from argparse import Namespace
 from collections import Counter
 from textwrap import shorten
 
-from ..maze import MazeError
-from ..words import pluralize
+from ..core.maze import MazeError
+from ..trace.words import pluralize
 from .collect import collect
 from .folder import FORMAT, TEMPLATES, add_assignment, create_course, open_course
 from .gradebook import fill

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from ..maze import MazeError
+from ..core.maze import MazeError
 
 MAX_BYTES = 100 * 2**20  # of one notebook
 _MOODLE = re.compile(r"(?:.*/)?(?P<name>[^/]+?)_(?P<number>\d+)_assignsubmission_(?P<file>.*)")

@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ..core.maze import MazeError
 from ..formats.files import read_file, write_text
-from ..maze import MazeError
 from .roster import Student, enroll
 
 FORMAT = 2
@@ -111,6 +111,6 @@ def add_assignment(course: Course, name: str, source: Path) -> Path:
 def stock_assignments() -> list[Path]:
     """Our three assignments. They hold solutions, so only a checkout has them."""
     for checkout in [Path(__file__).parents[2], Path.cwd()]:
-        if sources := sorted((checkout / "notebooks" / "assignments").glob("*.ipynb")):
+        if sources := sorted((checkout / "assignments").glob("*.ipynb")):
             return sources
     return []

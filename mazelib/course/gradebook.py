@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from ..core.maze import MazeError
 from ..formats.files import replacing
-from ..maze import MazeError
-from ..words import pluralize
+from ..trace.words import pluralize
 from .personal import plain_id
 from .roster import Student, students_of
 from .scores import Result, Status

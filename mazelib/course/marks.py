@@ -14,11 +14,11 @@ from typing import Any, NamedTuple
 
 from IPython.display import display
 
-from ..coach.checking.check import check
-from ..coach.checking.mistakes import MISTAKES
-from ..coach.checking.report import Report
-from ..coach.running.values import brief, to_plain
-from ..maze import Maze, MazeError
+from ..checking.check import check
+from ..checking.mistakes import MISTAKES
+from ..checking.report import Report
+from ..core.maze import Maze, MazeError
+from ..running.values import brief, to_plain
 from .cases import Groups, agree, as_arguments, check_cases
 from .personal import plain_id, student_dig, student_maze
 

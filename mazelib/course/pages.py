@@ -11,9 +11,9 @@ from jinja2 import Environment, PackageLoader
 from markupsafe import escape
 from tqdm import tqdm
 
+from ..core.maze import Maze
 from ..formats.files import write_text
 from ..formats.reading import parse
-from ..maze import Maze
 from ..trace.solving import solve
 from .marks import describe_mistake
 from .personal import student_maze

@@ -5,9 +5,9 @@ from unicodedata import normalize
 
 import numpy as np
 
-from ..maze import Maze, MazeError
-from ..trace import Trace
+from ..core.maze import Maze, MazeError
 from ..trace.carving import carve, generate
+from ..trace.maze_trace import MazeTrace
 from ..trace.solving import solve
 
 # These numbers and the sizes below must never change, or every student's maze would.
@@ -25,7 +25,7 @@ def student_maze(student_id: str | int, key: str) -> Maze:
     return next(maze for maze in tries if _is_standard(solve(maze)))
 
 
-def student_dig(student_id: str | int, key: str) -> Trace:
+def student_dig(student_id: str | int, key: str) -> MazeTrace:
     """A student's own run of depth-first digging. It gets stuck five times.
 
     >>> len(student_dig("ada", "autumn"))
@@ -48,6 +48,6 @@ def _seed(student_id: str | int, key: str, attempt: int) -> str:
     return f"{key}\n{plain_id(student_id)}\n{attempt}"
 
 
-def _is_standard(search: Trace) -> bool:
+def _is_standard(search: MazeTrace) -> bool:
     pops, backtracks = search.dead_end_flags.sum(), len(search.jumps["backtrack"])
     return len(search) == STEPS and pops == POPS and backtracks == BACKTRACKS

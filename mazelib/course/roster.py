@@ -3,8 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
+from ..core.maze import MazeError
 from ..formats.files import PathLike
-from ..maze import MazeError
 from .personal import plain_id
 from .tables import ID_HEADINGS, Row, Table, read_table
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, pairwise
 
+from ..core.maze import MazeError
 from ..formats.decoding import decode
 from ..formats.files import PathLike, read_file
 from ..formats.reading import refuse_binary
-from ..maze import MazeError
 from .personal import plain_id
 
 MAX_BYTES = 10_000_000

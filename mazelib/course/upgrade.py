@@ -12,8 +12,8 @@ from typing import Any
 import nbformat
 from nbgrader.converters import GenerateAssignment
 
+from ..core.maze import MazeError
 from ..formats.files import write_text
-from ..maze import MazeError
 from .folder import FORMAT, SAMPLE_KEY, TEMPLATES, Course, stock_assignments
 from .grading import LOG, convert
 from .notebooks import fingerprint, grade_id

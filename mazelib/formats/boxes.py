@@ -6,7 +6,7 @@ import textwrap
 import unicodedata
 from itertools import pairwise
 
-from ..maze import check_side
+from ..core.maze import check_side
 from .lines import Line
 
 MAX_PITCH = 4  # from post to post: a room is at most three characters wide

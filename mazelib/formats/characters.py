@@ -4,7 +4,7 @@ import re
 from os.path import commonprefix
 from unicodedata import east_asian_width
 
-from ..maze import Grid, MazeError, check_side, check_size
+from ..core.maze import Grid, MazeError, check_side, check_size
 from .legends import Legend, choose_legend, is_wall, is_walled, read_symbols
 from .lines import MIN_WALLED_SIDE, Hints, Line, refuse_gaps
 

@@ -4,7 +4,7 @@ import math
 
 import charset_normalizer
 
-from ..maze import MazeError
+from ..core.maze import MazeError
 
 # Unicode, and what Excel saves as plain "CSV" in Western Europe, the Americas and China.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "gb18030"]

@@ -1,6 +1,6 @@
 """The mazes that the lessons use."""
 
-from ..maze import Maze, MazeError
+from ..core.maze import Maze, MazeError
 from .reading import parse
 
 EXAMPLES = {

@@ -8,9 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..maze import Maze, MazeError, require_maze
+from ..core.maze import Maze, MazeError, require_maze, to_text
 from .reading import MAX_BYTES, check_length, parse
-from .writing import to_csv, to_text
 
 PathLike = str | os.PathLike[str]
 ANY_WRITER = 0o222  # the permission bits, which os.access ignores for an administrator
@@ -43,7 +42,7 @@ def save(maze: Any, path: PathLike) -> None:
     suffix = as_path(path).suffix.lower()
     if suffix in (".png", ".jpg", ".svg", ".pdf", ".gif", ".html", ".xlsx", ".ipynb"):
         raise MazeError(f"save writes text or CSV, not {suffix}. For a picture, use export.")
-    write_text(path, (to_csv if suffix == ".csv" else to_text)(maze) + "\n")
+    write_text(path, (_to_csv if suffix == ".csv" else to_text)(maze) + "\n")
 
 
 def as_path(path: PathLike) -> Path:
@@ -100,3 +99,9 @@ def replacing(path: PathLike) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise MazeError(f"Cannot write {path}: {error.strerror or error}.") from None
+
+
+def _to_csv(maze: Maze) -> str:
+    """Write walls as 1 and open cells as 0, with commas between and the marks of `to_text`."""
+    rows = to_text(maze).replace("#", "1").replace(".", "0").split("\n")
+    return "\n".join(map(",".join, rows))

@@ -2,7 +2,7 @@
 
 import re
 
-from ..maze import OPEN, WALL, Grid, MazeError, check_size
+from ..core.maze import OPEN, WALL, Grid, MazeError, check_size
 from .lines import GOAL, START, START_AND_GOAL, Line
 
 MAX_TITLE_LENGTH = 500  # a longer line is a row, and would be slow to search

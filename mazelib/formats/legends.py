@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maze import OPEN, WALL, Grid, Maze, MazeError, check_size
-from ..measures import measure
+from ..core.maze import OPEN, WALL, Grid, Maze, MazeError, check_size
+from ..core.measures import measure
 from .lines import GOAL, MAX_GAPS, START, START_AND_GOAL, Hints, Line
 
 STARTS, GOALS, BOTH = "SA", "GEFB", "&"

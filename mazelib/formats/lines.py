@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ..maze import MazeError
+from ..core.maze import MazeError
 
 START, GOAL, START_AND_GOAL = 2, 3, 4
 MAX_GAPS = 2  # a wall all round may still have an entrance and an exit

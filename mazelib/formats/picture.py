@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PIL import Image, PngImagePlugin
 
-from ..maze import MAX_SIDE, OPEN, WALL, Grid, MazeError
+from ..core.maze import MAX_SIDE, OPEN, WALL, Grid, MazeError
 from .legends import count_gaps, is_corridor_of_walls
 from .lines import GOAL, MAX_GAPS, MIN_WALLED_SIDE, START, Hints
 

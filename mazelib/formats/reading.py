@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..maze import WALL, Cell, Grid, Maze, MazeError, check_side
+from ..core.maze import WALL, Cell, Grid, Maze, MazeError, check_side
 from .boxes import BOXES, boxes_to_plain
 from .characters import read_characters, read_moving_ai
 from .decoding import decode

@@ -5,7 +5,7 @@ from array import array
 
 import numpy as np
 
-from ..maze import DIRECTIONS, OPEN, WALL, Grid, MazeError, check_size
+from ..core.maze import DIRECTIONS, OPEN, WALL, Grid, MazeError, check_size
 from .legends import Legend, read_symbols
 from .lines import GOAL, START, START_AND_GOAL, Hints, Line, refuse_gaps
 

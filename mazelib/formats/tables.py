@@ -6,7 +6,7 @@ from functools import lru_cache
 from string import ascii_uppercase
 from unicodedata import normalize
 
-from ..maze import WALL, Grid, MazeError, check_side
+from ..core.maze import WALL, Grid, MazeError, check_side
 from .legends import NUMBERS, choose_legend, count_gaps, is_walled, read_symbols
 from .lines import MAX_GAPS, Hints, Line
 

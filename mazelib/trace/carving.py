@@ -7,17 +7,17 @@ from numbers import Real
 
 import numpy as np
 
-from ..generators import GENERATORS
-from ..generators.chance import Chance
-from ..generators.finishing import doorway, open_loops
-from ..generators.growing_tree import PICKS
-from ..generators.rooms import RoomGrid, Steps
-from ..graph import GridGraph
-from ..maze import OPEN, WALL, Cell, Maze, MazeError, check_size
+from ..core.generators import GENERATORS
+from ..core.generators.chance import Chance
+from ..core.generators.finishing import doorway, open_loops
+from ..core.generators.growing_tree import PICKS
+from ..core.generators.rooms import RoomGrid, Steps
+from ..core.graph import GridGraph
+from ..core.maze import OPEN, WALL, Cell, Maze, MazeError, check_size
 from .generator_words import narration_of
 from .log import Edits
+from .maze_trace import MazeTrace
 from .recorder import Recorder
-from .trace import Trace
 
 MAX_WANDER = 1001 * 1001  # the cells on which every step of Aldous-Broder still fits in memory
 
@@ -62,7 +62,7 @@ def carve(
     pick: str | None = None,
     start: Cell | None = None,
     goal: Cell | None = None,
-) -> Trace:
+) -> MazeTrace:
     """Make the same maze as `generate`, and keep every step for the player.
 
     >>> trace = carve(5, 9, seed=1)
@@ -84,7 +84,7 @@ def carve(
     maze = Maze(grid.to_array(), entrance[0], way_out[0])
     log = recorder.to_log(narration_of(algorithm, pick, has_loops=loops > 0), graph)
     summary = f"Every room is dug, so open the exit at {maze.goal}."
-    return Trace(maze, log, "carved", summary, edits=grid.edits())
+    return MazeTrace(maze, log, "carved", summary, edits=grid.edits())
 
 
 def checked_size(rows: int, cols: int) -> tuple[int, int]:
@@ -135,7 +135,7 @@ def _dig(
     entrance: list[Cell],
     way_out: list[Cell],
 ) -> Steps:
-    generator = getattr(import_module(f"..generators.{algorithm}", __package__), algorithm)
+    generator = getattr(import_module(f"..core.generators.{algorithm}", __package__), algorithm)
     for cell in entrance:
         grid.dig(cell)
     yield from generator(grid, chance, pick) if pick else generator(grid, chance)

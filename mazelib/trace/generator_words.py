@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from ..maze import Cell, MazeError
-from ..measures import find_regions
+from ..core.maze import Cell, MazeError
+from ..core.measures import find_regions
+from .maze_trace import MazeState
 from .narration import Narration, StepKind, read_narration
-from .trace import State
 
 
 def narration_of(algorithm: str, pick: str | None, has_loops: bool) -> Narration:
@@ -24,19 +24,19 @@ def narration_of(algorithm: str, pick: str | None, has_loops: bool) -> Narration
     return words
 
 
-def _regions(state: State, _: int) -> list[list[Cell]]:
+def _regions(state: MazeState, _: int) -> list[list[Cell]]:
     """The open areas that hold a room. An entrance that no room has reached yet is not one."""
     regions = find_regions(state.grid)
     return [cells for cells in regions if any(row % 2 == col % 2 == 1 for row, col in cells)]
 
 
-def _run(state: State, rooms: int) -> list[list[Cell]]:
+def _run(state: MazeState, rooms: int) -> list[list[Cell]]:
     """The run that ends at the step's room. The step recorded how many rooms it has."""
     row, col = state.cell
     return [[(row, col - back) for back in range(2 * rooms - 1)]] if rooms else []
 
 
-def _picked(state: State, index: int) -> list[list[Cell]]:
+def _picked(state: MazeState, index: int) -> list[list[Cell]]:
     """The room that was picked. A step that digs recorded its index in the list."""
     if state.action == "pop":
         return [[state.cell]]

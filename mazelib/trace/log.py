@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..maze import Grid
+from ..core.maze import Grid
 from .narration import ENTERS, LEAVES, Narration, StepKind
 
 

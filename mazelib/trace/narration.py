@@ -8,12 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
-from ..generators import GENERATORS
-from ..maze import Cell, MazeError
-from ..solvers import SOLVERS
+from ..core.generators import GENERATORS
+from ..core.maze import Cell, MazeError
+from ..core.solvers import SOLVERS
 
 if TYPE_CHECKING:
-    from .trace import State
+    from .maze_trace import MazeState
 
 Container = Literal["stack", "queue", "heap", "list"]
 ENTERS, LEAVES = +1, -1
@@ -29,7 +29,7 @@ class StepKind:
 
     action: str
     line: int  # the index of the line of source to light
-    reason: "str | Callable[[State, int], str]" = ""
+    reason: "str | Callable[[MazeState, int], str]" = ""
     is_dead_end: bool = False  # does the step give its cell up?
     takes_out: bool = False  # does its cell leave the container, although the action is no "pop"?
 
@@ -59,10 +59,10 @@ class Narration:
     found: str = "It returned a route of"  # a search's summary, before the number of cells
     no_path: str = "It returned no route."
     value_name: str = ""  # what a step's number is, such as "distance", if the player shows it
-    note: "Callable[[State, int], str] | None" = None  # a few words on state.frontier[i]
+    note: "Callable[[MazeState, int], str] | None" = None  # a few words on state.frontier[i]
     group_label: str = ""  # what a generator works with, such as "region"
     has_many_groups: bool = False  # are they all over the maze, each in a color of its own?
-    groups: "Callable[[State, int], list[list[Cell]]] | None" = None
+    groups: "Callable[[MazeState, int], list[list[Cell]]] | None" = None
 
 
 @cache

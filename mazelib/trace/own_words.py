@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator
 from numbers import Integral
 from typing import Any
 
-from ..maze import MazeError
+from ..core.maze import MazeError
 from .narration import ENTERS, LEAVES, Container, Narration, StepKind
 from .recorder import STEP_RULE
 

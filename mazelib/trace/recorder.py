@@ -4,8 +4,8 @@ from array import array
 from collections.abc import Generator
 from typing import Any
 
-from ..graph import GridGraph
-from ..maze import MazeError
+from ..core.graph import GridGraph
+from ..core.maze import MazeError
 from .log import Log
 from .narration import Narration
 

@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ..maze import DIRECTIONS, OPEN, Cell, Maze
-from ..words import pluralize
+from ..core.maze import DIRECTIONS, OPEN, Cell, Maze
 from .log import Log
+from .maze_trace import MazeState
 from .narration import Narration, read_narration
-from .trace import Outcome, State
+from .trace import Outcome
+from .words import pluralize
 
 
 def narration_of(algorithm: str, directions: list[str]) -> Narration | None:
@@ -42,20 +43,19 @@ def ending(
     return "found", f"{words} {pluralize(len(route), 'cell')}."
 
 
-def _dfs_reason(directions: list[str], state: State, tried_before: int) -> str:
-    """What the top saw. The step recorded how many open neighbors it had tried before."""
-    maze = state.trace.maze
+def _dfs_reason(directions: list[str], state: MazeState, _: int) -> str:
+    """What the top saw in the directions that it had not tried yet."""
+    maze, before = state.trace.maze, state.trace[state.step - 1]
     top = state.cell if state.action == "pop" else state.trace[state.pushed_at[-2]].cell
+    if before.action == "pop":  # the search is back from one of the top's neighbors
+        directions = _directions_after(directions, top, before.cell)
     seen = []
     for direction in directions:
         cell = _beside(top, direction)
-        if tried_before > 0:
-            if maze.is_open(cell):
-                tried_before -= 1
-        elif cell == state.cell:
+        if cell == state.cell:
             seen.append(f"{direction} is open")
             return f"{', '.join(seen).capitalize()}: push {cell}."
-        elif maze.is_open(cell):
+        if maze.is_open(cell):
             seen.append(f"{direction} is visited")
         else:
             seen.append(f"{direction} is {'a wall' if maze.in_bounds(cell) else 'off the grid'}")
@@ -63,7 +63,7 @@ def _dfs_reason(directions: list[str], state: State, tried_before: int) -> str:
     return f"{looked}: {top} is a dead end, so pop it."
 
 
-def _dfs_note(directions: list[str], state: State, index: int) -> str:
+def _dfs_note(directions: list[str], state: MazeState, index: int) -> str:
     """The direction that an entry tries next: the one after that of the last cell it pushed."""
     cell = state.trace[state.pushed_at[index]].cell
     if index + 1 < len(state.pushed_at):
@@ -72,8 +72,14 @@ def _dfs_note(directions: list[str], state: State, index: int) -> str:
         child = state.cell
     else:
         return "the goal" if cell in state.trace.maze.goals else f"next: {directions[0]}"
-    tried = [_beside(cell, direction) for direction in directions].index(child) + 1
-    return f"next: {directions[tried]}" if tried < len(directions) else "all four tried"
+    untried = _directions_after(directions, cell, child)
+    return f"next: {untried[0]}" if untried else "all four tried"
+
+
+def _directions_after(directions: list[str], cell: Cell, child: Cell) -> list[str]:
+    """The directions that come after the one from a cell to its child."""
+    neighbors = [_beside(cell, direction) for direction in directions]
+    return directions[neighbors.index(child) + 1 :]
 
 
 def _beside(cell: Cell, direction: str) -> Cell:

@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..graph import GridGraph
-from ..maze import DIRECTIONS, OPEN, WALL, Maze, MazeError, require_maze
-from ..measures import manhattan_to_goals, measure
-from ..solvers import SOLVERS
+from ..core.graph import GridGraph
+from ..core.maze import DIRECTIONS, OPEN, WALL, Maze, MazeError, require_maze
+from ..core.measures import manhattan_to_goals, measure
+from ..core.solvers import SOLVERS
+from .maze_trace import USUAL_ORDER, MazeTrace
 from .own_words import OwnWords
 from .recorder import Recorder
 from .solver_words import ending, narration_of
-from .trace import USUAL_ORDER, Trace
 
 SWAP_HINT = "With wall and open swapped there would be a path. If 0 means a wall, add wall=0."
 
 
-def solve(maze: Maze, algorithm: str = "dfs", order: str = "UDLR") -> Trace:
+def solve(maze: Maze, algorithm: str = "dfs", order: str = "UDLR") -> MazeTrace:
     """Search the maze, trying Up, Down, Left and Right in `order`.
 
     >>> solve(Maze([[0, 1], [0, 0]])).path
@@ -32,7 +32,7 @@ def solve(maze: Maze, algorithm: str = "dfs", order: str = "UDLR") -> Trace:
         raise MazeError(f"There is no solver {algorithm!r}. Choose from: {', '.join(SOLVERS)}.")
     directions = _directions(order)
     graph = GridGraph(require_maze(maze).grid, directions)
-    solver = getattr(import_module(f"..solvers.{algorithm}", __package__), algorithm, None)
+    solver = getattr(import_module(f"..core.solvers.{algorithm}", __package__), algorithm, None)
     if not inspect.isgeneratorfunction(solver):
         raise MazeError(f"{algorithm}.py needs a function {algorithm} that has a `yield` in it.")
     search = solver(**_arguments(solver, maze, graph, directions))
@@ -53,7 +53,7 @@ def solve(maze: Maze, algorithm: str = "dfs", order: str = "UDLR") -> Trace:
     outcome, summary = ending(algorithm, maze, log, route)
     if route is None and _only_swapped_has_path(maze):
         summary = f"{summary} {SWAP_HINT}"
-    return Trace(maze, log, outcome, summary, route, order=order.upper())
+    return MazeTrace(maze, log, outcome, summary, route, order=order.upper())
 
 
 def _directions(order: str) -> list[str]:

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .narration import ENTERS, LEAVES
-from .trace import Trace
 
 NO_NODE = -1
 
@@ -77,16 +76,3 @@ class SearchTree:
             elif change == LEAVES:
                 current = entry
             self.move(step, current)
-
-
-def tree_of_cells(trace: Trace) -> SearchTree:
-    """The tree of a run that puts cells into a container."""
-    pushes = np.flatnonzero(trace.changes == ENTERS)
-    tree = SearchTree("cell", lambda node: str(trace[pushes[node]].cell))
-    events = []
-    for entry, (push, pop) in enumerate(zip(pushes.tolist(), trace.popped_at[pushes].tolist())):
-        events.append((push, ENTERS, entry))
-        if pop < len(trace):
-            events.append((pop, LEAVES, entry))
-    tree.grow(sorted(events), trace.stack_is_route)
-    return tree

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from ..core.maze import OPEN, WALL, Cell, Maze, MazeError, require_maze
+from ..core.solvers import SOLVERS
 from ..formats.files import PathLike, as_path, load, save
-from ..maze import OPEN, WALL, Cell, Maze, MazeError, require_maze
-from ..solvers import SOLVERS
-from ..trace import Trace
+from ..trace.maze_trace import MazeTrace
 from ..trace.solving import solve
 from .frames import FrameRenderer
 from .lane import Picture
@@ -130,7 +130,7 @@ class Editor(LiveWidget):
         del self._renderer
 
 
-def _renderer_for(trace: Trace) -> FrameRenderer:
+def _renderer_for(trace: MazeTrace) -> FrameRenderer:
     """The editor shows only how a search ends, so its legend leaves out the search's progress."""
     hidden = {"stack", "top"} if trace.stack_is_route or trace.route is not None else {"stack"}
     return FrameRenderer(trace, width=640, marks=COLORS.keys() - hidden)

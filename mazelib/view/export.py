@@ -11,14 +11,14 @@ from matplotlib.image import imsave
 from PIL import GifImagePlugin, Image, ImageChops
 from tqdm.auto import tqdm
 
+from ..core.maze import MazeError
 from ..formats.files import PathLike, as_path, replacing
-from ..maze import MazeError
-from ..trace import Trace
+from ..trace.trace import Trace
 from .editor import Editor
 from .page import to_page
 from .playback import Playback
 from .player import Player
-from .plot import Drawable, is_program, parts, to_figure
+from .plot import Drawable, drawing_of, to_figure
 
 T = TypeVar("T")
 MAX_PAGE_STEPS, MAX_GIF_FRAMES = 100_000, 2000
@@ -75,8 +75,7 @@ def _picture(thing: Drawable | Player, kind: str) -> bytes:
         sheet = Playback(thing.traces).sheet(thing.slider.value or thing.slider.max)
         imsave(buffer, sheet.pixels, format=kind, dpi=150)
     else:
-        side = 0 if is_program(thing) else max(parts(thing)[0].grid.shape)
-        dpi = max(200, side // 4 + 1)  # at least a pixel for each cell
+        dpi = max(200, drawing_of(thing).side // 4 + 1)  # at least a pixel for each cell
         to_figure(thing, dpi).savefig(buffer, format=kind, dpi=dpi, facecolor="white")
     return buffer.getvalue()
 

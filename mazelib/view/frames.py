@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from PIL import Image
 
-from ..trace import State, Trace
+from ..trace.maze_trace import MazeState, MazeTrace
 from .blitting import DPI, Blitter
 from .lane import Picture
 from .layout import add_legend, lay_out, legend_handles
@@ -23,7 +23,7 @@ _RGBA = PALETTE(np.arange(PALETTE.N), bytes=True).view(np.uint32).ravel()
 class FrameRenderer:
     """Draws the text of a picture once, and for each step only the cells and the markers."""
 
-    def __init__(self, trace: Trace, width: int = 480, marks: Set[str] = COLORS.keys()) -> None:
+    def __init__(self, trace: MazeTrace, width: int = 480, marks: Set[str] = COLORS.keys()) -> None:
         figure = Figure(dpi=DPI)
         ax = lay_out(figure, trace.maze, trace, width, title=0)
         self.scene = Scene(ax, trace.maze, trace)
@@ -33,7 +33,7 @@ class FrameRenderer:
         height = len(self._blitter.pixels)
         self.left, self.top, self.cell = round(left), round(height - top), right - left
 
-    def render(self, state: State) -> Picture:
+    def render(self, state: MazeState) -> Picture:
         """The picture of one state. The last of a run shows how it ended."""
         scene, maze = self.scene, self.scene.maze
         scene.show(state, finished=state.step == len(state.trace) - 1)

@@ -11,9 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ..trace import Trace
-from ..trace.program.trace import ProgramTrace
-
 
 @dataclass(frozen=True, eq=False)
 class Picture:
@@ -95,11 +92,3 @@ class Lane(Protocol):
 
     def table(self) -> Iterator[Sequence[object]]:
         """The rows of the exported CSV: the headings, and then one for each step."""
-
-
-def lane_for(trace: Trace) -> Lane:
-    """The lane that suits a trace."""
-    from .maze_lane import MazeLane  # here, because each kind of lane imports this module
-    from .program.lane import ProgramLane
-
-    return ProgramLane(trace) if isinstance(trace, ProgramTrace) else MazeLane(trace)

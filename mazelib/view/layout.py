@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.lines import Line2D
 
-from ..maze import Maze, MazeError
-from ..trace import Trace
+from ..core.maze import Maze, MazeError
+from ..trace.maze_trace import MazeTrace
 from .scene import SMALLEST, Scene, illegal, margin
 from .style import COLORS, drawable_title
 
@@ -21,7 +21,7 @@ LABELS = 38  # the room for the row numbers on the left, and for the legend belo
 
 
 def lay_out(
-    figure: Figure, maze: Maze, trace: Trace | None, width: int = 640, title: int = TITLE
+    figure: Figure, maze: Maze, trace: MazeTrace | None, width: int = 640, title: int = TITLE
 ) -> Axes:
     """Size a figure so that a cell is a whole number of pixels. Lengths are in 1/100 inch."""
     zoom = figure.dpi / 100
@@ -83,7 +83,7 @@ def legend_handles(scene: Scene, names: Iterable[str]) -> list[Artist]:
     return handles
 
 
-def legend_labels(trace: Trace) -> dict[str, str]:
+def legend_labels(trace: MazeTrace) -> dict[str, str]:
     """The marks that a run's pictures use, each with its meaning."""
     labels = {}
     if trace.container:

@@ -5,9 +5,8 @@ from html import escape
 
 import numpy as np
 
-from ..trace import State, Trace
-from ..trace.trace import USUAL_ORDER
-from ..words import pluralize
+from ..trace.maze_trace import USUAL_ORDER, MazeState, MazeTrace
+from ..trace.words import pluralize
 from .frames import FrameRenderer
 from .lane import Frame, Jump
 from .wording import LISTING_ORDERS, ending, more, panel, position
@@ -20,7 +19,7 @@ CHART_POINTS = 300
 class MazeLane:
     """A `Lane` for the traces of `solve`, `carve` and `watch`."""
 
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: MazeTrace) -> None:
         self.trace, self.title, self.source = trace, trace.title, trace.source
         if trace.order == USUAL_ORDER:  # a title leaves that order out, but lanes are compared
             self.title += f", order {trace.order}"
@@ -85,14 +84,14 @@ class Chart:
         )
 
 
-def _last_steps(state: State) -> str:
+def _last_steps(state: MazeState) -> str:
     earlier = state.trace[max(0, state.step - ROWS) : state.step]
     rows = [_row(state.step, state, state.action, "ml-in")]
     rows += [_row(past.step, past, past.action) for past in reversed(earlier)]
     return panel("Last steps", "newest first; it keeps no stack or queue", rows, PANEL_LINES)
 
 
-def _container(state: State) -> str:
+def _container(state: MazeState) -> str:
     """The stack, queue or heap, with the entry that leaves next at the top."""
     trace, pushed_at = state.trace, state.pushed_at
     indexes = range(len(pushed_at))
@@ -115,7 +114,7 @@ def _container(state: State) -> str:
     return panel(trace.container_label, about, rows, PANEL_LINES)
 
 
-def _places_to_show(state: State, indexes: range) -> Sequence[int]:
+def _places_to_show(state: MazeState, indexes: range) -> Sequence[int]:
     """Both ends of a long container, and a new entry wherever it lands."""
     size = len(indexes)
     if size <= ROWS:
@@ -127,7 +126,7 @@ def _places_to_show(state: State, indexes: range) -> Sequence[int]:
     return [*range(ROWS - 3), size - 2, size - 1]
 
 
-def _row(index: int | str, entry: State, note: str, style: str = "", tag: str = "") -> str:
+def _row(index: int | str, entry: MazeState, note: str, style: str = "", tag: str = "") -> str:
     return (
         f'<div class="ml-entry {style}"><small>{index}</small><b>{entry.cell}</b>'
         f"<span>{escape(note)}</span><em>{tag}</em></div>"

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from jinja2 import Environment
 
-from ..maze import MazeError
+from ..core.maze import MazeError
 from .lane import Picture
 from .playback import Playback
 from .style import asset, stylesheet

@@ -2,17 +2,29 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ..trace import Trace
-from .lane import Frame, Picture, lane_for
+from ..trace.maze_trace import MazeTrace
+from ..trace.trace import Trace
+from .lane import Frame, Lane, Picture
+from .maze_lane import MazeLane
 from .style import COLORS, drawable_title
 
 SHEET_COLUMNS = 3  # the lanes in one row of a sheet
 SHEET_MARGIN, SHEET_HEADING, SHEET_FONT_SIZE = 20, 64, 19  # pixels
+
+
+@singledispatch
+def lane_for(trace: Trace) -> Lane:
+    """The lane of a run. Each kind of run registers its own."""
+    raise NotImplementedError(f"No lane is registered for a {type(trace).__name__}.")
+
+
+lane_for.register(MazeTrace, MazeLane)
 
 
 class Playback:

@@ -6,8 +6,8 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from ..maze import MazeError
-from ..trace import Trace
+from ..core.maze import MazeError
+from ..trace.trace import Trace
 from .lane import Picture
 from .live import LiveWidget, View
 from .playback import Playback

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..maze import DIRECTIONS, Cell, MazeError
-from ..trace import State, Trace
+from ..core.maze import DIRECTIONS, Cell, MazeError
+from ..trace.maze_trace import MazeState, MazeTrace
 from .lane import Picture
 from .live import LiveWidget, View
 from .maze_lane import MazeLane
@@ -20,8 +20,8 @@ class Quiz(LiveWidget):
     (False, True, True, 1)
     """
 
-    def __init__(self, trace: Trace) -> None:
-        if not isinstance(trace, Trace) or trace.maze is None:
+    def __init__(self, trace: MazeTrace) -> None:
+        if not isinstance(trace, MazeTrace):
             raise MazeError("Quiz asks about a run on a maze, as in Quiz(solve(maze)).")
         self._lane = lane = MazeLane(trace)
         setup = {"title": lane.title, "source": lane.source, "geometry": lane.renderer.geometry()}
@@ -90,7 +90,7 @@ class Quiz(LiveWidget):
         del self._lane
 
 
-def _origin(coming: State) -> Cell:
+def _origin(coming: MazeState) -> Cell:
     """The cell that a step is made from: the top of a route, or the cell last taken out."""
     trace, state = coming.trace, coming.trace[coming.step - 1]
     if trace.stack_is_route:
@@ -100,13 +100,13 @@ def _origin(coming: State) -> Cell:
     return state.cell
 
 
-def _near(coming: State) -> list[Cell]:
+def _near(coming: MazeState) -> list[Cell]:
     """The cells that a student might well choose: the right one, and those beside its origin."""
     maze, origin = coming.trace.maze, _origin(coming)
     return [coming.cell, *(maze.neighbors(origin) if maze.in_bounds(origin) else [])]
 
 
-def _word_for(coming: State) -> str | None:
+def _word_for(coming: MazeState) -> str | None:
     """The key that makes a step: "pop", or a direction."""
     if coming.change < 0:
         return "pop"

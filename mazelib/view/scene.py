@@ -13,8 +13,8 @@ from matplotlib.textpath import TextPath
 from matplotlib.ticker import MaxNLocator, MultipleLocator
 from numpy.typing import NDArray
 
-from ..maze import WALL, Grid, Maze
-from ..trace import State, Trace
+from ..core.maze import WALL, Grid, Maze
+from ..trace.maze_trace import MazeState, MazeTrace
 from .style import COLORS, SIZES
 
 # A square of the picture holds a code. The first three kinds add 0 to SOLID for their share of
@@ -48,7 +48,7 @@ class Scene:
     Where cells are smaller than pixels, a square of the image stands for a block of cells.
     """
 
-    def __init__(self, ax: Axes, maze: Maze, trace: Trace | None = None) -> None:
+    def __init__(self, ax: Axes, maze: Maze, trace: MazeTrace | None = None) -> None:
         self.ax = ax
         self.margin = margin(trace)
         ax.set(aspect="equal", xlim=(-0.5 - self.margin, maze.cols - 0.5 + self.margin))
@@ -75,7 +75,7 @@ class Scene:
         self.lines = self._make_lines()
         self._label_axes()
 
-    def load(self, maze: Maze, trace: Trace | None) -> None:
+    def load(self, maze: Maze, trace: MazeTrace | None) -> None:
         """Take a maze of the same size, and work out what all the steps of its run share."""
         self.maze, self.trace, self._walls = maze, trace, self._shade(maze.grid)
         if trace is not None:
@@ -89,7 +89,7 @@ class Scene:
             self._route = np.empty((0, 2), np.int16) if trace.route is None else trace.route
             self._route_squares = self._square(self._route)
 
-    def show(self, state: State | None = None, finished: bool = False) -> None:
+    def show(self, state: MazeState | None = None, finished: bool = False) -> None:
         """Show the bare maze, or a state. A finished run shows its route in place of its stack."""
         maze, digs = self.maze, state is not None and state.trace.digs
         self.codes = self._shade(state.grid) if state and digs else self._walls
@@ -112,7 +112,7 @@ class Scene:
         """Hatch what lies behind the cells, so that it is plain where the grid ends."""
         self.ax.patch.set(hatch="////", edgecolor=COLORS["rule"])
 
-    def _paint(self, state: State, finished: bool) -> dict[str, Any]:
+    def _paint(self, state: MazeState, finished: bool) -> dict[str, Any]:
         """Color the squares, and say where the lines and markers go."""
         trace, held, is_tiny = state.trace, state.pushed_at, self.points < SMALLEST
         squares = np.append(self.codes, np.uint8(0))  # the spare one takes illegal cells
@@ -146,7 +146,7 @@ class Scene:
             marks["dead"] = np.argwhere(self.codes == DEAD)
         return marks
 
-    def _paint_groups(self, squares: NDArray[np.uint8], state: State) -> None:
+    def _paint_groups(self, squares: NDArray[np.uint8], state: MazeState) -> None:
         """A region takes its color from its first cell, so that it keeps it as it grows."""
         for group in state.groups:
             code = GROUP
@@ -230,14 +230,14 @@ class Scene:
         ax.spines[:].set_color(COLORS["rule"])
 
 
-def focus(state: State) -> int | None:
+def focus(state: MazeState) -> int | None:
     """The step whose cell is at work: the top of a route, or else the cell just handled."""
     if state.trace.stack_is_route and state.change < 0:
         return int(state.pushed_at[-1]) if len(state.pushed_at) else None
     return state.step
 
 
-def illegal(trace: Trace, cells: NDArray[np.int16]) -> NDArray[np.bool_]:
+def illegal(trace: MazeTrace, cells: NDArray[np.int16]) -> NDArray[np.bool_]:
     """Which of the cells lie off the grid or, in a search, on a wall."""
     grid = trace.maze.grid
     inside = np.clip(cells, 0, np.array(grid.shape, np.int16) - 1)
@@ -245,7 +245,7 @@ def illegal(trace: Trace, cells: NDArray[np.int16]) -> NDArray[np.bool_]:
     return off if trace.digs else off | (grid[inside[:, 0], inside[:, 1]] == WALL)
 
 
-def margin(trace: Trace | None) -> int:
+def margin(trace: MazeTrace | None) -> int:
     """The cells to leave free around the grid: one if the run goes off it."""
     if trace is None:
         return 0

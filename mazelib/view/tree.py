@@ -5,11 +5,10 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.text import Text
 
-from ..maze import MazeError
-from ..trace import State, Trace
-from ..trace.program.trace import ProgramTrace
-from ..trace.tree import NO_NODE, SearchTree, tree_of_cells
-from ..words import pluralize
+from ..core.maze import MazeError
+from ..trace.trace import State, Trace
+from ..trace.tree import NO_NODE, SearchTree
+from ..trace.words import pluralize
 from .layout import require_axes, set_title
 from .style import COLORS, usual_font_has
 
@@ -32,7 +31,7 @@ def plot_tree(trace_or_state: Trace | State, ax: Axes | None = None) -> Axes:
         )
     state = trace_or_state if isinstance(trace_or_state, State) else trace_or_state[-1]
     trace = state.trace
-    tree = trace.tree if isinstance(trace, ProgramTrace) else tree_of_cells(trace)
+    tree = trace.tree
     if tree is None or not tree.parents:
         raise MazeError(f"{trace.title} made no search tree: it has no recursion and no stack.")
     if ax is None:

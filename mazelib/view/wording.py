@@ -2,9 +2,10 @@
 
 from html import escape
 
-from ..trace import State, Trace
+from ..trace.maze_trace import MazeTrace
 from ..trace.narration import Container
-from ..words import pluralize
+from ..trace.trace import State
+from ..trace.words import pluralize
 
 LISTING_ORDERS: dict[Container, str] = {
     "stack": "top first",
@@ -19,7 +20,7 @@ def position(state: State) -> str:
     return f"step {state.step:,} of {len(state.trace) - 1:,}"
 
 
-def ending(trace: Trace) -> str:
+def ending(trace: MazeTrace) -> str:
     """A few words on how a run ended."""
     if trace.route is None:
         return trace.outcome.replace("_", " ")

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from lab import Lab, chromium  # noqa: E402
 from slow_link import slow_link  # noqa: E402
 

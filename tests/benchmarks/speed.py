@@ -20,7 +20,7 @@ import numpy as np
 
 import mazelib as ml
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from oracle import graph  # noqa: E402
 from samples import SAMPLES, sample  # noqa: E402
 

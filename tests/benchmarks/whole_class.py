@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from classroom import KEY, answered, cell, download, run  # noqa: E402
 
 ASSIGNMENT = "a2_stack_dfs"

@@ -1,0 +1,47 @@
+"""Tell a student what is wrong with their function."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..core.maze import Maze, MazeError, require_maze
+from ..running.arguments import GENERATOR, SEARCH, fitting_form
+from ..running.packing import name_of
+from ..running.runner import Runner
+from .generator_task import check_generator
+from .report import Report
+from .search_task import check_search
+from .stack_task import check_stack
+from .trials import SearchTester
+
+TASKS = ["dfs", "path", "shortest", "reachable", "generator", "stack"]
+
+
+def check(function: Any, task: str = "dfs", mazes: Iterable[Maze] | Maze | None = None) -> Report:
+    """Try a function on many mazes, and on any of `mazes`, and name its mistake.
+
+    The tasks are "dfs", "path" (any), "shortest", "reachable" (True or False), "generator" and
+    "stack" (a class).
+
+    >>> check(lambda maze: True, "path").mistake
+    'returns_no_path'
+    """
+    if task not in TASKS:
+        raise MazeError(f"There is no task {task!r}. Choose from: {', '.join(TASKS)}.")
+    if not isinstance(mazes, Iterable):
+        mazes = [] if mazes is None else [mazes]
+    extra = [require_maze(maze) for maze in mazes]
+    if extra and task in ("generator", "stack"):
+        raise MazeError(f"The task {task!r} is not run on mazes. Leave mazes= out.")
+    name = name_of(function)
+    if task == "stack" and not isinstance(function, type):
+        raise MazeError(
+            f"Expected a class, not {type(function).__name__}. "
+            "Give its name alone, without ( ) after it."
+        )
+    form = fitting_form(function, {"stack": ["()"], "generator": GENERATOR}.get(task, SEARCH))
+    with Runner(function) as runner:
+        if task == "stack":
+            return check_stack(runner, name)
+        if task == "generator":
+            return check_generator(runner, name)
+        return check_search(SearchTester(runner, name, form, task), extra)

@@ -1,0 +1,111 @@
+"""The task "generator"."""
+
+from typing import Any, NamedTuple
+
+from ..core.maze import Cell, Maze
+from ..running.arguments import generator_arguments
+from ..running.faults import Symptom, grid_fault, returned_grid
+from ..running.job import Job, Run
+from ..running.runner import Runner
+from .memory import EarlierCall
+from .mistakes import GRID_MISTAKES, MISTAKES, OTHER, Mistake
+from .report import Report, failure, refusal
+
+SIZES = {
+    "square": [(5, 5), (7, 7), (11, 11)],
+    "wide": [(5, 7), (5, 13), (15, 21)],
+    "tall": [(7, 5), (11, 7), (17, 9)],
+}
+SEEDS = range(5)
+LINES, LINES_PER_PAIR_OF_CELLS = 300_000, 40  # a random walk may need quadratic time
+RECURSION_NOTE = "Your generator is recursive. On a large maze it will raise RecursionError."
+
+
+class Request(NamedTuple):
+    """The maze that a generator is asked for."""
+
+    rows: int
+    cols: int
+    seed: int
+
+
+class Flaw(NamedTuple):
+    """What is wrong with one maze."""
+
+    request: Request
+    run: Run
+    mistake: Mistake
+    words: str  # they go on from "It"
+    cells: list[Cell]
+
+
+def check_generator(runner: Runner, name: str) -> Report:
+    """Check that each maze is perfect, and that it follows from `rng` alone."""
+    results = dict.fromkeys([*SIZES, "follows rng", "a second call"], False)
+    flaws: list[Flaw] = []
+    for kind, sizes in SIZES.items():
+        for request in [Request(rows, cols, seed) for rows, cols in sizes for seed in SEEDS]:
+            run = _dig(runner, request)
+            if (refused := refusal(run, results)) is not None:
+                return refused
+            if flaw := _flaw(request, run):
+                flaws.append(flaw)
+                break
+        else:
+            results[kind] = True
+        if run.ending == "stopped":
+            return _report(name, flaws[-1], OTHER, results)
+
+    usual = [Request(11, 11, seed) for seed in SEEDS]
+    first, *others = (_dig(runner, request).value for request in usual)
+    repeats = first == _dig(runner, usual[0], seed=1).value  # with other global random numbers
+    results["follows rng"] = repeats and any(other != first for other in others)
+    second = _dig(runner, usual[1], before=EarlierCall(generator_arguments(*usual[0])))
+    results["a second call"] = _flaw(usual[1], second) is None
+    if flaws:
+        flaw = min(flaws, key=lambda flaw: flaw.request.rows * flaw.request.cols)
+        return _report(name, flaw, _cause(runner, flaw, results["square"], repeats), results)
+    if not results["follows rng"]:
+        symptom = "Every seed gave the same maze." if repeats else "One seed gave two mazes."
+        return failure(MISTAKES["ignores_rng"], symptom, results)
+    if not results["a second call"]:
+        symptom = f"The second maze from `{name}` was not perfect."
+        return failure(MISTAKES["keeps_state"], symptom, results)
+    total = len(SEEDS) * sum(map(len, SIZES.values()))
+    notes = [RECURSION_NOTE] if run.recursed else []
+    return Report(None, f"`{name}` made {total} perfect mazes.", results, notes=notes)
+
+
+def _cause(runner: Runner, flaw: Flaw, digs_squares: bool, repeats: bool) -> Mistake:
+    """The mistake behind a flaw. `repeats` says that one seed gave the same maze twice."""
+    if digs_squares and flaw.run.error == "IndexError":
+        return MISTAKES["swaps_row_col"]
+    # A large maze has new rooms, so whatever remembers rooms from the notebook grows.
+    forgetting = EarlierCall(generator_arguments(41, 41, 0), then_forget=True)
+    if repeats and not _flaw(flaw.request, _dig(runner, flaw.request, before=forgetting)):
+        return MISTAKES["keeps_state"]
+    return flaw.mistake
+
+
+def _dig(runner: Runner, request: Request, **options: Any) -> Run:
+    max_lines = LINES + LINES_PER_PAIR_OF_CELLS * (request.rows * request.cols) ** 2
+    return runner.run(Job(generator_arguments(*request), max_lines=max_lines, seconds=5, **options))
+
+
+def _flaw(request: Request, run: Run) -> Flaw | None:
+    if fault := grid_fault(run, request.rows, request.cols):
+        names = {Symptom.WRONG_SIZE: "wrong_size", Symptom.SOLID: "sealed_region"}
+        return Flaw(request, run, MISTAKES[names.get(fault.symptom, "other")], fault.words, [])
+    maze = Maze(returned_grid(run))
+    for mistake in GRID_MISTAKES:
+        if cells := mistake.cells(maze):
+            return Flaw(request, run, mistake, mistake.symptom, cells)
+    return None
+
+
+def _report(name: str, flaw: Flaw, mistake: Mistake, results: dict[str, bool]) -> Report:
+    symptom = f"For {flaw.request.rows} by {flaw.request.cols}, `{name}` {flaw.words}."
+    report = failure(mistake, symptom, results, flaw.run)
+    if flaw.cells:
+        report.maze, report.marked = Maze(returned_grid(flaw.run)), flaw.cells
+    return report

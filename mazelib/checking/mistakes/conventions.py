@@ -1,0 +1,168 @@
+"""Searches that may be sound, but that expect something else than they are given."""
+
+from itertools import takewhile
+
+import numpy as np
+
+from ...core.maze import OPEN, WALL, Grid, Maze
+from ...running.arguments import TAKES_MAZE, search_arguments
+from ...running.faults import path_fault
+from ..suite import FAR_CORNER, SMALL_DEAD_ENDS, STRAIGHT, drawn, mirrors, squared
+from ..trials import SearchTester, Trial
+from .base import SearchMistake, Wording, mostly
+
+
+class KeepsState(SearchMistake):
+    name = "keeps_state"
+    message = "Your function works only once: something remembers the call before."
+    hint = "Which lists or sets are made outside the function, or in its def line? When?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """It came with a memory of calls in the notebook, and is right once that is emptied."""
+        sample = tester.failed[:2] + tester.failed[-2:]
+        forgetting = tester.earlier_call(FAR_CORNER, then_forget=True)
+        if any(tester.retry(trial.maze, before=forgetting).fault for trial in sample):
+            return []
+        remembering = tester.earlier_call(FAR_CORNER)
+        return sample if tester.retry(sample[0].maze, before=remembering).fault else []
+
+    def example(self, tester: SearchTester, trial: Trial) -> Trial:
+        return trial
+
+
+# Other arguments that a search may expect, as the student would write them in a wrapper.
+OTHER_ARGUMENTS = [
+    "maze.grid.tolist()",
+    "maze.grid.copy()",
+    "maze.grid.tolist(), *maze.start",
+    "maze.grid.tolist(), maze.start[1], maze.start[0]",
+    "*maze.start, maze.grid.tolist()",
+    "maze, *maze.start",
+    "maze, maze.start, maze.goal",
+    "maze.grid.copy(), maze.start, maze.goal",
+    "maze.start, maze.goal, maze.grid.tolist()",
+]
+
+
+class OtherSignature(SearchMistake):
+    name = "other_signature"
+    message = "Your function expects other arguments than the check gives it."
+    hint = "A Maze is not a list. For its rows, begin with `grid = maze.grid.tolist()`."
+    maze = drawn("..S.# .#..# ##.G# #####")  # the start's mirror image, (2, 0), is a wall
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """It trips over the types of its arguments, and gets further when it is given others."""
+        trial = tester.trial(self.maze)
+        if trial.run.error not in ("TypeError", "AttributeError", "ValueError"):
+            return []
+        indexes_the_maze = trial.run.error == "TypeError" and "'Maze'" in trial.run.why
+        return [trial] if indexes_the_maze or self._expected(tester) else []
+
+    def wording(self, tester: SearchTester, trial: Trial) -> Wording:
+        given = "a Maze" if tester.form == TAKES_MAZE else "a list of rows and two (row, col) cells"
+        message = f"{self.message} It is called with `{tester.form}`: {given}."
+        if (arguments := self._expected(tester)) is None:
+            return Wording(message, self.hint)
+        hint = f"Check this in its place: `lambda maze: {tester.name}({arguments})`."
+        if "goal" not in arguments:
+            hint += " The start and the goal can be anywhere, so give it parameters for both."
+        return Wording(message, hint)
+
+    def _expected(self, tester: SearchTester) -> str | None:
+        """The arguments with which it runs furthest, and returns."""
+        best, most_lines = None, tester.trial(self.maze).run.lines
+        for text in OTHER_ARGUMENTS:
+            # The text itself is run, so that the hint is exactly what was tried.
+            run = tester.retry(self.maze, arguments=eval(f"({text},)", {"maze": self.maze})).run
+            if run.ending == "returned" and run.lines > most_lines:
+                best, most_lines = text, run.lines
+        return best
+
+
+class InvertedMaze(Maze):
+    """The same maze, but its grid has 1 for open and 0 for a wall."""
+
+    @property
+    def grid(self) -> Grid:
+        return 1 - super().grid
+
+
+class SwapsWallOpen(SearchMistake):
+    name = "swaps_wall_open"
+    message = "Your code takes 1 for an open cell and 0 for a wall. Here it is the other way round."
+    hint = "Find each place where your code reads or marks the grid. Which value is open there?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """With 0 and 1 swapped in the grid, it is right, or at least gets through the maze."""
+
+        def gets_through(trial: Trial) -> bool:
+            is_on_open_cells = len(trial.cells) > 1 and all(map(trial.maze.is_open, trial.cells))
+            return is_on_open_cells or trial.run.value is True
+
+        mazes = [*STRAIGHT.values(), *SMALL_DEAD_ENDS]
+        if tester.passes(mazes):
+            return []
+        for maze in mazes:
+            inverted = InvertedMaze(maze.grid, maze.start, maze.goal)
+            trial = tester.retry(maze, arguments=search_arguments(tester.form, inverted))
+            is_better = gets_through(trial) and not gets_through(tester.trial(maze))
+            if trial.fault and not is_better:
+                return []
+        return [trial for trial in map(tester.trial, mazes) if trial.fault]
+
+
+class SwapsRowCol(SearchMistake):
+    name = "swaps_row_col"
+    message = "Your code mixes up rows and columns."
+    hint = (
+        "A cell is (row, col), not (x, y). Which of the two does each index and each len() count?"
+    )
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """Its paths are right when mirrored, or it is right on mazes that are their own mirror."""
+
+        def is_mirrored(trial: Trial) -> bool:
+            mirrored = [(col, row) for row, col in trial.cells]
+            return bool(mirrored) and path_fault(mirrored, trial.maze) is None
+
+        if shown := mostly(is_mirrored, tester.unsolved):
+            return shown
+        blocked = [trial for trial in map(tester.trial, STRAIGHT.values()) if trial.fault]
+        is_about_shape = len(blocked) > 1 or tester.passes(squared(t.maze) for t in blocked)
+        return blocked if blocked and is_about_shape and tester.passes(mirrors()) else []
+
+
+class FixedSize(SearchMistake):
+    name = "fixed_size"
+    message = "Your code assumes one size of maze, and fails on others."
+    hint = (
+        "Where do its numbers of rows and columns come from? Take them from the maze it is given."
+    )
+    side = 128  # larger than any size that a student would type in
+    indexes = [1, 4, 8, 14, 21, 60, side - 3]
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """In one large grid, it makes a move near the first corner, but not far from it."""
+        for axis in (0, 1):
+            moves = (self._one_move(axis, index) for index in self.indexes)
+            right = list(takewhile(lambda maze: tester.passes([maze]), moves))
+            if right and self._is_stuck(tester.trial(self._one_move(axis, self.indexes[-1]))):
+                # A size that is too large does harm only where it reads past the grid.
+                reach = right[-1].goal[axis]
+                return [
+                    trial
+                    for trial in tester.unsolved
+                    if trial.maze.grid.shape[axis] > reach or trial.run.error == "IndexError"
+                ]
+        return []
+
+    def _is_stuck(self, trial: Trial) -> bool:
+        return trial.fault is not None and not trial.cells
+
+    def _one_move(self, axis: int, index: int) -> Maze:
+        start, goal = (index, 1), (index + 1, 1)
+        if axis == 1:
+            start, goal = start[::-1], goal[::-1]
+        grid = np.full((self.side, self.side), WALL)
+        grid[start] = grid[goal] = OPEN
+        return Maze(grid, start, goal)

@@ -1,0 +1,145 @@
+"""Mistakes in how a search marks cells and backs up."""
+
+from collections import Counter
+from enum import Enum
+from itertools import pairwise
+
+from ...core.maze import Cell, Maze
+from ...core.measures import manhattan, measure
+from ...running.faults import Symptom, path_fault
+from ...trace.maze_trace import MazeTrace
+from ..orders import orders
+from ..steps import first, repeated_pushes
+from ..suite import SMALL_DEAD_ENDS, SMALL_LOOP, is_walled, suite
+from ..trials import SearchTester, Trial
+from .base import SearchMistake, mostly
+
+OFTEN = 12  # more pushes of one cell than its four neighbors can account for
+FIRST_REPEATS = 200  # among which the push of a dead end is looked for
+WALKS_WATCHED = 10  # at most, since a run that is watched is slow
+OPEN_AREA_LOOPS = 9  # with more loops than this, there are too many routes to try them all
+
+
+class StartNotMarked(SearchMistake):
+    name = "start_not_marked"
+    message = "Your search does not mark the start as visited, so it comes back to it."
+    hint = "Every other cell is marked when it is reached. What is marked before the first move?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """The start, and no other cell, comes twice: in its paths, or else in its stack."""
+
+        def passes_the_start(trial: Trial) -> bool:
+            path, start = trial.cells, trial.maze.start
+            if trial.symptom is not Symptom.REPEAT or path.count(start) != 2 or path[1] == start:
+                return False
+            rest = path[path.index(start, 1) :]
+            return len(set(path)) == len(path) - 1 and path_fault(rest, trial.maze) is None
+
+        repeats = [trial for trial in tester.unsolved if trial.symptom is Symptom.REPEAT]
+        if not all(map(passes_the_start, repeats)):
+            return []
+        if repeats:
+            return mostly(passes_the_start, tester.unsolved)
+        # A start that gets a parent makes the chain of parents a circle.
+        endless = mostly(lambda trial: trial.symptom is Symptom.ENDLESS, tester.unsolved)
+        if endless and (stack := tester.seen(SMALL_LOOP).stack):
+            times = Counter(stack.pushed)
+            if times.pop(SMALL_LOOP.start, 0) == 2 and set(times.values()) == {1}:
+                return endless
+        return []
+
+    def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
+        return first([state for state in repeated_pushes(trace) if state.cell == trace.maze.start])
+
+
+class UnmarksOnBacktrack(SearchMistake):
+    name = "unmarks_on_backtrack"
+    message = "Your search forgets its dead ends, so it explores the same cells again and again."
+    hint = "A cell led nowhere once. Can it lead anywhere when you reach it from another side?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """It ends on small mazes but not in open areas, or pushes again what it has popped."""
+        endless = [trial for trial in tester.failed if trial.symptom is Symptom.ENDLESS]
+        if not endless:
+            return []
+        small = [SMALL_LOOP, *suite()["corridors"], *SMALL_DEAD_ENDS]
+        if all(tester.trial(maze).symptom is not Symptom.ENDLESS for maze in small):
+            walled = [trial for trial in endless if is_walled(trial.maze)]
+            return [trial for trial in walled if measure(trial.maze).loops > OPEN_AREA_LOOPS]
+        endless.sort(key=lambda trial: trial.moves is None)  # one with a path is clearer
+        sample = endless[:3] + endless[-2:]
+        if any(_revisits(tester, trial.maze) is Revisit.WHILE_HELD for trial in sample):
+            return []
+        return [trial for trial in sample if _revisits(tester, trial.maze)]
+
+    def example(self, tester: SearchTester, trial: Trial) -> Trial:
+        needs_room = measure(trial.maze).loops > 0
+        return trial if needs_room else tester.shrink(trial)
+
+    def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
+        again = repeated_pushes(trace)[:FIRST_REPEATS]
+        return first([s for s in again if s.cell in trace[s.step - 1].dead_ends] or again)
+
+
+class NeverMarksVisited(SearchMistake):
+    name = "never_marks_visited"
+    message = "Your search goes round in circles: it returns to cells that it has already visited."
+    hint = "How does your code know that it has been to a cell? Is that note written, and read?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        endless = [trial for trial in tester.failed if trial.symptom is Symptom.ENDLESS]
+        gave_up = [trial for trial in tester.unsolved if trial.symptom is Symptom.GAVE_UP]
+        with_path = [trial for trial in endless if trial.moves]
+        suspects = endless[:2] + with_path[:2] + gave_up[:2]
+        return [trial for trial in suspects if _revisits(tester, trial.maze)]
+
+    def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
+        return first(repeated_pushes(trace))
+
+
+class NeverBacktracks(SearchMistake):
+    name = "never_backtracks"
+    message = "Your search does not back up: it gets no further than the first dead end."
+    hint = "At a dead end, which cell is the last that may still have an untried direction?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """It is right where there is no choice, and elsewhere it makes one walk into a dead end."""
+
+        def walks_once(maze: Maze) -> bool:
+            return any(
+                all(manhattan(*pair) == 1 for pair in pairwise(order))
+                and set(maze.neighbors(order[-1])) <= set(order)
+                and maze.goal not in order
+                for order in orders(tester.seen(maze), maze).values()
+            )
+
+        sample = tester.unsolved[:: len(tester.unsolved) // WALKS_WATCHED + 1]
+        if tester.passes(suite()["corridors"]) and all(walks_once(t.maze) for t in sample):
+            return sample
+        return []
+
+
+class Revisit(Enum):
+    """How a search comes back to cells."""
+
+    AFTER_A_POP = 1
+    WHILE_HELD = 2
+
+
+def _revisits(tester: SearchTester, maze: Maze) -> Revisit | None:
+    """How open cells come back many times, or None if none does."""
+    stack = tester.seen(maze).stack
+    if stack is None:
+        return None
+    times = Counter(filter(maze.is_open, stack.pushed))
+    often = [cell for cell in times if times[cell] > OFTEN]
+    held, most_held = Counter[Cell](), 0
+    for event in stack.events:
+        if maze.is_open(event.cell):
+            held[event.cell] += event.change
+            most_held = max(most_held, held[event.cell])
+    if often and most_held == 1 and stack.is_route:
+        return Revisit.AFTER_A_POP
+    if len(often) > 1 and (stack.is_one_object or most_held > 1):
+        return Revisit.WHILE_HELD
+    return None

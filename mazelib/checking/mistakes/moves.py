@@ -1,0 +1,127 @@
+"""Mistakes in which cells a search takes for neighbors."""
+
+from itertools import pairwise
+
+from ...core.maze import DIRECTIONS, Cell, Maze
+from ...core.measures import manhattan, measure
+from ...running.faults import Symptom
+from ...trace.maze_trace import MazeTrace
+from ..steps import first, first_wrong_step, pushes
+from ..suite import ONE_MOVE, STRAIGHT, is_one_area, is_walled
+from ..trials import SearchTester, Trial
+from .base import SearchMistake, Wording, mostly
+
+MAZES_WATCHED = 6  # at most, since a run that is watched is slow
+
+
+class NoBoundsCheck(SearchMistake):
+    name = "no_bounds_check"
+    message = "Your search looks past the last row or column."
+    hint = "Not every maze has a wall round it. What must be true of a cell before you look it up?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """It falls off a maze whose walls above and to the left rule index -1 out."""
+
+        def falls_off(trial: Trial) -> bool:
+            if not (trial.maze.grid[0].all() and trial.maze.grid[:, 0].all()):
+                return False
+            if trial.run.error in ("IndexError", "KeyError"):
+                return True
+            return trial.symptom in (Symptom.OUTSIDE, Symptom.ENDLESS)
+
+        return list(filter(falls_off, _only_at_edges(tester)))
+
+
+class WrapsAroundEdge(SearchMistake):
+    name = "wraps_around_edge"
+    message = "Your search walks off one edge of the grid and comes out on the other side."
+    hint = "What does Python give you for index -1? Which cells have a neighbor with that index?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """Its path wraps, or else its stack goes on from index -1."""
+
+        def path_wraps(trial: Trial) -> bool:
+            if any(min(cell) < 0 for cell in trial.cells):
+                return True
+            across = [(trial.maze.rows - 1, 0), (0, trial.maze.cols - 1)]
+            jumps = [(abs(a - c), abs(b - d)) for (a, b), (c, d) in pairwise(trial.cells)]
+            return any(sum(jump) > 1 and jump in across for jump in jumps)
+
+        def stack_wraps(trial: Trial) -> bool:
+            lowest = min(map(min, tester.reached(trial.maze)), default=0)
+            # A search may push index -1 only to test it.
+            goes_on = lowest < -1 or (lowest < 0 and trial.run.error == "IndexError")
+            return goes_on or _crosses_to_the_goal(tester, trial)
+
+        at_edges = _only_at_edges(tester)
+        wrapped = list(filter(path_wraps, at_edges))
+        return wrapped or list(filter(stack_wraps, at_edges[:MAZES_WATCHED]))
+
+    def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
+        step = first_wrong_step(trace, trial)
+        return step or first([state for state in pushes(trace) if min(state.cell) < 0])
+
+
+class ThroughWall(SearchMistake):
+    name = "through_wall"
+    message = "Your search makes a move that is not allowed: onto a wall, over one, or diagonally."
+    hint = "List the moves that your code tries from one cell. What does it check about each?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """Its paths hang together but for such moves, or it reaches a goal that is walled off."""
+
+        def cheats(trial: Trial) -> bool:
+            if trial.symptom not in (Symptom.WALL, Symptom.JUMP):
+                return False
+            steps = pairwise([trial.maze.start, *trial.cells])
+            return all(manhattan(a, b) <= 1 or _is_shortcut(trial.maze, a, b) for a, b in steps)
+
+        paths = [trial for trial in tester.unsolved if trial.cells]
+        narrow = [trial for trial in paths if not measure(trial.maze).loops]  # no luck in these
+        shown = [t for t in mostly(cheats, narrow or paths) if not is_one_area(t.cells, t.maze)]
+        return shown or [trial for trial in tester.failed if _crosses_to_the_goal(tester, trial)]
+
+
+class MissingDirection(SearchMistake):
+    name = "missing_direction"
+    message = "Your search does not move in one of the four directions."
+    hint = (
+        "Write out every neighbor that your code looks at from (5, 5). Are there four? "
+        "If so, which test keeps this one out?"
+    )
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """It follows a corridor some ways, and another way it does not make even one move."""
+        blocked = [way for way, maze in STRAIGHT.items() if tester.trial(maze).fault]
+        if len(blocked) == len(DIRECTIONS):
+            return []
+        trials = [tester.trial(ONE_MOVE[way]) for way in blocked]
+        if any(not t.fault or t.maze.goal in tester.reached(t.maze) for t in trials):
+            return []
+        return [tester.trial(STRAIGHT[way]) for way in blocked]
+
+    def example(self, tester: SearchTester, trial: Trial) -> Trial:
+        return trial
+
+    def wording(self, tester: SearchTester, trial: Trial) -> Wording:
+        way = next(way for way, maze in STRAIGHT.items() if maze == trial.maze)
+        return Wording(f"{self.message} Here it has to go {way}.", self.hint)
+
+
+def _only_at_edges(tester: SearchTester) -> list[Trial]:
+    """The failures on mazes with open edges, if a wall all round makes the fault go away."""
+    if any(is_walled(trial.maze) for trial in tester.unsolved or tester.failed):
+        return []
+    return [trial for trial in tester.failed if not is_walled(trial.maze)]
+
+
+def _crosses_to_the_goal(tester: SearchTester, trial: Trial) -> bool:
+    """Did it say True, after its stack went from the start to a goal that no path leads to?"""
+    ends = {trial.maze.start, trial.maze.goal}
+    return trial.symptom is Symptom.FALSE_YES and ends <= tester.reached(trial.maze)
+
+
+def _is_shortcut(maze: Maze, one: Cell, other: Cell) -> bool:
+    """Is the step diagonal, or straight over a wall?"""
+    middle = (one[0] + other[0]) // 2, (one[1] + other[1]) // 2
+    return manhattan(one, other) == 2 and (abs(one[0] - other[0]) == 1 or not maze.is_open(middle))

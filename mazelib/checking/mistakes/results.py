@@ -1,0 +1,172 @@
+"""Mistakes in what a search returns, and in its special cases."""
+
+from collections.abc import Callable
+
+from ...core.maze import Cell, Maze
+from ...core.measures import measure
+from ...running.faults import Symptom, path_fault
+from ...trace.maze_trace import MazeTrace
+from ..steps import first, first_detour, first_wrong_step, pops
+from ..suite import drawn, is_one_area, walled
+from ..trials import SearchTester, Trial
+from .base import SearchMistake, Wording, mostly
+
+MAZES_WATCHED = 8  # at most, since a run that is watched is slow
+
+
+class MissesGoal(SearchMistake):
+    name = "misses_goal"
+    message = "Your search gets to the goal, but goes on as if it were any other cell."
+    hint = "Print both sides of your test for the goal. Is it == between two (row, col) tuples?"
+    goals = [walled(drawn(rows)) for rows in ["SG. ### .##", "S.G ### .##", "S.. ### G##"]]
+    shorter = walled(drawn("S.# ### G##"))
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """It walks the whole corridor, and does just the same wherever the goal is."""
+        near, far, cut_off = map(tester.trial, self.goals)
+        runs = {(t.run.lines, t.run.shown, t.run.printed) for t in (near, far, cut_off)}
+        if len(runs) > 1 or not near.fault or near.symptom is Symptom.ENDLESS:
+            return []
+        reached = tester.reached(far.maze)
+        goes_to_the_end = far.run.lines > tester.trial(self.shorter).run.lines
+        return [near] if goes_to_the_end and (far.maze.goal in reached or not reached) else []
+
+    def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
+        pop = first([state for state in pops(trace) if state.cell == trace.maze.goal])
+        return min(filter(None, [pop, first_wrong_step(trace, trial)]), default=None)
+
+
+class ReturnsNoPath(SearchMistake):
+    name = "returns_no_path"
+    message = "Your function does not return the path."
+    hint = "What does each return hand back to its caller, and what does the caller do with it?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """It never returns cells: it returns something else, or gets to the goal and nothing."""
+
+        def withholds(trial: Trial) -> bool:
+            if trial.symptom is Symptom.WRONG_TYPE and trial.run.value is not False:
+                return tester.task != "reachable"
+            says_no = trial.symptom in (Symptom.GAVE_UP, Symptom.WRONG_TYPE)
+            return says_no and _arrives(tester, trial.maze)
+
+        if any(trial.cells or not trial.fault for trial in tester.trials if (trial.moves or 0) > 1):
+            return []
+        return mostly(withholds, tester.unsolved[:MAZES_WATCHED])
+
+    def wording(self, tester: SearchTester, trial: Trial) -> Wording:
+        hint = self.hint
+        if trial.run.printed:
+            hint = f"Printing shows a value to you, but not to the caller. {hint}"
+        if tester.task == "reachable":
+            return Wording("Your function does not return True when it gets to the goal.", hint)
+        if trial.run.value is None and not trial.run.printed:
+            hint += " A list's reverse() gives None."
+        if trial.run.value == []:
+            hint = "The list that it returns is empty by then. When do cells go in, and come out?"
+        if trial.run.value is True:
+            hint += ' If True or False is all that you need, check it with the task "reachable".'
+        return Wording(self.message, hint)
+
+
+class ReversedPath(SearchMistake):
+    name = "reversed_path"
+    message = "Your path is backwards: it runs from the goal to the start."
+    hint = "In which order do cells come off a stack, or when you follow came_from back?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        # With an end missing as well, a path of one or two cells has no direction.
+        return _mended_by(lambda path, maze: _with_ends(path[::-1], maze), tester, min_cells=3)
+
+    def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
+        return None
+
+
+class MissingEndpoint(SearchMistake):
+    name = "missing_endpoint"
+    message = "Your path leaves out the start or the goal. It must include both."
+    hint = "Look at the first and the last turn of the loop that builds the path."
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        return _mended_by(_with_ends, tester, min_cells=1)
+
+
+class NotShortest(SearchMistake):
+    name = "not_shortest"
+    message = "Your path is valid, but there is a shorter one."
+    hint = "In which order must cells be explored, so that the first arrival is the quickest?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        is_all = all(trial.symptom is Symptom.TOO_LONG for trial in tester.unsolved)
+        return tester.unsolved if is_all else []
+
+    def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
+        return first_detour(trace, trial)
+
+
+class KeepsDeadEnds(SearchMistake):
+    name = "keeps_dead_ends"
+    message = "Your function returns the cells that it visited, not the route."
+    hint = "What should happen to a cell in your result once it turns out to be a dead end?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """It returns one whole area, with more cells than the only route has."""
+        areas = mostly(lambda trial: is_one_area(trial.cells, trial.maze), tester.unsolved)
+        with_one_route = [trial for trial in areas if not measure(trial.maze).loops]
+        return [trial for trial in with_one_route if len(set(trial.cells)) > (trial.moves or 0) + 1]
+
+    def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
+        return first_detour(trace, trial)
+
+
+class MishandlesNoPath(SearchMistake):
+    name = "mishandles_no_path"
+    message = "Your function goes wrong when there is no path."
+    hint = "What does your stack or queue hold once everything has been tried? What runs next?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        return [] if tester.unsolved else [trial for trial in tester.failed if trial.moves is None]
+
+    def wording(self, tester: SearchTester, trial: Trial) -> Wording:
+        right = "False" if tester.task == "reachable" else "None"
+        hint = self.hint
+        if trial.symptom is Symptom.FALSE_YES:
+            hint = "Which `return` does it reach on this maze? Is it at the goal by then?"
+        return Wording(f"{self.message} It should return {right}.", hint)
+
+
+class MishandlesStartIsGoal(SearchMistake):
+    name = "mishandles_start_is_goal"
+    message = "Your function goes wrong when the start is the goal. That path has one cell."
+    hint = "When does your code first ask whether it is at the goal?"
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        return tester.failed if all(trial.moves == 0 for trial in tester.failed) else []
+
+
+def _arrives(tester: SearchTester, maze: Maze) -> bool:
+    """Did it push the goal? Or did it print something, beside the goal or with no stack seen?"""
+    reached = tester.reached(maze)
+    is_near = not reached or not reached.isdisjoint(maze.neighbors(maze.goal))
+    return maze.goal in reached or (is_near and bool(tester.trial(maze).run.printed))
+
+
+def _mended_by(
+    mend: Callable[[list[Cell], Maze], list[Cell]], tester: SearchTester, min_cells: int
+) -> list[Trial]:
+    """The trials whose path this change makes valid, if it does so for most."""
+
+    def is_mended(trial: Trial) -> bool:
+        is_about_ends = trial.symptom is Symptom.WRONG_END
+        return is_about_ends and path_fault(mend(trial.cells, trial.maze), trial.maze) is None
+
+    paths = [trial for trial in tester.unsolved if len(trial.cells) >= min_cells]
+    return mostly(is_mended, paths) if 2 * len(paths) > len(tester.unsolved) else []
+
+
+def _with_ends(path: list[Cell], maze: Maze) -> list[Cell]:
+    if path[0] != maze.start:
+        path = [maze.start, *path]
+    if path[-1] != maze.goal:
+        path = [*path, maze.goal]
+    return path

@@ -1,0 +1,99 @@
+"""What `check` has to say."""
+
+from dataclasses import dataclass, field
+
+from ..core.maze import Cell, Maze
+from ..running.job import Run
+from ..trace.maze_trace import MazeTrace
+from .mistakes.base import OTHER, Mistake, Wording
+
+UNDEFINED_HINT = (
+    "Is that name spelled right? Has the cell that defines it run, without an error? "
+    "In a class, an object's own variables begin with `self.`"
+)
+
+
+@dataclass(repr=False)
+class Report:
+    """The verdict of `check`. It is true if it passed, and explains itself as a cell's last line.
+
+    >>> import mazelib as ml
+    >>> report = ml.check(lambda maze: [maze.start, maze.goal], "path")
+    >>> report.passed, report.results["start is goal"]
+    (False, False)
+    """
+
+    mistake: str | None
+    message: str
+    results: dict[str, bool]  # for each kind of maze, whether all of that kind went right
+    hint: str = ""
+    notes: list[str] = field(default_factory=list)
+    maze: Maze | None = None  # one on which it goes wrong
+    trace: MazeTrace | None = None
+    step: int | None = None  # the first wrong one in `trace`
+    marked: list[Cell] = field(default_factory=list)  # a generator's loop, gap or sealed cells
+    is_unanswered: bool = False  # the answer is blank, or a name in it is not defined yet
+
+    @property
+    def passed(self) -> bool:
+        """Was everything right?"""
+        return self.mistake is None
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        drawing = ""
+        if self.maze is not None:
+            rows = [list(row) for row in str(self.maze).split("\n")]
+            for row, col in self.marked:
+                rows[row][col] = "!"
+            drawing = "\n".join("    " + "".join(row) for row in rows)
+        lines = [f"{self.verdict} {self.message}", drawing, *self.remarks]
+        return "\n".join(filter(None, lines))
+
+    @property
+    def verdict(self) -> str:
+        """The words that the report opens with."""
+        return "✓ Passed." if self else "✗ Not yet."
+
+    @property
+    def remarks(self) -> list[str]:
+        """The lines that follow the message."""
+        remarks = []
+        if self.step is not None:
+            remarks.append(f"Look at step {self.step} in the player.")
+        if self.hint:
+            remarks.append(f"Hint: {self.hint}")
+        return remarks + [f"Note: {note}" for note in self.notes]
+
+
+def failure(
+    mistake: Mistake,
+    symptom: str,
+    results: dict[str, bool],
+    run: Run | None = None,
+    wording: Wording | None = None,
+) -> Report:
+    """A report that names the mistake, in its own or other words, and says what was seen."""
+    message, hint = wording or (mistake.message, mistake.hint)
+    if mistake.name != OTHER.name:
+        return Report(mistake.name, f"{message} {symptom}", results, hint)
+    error = run.error if run else ""
+    if error == "NameError":
+        hint = UNDEFINED_HINT
+    is_unanswered = error in ("NameError", "NotImplementedError")
+    return Report(mistake.name, symptom, results, hint, is_unanswered=is_unanswered)
+
+
+def refusal(run: Run, results: dict[str, bool]) -> Report | None:
+    """A report on code that is not written yet, or that has the library do its work."""
+    nothing = dict.fromkeys(results, False)
+    if run.used_library:
+        message = "Your function has mazelib's own solver or generator do the work. Write your own."
+        return Report("other", message, nothing)
+    is_blank = run.ending == "returned" and run.lines <= 1 and run.value in (None, ...)
+    if is_blank or run.error == "NotImplementedError":
+        message = "There is no answer here yet. Write it, and run the cell again."
+        return Report("other", message, nothing, is_unanswered=True)
+    return None

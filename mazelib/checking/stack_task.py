@@ -1,0 +1,145 @@
+"""The task "stack"."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count, product
+from textwrap import shorten
+from typing import Any, NamedTuple
+
+from ..core.stack import Stack
+from ..running.blanks import is_blank
+from ..running.faults import how_it_failed
+from ..running.job import Job, Run
+from ..running.runner import Runner
+from ..running.values import describe, to_plain
+from .mistakes import MISTAKES, OTHER
+from .mistakes.base import Wording
+from .report import Report, failure
+
+LOOKS = ["peek", "is_empty", "len", "list"]
+METHODS = ["push", "pop", "peek", "is_empty", "__len__", "__iter__"]
+MAX_CALLS_SHOWN = 11
+
+
+class Call(NamedTuple):
+    """One call on a stack. "new" goes on with another stack."""
+
+    name: str
+    item: Any = None
+
+
+class Difference(NamedTuple):
+    """Calls on which the class does not do what a stack does."""
+
+    kind: str
+    calls: list[Call]
+    words: str
+    run: Run
+
+
+def check_stack(runner: Runner, name: str) -> Report:
+    """Compare the class with our Stack on series of calls, and show the shortest that differs."""
+    kinds = _series()
+    results, differences = dict.fromkeys(kinds, False), []
+    for kind, group in kinds.items():
+        difference = next(filter(None, (_compare(runner, kind, calls) for calls in group)), None)
+        results[kind] = difference is None
+        if difference:
+            differences.append(difference)
+            if runner.kills:  # more of that would be slow
+                break
+    if not differences:
+        return Report(None, f"`{name}` behaves as a stack in every series of calls.", results)
+    if blank := runner.run(Job(driver=_blank_methods)).value:
+        gaps = ", ".join(f"`{method}`" for method in blank)
+        message = f"There is no answer here yet for {gaps}. Fill each gap, and run the cell again."
+        if "push" in blank:  # such a stack is always empty, so what it passes means nothing
+            return Report(OTHER.name, message, dict.fromkeys(results, False), is_unanswered=True)
+        return Report(OTHER.name, message, results)
+    shortest = min(differences, key=lambda difference: len(difference.calls))
+    lines = [_written(name, call) for call in shortest.calls]
+    if len(lines) > MAX_CALLS_SHOWN:
+        lines[3:-2] = [f"… {len(lines) - 5} more calls …"]
+    symptom = "\n    ".join([f"{shortest.words}:", *lines])
+    if shortest.kind == "two stacks" and results["push and pop"]:
+        shared = MISTAKES["keeps_state"]
+        wording = Wording("Your stacks share their items.", shared.hint)
+        return failure(shared, symptom, results, wording=wording)
+    return failure(OTHER, symptom, results, shortest.run)
+
+
+def _blank_methods(stack_class: type) -> list[str]:
+    return [method for method in METHODS if is_blank(getattr(stack_class, method, None))]
+
+
+def _compare(runner: Runner, kind: str, calls: list[Call]) -> Difference | None:
+    run = runner.run(Job((calls,), driver=_play))
+    if run.ending != "returned":
+        return Difference(kind, calls, f"During these calls, it {how_it_failed(run)}", run)
+    for index, (got, right) in enumerate(zip(run.value, _play(Stack, calls))):
+        if got != right:
+            words = f"the last {shorten(got, 150)}, but a stack {shorten(right, 80)}"
+            return Difference(kind, calls[: index + 1], f"After these calls, {words}", run)
+    return None
+
+
+def _play(stack_class: Any, calls: list[Call]) -> Iterator[str]:
+    """Make the calls, and say in words what each does."""
+    stack: Any = None
+    for name, item in calls:
+        try:
+            if name == "new":
+                stack = stack_class()
+                yield "works"
+            elif name == "push":
+                stack.push(item)
+                yield "works"
+            else:
+                builtin: Any = {"len": len, "list": list}.get(name)
+                yield f"gives {to_plain(builtin(stack) if builtin else getattr(stack, name)())!r}"
+        except (NameError, NotImplementedError):
+            raise  # the answer is not finished, which the report says in its own way
+        except IndexError:
+            yield "raises IndexError"
+        except Exception as error:
+            yield f"raises {describe(error)}"
+
+
+def _series() -> dict[str, list[list[Call]]]:
+    """By kind, so that a class with one wrong method keeps the credit for the others."""
+    # Items that are false, that can be unpacked, or that come twice trip some classes up.
+    piles = [[item, item] for item in (0, None, (1, 2), [1])] + [[3, 0, 3], [3, 0, 0, 3]]
+    filled = [[Call("new"), *(Call("push", item) for item in pile)] for pile in piles]
+    emptied = [calls + [Call("pop")] * (len(calls) - 1) for calls in filled]
+    many = _on_new_stack(["push"] * 300 + ["pop"] * 300)
+    kinds = {"push and pop": [*_mixes(["push", "pop"], 7), *emptied, many]}
+    for look in LOOKS:
+        kinds[look] = _mixes(["push", "pop", look], 5) + [[*calls, Call(look)] for calls in filled]
+    kinds["empty stack"] = [
+        _on_new_stack([*before, name, *after])
+        for before in ([], ["push", "pop"])
+        for name in ("pop", "peek")
+        for after in ([], ["push", "pop", "pop"], ["len"])
+    ]
+    kinds["two stacks"] = [_on_new_stack(["push", "new", n]) for n in ("is_empty", "len", "pop")]
+    return kinds
+
+
+def _mixes(names: list[str], longest: int) -> list[list[Call]]:
+    """Every series of these calls that never takes from an empty stack, the shortest first."""
+    lengths = range(1, longest + 1)
+    mixes = [_on_new_stack(mix) for length in lengths for mix in product(names, repeat=length)]
+    return [calls for calls in mixes if "raises IndexError" not in _play(Stack, calls)]
+
+
+def _on_new_stack(names: Iterable[str]) -> list[Call]:
+    """These calls, with items that are in no order, so that sorting them shows."""
+    items = ((7 * number + 3) % 10 + number // 10 * 10 for number in count())
+    return [Call(name, next(items) if name == "push" else None) for name in ["new", *names]]
+
+
+def _written(class_name: str, call: Call) -> str:
+    if call.name == "new":
+        return f"s = {class_name}()"
+    if call.name == "push":
+        return f"s.push({call.item!r})"
+    return f"{call.name}(s)" if call.name in ("len", "list") else f"s.{call.name}()"

@@ -1,1 +1,0 @@
-"""Watch a student's own function run, and check it."""

@@ -1,1 +1,0 @@
-"""Record what a student's code does, and replay it."""

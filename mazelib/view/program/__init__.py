@@ -1,1 +1,0 @@
-"""Pictures and panels for the run of a whole program, as `%%watch` records it."""

@@ -1,0 +1,1 @@
+"""`%%watch` and `watch`: record a student's code, interpret the recording, and show it."""

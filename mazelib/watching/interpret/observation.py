@@ -1,0 +1,64 @@
+"""What was seen of a run's containers."""
+
+from typing import NamedTuple
+
+from ...core.maze import Cell
+from ...running.job import Location, Run
+from ...trace.narration import ENTERS, Container
+
+
+class Event(NamedTuple):
+    """A cell entered or left a container."""
+
+    change: int  # ENTERS or LEAVES
+    cell: Cell
+    place: Location
+    reason: str = ""  # the last test that its call made before it, with its values
+
+
+class ObservedContainer(NamedTuple):
+    """What went into and out of one container, or one recursive function."""
+
+    name: str
+    events: list[Event]
+    is_calls: bool = False
+    begins_at_an_end: bool = False  # whether its first cell is the start or a goal
+    was_popped: bool = False
+    is_one_object: bool = False  # rather than a new list each time
+    kind: Container = "list"
+    is_route: bool = False  # whether each entry leads on from the one below it
+    # The returns by which a call raised, or gave anything but no, as indexes into `events`.
+    answers: frozenset[int] = frozenset()
+
+    @property
+    def variable(self) -> str:
+        """The name that the student knows it by."""
+        return self.name.removeprefix("self.").split(".")[0]
+
+    @property
+    def pushed(self) -> list[Cell]:
+        """The cell of each push, in order."""
+        return [event.cell for event in self.events if event.change == ENTERS]
+
+    @property
+    def is_like_a_frontier(self) -> bool:
+        """Is it one container that begins at an end of the maze, and that cells are taken from?"""
+        return self.begins_at_an_end and self.was_popped and self.is_one_object
+
+
+class Observation(NamedTuple):
+    """All that was seen of one run."""
+
+    containers: list[ObservedContainer]  # the likeliest stack first
+    asked: list[Cell]  # the cells whose neighbors it asked for
+    functions: list[Location]  # those that ran
+
+    @property
+    def stack(self) -> ObservedContainer | None:
+        """The container that is likeliest to be the stack."""
+        return self.containers[0] if self.containers else None
+
+
+def observation(run: Run) -> Observation:
+    """What was seen of a run. That is nothing if its process was lost."""
+    return run.observed or Observation([], [], [])

@@ -1,0 +1,233 @@
+"""Turn the pushes and pops of a student's function into a MazeTrace."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from ...core.maze import OPEN, WALL, Cell, Maze
+from ...core.measures import manhattan, measure
+from ...running.faults import how_it_failed, path_fault, returned_path
+from ...running.job import Location, Run
+from ...trace.log import Edits, Log
+from ...trace.maze_trace import MazeTrace
+from ...trace.narration import ENTERS, LEAVES, Narration, StepKind
+from ...trace.trace import Outcome
+from ...trace.words import pluralize
+from .listing import Listing
+from .observation import Event, ObservedContainer, observation
+
+STOPPED_STEPS, STOPPED_STEPS_PER_CELL = 2000, 10  # that are shown of a run which never ended
+FAR = 30_000  # a cell further off the grid than this is stored as if it were here
+
+
+def replay(name: str, run: Run, maze: Maze, digs: bool = False) -> MazeTrace:
+    """The run as a Trace of its likeliest stack or, with none, of the path that it returned."""
+    path = None if digs else _path_in(run)
+    seen = observation(run)
+    stack = seen.stack or _result_as_stack(path or [maze.start], seen.functions)
+    events = stack.events
+    if run.ending == "stopped":
+        events = events[: STOPPED_STEPS + STOPPED_STEPS_PER_CELL * maze.grid.size]
+    may_lead_to_goal = set() if digs else _pops_on_a_route(stack, events, maze, path)
+    if stack.is_calls:
+        events = _without_last_returns(stack, events, may_lead_to_goal, run)
+
+    listing = Listing()
+    places = [event.place for event in events] + seen.functions[:1] + [run.place or events[0].place]
+    listing.add_blocks((place.file, place.first_line) for place in set(places))
+    kinds = _step_kinds(stack, events, maze, digs, may_lead_to_goal, listing)
+    cells = [event.cell for event in events]
+    outcome, summary = _ending(run, maze, digs, path, reached={*cells} >= {maze.start, maze.goal})
+    if run.ending != "returned":
+        line = listing.index(run.place.file, run.place.line) if run.place else 0
+        kinds.append(StepKind("crash" if run.ending == "crashed" else "stop", line, summary))
+        cells.append(next(event.cell for event in reversed(events) if event.change == ENTERS))
+
+    source = listing.lines or ["(Python has no source text for this function)"]
+    words = Narration(name, source, {}, stack.kind, _label(stack), stack.is_route)
+    code_of = {kind: code for code, kind in enumerate(dict.fromkeys(kinds))}
+    log = Log(words, list(code_of), [code_of[kind] for kind in kinds], _clamped(cells))
+    edits = _infer_digging(maze, events, len(kinds) - 1) if digs else None
+    return MazeTrace(maze, log, outcome, summary, path and _clamped(path), edits)
+
+
+def _path_in(run: Run) -> list[Cell] | None:
+    """The path that it returned, alone or beside something else, as in `return path, steps`."""
+    parts = run.value if isinstance(run.value, tuple) else ()
+    paths = [returned_path(replace(run, value=value)) for value in (run.value, *parts)]
+    return next((path for path in paths if path), None)
+
+
+def _result_as_stack(cells: list[Cell], functions: list[Location]) -> ObservedContainer:
+    """A stack with no name, onto which the function's first line pushes each of the cells."""
+    place = functions[0] if functions else Location("", 1, 1)
+    pushes = [Event(ENTERS, cell, place) for cell in cells]
+    return ObservedContainer("", pushes, kind="stack", is_route=True)
+
+
+def _without_last_returns(
+    calls: ObservedContainer, events: list[Event], may_lead_to_goal: set[int], run: Run
+) -> list[Event]:
+    """Drop the last returns if they only hand an answer or an exception up: no backtracking."""
+    last = len(events) - 1
+    while events[last].change == LEAVES:
+        hands_up_an_exception = run.ending != "returned" and last in calls.answers
+        if last not in may_lead_to_goal and not hands_up_an_exception:
+            break
+        last -= 1
+    return events[: last + 1]
+
+
+def _pops_on_a_route(
+    stack: ObservedContainer, events: list[Event], maze: Maze, path: list[Cell] | None
+) -> set[int]:
+    """The indexes of the pops whose cell may have led to a goal, and so is no dead end."""
+    found = set()
+    on_path = set(path or ())
+    last_push = max(index for index, event in enumerate(events) if event.change == ENTERS)
+    goals = set(maze.goals)
+    if goals.isdisjoint(event.cell for event in events):  # it may test for the goal before a push
+        goals = {cell for goal in goals for cell in maze.neighbors(goal)}
+    depth = depth_at_goal = 0
+    for index, event in enumerate(events):
+        if event.change == ENTERS:
+            depth += 1
+            if event.cell in goals:
+                depth_at_goal = depth
+            continue
+        is_on_path = event.cell in on_path and (index > last_push or not stack.is_route)
+        was_under_goal = depth <= depth_at_goal and (stack.is_route or event.cell in goals)
+        if is_on_path or was_under_goal or index in stack.answers:
+            found.add(index)
+        depth -= 1
+        depth_at_goal = min(depth_at_goal, depth)
+    return found
+
+
+def _step_kinds(
+    stack: ObservedContainer,
+    events: list[Event],
+    maze: Maze,
+    digs: bool,
+    may_lead_to_goal: set[int],
+    listing: Listing,
+) -> list[StepKind]:
+    kinds = []
+    held: Counter[Cell] = Counter()
+    for index, (change, cell, place, _) in enumerate(events):
+        line = listing.index(place.file, place.line)
+        if change == ENTERS:
+            reason = f"{_push_verb(stack)}{_about(maze, cell, digs, held)}."
+            kinds.append(StepKind("push", line, reason))
+            held[cell] += 1
+            continue
+        held[cell] -= 1
+        following = events[index + 1] if index + 1 < len(events) else None
+        is_dead_end = stack.kind == "stack" and not held[cell] and index not in may_lead_to_goal
+        # On a route it may be put straight back. Otherwise, what is pushed next comes from it.
+        if (
+            following
+            and following.change == ENTERS
+            and (following.cell == cell or not stack.is_route)
+        ):
+            is_dead_end = False
+        if is_dead_end and not digs:
+            is_dead_end = maze.is_open(cell) and all(near in held for near in maze.neighbors(cell))
+        reason = _pop_verb(stack) + (": it leads nowhere new." if is_dead_end else ".")
+        kinds.append(StepKind("pop", line, reason, is_dead_end))
+    return kinds
+
+
+def _label(stack: ObservedContainer) -> str:
+    if stack.is_calls:
+        return f"Calls of {stack.name}"
+    if not stack.name:
+        return "The result"
+    return "" if stack.variable == stack.kind else f"{stack.kind.capitalize()}: {stack.variable}"
+
+
+def _clamped(cells: list[Cell]) -> list[Cell]:
+    return [(max(-FAR, min(FAR, row)), max(-FAR, min(FAR, col))) for row, col in cells]
+
+
+def _push_verb(stack: ObservedContainer) -> str:
+    if not stack.name:
+        return "No stack could be followed, so this is only the result: {cell}"
+    if stack.is_calls:
+        return f"Call {stack.name} on {{cell}}"
+    return "Push {cell}" if stack.kind == "stack" else "Add {cell}"
+
+
+def _pop_verb(stack: ObservedContainer) -> str:
+    if stack.is_calls:
+        return "The call on {cell} returns"
+    verbs = {"stack": "Pop {cell}", "queue": "Take out {cell}, the oldest entry"}
+    return verbs.get(stack.kind, "Take out {cell}")
+
+
+def _about(maze: Maze, cell: Cell, digs: bool, held: Counter[Cell]) -> str:
+    """A few words on a cell that is being pushed."""
+    if not maze.in_bounds(cell):
+        return ", which is outside the grid"
+    if not digs and not maze.is_open(cell):
+        return ", which is a wall"
+    if cell in held:
+        return ", which is in there already" if held[cell] else ", which has had its turn before"
+    if not digs and cell in (maze.start, maze.goal):
+        return ", the start" if cell == maze.start else ", the goal"
+    return ", reached for the first time"
+
+
+def _ending(
+    run: Run, maze: Maze, digs: bool, path: list[Cell] | None, reached: bool
+) -> tuple[Outcome, str]:
+    if run.ending != "returned":
+        return run.ending, f"It {how_it_failed(run)}."
+    if digs:
+        return "carved", "It returned this grid."
+    if path:
+        if fault := path_fault(path, maze):
+            return "found", f"It {fault.words}."
+        return "found", f"It returned a route of {pluralize(len(path), 'cell')}."
+    answer = run.value[0] if isinstance(run.value, tuple) and run.value else run.value
+    says_no = not answer or answer == -1
+    if measure(maze).distances[maze.goal] < 0:
+        if says_no:
+            return "no_path", f"It returned {run.shown}, and indeed there is no path."
+        return "finished", f"It returned {run.shown}. There is no path."
+    if reached:
+        return "found", f"It reached the goal, and returned {run.shown}."
+    if answer is True:
+        return "found", f"It returned {run.shown}, and indeed there is a path."
+    if says_no and not (answer is None and (run.printed or run.changed_arguments)):
+        return "no_path", f"It returned {run.shown}, but there is a path."
+    return "finished", f"It returned {run.shown}."  # its answer may be in what it printed
+
+
+def dug_at(events: list[Event], shape: tuple[int, ...]) -> dict[Cell, int]:
+    """The step at which a generator first pushed each cell, or pushed past it."""
+    steps: dict[Cell, int] = {}
+    stack: list[Cell] = []
+    for step, event in enumerate(events):
+        if event.change == LEAVES:
+            stack.pop()
+            continue
+        cell = event.cell
+        behind = stack[-1] if stack and manhattan(stack[-1], cell) == 2 else cell
+        for row, col in [cell, ((cell[0] + behind[0]) // 2, (cell[1] + behind[1]) // 2)]:
+            if 0 <= row < shape[0] and 0 <= col < shape[1]:
+                steps.setdefault((row, col), step)
+        stack.append(cell)
+    return steps
+
+
+def _infer_digging(maze: Maze, events: list[Event], last_step: int) -> Edits:
+    """Open each cell as it is pushed, with the wall behind it, and the rest at the last step."""
+    when = np.full(maze.grid.shape, last_step, np.int32)
+    for cell, step in dug_at(events, maze.grid.shape).items():
+        when[cell] = step
+    places = np.flatnonzero(maze.grid == OPEN).astype(np.int32)
+    places = places[when.ravel()[places].argsort()]
+    solid = np.full_like(maze.grid, WALL)
+    return Edits(solid, when.ravel()[places], places, np.full(len(places), OPEN, np.int8))

@@ -1,0 +1,1 @@
+"""Keep the facts of a run, and draw no conclusion from them."""

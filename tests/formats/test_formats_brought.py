@@ -1,0 +1,240 @@
+"""Text as people bring it: it gives the maze that was meant, or an error that names the cause."""
+
+import random
+import sys
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+from places import DATA
+
+import mazelib as ml
+
+FIXTURES = DATA / "fixtures"
+MAZES = [ml.generate(5, 7, seed=2), ml.generate(9, 9, seed=1), ml.generate(11, 31, "prim", 3)]
+
+
+def rows(maze, symbols):
+    """The rows, in the symbols for a wall, an open cell and, if given, a start and a goal."""
+    table = dict(zip("#.SG", [*symbols, symbols[1], symbols[1]]))
+    return [[table[symbol] for symbol in row] for row in str(maze).split()]
+
+
+def joined(grid, between=""):
+    return "\n".join(between.join(map(str, row)) for row in grid)
+
+
+def strings(maze):
+    return list(map("".join, rows(maze, "# SG")))
+
+
+def printed(array):
+    return np.array2string(np.array(array), threshold=sys.maxsize)
+
+
+def with_headings(maze, first, columns, between=","):
+    body = [[number, *row] for number, row in enumerate(rows(maze, "10SG"), first)]
+    return joined([["", *columns[: maze.cols]], *body], between)
+
+
+def judged(maze, first, ends_last=False):
+    ends = joined(np.add([maze.start, maze.goal], first), " ")
+    parts = [ends, joined(rows(maze, "#."))]
+    return "\n".join([f"{maze.rows} {maze.cols}", *(parts[::-1] if ends_last else parts)])
+
+
+def boxes(maze, width, has_room_lines):
+    names = {"UP": (-1, 0), "DOWN": (1, 0), "LEFT": (0, -1), "RIGHT": (0, 1)}
+    walls = np.pad(maze.grid, 1)
+
+    def symbol(row, col):
+        arms = " AND ".join(n for n, (r, c) in names.items() if walls[row + r + 1, col + c + 1])
+        arms = arms.replace("UP AND DOWN", "VERTICAL").replace("LEFT AND RIGHT", "HORIZONTAL")
+        if not arms or not maze.grid[row, col]:
+            return " "
+        return unicodedata.lookup(f"BOX DRAWINGS LIGHT {arms}")
+
+    return joined(
+        [symbol(row, col) * (width if col % 2 else 1) for col in range(maze.cols)]
+        for row in range(0, maze.rows, 1 if has_room_lines else 2)
+    )
+
+
+LETTERS = [*"ABCDEFGHIJKLMNOPQRSTUVWXYZ", "AA", "AB", "AC", "AD", "AE"]
+PAIRS = ["#-", "*0", "⬛⬜", "🌲🌾", "█░", "WP", "@.", "+-", "%.", "▓ ", "1 ", "X_", "~="]
+UNMARKED = {
+    **{pair: lambda maze, pair=pair: joined(rows(maze, pair)) for pair in PAIRS},
+    "two symbols, spaced": lambda maze: joined(rows(maze, "#-"), " "),
+    "two symbols in CSV": lambda maze: joined(rows(maze, "WP"), ","),
+    "emoji with a selector": lambda maze: joined(rows(maze, ["⬛\ufe0f", "⬜\ufe0f"])),
+    "doubled blocks": lambda maze: joined(rows(maze, ["██", "  "])),
+    "doubled dots": lambda maze: joined(rows(maze, ["##", ".."])),
+    "doubled, with ends": lambda maze: joined(rows(maze, ["##", "  ", "S ", " G"])),
+    "empty cells": lambda maze: joined(rows(maze, ["X", ""]), ","),
+    "empty cells and ones": lambda maze: joined(rows(maze, ["1", ""]), ";"),
+    "empty cells and tabs": lambda maze: joined(rows(maze, ["#", "", "S", "G"]), "\t"),
+    "boxes": lambda maze: boxes(maze, 1, False),
+    "wide boxes": lambda maze: boxes(maze, 3, False),
+    "boxes with room lines": lambda maze: boxes(maze, 2, True),
+    "ends from 0": lambda maze: judged(maze, 0),
+    "ends from 1, last": lambda maze: judged(maze, 1, ends_last=True),
+}
+MARKED = {
+    "saved": str,
+    "CSV": lambda maze: joined(rows(maze, "10SG"), ","),
+    "numbers": lambda maze: joined(rows(maze, "1023"), " "),
+    "a lone size": lambda maze: f"{maze.rows}\n{maze}",
+    "a spreadsheet's headings": lambda maze: with_headings(maze, 1, LETTERS),
+    "a data frame's headings": lambda maze: with_headings(maze, 0, range(99), "\t"),
+    "a printed data frame": lambda maze: with_headings(maze, 0, range(99), "  "),
+    "a list of strings": lambda maze: str(strings(maze)),
+    "a list of lists": lambda maze: str(rows(maze, "# SG")),
+    "an array of characters": lambda maze: printed(rows(maze, "# SG")),
+    "an array of strings": lambda maze: printed(strings(maze)),
+    "an array's repr": lambda maze: repr(np.array(rows(maze, "#.SG"))),
+    "the repr of an array of strings": lambda maze: repr(np.array(strings(maze))),
+}
+STYLES = UNMARKED | MARKED
+CHANGES = {
+    "none": str,
+    "Windows": lambda text: (text + "\n").replace("\n", "\r\n").encode("utf-8-sig"),
+    "UTF-16 without a mark": lambda text: text.encode("utf-16-le"),
+    "title": lambda text: f"Box\n{text}",
+    "two titles": lambda text: f"Lab 3\nThe garden maze\n\n{text}\n\n",
+    "indented": lambda text: "\n    " + text.replace("\n", "\n    ") + "\n",
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.parametrize("style", STYLES)
+def test_every_style_gives_the_maze_that_was_meant(style, change):
+    for maze in MAZES:
+        assert ml.parse(CHANGES[change](STYLES[style](maze))) == maze
+
+
+def can_be_written(maze):
+    """A list of one-cell strings looks like one row, and spaces on the left like indentation."""
+    has_left_wall = maze.grid[:, 0].any() and "." in str(maze)
+    return maze.cols > 1 and has_left_wall and maze.start not in maze.goals
+
+
+def any_maze(chance):
+    while True:
+        rows, cols = chance.randint(1, 8), chance.randint(2, 8)
+        grid = [[chance.choice([0, 0, 1]) for _ in range(cols)] for _ in range(rows)]
+        ends = [
+            (chance.randrange(rows), chance.randrange(cols)) for _ in range(chance.randint(2, 4))
+        ]
+        for row, col in ends:
+            grid[row][col] = 0
+        if can_be_written(maze := ml.Maze(grid, ends[0], ends[1:])):
+            return maze
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_any_maze_in_any_style_reads_the_same_or_is_refused(style):
+    chance = random.Random(style)
+    for change in [*CHANGES.values()] * 8:
+        rows, cols = chance.randrange(5, 15, 2), chance.randrange(5, 15, 2)
+        maze = any_maze(chance) if style in MARKED else ml.generate(rows, cols, seed=rows * cols)
+        text = change(STYLES[style](maze))
+        with suppress(ml.MazeError):
+            assert ml.parse(text) == maze, text
+
+
+@pytest.mark.parametrize("wall", [*"~,;[('\"w7+-|S0é🧱"])
+def test_any_symbol_can_be_the_wall(wall):
+    for open_cell in ".=":
+        assert ml.parse(joined(rows(MAZES[1], wall + open_cell)), wall=wall) == MAZES[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("#####\n     \n#####", "#####\nS...G\n#####"),
+        ("X,X,X\n,,\nX,X,X", "###\nS.G\n###"),
+        (",,,,\n,X,X,X,\n,S,,G,\n,X,X,X,", "###\nS.G\n###"),
+        ("0,1,2\nS,0,1\n1,0,G", "S.#\n#.G"),
+        ("0,1,2\n0,0,0\n3,1,1", ".#S\n...\nG##"),
+        ("A,B,C\n0,0,1\n1,0,0", "S.#\n#.G"),
+        ("Map 1\n#####\n#S.G#", "#####\n#S.G#"),
+        ("#####\n#SXG#\n#####", "#####\n#S#G#\n#####"),
+        ("##..\nS.##\n##G.", "##..\nS.##\n##G."),
+        ("#####,,\n#S G#,,\n#####,,", "#####\n#S.G#\n#####"),
+        (",S.#\n,#.G", "S.#\n#.G"),
+        ("0,0,1,\n1,0,0,", "S.#\n#.G"),
+        ("A,B,C\nS,X,\nG,X,", "S#.\nG#."),
+        ("[['S', '#', ' '], ['G', '#', ' ']]", "S#.\nG#."),
+        ("['S', '#', '.', 'G']", "S#.G"),
+        (" #####\n #S G#\n #####", "#####\n#S.G#\n#####"),
+        ("2 3 1 3 2 1\n.#.\n...", ".#S\nG.."),
+        ("┌──┬─┐\n│S │G│\n│    │\n└────┘", "######\n#S.#G#\n#....#\n######"),
+    ],
+)
+def test_small_cases(text, expected):
+    assert str(ml.parse(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("0,1,2,3\n0,0,1,0\n0,0,0,0", "may be a heading"),
+        ("TT.TT\nS.#..\n..#.G", "Line 1, column 1: 'T'"),
+        ("##WW###\n#S  G#\n######", "Line 1, column 3: 'W'"),
+        ("# ###\n#   #\n###X#", "Line 3, column 4: 'X' may be a wall or the exit"),
+        ("3 3\n1 1\n2 2\n...\n...\n...", r"start=\(1, 1\), goal=\(2, 2\).*start=\(0, 0\)"),
+        ("3\nS.#\n..G", "size line says 3"),
+        ("0 0 1\n1 0 0\n1 1 2", r"goal=\(2, 2\)"),
+        ("wwq\nqwq\nqww", "wall='q' or wall='w'"),
+        (",,\nS,X,G\n,X,", "margin"),
+        ("X,S,\nG,X,", "margin"),
+        ("A,B,C\n0,1,\n0,0,", "last column has a heading but no cells"),
+        (" # G\n #S \n #  ", "an open cell, or only indentation"),
+        ("┌┬┬┐\n├┘┌┤\n└─┴┘", "no room between the walls"),
+        (",0,1,2,3,4\n0", "Line 2 is shorter than the heading"),
+        ("some words here\n" * 12_000, "too many rows"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_what_is_ambiguous_is_refused_with_its_cause(text, words):
+    with pytest.raises(ml.MazeError, match=words):
+        ml.parse(text)
+
+
+def test_a_size_line_says_whether_cells_are_doubled():
+    doubled = joined(rows(MAZES[0], ["##", ".."]))
+    assert ml.parse(f"5 7\n{doubled}") == MAZES[0]
+    assert ml.parse(f"5 14\n{doubled}") == ml.Maze(MAZES[0].grid.repeat(2, axis=1))
+
+
+def test_the_arguments_that_an_error_asks_for_settle_it():
+    assert str(ml.parse("0 0 1\n1 0 2", start=(0, 0), goal=(1, 2))) == "S.#\n#.G"
+    assert str(ml.parse("2 3\n1 1\n1 2\n...\n...", start=(0, 0), goal=(0, 1))) == "SG.\n..."
+
+
+def test_a_grid_of_starts_is_refused_with_their_number():
+    with pytest.raises(ml.MazeError, match="1,000,000 starts"):
+        ml.parse(("S" * 1000 + "\n") * 1000)
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv"])
+def test_files_saved_in_version_1_read_as_the_same_maze(suffix):
+    maze = ml.Maze([[0, 1, 0, 0], [0, 0, 0, 1], [1, 1, 0, 0]], (1, 0), [(1, 0), (0, 3), (2, 3)])
+    assert ml.load(FIXTURES / f"maze_version1.{suffix}") == maze
+
+
+def test_save_leaves_a_read_only_file_alone():
+    path = Path("kept.txt")
+    path.write_text("S.G")
+    path.chmod(0o444)
+    with pytest.raises(ml.MazeError, match="read-only"):
+        ml.save(ml.example(), path)
+    assert path.read_text() == "S.G"
+
+
+@pytest.mark.parametrize("delimiter", "\t,;")
+def test_pacman_in_a_table_has_its_empty_cells_open(delimiter):
+    rows = ["%%%%%%", "%P o%%", "% %  %", "%   .%", "%%%%%%"]
+    assert ml.parse("\n".join(map(delimiter.join, rows))) == ml.parse("\n".join(rows))

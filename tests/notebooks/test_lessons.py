@@ -1,0 +1,96 @@
+"""The lessons as they open. nbval runs them, and test_feedback.py answers their exercises."""
+
+from itertools import pairwise
+
+import pytest
+from lessons import LESSONS, cell_with, code_cells
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
+from places import ROOT
+from refresh_notebooks import UNSTORED
+
+import mazelib as ml
+
+TOO_MANY_LINES = 35
+
+
+def run(lesson, *texts):
+    """Run the lesson's first cell, and then the cells that have these texts."""
+    names = {}
+    for source in [code_cells(lesson)[0].source, *(cell_with(lesson, text) for text in texts)]:
+        exec(source.split("\n", 1)[1] if source.startswith("%%watch") else source, names)
+    return names
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_a_lesson_reads_well_without_a_kernel(number):
+    outputs = [output for cell in code_cells(number) for output in cell.outputs]
+    kinds = {kind for output in outputs for kind in output.get("data", [output.get("name")])}
+    assert "image/png" in kinds and kinds <= {"image/png", "text/plain", "text/html", "stdout"}
+    assert "widgets" not in LESSONS[number].metadata
+    assert max(len(cell.source.splitlines()) for cell in code_cells(number)) < TOO_MANY_LINES
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_a_lesson_opens_with_no_answer_and_no_verdict(number):
+    for above, cell in pairwise(LESSONS[number].cells):
+        if cell.cell_type == "code":
+            is_unstored = UNSTORED in cell.metadata.get("tags", [])
+            assert (cell.execution_count is None) == is_unstored
+            assert "Not yet" not in str(cell.outputs)
+            if "**Predict" in above.source or is_unstored:
+                assert not cell.outputs
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("lesson", "cells", "printed"),
+    [
+        ("01", ["grid = [\n", "goal=(2, 3)", "def around", "def count_reachable"], ["8 0"]),
+        ("03", ["seed=7)\nmaze", "permutations"], ["different routes: 1\n"]),
+        ("05", ["costs = [", "heappush"], ["costs 28", "(7, [(1, 0), (0, 0)"]),
+        ("08", ["def is_safe", "def place_queens"], ["[1, 3, 0, 2]"]),
+        ("08", ["def is_safe", "def count_queens", "not pruned"], [" 17 ", " 341\n"]),
+        ("08", ["def options", "def count_sudoku", "puzzle = ["], [" 4,247 calls", " 109 calls"]),
+        ("08", ["def count_entries"], [" 153,745\n"]),
+        ("09", ["slots = [None] * 4"], ["top = 1 ['a', 'd', 'c', None]"]),
+        ("09", ["def search", "field = "], ["96 slots"]),
+        ("09", ["2 3 4 + * 5 +"], ["19"]),
+    ],
+)
+def test_an_output_that_is_not_stored_is_what_the_text_says(lesson, cells, printed, capsys):
+    run(lesson, *cells)
+    output = capsys.readouterr().out
+    assert [text for text in printed if text not in output] == []
+
+
+@pytest.mark.parametrize("row", ["0 1 0 1 0 1 1 1 0 0", "0 1 0 1 0 1 1 1"])
+def test_the_first_maze_flags_a_row_of_another_length(row):
+    with pytest.raises(ml.MazeError, match="[Ll]ine"):
+        exec(cell_with("00", "my_maze").replace("0 1 0 1 0 1 1 1 0", row), {"ml": ml})
+
+
+def test_the_watched_bug_is_mended_as_its_solution_says(capsys):
+    program = cell_with("04", "land = [").removeprefix("%%watch")
+    exec(program, {})
+    exec(program.replace("row <= 0", "row < 0"), {})
+    assert capsys.readouterr().out == "No route\nFound a route\n"
+
+
+def test_each_search_in_the_table_has_visited_its_own_route():
+    names = run("05", "loops=0.15", "def visited_by")
+    for name in ml.SOLVERS:
+        assert set(ml.solve(names["maze"], name).path) <= names["visited_by"](name)
+
+
+@pytest.mark.slow
+def test_a_notebook_shows_a_maze_error_with_only_its_own_lines():
+    cell = new_code_cell('import mazelib as ml\ndef read():\n    ml.example("?")\nread()')
+    NotebookClient(new_notebook(cells=[cell]), allow_errors=True).execute()
+    *places, message = cell.outputs[0].traceback
+    assert places == ["Line 4, in the cell: read()", 'Line 3, in read: ml.example("?")']
+    assert message.startswith("MazeError: There is no example '?'.")
+
+
+def test_binder_installs_what_a_class_installs():
+    assert (ROOT / "binder/requirements.txt").read_text() == (ROOT / "requirements.txt").read_text()

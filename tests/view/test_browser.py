@@ -1,0 +1,317 @@
+"""The widgets in headless Chromium: in JupyterLab, and under Colab's versions."""
+
+import json
+import subprocess
+
+import pytest
+from lab import ClassicNotebook, accessibility_faults, cut_off, point, press
+from places import DATA, ROOT
+from playwright.sync_api import expect
+from samples import SAMPLES
+from slow_link import slow_link
+
+import mazelib as ml
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
+CLASSIC = ml.solve(ml.example("classic"))
+PLAYER = "player = ml.Player(ml.solve(ml.example())); player"
+QUIZ = "ml.Quiz(ml.solve(ml.example()))"
+EDITOR = "ml.Editor(ml.Maze([[0] * 5] * 3, (0, 0), (0, 4)), 'bfs', file={!r})"
+COLAB_PYTHON = ROOT / ".venv-colab/bin/python"
+
+
+@pytest.fixture(scope="module")
+def colab(browser, tmp_path_factory, needs):
+    if not COLAB_PYTHON.exists():
+        needs("needs `make .venv-colab/ready`")
+    with ClassicNotebook(browser, tmp_path_factory.mktemp("colab"), COLAB_PYTHON) as running:
+        yield running
+
+
+@pytest.fixture(params=["lab", "colab"])
+def notebook(request):
+    return request.getfixturevalue(request.param)
+
+
+def widget(page, index=0):
+    found = page.locator(".ml-live").nth(index)
+    expect(found.locator("img").first).to_be_visible()
+    found.evaluate("box => box.scrollIntoView()")
+    return found
+
+
+def expect_step(player, step):
+    expect(player.locator(".ml-heading")).to_contain_text(f"step {step:,} of")
+    expect(player.locator(".widget-readout")).to_have_text(str(step))
+
+
+def test_installing_changes_none_of_colab_s_packages(colab):
+    freeze = subprocess.check_output([COLAB_PYTHON, "-m", "pip", "freeze"], text=True)
+    pins = (DATA / "colab.txt").read_text().splitlines()[1:]
+    assert set(pins) - set(freeze.splitlines()) == set()
+
+
+def test_the_first_lesson_opens_with_a_picture_that_its_player_replaces(lab):
+    page = lab.open("00_start_here.ipynb", height=720)
+    still = page.locator(".jp-OutputArea img").first
+    expect(still).to_be_in_viewport()
+    assert "Error displaying widget" not in page.content()
+    lab.run_all()
+    expect(page.locator(".ml-reason").first).to_have_text(CLASSIC[0].explanation)
+    expect(page.locator(".ml-still").first).to_be_hidden()
+
+
+def test_the_controls_of_the_player(notebook):
+    page = notebook.run(PLAYER)
+    player = widget(page)
+    reason, handle = player.locator(".ml-reason"), player.locator(".noUi-handle, .ui-slider-handle")
+    height = player.bounding_box()["height"]
+    expect(page.locator(".ml-still")).to_be_hidden()
+
+    press(page, "Next backtrack")
+    expect(reason).to_have_text(CLASSIC[10].explanation)
+    expect(player.locator(".ml-lit")).to_contain_text("pop the top")
+    assert player.locator("img").get_attribute("alt").endswith("step 10 of 28: pop (6, 1)")
+    press(page, "Next backtrack")
+    jump = player.get_by_role("button", name="Next backtrack")
+    expect(jump).to_be_disabled()
+    expect(jump).to_be_focused()
+    page.keyboard.press("ArrowLeft")
+    expect_step(player, 18)
+    press(page, "Previous backtrack")
+    handle.focus()
+    page.keyboard.press("ArrowLeft")
+    expect_step(player, 9)
+    for key, step in [("Enter", 10), ("Space", 11)]:
+        player.get_by_role("button", name="Step ›").focus()
+        page.keyboard.press(key)
+        expect_step(player, step)
+    handle.drag_to(player.get_by_role("button", name="‹ Back"))
+    expect_step(player, 0)
+
+    player.get_by_label("Speed").select_option("100")
+    press(page, "Play")
+    expect(reason).to_contain_text("the stack is the route: 23 cells")
+    assert player.bounding_box()["height"] == height
+    assert notebook.evaluate("player.slider.value") == "28"
+    notebook.evaluate("setattr(player.slider, 'value', 3)")
+    expect_step(player, 3)
+
+
+def test_behind_a_slow_link_each_control_is_exact_and_each_frame_is_whole(lab):
+    trace = ml.solve(ml.generate(41, 41, seed=3))
+    backtracks = trace.jumps["backtrack"].tolist()
+    with slow_link(lab, 0.150):
+        page = lab.run("ml.Player(ml.solve(ml.generate(41, 41, seed=3)))")
+    player = widget(page)
+    player.evaluate("""box => new MutationObserver(() => (window.seen ??= []).push([
+        +box.querySelector(".ml-lanes").dataset.step, box.querySelector("img").alt,
+        box.querySelector(".ml-reason").textContent, box.querySelector(".ml-lit").textContent,
+    ])).observe(box.querySelector(".ml-lanes"), {attributeFilter: ["data-step"]})""")
+    click = "button => { const step = seen.at(-1)[0]; button.click(); return step }"
+    player.get_by_label("Speed").select_option("30")
+    for name in ["‹ Back", "Next backtrack"]:
+        press(page, "Play")
+        page.wait_for_timeout(1000)
+        step = player.get_by_role("button", name=name).evaluate(click)
+        target = step - 1 if name == "‹ Back" else next(one for one in backtracks if one > step)
+        page.wait_for_timeout(700)  # for any late message that would undo it
+        assert page.evaluate("seen.at(-1)[0]") == target
+        expect_step(player, target)
+    thrice = "button => [1, 2, 3].forEach(() => button.click())"
+    player.get_by_role("button", name="Next backtrack").evaluate(thrice)
+    expect_step(player, backtracks[backtracks.index(target) + 3])
+
+    player.get_by_label("Speed").select_option("100")
+    press(page, "Play")
+    page.wait_for_function("new Set(seen.map(([step]) => step)).size > 160")
+    assert int(player.locator(".ml-lanes").get_attribute("data-kept")) <= 150
+    for step, alt, reason, line in page.evaluate("seen"):
+        assert f"step {step:,} of" in alt and reason.startswith(trace[step].explanation)
+        assert line == trace.source[trace[step].line]
+
+
+def test_a_step_needs_no_kernel_and_a_silent_kernel_is_named(lab):
+    page = lab.run(PLAYER)
+    player = widget(page)
+    page.wait_for_function("document.querySelector('.ml-lanes').dataset.kept >= 10")
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    press(page, "Step ›")
+    expect(player.locator(".ml-reason")).to_have_text(CLASSIC[1].explanation)
+    page.keyboard.press("End")
+    expect(page.get_by_text("run this cell").locator("visible=true")).to_have_count(1)
+
+
+def test_every_screen(lab):
+    six = "ml.Player(*[ml.solve(ml.example('loops'), name) for name in ml.SOLVERS], step=-1)"
+    last = "ml.Player(ml.solve(ml.example()), step=-1)"
+    page = lab.run(last, QUIZ, EDITOR.format("screens.txt"), six)
+    widget(page, 3)
+    # The third is 1280 by 720 at a zoom of 150%. The file browser is open except on the phone.
+    for width, height in [(1280, 720), (1024, 768), (853, 480), (768, 1024), (390, 844)]:
+        page.set_viewport_size({"width": width, "height": height})
+        if width == 390:
+            lab.command("application:toggle-left-area")
+        page.wait_for_timeout(400)
+        assert cut_off(page) == [], width
+        for index in (0, 1):
+            box = widget(page, index)
+            expect(box.get_by_role("button").first).to_be_in_viewport(ratio=0.9)
+            expect(box.locator(".ml-lit")).to_be_in_viewport(ratio=0.9)
+            maze_width = box.locator("img").bounding_box()["width"] * 480 / 576  # less its margins
+            assert maze_width >= 240 or width == 390, width
+
+    page.set_viewport_size({"width": 1280, "height": 720})
+    assert accessibility_faults(page, ".ml-live") == []
+    lab.command("apputils:change-theme", theme="JupyterLab Dark")
+    expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+    expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+    assert accessibility_faults(page, ".ml-live") == []
+    lab.command("apputils:change-theme", theme="JupyterLab Light")
+    sizes = """() => [".ml-reason", ".ml-lit", ".ml-entry", ".ml-controls button"].map(
+        (part) => parseFloat(getComputedStyle(document.querySelector(part)).fontSize))"""
+    usual = page.evaluate(sizes)
+    lab.command("application:toggle-presentation-mode")
+    assert all(large > 1.15 * small for large, small in zip(page.evaluate(sizes), usual))
+
+
+def test_without_its_kernel_a_widget_is_a_picture_that_says_to_run_the_cell(notebook):
+    def expect_only_stills(page):
+        expect(page.get_by_text("Run this cell").locator("visible=true")).to_have_count(3)
+        expect(page.locator(".ml-still img:visible")).to_have_count(3)
+        expect(page.locator(".ml-live:visible")).to_have_count(0)
+
+    page = notebook.run(PLAYER, QUIZ, EDITOR.format("still.txt"))
+    editor, still = widget(page, 2), page.locator(".ml-still img").last
+    expect(page.locator(".ml-still:visible")).to_have_count(0)
+    blank = still.get_attribute("src")
+    page.mouse.click(*point(editor, 0, 2))
+    expect(still).not_to_have_attribute("src", blank)
+    notebook.restart_kernel()
+    expect_only_stills(page)
+    notebook.save_and_shut_down()
+    page = notebook.open(notebook.name)
+    page.wait_for_timeout(1500)  # for the widget manager to give up
+    expect_only_stills(page)
+    shown = page.inner_text("body")
+    assert not any(error in shown for error in ["not found", "Loading widget", "could not be"])
+    assert accessibility_faults(page, ".ml-still") == []
+
+
+def test_running_a_cell_again_leaves_no_more_widgets(lab):
+    count = "len(__import__('ipywidgets').widgets.widget._instances)"
+    page = lab.run(PLAYER)
+    widget(page)
+    first = lab.evaluate(count)
+    lab.run_all()
+    expect(page.locator(".jp-InputPrompt").last).to_have_text("[4]:")
+    assert lab.evaluate(count) == first
+
+
+def test_a_wrong_solver_typed_into_a_cell_leads_to_its_first_wrong_step(lab):
+    page = lab.run("")
+    page.locator(".jp-Cell .cm-content").last.fill(
+        SAMPLES["grid_wraps"].source + "ml.check(answer)"
+    )
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator(".jp-OutputArea").get_by_text("walks off one edge")).to_be_visible()
+    expect(page.locator(".ml-reason")).to_contain_text("which is outside the grid")
+    expect(page.locator(".ml-lit")).to_contain_text("path.append((nr, nc))")
+
+
+def test_a_drawing_changes_the_route_and_outlives_its_cell(notebook):
+    page = notebook.run(EDITOR.format("drawing.txt"))
+    editor, status = widget(page), page.locator(".ml-heading")
+    expect(status).to_contain_text("route of 5 cells")
+    page.mouse.move(*point(editor, 1, 2))
+    page.mouse.down()
+    page.mouse.move(*point(editor, -2, 2), steps=4)  # and let go outside the picture
+    page.mouse.up()
+    page.mouse.move(*point(editor, 2, 2))
+    expect(status).to_contain_text("route of 9 cells")
+    for key in ["ArrowDown", "ArrowDown", "Space"]:
+        page.keyboard.press(key)
+    expect(status).to_contain_text("no path")
+    page.keyboard.press("Control+z")
+    expect(status).to_contain_text("route of 9 cells")
+    press(page, "Clear")
+    press(page, "Clear")
+    expect(status).to_contain_text("route of 5 cells")
+    press(page, "Undo")
+    expect(status).to_contain_text("route of 9 cells")
+    assert (notebook.folder / "drawing.txt").read_text() == "S.#.G\n..#..\n.....\n"
+    notebook.run_all()
+    expect(page.get_by_text("Opened drawing.txt")).to_be_visible()
+    expect(status).to_contain_text("route of 9 cells")
+
+
+def test_the_notebook_s_shortcuts_work_from_the_editor(lab):
+    page = lab.run(EDITOR.format("keys.txt"), "'the next cell'")
+    editor, maze = widget(page), page.locator(".ml-maze-input")
+    page.mouse.click(*point(editor, 0, 2))
+    expect(page.get_by_text("Saved in keys.txt")).to_be_visible()
+    page.keyboard.type("xdd")  # which would cut and delete cells
+    page.keyboard.press("Control+s")
+    expect(page.get_by_text("Saving completed")).to_be_visible()
+    cells = json.loads((lab.folder / lab.name).read_text())["cells"]
+    assert len(cells) == 3 and cells[1]["outputs"]
+    expect(maze).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.locator(".jp-Cell").nth(1)).to_be_focused()
+    maze.focus()
+    page.keyboard.press("Shift+Enter")
+    expect(page.get_by_text("Opened keys.txt")).to_be_visible()
+
+
+def test_only_a_deliberate_answer_counts_in_the_quiz(notebook):
+    page = notebook.run(QUIZ, "print('\\n' * 80)")
+    quiz, score = widget(page), page.locator(".ml-heading")
+    page.mouse.click(*point(quiz, 1, 1))  # to get the keyboard
+    page.keyboard.press("ArrowRight")
+    expect(score).to_contain_text("1 of 1 right")
+    page.mouse.dblclick(*point(quiz, 1, 3))
+    expect(score).to_contain_text("2 of 2 right")
+    page.mouse.move(*point(quiz, 5, 9))
+    page.mouse.down()
+    page.mouse.move(*point(quiz, 1, 9), steps=3)
+    page.mouse.up()
+    quiz.get_by_role("button", name="Down").dblclick()
+    expect(score).to_contain_text("3 of 3 right")
+    top = quiz.bounding_box()["y"]
+    for _ in range(5):
+        page.keyboard.down("ArrowDown")  # held, so it repeats
+    page.keyboard.up("ArrowDown")
+    expect(score).to_contain_text("4 of 4 right")
+    page.keyboard.press("p")
+    expect(quiz.locator(".ml-reason")).to_contain_text(f"Not that. {CLASSIC[5].explanation}")
+    page.keyboard.press("ArrowDown")
+    expect(score).to_contain_text("4 of 5 right")
+    assert quiz.bounding_box()["y"] == top
+    assert notebook.evaluate("Out[2].score, Out[2].step") == "(4, 5)"
+
+
+def test_fingers(lab):
+    page = lab.run(PLAYER, QUIZ, EDITOR.format("fingers.txt"), has_touch=True, width=1024)
+    screen = page.context.new_cdp_session(page)
+
+    def touch(kind, *places):
+        points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(places)]
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+    editor = widget(page, 2)
+    for control in page.locator(".ml-controls :is(button, select), .noUi-handle").all():
+        box = control.bounding_box()
+        assert min(box["width"], box["height"]) >= 44
+    touch("Start", point(editor, 1, 0))
+    touch("Start", point(editor, 1, 0), point(editor, 2, 4))
+    touch("Move", point(editor, 1, 1), point(editor, 2, 3))
+    touch("End")
+    assert lab.evaluate("str(Out[4].maze)") == repr("S...G\n##...\n.....")
+
+    quiz = widget(page, 1)
+    page.touchscreen.tap(*point(quiz, 1, 2))
+    expect(quiz.locator(".ml-heading")).to_contain_text("1 of 1 right")
+    touch("Start", point(quiz, 6, 9))
+    touch("Move", point(quiz, 3, 9))
+    touch("End")
+    assert lab.evaluate("Out[3].answer('right'), Out[3].score") == "(True, 2)"

@@ -1,0 +1,162 @@
+"""What a program's run looks like, in the kernel, on the command line and in JupyterLab."""
+
+import csv
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from lab import accessibility_faults, cut_off, press
+from PIL import Image
+from places import DATA
+from playwright.sync_api import expect
+
+import mazelib as ml
+from mazelib.view.playback import lane_for
+from mazelib.watching.show.appearance import appearance_of
+
+FOLDER = DATA / "programs"
+
+
+def text(name):
+    return (FOLDER / f"{name}.py").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "walls"),
+    [
+        ("global-grid", "maze", {"1"}),
+        ("one-is-open", "maze", {"0"}),
+        ("rat-with-solution", "maze", {"0"}),
+        ("tests-after-call", "maze", {"1"}),
+        ("strings-x-y", "maze", {"#"}),
+        ("class-with-nodes", "maze", {"True"}),
+        ("generator-x-y", "maze", {"1"}),
+        ("all-routes", "maze", {"#"}),
+        ("queens", "chess", set()),
+        ("sudoku", "sudoku", set()),
+        ("sudoku-copies", "sudoku", set()),
+        ("word-search", "plain", set()),
+        ("paint-bucket", "plain", set()),
+        ("flood-fill", "plain", set()),
+        ("dijkstra", "plain", set()),
+        ("knights-tour", "plain", set()),
+    ],
+)
+def test_each_board_looks_like_what_it_is(name, kind, walls):
+    trace = ml.watch_code(text(name))
+    look = appearance_of(trace, trace.board)
+    assert (look.kind, look.walls) == (kind, walls)
+
+
+def test_a_cell_that_the_board_does_not_have_at_a_step_is_not_drawn():
+    trace = ml.watch_code("i = 1\nfor grid in [[1, 0, 1]] * 2, [[0, 1]] * 3:\n    grid[i][i]")
+    drawn = []
+    for state in [trace[2], trace[-1]]:
+        opacity = ml.plot(state).images[0].get_array()[..., 3]
+        drawn.append(opacity.tolist())
+    assert drawn == [[[1, 1, 1], [1, 1, 1], [0, 0, 0]], [[1, 1, 0]] * 3]
+
+
+def test_a_heap_is_listed_lowest_first():
+    trace = ml.watch_code(
+        "import heapq\nheap = []\nfor n in 5, 2, 9, 7:\n    heapq.heappush(heap, (n, 'x'))\n"
+        "heapq.heappop(heap)\ndone = 1"
+    )
+    panel = lane_for(trace).frame(len(trace) - 1).panels.split("lowest first")[1]
+    assert [panel.index(f"({n},") for n in (5, 7, 9)] == sorted(
+        panel.index(f"({n},") for n in (5, 7, 9)
+    )
+
+
+def test_one_table_does_not_mix_a_program_and_a_search():
+    with pytest.raises(ml.MazeError, match="Export each alone"):
+        ml.export(ml.Player(ml.solve(ml.example()), ml.watch_code("x = 1")), "runs.csv")
+    assert not Path("runs.csv").exists()
+
+
+def test_the_programs_text_stays_text():
+    trace = ml.watch_code(
+        "todo = ['<img src=x>', '=1+1']\nprint('<script>')\ntodo.pop()\ntodo.pop()"
+    )
+    lane = lane_for(trace)
+    html = "".join(lane.frame(step).panels for step in range(len(trace)))
+    assert (
+        "&lt;img" in html and "&lt;script" in html and "<img" not in html and "<script" not in html
+    )
+    ml.export(trace, "run.csv")
+    rows = list(csv.reader(Path("run.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert len(rows) == len(trace) + 1 and all(field[0].isalnum() for row in rows for field in row)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "source", [text("queens"), text("no-grid"), "x = 1"], ids=["board", "tree", "bare"]
+)
+def test_a_program_exports_as_any_trace_does(source):
+    trace = ml.watch_code(source)
+    for suffix in ("png", "svg", "gif", "html"):
+        ml.export(trace, f"run.{suffix}", frames=2)
+    assert Image.open("run.gif").n_frames == 2 and Image.open("run.png").width > 500
+    assert (
+        "Your program" in Path("run.svg").read_text() and Path("run.html").stat().st_size > 10_000
+    )
+
+
+@pytest.mark.slow
+def test_the_command_runs_a_program_as_python_would(tmp_path):
+    (tmp_path / "code").mkdir()
+    (tmp_path / "code/sizes.py").write_text("SIZE = 3")
+    (tmp_path / "code/main.py").write_text("import sizes\nprint(sizes.SIZE)\n[][sizes.SIZE]")
+    command = [sys.executable, "-m", "mazelib", "watch", "code/main.py", "--export", "run.html"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (4, "3\n") and Path("run.html").exists()
+    assert "IndexError" in done.stderr and "[][sizes.SIZE]" in done.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("watch in JupyterLab")
+def test_the_magic_runs_a_cell_once_among_the_notebooks_own_names(lab):
+    earlier, _, cell = text("queens").partition("board = [[")
+    page = lab.run(
+        f"{earlier}\nruns = 0", f"%%watch\nruns += 1\nboard = [[{cell}\n6 * 7", width=700
+    )
+    expect(page.locator(".ml-lit")).to_have_text("runs += 1")
+    expect(page.locator(".jp-OutputArea-executeResult")).to_contain_text("42")
+    assert lab.evaluate("runs, board[0], '__watched_result__' in globals()") == (
+        "(1, ['.', 'Q', '.', '.'], False)"
+    )
+    press(page, "Next backtrack")
+    expect(page.locator(".ml-reason")).to_have_text("seat returns False.")
+    expect(page.locator(".ml-lit")).to_have_text("return False")
+    expect(page.locator(".ml-pictures img")).to_have_count(2)
+    assert cut_off(page) == [] and accessibility_faults(page, ".ml-live") == []
+
+
+@pytest.mark.slow
+def test_the_extension_loads_without_an_import():
+    cells = ["%load_ext mazelib", "%%watch --stack todo\ntodo = [1]\ntodo.pop()"]
+    code = (
+        "from IPython import InteractiveShell as Shell; shell = Shell.instance();"
+        f"print([shell.run_cell(cell).result for cell in {cells!r}])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("[None, 1]\n")
+
+
+def test_a_heap_of_objects_is_listed_by_their_own_numbers_and_not_their_parents():
+    source = """
+import heapq
+class Node:
+    def __init__(self, parent, cost):
+        self.parent, self.cost = parent, cost
+    def __lt__(self, other):
+        return self.cost < other.cost
+heap = []
+for parent, cost in [(1, 80), (9, 70), (5, 0)]:
+    heapq.heappush(heap, Node(Node(None, parent), cost))
+heapq.heappop(heap)
+done = True
+"""
+    trace = ml.watch_code(source)
+    panel = lane_for(trace).frame(len(trace) - 1).panels.split("lowest first")[1]
+    assert panel.index("cost=70") < panel.index("cost=80")
