@@ -1,26 +1,35 @@
 """The one place where the bytes of a user's file become text."""
 
-import math
-
-import charset_normalizer
+import codecs
 
 from ..core.maze import MazeError
 
-# Unicode, and what Excel saves as plain "CSV" in Western Europe, the Americas and China.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "gb18030"]
-WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]  # only these have zero bytes
+BYTE_ORDER_MARKS = {  # UTF-32 comes first, because its mark begins with that of UTF-16
+    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
+    (codecs.BOM_UTF8,): "utf-8-sig",
+}
+REMEDIES = (
+    'Save it again as UTF-8, which Excel calls "CSV UTF-8". Or name its encoding, '
+    'as in encoding="cp1252", or --encoding cp1252 in a command.'
+)
 
 
-def decode(data: bytes) -> str:
-    """The text in a file's bytes. Valid UTF-8 is always read as UTF-8.
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """The text in a file's bytes: as its byte order mark says, or in `encoding`, or in UTF-8.
 
-    >>> decode("Nië Vüvö-Buçnönü".encode())
-    'Nië Vüvö-Buçnönü'
+    >>> decode("Łukasz".encode()), decode("Łukasz".encode("cp1250"), "cp1250")
+    ('Łukasz', 'Łukasz')
     """
-    encodings = WIDE_ENCODINGS if b"\0" in data else ENCODINGS
-    # Without a threshold no reading is dropped for looking odd, as a maze or a list of names does.
-    readings = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=math.inf)
-    if not readings:
-        raise MazeError("This is not text. Save it as plain text or CSV, in UTF-8.")
-    # The library's own first choice can garble UTF-8, or swap the bytes of UTF-16 and its lines.
-    return str(max(readings, key=lambda r: ("utf_8" in r.could_be_from_charset, "\n" in str(r))))
+    marked = [name for marks, name in BYTE_ORDER_MARKS.items() if data.startswith(marks)]
+    encoding = marked[0] if marked else encoding or "UTF-8"
+    try:
+        text = data.decode(encoding)
+    except (LookupError, TypeError):
+        raise MazeError(f"There is no text encoding called {encoding!r}. Try cp1252.") from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise MazeError(f"Line {line} is not {encoding} text. {REMEDIES}") from None
+    if "\0" in text:
+        raise MazeError(f"This is not text in {encoding}: it has zero bytes. {REMEDIES}")
+    return text

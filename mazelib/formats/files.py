@@ -15,7 +15,14 @@ PathLike = str | os.PathLike[str]
 ANY_WRITER = 0o222  # the permission bits, which os.access ignores for an administrator
 
 
-def load(path: PathLike, *, start: Any = None, goal: Any = None, wall: Any = None) -> Maze:
+def load(
+    path: PathLike,
+    *,
+    start: Any = None,
+    goal: Any = None,
+    wall: Any = None,
+    encoding: str | None = None,
+) -> Maze:
     """Read a maze from a file. Its content tells the format, whatever its name.
 
     >>> _ = Path("tiny.txt").write_text("S.#\\n#.G")
@@ -24,7 +31,7 @@ def load(path: PathLike, *, start: Any = None, goal: Any = None, wall: Any = Non
     """
     data = read_file(path)
     try:
-        return parse(data, start=start, goal=goal, wall=wall)
+        return parse(data, start=start, goal=goal, wall=wall, encoding=encoding)
     except MazeError as error:
         raise MazeError(f"{path}: {error}") from None
 

@@ -33,9 +33,16 @@ _PACKED = re.compile(r".{0,27}(?<![\d.+])\d{3}")  # early, since a heading later
 
 
 def parse(
-    text: str | bytes | memoryview, *, start: Any = None, goal: Any = None, wall: Any = None
+    text: str | bytes | memoryview,
+    *,
+    start: Any = None,
+    goal: Any = None,
+    wall: Any = None,
+    encoding: str | None = None,
 ) -> Maze:
     """Read a maze from text or a file's bytes. `start`, `goal` and `wall` override what it says.
+
+    Bytes are UTF-8, unless they begin with a byte order mark or you name their `encoding`.
 
     >>> parse('''
     ...     S.#
@@ -62,7 +69,7 @@ def parse(
         grid = read_png(data, hints)
     else:
         refuse_binary(data)
-        grid = _read_text(decode(data), hints)
+        grid = _read_text(decode(data, encoding), hints)
 
     if start is None and (starts := _marked(grid, START, MAX_SHOWN)):
         if len(starts) > 1:

@@ -100,7 +100,6 @@ STYLES = UNMARKED | MARKED
 CHANGES = {
     "none": str,
     "Windows": lambda text: (text + "\n").replace("\n", "\r\n").encode("utf-8-sig"),
-    "UTF-16 without a mark": lambda text: text.encode("utf-16-le"),
     "title": lambda text: f"Box\n{text}",
     "two titles": lambda text: f"Lab 3\nThe garden maze\n\n{text}\n\n",
     "indented": lambda text: "\n    " + text.replace("\n", "\n    ") + "\n",

@@ -20,8 +20,8 @@ from matplotlib.font_manager import get_font
 from PIL import Image, ImageSequence
 
 import mazelib as ml
-from mazelib.view import live
 from mazelib.trace.maze_trace import MazeState
+from mazelib.view import live
 from mazelib.view.frames import FrameRenderer
 from mazelib.view.playback import Playback, lane_for
 from mazelib.view.plot import to_figure, to_png
