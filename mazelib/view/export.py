@@ -11,14 +11,18 @@ from matplotlib.image import imsave
 from PIL import GifImagePlugin, Image, ImageChops
 from tqdm.auto import tqdm
 
-from ..core.maze import MazeError
+from ..core.maze import Maze, MazeError
+from ..core.measures import Measures
 from ..formats.files import PathLike, as_path, replacing
-from ..trace.trace import Trace
+from ..trace.maze_trace import MazeState, MazeTrace
+from ..trace.trace import State, Trace
+from .blitting import DPI
 from .editor import Editor
 from .page import to_page
 from .playback import Playback
 from .player import Player
 from .plot import Drawable, drawing_of, to_figure
+from .sheet import Sheet
 
 T = TypeVar("T")
 MAX_PAGE_STEPS, MAX_GIF_FRAMES = 100_000, 2000
@@ -71,13 +75,24 @@ def _playback(thing: Drawable | Player, suffix: str) -> Playback:
 def _picture(thing: Drawable | Player, kind: str) -> bytes:
     """Draw in memory, since Matplotlib hides the cause when writing a PDF to disk fails."""
     buffer = BytesIO()
-    if isinstance(thing, Player):
-        sheet = Playback(thing.traces).sheet(thing.slider.value or thing.slider.max)
-        imsave(buffer, sheet.pixels, format=kind, dpi=150)
-    else:
+    if isinstance(thing, Maze | Measures | MazeTrace | MazeState):
         dpi = max(200, drawing_of(thing).side // 4 + 1)  # at least a pixel for each cell
         to_figure(thing, dpi).savefig(buffer, format=kind, dpi=dpi, facecolor="white")
+    else:
+        picture = _sheet(thing).picture()
+        imsave(buffer, picture.pixels, format=kind, dpi=DPI, metadata={"Title": picture.alt})
     return buffer.getvalue()
+
+
+def _sheet(thing: object) -> Sheet:
+    """What a player shows. One that is at its first step stands for its whole run."""
+    if isinstance(thing, Player):
+        return Playback(thing.traces).sheet(thing.slider.value or thing.slider.max)
+    if isinstance(thing, Trace):
+        thing = thing[-1]
+    if isinstance(thing, State):
+        return Playback([thing.trace]).sheet(thing.step)
+    raise MazeError(f"Expected a Maze, a Trace or a Player, not {type(thing).__name__}.")
 
 
 def _write_page(playback: Playback, path: Path) -> None:
@@ -93,13 +108,19 @@ def _write_gif(playback: Playback, path: Path, frames: int) -> None:
     last = playback.last
     steps = np.linspace(0, last, min(frames, last + 1)).round().astype(int).tolist()
     pause = min(LONGEST_PAUSE, max(SHORTEST_PAUSE, GIF_LENGTH // len(steps)))
-    height, width, _ = np.maximum(playback.sheet(0).pixels.shape, playback.sheet(last).pixels.shape)
-    previous = Image.new("RGB", (width, height))
+    heights = np.max([playback.sheet(step).heights for step in _progress(steps)], axis=0)
+
+    def draw(step: int) -> Image.Image:
+        sheet = playback.sheet(step)
+        sheet.heights = heights  # the same for every frame, so that nothing jumps or is cut off
+        return Image.fromarray(sheet.picture().pixels).convert("RGB")
+
+    previous = Image.new("RGB", np.maximum(draw(0).size, draw(last).size).tolist())
     with path.open("wb") as stream:
         stream.writelines(GifImagePlugin.getheader(previous.quantize(), info={"loop": 0})[0])
         for step in _progress(steps):
             image = Image.new("RGB", previous.size, "white")
-            image.paste(Image.fromarray(playback.sheet(step).pixels))
+            image.paste(draw(step))
             box = ImageChops.difference(image, previous).getbbox() or (0, 0, 1, 1)
             patch, previous = image.crop(box).quantize(method=Image.Quantize.FASTOCTREE), image
             options = {
@@ -127,5 +148,5 @@ def _write_table(playback: Playback, path: Path) -> None:
 
 
 def _progress(steps: Iterable[T]) -> Iterable[T]:
-    """Show a bar once the work has taken half a second."""
-    return tqdm(steps, unit="step", delay=0.5, leave=False)
+    """Show a bar once the work has taken half a second, but not in a pipe or a log."""
+    return tqdm(steps, unit="step", delay=0.5, leave=False, disable=None)

@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from .panels import Panel
+
 
 @dataclass(frozen=True, eq=False)
 class Picture:
@@ -40,19 +42,22 @@ class Picture:
 
 
 class Frame(NamedTuple):
-    """All that a lane shows for one step. `panels` and `chart` are HTML, and the rest is text."""
+    """All that a lane shows for one step. `chart` is HTML, and every other string is text."""
 
     pictures: Sequence[Picture]
     caption: str  # such as "step 3 of 28 · 4 visited"
     reason: str
     line: int  # the index of the line of source to light
-    panels: str
+    panels: Sequence[Panel]
     chart: str = ""  # a strip across the lane that shows the whole run
     result: str = ""  # how the run ended, at its last step
 
     def to_json(self, store: Callable[[Picture], Any] = Picture.to_json) -> dict[str, Any]:
         """The frame as static/lane.js takes it."""
-        return self._asdict() | {"pictures": [store(picture) for picture in self.pictures]}
+        return self._asdict() | {
+            "pictures": [store(picture) for picture in self.pictures],
+            "panels": "".join(panel.html() for panel in self.panels),
+        }
 
 
 class Jump(NamedTuple):

@@ -1,12 +1,12 @@
 """The parts of a figure around the picture itself: its size, its title and its legend."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
+from matplotlib.font_manager import get_font
 from matplotlib.lines import Line2D
 
 from ..core.maze import Maze, MazeError
@@ -48,7 +48,8 @@ def set_title(ax: Axes, name: str, caption: str = "") -> None:
     """Write a name, which may be a student's, and a caption under it."""
     name, font = drawable_title(name)
     title = f"{name}\n{caption}" if caption else name
-    ax.set_title(title, font=Path(font), fontsize=11, color=COLORS["ink"], parse_math=False)
+    families = ["DejaVu Sans", get_font(font).family_name]  # the name's font may lack Latin letters
+    ax.set_title(title, family=families, fontsize=11, color=COLORS["ink"], parse_math=False)
 
 
 def add_legend(figure: FigureBase, handles: list[Artist]) -> None:

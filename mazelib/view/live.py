@@ -26,7 +26,7 @@ class View(anywidget.AnyWidget):
     still_id = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, *scripts: str, **traits: Any) -> None:
-        self._esm = asset("lane.js", "connection.js", *scripts)
+        self._esm = asset("lane.js", "keys.js", "connection.js", *scripts)
         super().__init__(_dom_classes=["ml-view"], **traits)
         self.still_id = f"ml-{self.model_id}"
 

@@ -1,7 +1,6 @@
 """The lane of a run on a maze: its picture, its stack or queue, and the chart of their size."""
 
 from collections.abc import Iterator, Sequence
-from html import escape
 
 import numpy as np
 
@@ -9,7 +8,8 @@ from ..trace.maze_trace import USUAL_ORDER, MazeState, MazeTrace
 from ..trace.words import pluralize
 from .frames import FrameRenderer
 from .lane import Frame, Jump
-from .wording import LISTING_ORDERS, ending, more, panel, position
+from .panels import Panel, Piece, Row, entry, more
+from .wording import LISTING_ORDERS, ending, position
 
 ROWS = 7  # the entries shown of a container, before it is shortened
 PANEL_LINES = ROWS + 2  # with the heading, and an entry that has just left
@@ -51,7 +51,7 @@ class MazeLane:
             caption=" · ".join(counts),
             reason=state.explanation,
             line=state.line,
-            panels=_container(state) if self.trace.container else _last_steps(state),
+            panels=[_container(state) if self.trace.container else _last_steps(state)],
             chart=self._chart.html(step),
             result=result,
         )
@@ -84,34 +84,32 @@ class Chart:
         )
 
 
-def _last_steps(state: MazeState) -> str:
+def _last_steps(state: MazeState) -> Panel:
     earlier = state.trace[max(0, state.step - ROWS) : state.step]
-    rows = [_row(state.step, state, state.action, "ml-in")]
-    rows += [_row(past.step, past, past.action) for past in reversed(earlier)]
-    return panel("Last steps", "newest first; it keeps no stack or queue", rows, PANEL_LINES)
+    rows = [Row(_pieces(state.step, state, state.action), "in")]
+    rows += [entry(*_pieces(past.step, past, past.action)) for past in reversed(earlier)]
+    return Panel("Last steps", "newest first; it keeps no stack or queue", rows, PANEL_LINES)
 
 
-def _container(state: MazeState) -> str:
+def _container(state: MazeState) -> Panel:
     """The stack, queue or heap, with the entry that leaves next at the top."""
     trace, pushed_at = state.trace, state.pushed_at
     indexes = range(len(pushed_at))
     if trace.container in ("stack", "list"):
         indexes = indexes[::-1]
-    rows = ["<div></div>"]  # the place of an entry that has just left
+    rows = [Row()]  # the place of an entry that has just left
     if state.change < 0:
-        rows = [_row("", state, "", "ml-out", f"→ {state.action}")]
+        rows = [entry(*_pieces("", state, ""), leaves=state.action)]
     previous = -1
     for place in _places_to_show(state, indexes):
         if place > previous + 1:
             rows.append(more(place - previous - 1))
         index, previous = indexes[place], place
-        if pushed_at[index] == state.step:
-            rows.append(_row(index, state, state.note(index), "ml-in", f"← {state.action}"))
-        else:
-            rows.append(_row(index, trace[pushed_at[index]], state.note(index)))
+        pieces = _pieces(index, trace[pushed_at[index]], state.note(index))
+        rows.append(entry(*pieces, enters=state.action if pushed_at[index] == state.step else ""))
     order = LISTING_ORDERS[trace.container or "list"]
     about = f"{pluralize(len(indexes), 'cell')}, {order}" if indexes else "empty"
-    return panel(trace.container_label, about, rows, PANEL_LINES)
+    return Panel(trace.container_label, about, rows, PANEL_LINES)
 
 
 def _places_to_show(state: MazeState, indexes: range) -> Sequence[int]:
@@ -126,8 +124,5 @@ def _places_to_show(state: MazeState, indexes: range) -> Sequence[int]:
     return [*range(ROWS - 3), size - 2, size - 1]
 
 
-def _row(index: int | str, entry: MazeState, note: str, style: str = "", tag: str = "") -> str:
-    return (
-        f'<div class="ml-entry {style}"><small>{index}</small><b>{entry.cell}</b>'
-        f"<span>{escape(note)}</span><em>{tag}</em></div>"
-    )
+def _pieces(index: int | str, state: MazeState, note: str) -> list[Piece]:
+    return [Piece(f"{index:>2}", "index"), Piece(str(state.cell), "name"), Piece(note)]

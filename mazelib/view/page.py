@@ -96,7 +96,7 @@ def to_page(playback: Playback, steps: Iterable[int]) -> str:
     return page.render(
         title=" and ".join(lane.title for lane in playback.lanes),
         style=stylesheet(),
-        script=asset("lane.js", "player.js", "page.js"),
+        script=asset("lane.js", "keys.js", "player.js", "page.js"),
         run=_pack(json.dumps(run, separators=(",", ":")).encode()),
         patches=_pack(b"".join(store.patches)),
     )

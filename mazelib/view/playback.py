@@ -1,21 +1,14 @@
 """Several lanes that move together. One that ends early waits at its last step."""
 
-import math
 from collections.abc import Callable, Sequence
 from functools import singledispatch
 from typing import Any
-
-import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 
 from ..trace.maze_trace import MazeTrace
 from ..trace.trace import Trace
 from .lane import Frame, Lane, Picture
 from .maze_lane import MazeLane
-from .style import COLORS, drawable_title
-
-SHEET_COLUMNS = 3  # the lanes in one row of a sheet
-SHEET_MARGIN, SHEET_HEADING, SHEET_FONT_SIZE = 20, 64, 19  # pixels
+from .sheet import Sheet
 
 
 @singledispatch
@@ -56,7 +49,10 @@ class Playback:
         return {
             "last": self.last,
             "lanes": [{"title": lane.title, "source": lane.source} for lane in self.lanes],
-            "jumps": [[jump.back_label, jump.label] for jump in self._jumps.values()],
+            "jumps": [
+                {"kind": kind, "back": jump.back_label, "forward": jump.label}
+                for kind, jump in self._jumps.items()
+            ],
         }
 
     def to_json(
@@ -70,31 +66,6 @@ class Playback:
         lanes = [frame.to_json(store) for frame in self.frames(step)]
         return {"step": step, "lanes": lanes, "targets": targets}
 
-    def sheet(self, step: int) -> Picture:
-        """All the pictures of a step as one, under each lane's title and caption."""
-        frames = self.frames(step)
-        cards = [_card(lane.title, frame) for lane, frame in zip(self.lanes, frames)]
-        width, height = np.max([card.size for card in cards], axis=0).tolist()
-        columns = min(len(cards), SHEET_COLUMNS)
-        rows = math.ceil(len(cards) / columns)
-        sheet = Image.new("RGBA", (columns * width, rows * height), "white")
-        for index, card in enumerate(cards):
-            row, column = divmod(index, columns)
-            sheet.paste(card, (column * width, row * height))
-        alts = [f"{lane.title}, {frame.caption}." for lane, frame in zip(self.lanes, frames)]
-        return Picture(np.asarray(sheet), " ".join(alts))
-
-
-def _card(title: str, frame: Frame) -> Image.Image:
-    title, font_file = drawable_title(title)
-    font = ImageFont.truetype(font_file, SHEET_FONT_SIZE)
-    images = [Image.fromarray(picture.pixels) for picture in frame.pictures]
-    text_width = int(max(map(font.getlength, [title, frame.caption]))) + 2 * SHEET_MARGIN
-    width = max(text_width, sum(image.width for image in images))
-    height = SHEET_HEADING + max((image.height for image in images), default=0)
-    card, left = Image.new("RGBA", (width, height), "white"), 0
-    ImageDraw.Draw(card).text((SHEET_MARGIN, 10), f"{title}\n{frame.caption}", COLORS["ink"], font)
-    for image in images:
-        card.paste(image, (left, SHEET_HEADING))
-        left += image.width
-    return card
+    def sheet(self, step: int) -> Sheet:
+        """All that the player shows at a step, ready to be painted as one picture."""
+        return Sheet(self.lanes, self.frames(step))

@@ -69,7 +69,7 @@ class Player(LiveWidget):
         return [self._playback.to_json(step) for step in message["steps"]]
 
     def _still(self) -> Picture:
-        return self._playback.sheet(self.slider.value or self.slider.max)
+        return self._playback.sheet(self.slider.value or self.slider.max).picture()
 
     def _release(self) -> None:
         self.slider.unobserve(self._on_slider, "value")

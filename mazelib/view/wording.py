@@ -1,6 +1,4 @@
-"""The words and the bits of HTML that every view of a run uses."""
-
-from html import escape
+"""The words that every view of a run uses."""
 
 from ..trace.maze_trace import MazeTrace
 from ..trace.narration import Container
@@ -25,14 +23,3 @@ def ending(trace: MazeTrace) -> str:
     if trace.route is None:
         return trace.outcome.replace("_", " ")
     return f"route of {pluralize(len(trace.route), 'cell')}"
-
-
-def panel(title: str, about: str, rows: list[str], min_lines: int = 0) -> str:
-    """A heading over some rows of HTML. It keeps room for `min_lines`, so that it does not jump."""
-    heading = f"<div><b>{escape(title)}</b> <small>{about}</small></div>"
-    return f'<div class="ml-box" style="--lines:{min_lines}">{heading}{"".join(rows)}</div>'
-
-
-def more(count: int) -> str:
-    """The row that stands for those that a panel leaves out."""
-    return f'<div class="ml-more">⋮ {count:,} more</div>'

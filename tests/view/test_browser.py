@@ -139,7 +139,7 @@ def test_a_step_needs_no_kernel_and_a_silent_kernel_is_named(lab):
     press(page, "Step ›")
     expect(player.locator(".ml-reason")).to_have_text(CLASSIC[1].explanation)
     page.keyboard.press("End")
-    expect(page.get_by_text("run this cell").locator("visible=true")).to_have_count(1)
+    expect(page.get_by_text("run every cell").locator("visible=true")).to_have_count(1)
 
 
 def test_every_screen(lab):
@@ -177,7 +177,7 @@ def test_every_screen(lab):
 
 def test_without_its_kernel_a_widget_is_a_picture_that_says_to_run_the_cell(notebook):
     def expect_only_stills(page):
-        expect(page.get_by_text("Run this cell").locator("visible=true")).to_have_count(3)
+        expect(page.get_by_text("run every cell").locator("visible=true")).to_have_count(3)
         expect(page.locator(".ml-still img:visible")).to_have_count(3)
         expect(page.locator(".ml-live:visible")).to_have_count(0)
 

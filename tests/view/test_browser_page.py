@@ -14,6 +14,7 @@ from samples import SAMPLES, define
 import mazelib as ml
 from mazelib.view import playback
 from mazelib.view.lane import Frame, Jump, Picture
+from mazelib.view.panels import Panel, Piece, Row
 from mazelib.view.playback import lane_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("page")]
@@ -96,7 +97,8 @@ class OtherLane:
         return 300
 
     def frame(self, step):
-        return Frame(self.pictures[: step % 3], f"step {step}", "A reason.", step, "<p>A panel</p>")
+        panel = Panel("A panel", "", [Row([Piece(f"To step {step // 2}")], step=step // 2)])
+        return Frame(self.pictures[: step % 3], f"step {step}", "A reason.", step, [panel])
 
 
 def test_the_page_holds_another_kind_of_lane(open_page, monkeypatch):
@@ -116,3 +118,12 @@ def test_the_page_holds_another_kind_of_lane(open_page, monkeypatch):
         assert page.locator("canvas").count() == step % 3 and cut_off(page) == []
     press(page, "Previous change")
     assert np.array_equal(pixels(page.locator("canvas").last), OtherLane(None).pictures[1].pixels)
+    page.get_by_text("To step 100").click()
+    page.get_by_role("link", name="To step 50").press("Enter")
+    page.keyboard.press("b")  # this lane has no backtracks, so B does nothing
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".ml-lit")).to_contain_text("line_51 =")
+    page.set_viewport_size({"width": 390, "height": 300})
+    page.evaluate("scrollTo(0, 60)")
+    assert page.evaluate("scrollY") == 60
+    expect(page.get_by_role("button", name="Play")).to_be_in_viewport(ratio=1)

@@ -172,7 +172,7 @@ def test_every_algorithm_plays_at_every_step():
         for state in trace:
             frame = lane.frame(state.step)
             assert (frame.reason, frame.line) == (state.explanation, state.line)
-            assert str(state.cell) in frame.panels or state.change == 0
+            assert str(state.cell) in frame.panels[0].text or state.change == 0
 
 
 def test_side_by_side_a_finished_run_waits_for_the_other():
@@ -329,11 +329,13 @@ def test_export_of_tables():
 def test_each_frame_of_a_gif_is_that_step_s_picture():
     player = ml.Player(CLASSIC, ml.solve(ml.example("tiny")))
     ml.export(player, "run.gif", frames=5)
-    playback = Playback(player.traces)
+    sheets = [Playback(player.traces).sheet(step) for step in [0, 7, 14, 21, 28]]
+    heights = np.max([sheet.heights for sheet in sheets], axis=0)
     with Image.open("run.gif") as gif:
         assert (gif.n_frames, gif.info["loop"]) == (5, 0)
-        for frame, step in zip(ImageSequence.Iterator(gif), [0, 7, 14, 21, 28]):
-            errors = np.asarray(frame.convert("RGBA"), int) - playback.sheet(step).pixels
+        for frame, sheet in zip(ImageSequence.Iterator(gif), sheets):
+            sheet.heights = heights
+            errors = np.asarray(frame.convert("RGBA"), int) - sheet.picture().pixels
             assert np.abs(errors).max() < 50
 
 

@@ -63,7 +63,7 @@ def test_a_heap_is_listed_lowest_first():
         "import heapq\nheap = []\nfor n in 5, 2, 9, 7:\n    heapq.heappush(heap, (n, 'x'))\n"
         "heapq.heappop(heap)\ndone = 1"
     )
-    panel = lane_for(trace).frame(len(trace) - 1).panels.split("lowest first")[1]
+    panel = lane_for(trace).frame(len(trace) - 1).panels[1].text
     assert [panel.index(f"({n},") for n in (5, 7, 9)] == sorted(
         panel.index(f"({n},") for n in (5, 7, 9)
     )
@@ -80,7 +80,7 @@ def test_the_programs_text_stays_text():
         "todo = ['<img src=x>', '=1+1']\nprint('<script>')\ntodo.pop()\ntodo.pop()"
     )
     lane = lane_for(trace)
-    html = "".join(lane.frame(step).panels for step in range(len(trace)))
+    html = "".join(lane.frame(step).to_json()["panels"] for step in range(len(trace)))
     assert (
         "&lt;img" in html and "&lt;script" in html and "<img" not in html and "<script" not in html
     )
@@ -158,5 +158,5 @@ heapq.heappop(heap)
 done = True
 """
     trace = ml.watch_code(source)
-    panel = lane_for(trace).frame(len(trace) - 1).panels.split("lowest first")[1]
+    panel = lane_for(trace).frame(len(trace) - 1).panels[1].text
     assert panel.index("cost=70") < panel.index("cost=80")

@@ -1,6 +1,6 @@
 // A widget's line to the kernel, and what the reader sees when that line is slow or gone.
 const PATIENCE = 3000; // milliseconds without an answer, before we say so
-const WAITING = "Waiting for the kernel. If it has stopped or restarted, run this cell again.";
+const WAITING = "Waiting for the kernel. If it has stopped or restarted, run every cell from the top down to this one.";
 
 class Connection {
   constructor(model, el) {
@@ -18,6 +18,12 @@ class Connection {
     };
     new ResizeObserver(showOneOfThem).observe(this.notice);
     model.on("comm_live_update", () => setTimeout(showOneOfThem));
+
+    // The box around this view, and around a player's slider, can be reached once it is on the page.
+    this.box = new Promise((resolve) => {
+      new ResizeObserver(() => el.closest(".ml-live") && resolve(el.closest(".ml-live"))).observe(this.notice);
+    });
+    this.box.then(keepKeysFromNotebook);
 
     model.on("msg:custom", () => {
       this.unanswered = Math.max(0, this.unanswered - 1);

@@ -3,6 +3,22 @@ const HELP =
   "Drag from an open cell to draw walls, or from a wall to erase. Drag S or G to move it. " +
   "By keyboard: arrows move, Space presses, Shift+arrows drag, Ctrl+Z undoes, and Escape leaves.";
 
+// The kernel keeps the still picture up to date, but once the page is reloaded, JupyterLab no
+// longer knows which output that is. So the picture is put into the notebook from here too.
+function storeStill(model, { src, alt }) {
+  for (const { outputs } of model.widget_manager?.context?.model?.cells ?? []) {
+    for (let index = 0; index < (outputs?.length ?? 0); index++) {
+      const html = `${outputs.get(index).data["text/html"]}`;
+      if (!html.includes(model.get("still_id")) || html.includes(src)) continue;
+      const data = {
+        "text/html": html.replace(/src="[^"]*" alt="[^"]*"/, `src="${src}" alt="${alt}"`),
+        "image/png": src.split(",")[1],
+      };
+      outputs.set(index, { output_type: "display_data", data, metadata: {} });
+    }
+  }
+}
+
 function render({ model, el }) {
   const connection = new Connection(model, el);
   const report = (kind, value = null) => connection.report([kind, value]);
@@ -33,6 +49,7 @@ function render({ model, el }) {
     [title.textContent, caption.textContent, status.textContent] = [frame.title, frame.caption, frame.status];
     if (connection.isIdle) algorithm.value = frame.algorithm;
     enable(undo, frame.canUndo);
+    if (pressedBy === null) storeStill(model, frame.picture);
   }
 
   let cursor = [0, 0];
@@ -54,7 +71,7 @@ function render({ model, el }) {
 
   input.root.onpointerdown = (event) => {
     if (!event.isPrimary || event.button !== 0) return; // such as a second finger
-    input.root.focus({ preventScroll: true });
+    ring.hidden = true;
     if (!input.contains(input.cellAt(event))) return;
     input.root.setPointerCapture(event.pointerId);
     pressedBy = event.pointerId;
@@ -66,16 +83,20 @@ function render({ model, el }) {
     if (!isSame(cell, cursor)) moveTo(cell, "move");
   };
   input.root.onpointerup = input.root.onpointercancel = (event) => event.pointerId === pressedBy && release();
-  input.root.onblur = release;
+  input.root.onblur = () => {
+    ring.hidden = false;
+    release();
+  };
   input.root.onkeyup = (event) => event.key === "Shift" && pressedBy === "keyboard" && release();
 
-  listenForKeys(el, (event) => {
+  const onKey = (event) => {
     const arrow = ARROWS[event.key];
     if (event.key === "z" && (event.ctrlKey || event.metaKey)) {
       report("undo");
-    } else if (event.target !== input.root || hasModifier(event)) {
+    } else if (event.target.matches("button, select") || hasModifier(event)) {
       return false;
     } else if (arrow) {
+      input.root.focus({ preventScroll: true });
       if (event.shiftKey && pressedBy === null) moveTo(cursor, "down");
       pressedBy = event.shiftKey ? "keyboard" : null;
       moveTo([cursor[0] + arrow[0], cursor[1] + arrow[1]], event.shiftKey && "move");
@@ -85,14 +106,17 @@ function render({ model, el }) {
     } else {
       return false;
     }
+    ring.hidden = false;
     return true;
-  });
+  };
+  connection.box.then((box) => listenForKeys(box, onKey));
 
   model.on("change:frame", load);
   model.on("msg:custom", () => {
     if (!connection.isIdle) return;
     trail.replaceChildren();
     enable(undo, model.get("frame").canUndo);
+    if (pressedBy === null) storeStill(model, model.get("frame").picture);
   });
   load();
 }

@@ -18,10 +18,6 @@ function enable(control, isEnabled) {
   control.setAttribute("aria-disabled", !isEnabled);
 }
 
-function hasModifier(event) {
-  return event.ctrlKey || event.metaKey || event.altKey;
-}
-
 // An <img> is loaded before it is shown, so that it never lags behind the text beside it.
 function loadPicture(attributes) {
   const image = element("img", { decoding: "sync", draggable: false, ...attributes });

@@ -1,4 +1,4 @@
-// What the quiz and the editor share: which cell a pointer is on, and which keys they keep.
+// What the quiz and the editor share: which cell a pointer is on.
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 class MazeInput {
@@ -6,8 +6,6 @@ class MazeInput {
     this.geometry = geometry;
     this.root = element("div", { class: "ml-maze-input", tabindex: 0, role: "application", "aria-label": label });
     this.root.dataset.geometry = JSON.stringify(geometry);
-    // The notebook would give the focus to the cell.
-    this.root.onmousedown = (event) => event.stopPropagation();
   }
 
   show(image) {
@@ -47,20 +45,4 @@ class MazeInput {
 
 function isSame(one, other) {
   return `${one}` === `${other}`;
-}
-
-// `handle` says whether it used the key. The notebook keeps its shortcuts, such as Ctrl+S and
-// Shift+Enter, but not plain letters: a stray X or D would cut or delete the cell.
-function listenForKeys(el, handle) {
-  el.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") {
-      event.target.blur();
-      el.closest("[tabindex]")?.focus({ preventScroll: true });
-    } else if (!event.target.matches("select") && handle(event)) {
-      event.preventDefault();
-      event.stopPropagation();
-    } else if (!hasModifier(event) && (event.key.length === 1 || ARROWS[event.key])) {
-      event.stopPropagation();
-    }
-  });
 }

@@ -61,6 +61,6 @@ function frameAt(step) {
 const slider = element("input", { type: "range", max: run.setup.last, value: 0, "aria-label": "Step" });
 const player = new Player(run.setup, { get: frameAt, want() {} }, 0, (step) => (slider.value = step));
 slider.oninput = () => player.follow(slider.valueAsNumber);
-document.querySelector(".ml-live").append(player.controls, slider, player.stage);
+document.querySelector(".ml-live").append(element("div", { class: "ml-bar" }, player.controls, slider), player.stage);
 player.listenForKeys(document.documentElement);
 player.update();

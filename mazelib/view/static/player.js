@@ -10,12 +10,18 @@ class Player {
     Object.assign(this, { last: setup.last, frames, step, onMove, moves: [], timer: null });
     this.lanes = setup.lanes.map((lane) => new LaneView(lane));
     const kind = this.lanes.length === 1 ? "ml-alone" : "ml-shared";
-    this.stage = element("div", { class: `ml-lanes ${kind}` }, ...this.lanes.map((lane) => lane.root));
+    this.stage = element("div", { class: `ml-lanes ${kind}`, tabindex: -1 });
+    this.stage.append(...this.lanes.map((lane) => lane.root));
+    this.stage.onclick = ({ target }) => {
+      const link = target.closest("[data-goes-to]");
+      if (link) this.move(() => Number(link.dataset.goesTo));
+    };
 
     this.playButton = button(PLAY, () => this.play(!this.isPlaying), { class: "ml-play" });
     this.backButton = button("‹ Back", () => this.stepBy(-1));
     this.stepButton = button("Step ›", () => this.stepBy(+1));
-    this.jumpButtons = setup.jumps.map(([back, forward], index) => [
+    this.jumpKinds = setup.jumps.map(({ kind }) => kind);
+    this.jumpButtons = setup.jumps.map(({ back, forward }, index) => [
       button("«", () => this.jump(index, 0), { "aria-label": back, title: back }),
       button(forward, () => this.jump(index, 1)),
     ]);
@@ -87,7 +93,10 @@ class Player {
   show(frame) {
     if (frame.step === this.shown) return;
     this.shown = this.stage.dataset.step = frame.step;
+    const hadFocus = this.stage.contains(document.activeElement);
     this.lanes.forEach((lane, index) => lane.show(frame.lanes[index]));
+    // The row that had the focus may be gone now.
+    if (hadFocus && !this.stage.contains(document.activeElement)) this.stage.focus({ preventScroll: true });
   }
 
   play(isOn) {
@@ -112,14 +121,15 @@ class Player {
   }
 
   listenForKeys(root) {
+    const backtrack = this.jumpButtons[this.jumpKinds.indexOf("backtrack")];
     const actions = {
       ArrowLeft: () => this.stepBy(-1),
       ArrowRight: () => this.stepBy(+1),
       Home: () => this.move(() => 0),
       End: () => this.move(() => this.last),
       " ": () => this.play(!this.isPlaying),
-      b: () => this.jumpButtons[0]?.[1].click(),
-      B: () => this.jumpButtons[0]?.[0].click(),
+      b: () => backtrack?.[1].click(),
+      B: () => backtrack?.[0].click(),
     };
     // Space presses a button that was reached by Tab. After a click on one, it plays.
     let clicked = null;
@@ -127,14 +137,17 @@ class Player {
     const onKey = (event) => {
       const { key, target } = event;
       if (key === "Tab") clicked = null;
-      if (!actions[key] || hasModifier(event) || target.isContentEditable) return;
-      const isTheirs = key === " " ? target.matches("button, select") && target !== clicked : target.matches("select");
-      event.stopPropagation();
-      if (isTheirs) return;
-      event.preventDefault();
+      if (key === "Enter" && !event.shiftKey && !hasModifier(event) && target.matches("[data-goes-to]")) {
+        if (event.type === "keydown") target.click();
+        return true;
+      }
+      if (!actions[key] || hasModifier(event) || target.isContentEditable) return false;
+      if (key === " " && target.matches("button, select") && target !== clicked) return false;
+      if (target.matches("select") && key.length > 1) return false; // these choose a speed
       if (event.type === "keydown" && !(key === " " && event.repeat)) actions[key]();
+      return true;
     };
-    root.addEventListener("keydown", onKey, true);
-    root.addEventListener("keyup", onKey, true); // Firefox presses a button when Space comes up
+    listenForKeys(root, onKey);
+    listenForKeys(root, onKey, "keyup"); // Firefox presses a button when Space comes up
   }
 }

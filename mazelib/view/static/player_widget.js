@@ -82,7 +82,9 @@ function render({ model, el }) {
   const player = new Player(model.get("setup"), frames, model.get("step"), moveSlider);
 
   let pause = null;
+  let readout = null;
   function moveSlider() {
+    if (readout) readout.textContent = player.step; // the slider itself moves only now and then
     if (pause || model.get("step") === player.step) return;
     model.set("step", player.step); // a link in the browser passes this on to the IntSlider
     pause = setTimeout(() => {
@@ -115,11 +117,8 @@ function render({ model, el }) {
   });
   receive(model.get("frame"), true);
 
-  // The slider is a widget of its own, which can be reached once both are on the page.
-  const attached = new ResizeObserver(() => {
-    const box = el.closest(".ml-live");
-    if (!box) return;
-    attached.disconnect();
+  connection.box.then((box) => {
+    readout = box.querySelector(".widget-readout");
     player.listenForKeys(box);
     box.addEventListener("focusin", () => {
       frames.reach = REACH;
@@ -127,7 +126,6 @@ function render({ model, el }) {
     });
     box.querySelector(".noUi-handle, .ui-slider-handle")?.setAttribute("aria-label", "Step");
   });
-  attached.observe(player.stage);
   return () => player.play(false);
 }
 

@@ -33,35 +33,30 @@ function render({ model, el }) {
     connection.report(guess);
   }
 
-  const isSingle = (click) => click.detail < 2;
-  const buttons = Object.entries(ANSWERS).map(([guess, label]) =>
-    button(label, (click) => {
-      click.target.focus({ preventScroll: true }); // Safari does not
-      if (isSingle(click)) answer(guess);
-    }),
-  );
+  const buttons = Object.entries(ANSWERS).map(([guess, label]) => button(label, () => answer(guess)));
   const restart = button("Start again", () => connection.report("restart"));
   el.prepend(element("div", { class: "ml-controls" }, ...buttons, restart));
   el.append(element("div", { class: "ml-lanes ml-alone" }, lane.root), element("small", { class: "ml-help" }, HELP));
 
   let press = null;
   input.root.onpointerdown = ({ clientX, clientY }) => {
-    press = { clientX, clientY, hadFocus: el.contains(document.activeElement) };
+    press = { clientX, clientY, hadFocus: el.closest(".ml-live").contains(document.activeElement) };
   };
   input.root.onclick = (click) => {
-    input.root.focus({ preventScroll: true });
-    if (!press || !isSingle(click)) return;
+    if (!press || click.detail > 1) return; // a double click on a cell is one answer
     const cell = input.cellAt(click);
     const slip = Math.hypot(click.clientX - press.clientX, click.clientY - press.clientY);
     // A first click that is nowhere near an answer was made to get the keyboard.
     const isMeant = press.hadFocus || question.key?.near.some((near) => isSame(near, cell));
     if (isMeant && slip <= MAX_SLIP && input.contains(cell)) answer(cell);
   };
-  listenForKeys(el, (event) => {
-    if (!KEYS[event.key] || hasModifier(event) || event.target === lane.source) return false;
+  const onKey = (event) => {
+    if (!KEYS[event.key] || hasModifier(event)) return false;
+    if (event.target === lane.source && ARROWS[event.key]) return false; // these scroll the code
     if (!event.repeat) answer(KEYS[event.key]);
     return true;
-  });
+  };
+  connection.box.then((box) => listenForKeys(box, onKey));
 
   model.on("change:frame", load);
   load();

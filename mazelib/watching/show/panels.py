@@ -1,12 +1,10 @@
-"""The HTML beside a program's source: its calls, its container and what it has printed."""
-
-import re
-from html import escape
+"""The panels beside a program's source: its calls, its container and what it has printed."""
 
 import numpy as np
 
 from ...trace.words import pluralize
-from ...view.wording import LISTING_ORDERS, more, panel
+from ...view.panels import Panel, Piece, Row, entry, more, note
+from ...view.wording import LISTING_ORDERS
 from ..interpret.frontier import Frontier
 from ..interpret.trace import ProgramState
 from ..record.calls import OpenCall
@@ -16,7 +14,7 @@ CALLS, ENTRIES, OUTPUT_LINES = 4, 5, 6  # how many of each are shown
 VALUE_LENGTH = 48
 
 
-def panels(state: ProgramState) -> str:
+def panels(state: ProgramState) -> list[Panel]:
     """All the panels of one step."""
     parts = [_calls(state)]
     frontier = state.trace.frontier
@@ -24,58 +22,55 @@ def panels(state: ProgramState) -> str:
         parts.append(_container(state, frontier))
     if state.trace.output:
         parts.append(_output(state.output))
-    notes = re.sub("`([^`]+)`", r"<code>\1</code>", escape(" ".join(state.trace.notes)))
-    return "".join(parts) + f'<div class="ml-notes"><small>{notes}</small></div>'
+    if state.trace.notes:
+        parts.append(Panel("", "", [note(" ".join(state.trace.notes))]))
+    return parts
 
 
-def _calls(state: ProgramState) -> str:
+def _calls(state: ProgramState) -> Panel:
     calls = state.calls[::-1]
     shown: dict[str, str] = {}
-    rows = [_call(call, state, shown) for call in calls[:CALLS]]
+    rows = [_call(call, shown) for call in calls[:CALLS]]
     if len(calls) > CALLS:
         rows.append(more(len(calls) - CALLS))
-    rows.append(_call(state.top_level, state, shown))
+    top_level = _call(state.top_level, shown)
+    if len(top_level.pieces) > 1:
+        rows.append(top_level)
     about = f"{pluralize(len(calls), 'open call')}, newest first" if calls else "no open call"
-    return panel("Variables", about, rows)
+    return Panel("Variables", about, rows)
 
 
-def _call(call: OpenCall, state: ProgramState, shown: dict[str, str]) -> str:
+def _call(call: OpenCall, shown: dict[str, str]) -> Row:
     """One call's variables. A long value that a newer call has shown is not repeated."""
-    changed, chips = call.changed, []
+    changed, pieces = call.changed, [Piece(call.name, "name")]
     for name, text in call.variables.items():
         is_repeat = len(text) > VALUE_LENGTH / 2 and shown.get(name) == text
         shown[name] = text
         if is_repeat or text.startswith(("<function", "<module", "<class", "<built-in")):
             continue
-        tag = "mark" if name in changed else "span"
-        value = escape(shorten(text, VALUE_LENGTH))
-        chips.append(f'<{tag} title="{escape(text)}">{escape(name)} = {value}</{tag}>')
-    if not chips and call is state.top_level:
-        return ""
-    style = ""
+        chip = f"{name} = {shorten(text, VALUE_LENGTH)}"
+        pieces.append(Piece(chip, "changed" if name in changed else "chip", whole=text))
     if call.ending in ("returns", "yields"):
-        chips.append(
-            f"<mark><em>{call.ending} {escape(shorten(call.result, VALUE_LENGTH))}</em></mark>"
-        )
-        style = "ml-leaving"
-    return f'<div class="ml-call {style}"><b>{escape(call.name)}</b> {" ".join(chips)}</div>'
+        ending = Piece(f"{call.ending} {shorten(call.result, VALUE_LENGTH)}", "changed")
+        return Row([*pieces, ending], "leaving")
+    return Row(pieces, "call")
 
 
-def _container(state: ProgramState, frontier: Frontier) -> str:
+def _container(state: ProgramState, frontier: Frontier) -> Panel:
     held = frontier.held_at(state.step)
     if frontier.kind == "heap":
         held.sort(key=lambda entry: _priority(frontier.entries[entry]))
     elif frontier.kind != "queue":
         held.reverse()
     gone = np.flatnonzero(frontier.left == state.step)[:1]
-    rows = [_entry(frontier, entry, "ml-out", "→ out") for entry in gone] or ["<div></div>"]
-    for entry in held[:ENTRIES]:
-        is_new = frontier.entered[entry] == state.step
-        rows.append(_entry(frontier, entry, "ml-in", "← in") if is_new else _entry(frontier, entry))
+    rows = [entry(_piece(frontier, index), leaves="out") for index in gone] or [Row()]
+    for index in held[:ENTRIES]:
+        is_new = frontier.entered[index] == state.step
+        rows.append(entry(_piece(frontier, index), enters="in" if is_new else ""))
     if len(held) > ENTRIES:
         rows.append(more(len(held) - ENTRIES))
     about = f"{len(held):,} in it, {LISTING_ORDERS[frontier.kind]}" if held else "empty"
-    return panel(frontier.name, about, rows)
+    return Panel(frontier.name, about, rows)
 
 
 def _priority(entry: object) -> list[float]:
@@ -89,15 +84,14 @@ def _priority(entry: object) -> list[float]:
     return numbers
 
 
-def _entry(frontier: Frontier, entry: int, style: str = "", tag: str = "") -> str:
-    text = escape(shorten(to_text(frontier.entries[entry]), VALUE_LENGTH))
-    return f'<div class="ml-entry {style}"><code>{text}</code><em>{tag}</em></div>'
+def _piece(frontier: Frontier, index: int) -> Piece:
+    return Piece(shorten(to_text(frontier.entries[index]), VALUE_LENGTH), "code")
 
 
-def _output(output: str) -> str:
+def _output(output: str) -> Panel:
     lines = output.removesuffix("\n").split("\n") if output else []
     about = "nothing yet" if not lines else pluralize(len(lines), "line")
     if len(lines) > OUTPUT_LINES:
         about = f"the last {OUTPUT_LINES} of {about}"
-    text = "\n".join(shorten(line, 200) for line in lines[-OUTPUT_LINES:])
-    return panel("Printed", about, [f'<div class="ml-printed">{escape(text)}</div>'])
+    rows = [Row([Piece(shorten(line, 200), "code")], "printed") for line in lines[-OUTPUT_LINES:]]
+    return Panel("Printed", about, rows)

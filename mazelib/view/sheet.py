@@ -1,0 +1,130 @@
+"""What a player shows at one step, drawn as one picture: for a still, a PNG, a PDF or a GIF."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+
+from .lane import Frame, Lane, Picture
+from .panels import Panel, PieceStyle, Row, RowStyle
+from .style import COLORS, drawable_title
+from .typesetting import LINE, Block, Mark, Pen, column, paragraph
+
+COLUMNS = 3  # the lanes in one row of a sheet
+SOURCE_LINES, SHARED_SOURCE_LINES = 20, 9  # at most, for a lane alone and for one of several
+WIDTH, MARGIN, GAP, INSET, EDGE = 600, 16, 10, 10, 5  # pixels
+
+LIT, PALE, TINT, FAINT = "#ffe6ad", "#fff7e5", COLORS["visited"], COLORS["cross"]
+TEXT, BOLD, SMALL = Pen(), Pen(weight="bold"), Pen(size=16, color=FAINT)
+CODE = Pen("DejaVu Sans Mono")
+PENS: dict[PieceStyle, Pen] = {
+    "text": TEXT,
+    "index": CODE._replace(color=FAINT),
+    "name": CODE._replace(weight="bold"),
+    "code": CODE,
+    "chip": CODE,
+    "changed": CODE._replace(ground=LIT),
+    "tag": BOLD,
+}
+GROUNDS: dict[RowStyle, str] = {"entry": TINT, "in": LIT, "call": TINT, "leaving": TINT}
+
+
+class Sheet:
+    """Each lane is a card, made of bands. `heights` has the room that each band needs."""
+
+    def __init__(self, lanes: Sequence[Lane], frames: Sequence[Frame]) -> None:
+        make_card = _wide_card if len(lanes) == 1 else _narrow_card
+        self._cards = [make_card(lane, frame) for lane, frame in zip(lanes, frames)]
+        self.heights = np.max([[band.height for band in card] for card in self._cards], axis=0)
+        self._alt = " ".join(
+            f"{lane.title}, {frame.caption}. {frame.reason} {frame.result}".strip()
+            for lane, frame in zip(lanes, frames)
+        )
+
+    def picture(self) -> Picture:
+        """Paint the cards side by side, with their bands level."""
+        card_width = max(band.width for card in self._cards for band in card) + MARGIN
+        *tops, card_height = np.cumsum([0, *(self.heights + GAP)]).tolist()
+        sheet = Block(0)
+        for index, bands in enumerate(self._cards):
+            card = Block(card_width, card_height)
+            for band, top in zip(bands, tops):
+                card.place(band, 0, top)
+            row, col = divmod(index, COLUMNS)
+            sheet.place(card, MARGIN + col * card_width, GAP + row * card_height)
+        return Picture(np.asarray(sheet.image()), self._alt)
+
+
+def _wide_card(lane: Lane, frame: Frame) -> list[Block]:
+    """Two columns: the pictures beside the code and the panels, or else the code beside those."""
+    source, panels = _source(lane.source, frame.line, SOURCE_LINES), _panels(frame.panels)
+    if frame.pictures:
+        left, right = _pictures(frame.pictures), column([source, panels], GAP)
+    else:
+        left, right = source, panels
+    body = Block(0).place(left, 0, 0).place(right, left.width + MARGIN, 0)
+    return [_heading(lane, frame, body.width), _reason(frame, body.width), body]
+
+
+def _narrow_card(lane: Lane, frame: Frame) -> list[Block]:
+    pictures = _pictures(frame.pictures)
+    width = max(WIDTH, pictures.width)
+    return [
+        _heading(lane, frame, width),
+        _reason(frame, width),
+        pictures,
+        _source(lane.source, frame.line, SHARED_SOURCE_LINES),
+        _panels(frame.panels),
+    ]
+
+
+def _heading(lane: Lane, frame: Frame, width: int) -> Block:
+    title = drawable_title(lane.title)[0]
+    return paragraph([(title, BOLD._replace(size=19)), (f"  {frame.caption}", SMALL)], width)
+
+
+def _reason(frame: Frame, width: int) -> Block:
+    runs = [
+        (f"{frame.reason} ".lstrip(), TEXT._replace(size=19)),
+        (frame.result, BOLD._replace(size=19)),
+    ]
+    block = Block(width).place(paragraph(runs, width - INSET, indent=EDGE + INSET), 0, EDGE)
+    block.height += EDGE
+    return block.shade(COLORS["top"], EDGE).shade(PALE)
+
+
+def _pictures(pictures: Sequence[Picture]) -> Block:
+    images = [Image.fromarray(picture.pixels) for picture in pictures]
+    return column(Block(*image.size, [Mark(0, 0, image.size, image)]) for image in images)
+
+
+def _source(source: Sequence[str], lit: int, most: int) -> Block:
+    """The lines around the lit one."""
+    first = max(0, min(lit - most // 2, len(source) - most))
+    lines = []
+    for index, text in enumerate(source[first : first + most], first):
+        line = paragraph([(text, CODE)], WIDTH, indent=INSET, hang=WIDTH // 6)
+        lines.append(line.shade(COLORS["top"], EDGE).shade(LIT) if index == lit else line)
+    return column(lines).shade(COLORS["rule"], 1)
+
+
+def _panels(panels: Sequence[Panel]) -> Block:
+    blocks = [Block(WIDTH)]
+    for panel in panels:
+        heading = paragraph([(panel.title, BOLD), (f"  {panel.about}", SMALL)], WIDTH)
+        rows = [_row(row) for row in panel.rows]
+        blocks.append(column([heading, *rows] if panel.title else rows, gap=2))
+    return column(blocks, GAP)
+
+
+def _row(row: Row) -> Block:
+    runs = []
+    for piece in row.pieces:
+        pen = PENS[piece.style]
+        if row.style in ("out", "more", "note"):
+            pen = pen._replace(color=FAINT)
+        runs += [(piece.text, pen), (row.gap * 3, TEXT)]
+    block = paragraph(runs[:-1], WIDTH, indent=INSET) if runs else Block(WIDTH, LINE)
+    if row.style == "printed":
+        return block.shade(COLORS["rule"], EDGE)
+    return block.shade(GROUNDS[row.style]) if row.style in GROUNDS else block
