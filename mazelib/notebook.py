@@ -27,16 +27,16 @@ def load_ipython_extension(shell: Any) -> None:
     shell.register_magic_function(watch, "cell", "watch")
     formatter = shell.display_formatter
     for module, name in PICTURED:
-        formatter.formatters["image/png"].for_type_by_name(module, name, _picture)
+        formatter.mimebundle_formatter.for_type_by_name(module, name, _picture)
     formatter.ipython_display_formatter.for_type_by_name(
         "mazelib.checking.report", "Report", _display_report
     )
 
 
-def _picture(thing: Any) -> bytes:
-    from .view.plot import to_png
+def _picture(thing: Any) -> dict[str, str]:
+    from .view.plot import to_output
 
-    return to_png(thing)
+    return to_output(thing)
 
 
 def _display_report(report: Any) -> None:

@@ -11,22 +11,21 @@ from matplotlib.image import imsave
 from PIL import GifImagePlugin, Image, ImageChops
 from tqdm.auto import tqdm
 
-from ..core.maze import Maze, MazeError
-from ..core.measures import Measures
+from ..core.maze import MazeError
 from ..formats.files import PathLike, as_path, replacing
-from ..trace.maze_trace import MazeState, MazeTrace
 from ..trace.trace import State, Trace
 from .blitting import DPI
 from .editor import Editor
 from .page import to_page
 from .playback import Playback
 from .player import Player
-from .plot import Drawable, drawing_of, to_figure
+from .plot import Drawable, OnMaze, drawing_of, to_figure, to_sheet
 from .sheet import Sheet
 
 T = TypeVar("T")
 MAX_PAGE_STEPS, MAX_GIF_FRAMES = 100_000, 2000
 GIF_LENGTH, SHORTEST_PAUSE, LONGEST_PAUSE, FINAL_PAUSE = 12_000, 60, 400, 2500  # milliseconds
+PROGRESS_DELAY = 0.5  # seconds
 
 
 def export(thing: Drawable | Player | Editor, path: PathLike, *, frames: int = 200) -> None:
@@ -75,24 +74,20 @@ def _playback(thing: Drawable | Player, suffix: str) -> Playback:
 def _picture(thing: Drawable | Player, kind: str) -> bytes:
     """Draw in memory, since Matplotlib hides the cause when writing a PDF to disk fails."""
     buffer = BytesIO()
-    if isinstance(thing, Maze | Measures | MazeTrace | MazeState):
+    if isinstance(thing, Player):  # one that is at its first step stands for its whole run
+        sheet = Playback(thing.traces).sheet(thing.slider.value or thing.slider.max)
+        _write_sheet(sheet, buffer, kind)
+    elif isinstance(thing, Trace | State) and not isinstance(thing, OnMaze):
+        _write_sheet(to_sheet(thing), buffer, kind)
+    else:
         dpi = max(200, drawing_of(thing).side // 4 + 1)  # at least a pixel for each cell
         to_figure(thing, dpi).savefig(buffer, format=kind, dpi=dpi, facecolor="white")
-    else:
-        picture = _sheet(thing).picture()
-        imsave(buffer, picture.pixels, format=kind, dpi=DPI, metadata={"Title": picture.alt})
     return buffer.getvalue()
 
 
-def _sheet(thing: object) -> Sheet:
-    """What a player shows. One that is at its first step stands for its whole run."""
-    if isinstance(thing, Player):
-        return Playback(thing.traces).sheet(thing.slider.value or thing.slider.max)
-    if isinstance(thing, Trace):
-        thing = thing[-1]
-    if isinstance(thing, State):
-        return Playback([thing.trace]).sheet(thing.step)
-    raise MazeError(f"Expected a Maze, a Trace or a Player, not {type(thing).__name__}.")
+def _write_sheet(sheet: Sheet, buffer: BytesIO, kind: str) -> None:
+    picture = sheet.picture()
+    imsave(buffer, picture.pixels, format=kind, dpi=DPI, metadata={"Title": picture.alt})
 
 
 def _write_page(playback: Playback, path: Path) -> None:
@@ -148,5 +143,5 @@ def _write_table(playback: Playback, path: Path) -> None:
 
 
 def _progress(steps: Iterable[T]) -> Iterable[T]:
-    """Show a bar once the work has taken half a second, but not in a pipe or a log."""
-    return tqdm(steps, unit="step", delay=0.5, leave=False, disable=None)
+    """Show a bar once the work has taken a while, but not in a pipe or a log."""
+    return tqdm(steps, unit="step", delay=PROGRESS_DELAY, leave=False, disable=None)

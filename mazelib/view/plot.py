@@ -1,7 +1,9 @@
 """Still pictures of a maze, a state, a run or a maze's measures."""
 
+import base64
 from collections.abc import Iterable
-from functools import singledispatch
+from functools import partial, singledispatch
+from html import escape
 from io import BytesIO
 from typing import Protocol
 
@@ -14,8 +16,12 @@ from ..trace.maze_trace import MazeState, MazeTrace
 from ..trace.trace import State, Trace
 from .layout import require_axes
 from .maze_drawing import MazeDrawing
+from .playback import Playback
+from .sheet import Sheet
+from .wording import alt_text
 
 Drawable = Maze | State | Trace | Measures
+OnMaze = Maze | MazeState | MazeTrace | Measures
 
 
 class Drawing(Protocol):
@@ -39,7 +45,7 @@ def drawing_of(thing: object) -> Drawing:
     )
 
 
-drawing_of.register(Maze | MazeState | MazeTrace | Measures, MazeDrawing)
+drawing_of.register(OnMaze, MazeDrawing)
 
 
 def plot(thing: Drawable, ax: Axes | None = None, *, mark: Iterable[Cell] = ()) -> Axes:
@@ -59,7 +65,9 @@ def plot(thing: Drawable, ax: Axes | None = None, *, mark: Iterable[Cell] = ()) 
         return ax
     import matplotlib.pyplot as plt
 
-    ax = drawing.add_axes(plt.figure(dpi=100))
+    figure = plt.figure(dpi=100)
+    figure._repr_html_ = partial(_to_html, figure, alt_text(thing, cells))  # type: ignore[method-assign]
+    ax = drawing.add_axes(figure)
     drawing.draw(ax, cells, with_legend=True)
     return ax
 
@@ -76,3 +84,30 @@ def to_png(thing: Drawable, mark: Iterable[Cell] = ()) -> bytes:
     buffer = BytesIO()
     to_figure(thing, mark=mark).savefig(buffer, format="png", dpi="figure", facecolor="white")
     return buffer.getvalue()
+
+
+def to_sheet(run: Trace | State) -> Sheet:
+    """What a player shows at a state, or at the end of a run."""
+    state = run[-1] if isinstance(run, Trace) else run
+    return Playback([state.trace]).sheet(state.step)
+
+
+def to_output(thing: Drawable, mark: Iterable[Cell] = ()) -> dict[str, str]:
+    """A thing's picture and its alt text, as `display(..., raw=True)` takes them."""
+    cells = list(mark)
+    png = to_png(thing, cells) if isinstance(thing, OnMaze) else to_sheet(thing).picture().png
+    return _with_alt(png, alt_text(thing, cells))
+
+
+def _to_html(figure: Figure, alt: str) -> str:
+    """A figure as it is when its cell ends, with whatever the cell has added to it."""
+    buffer = BytesIO()
+    figure.savefig(buffer, format="png", dpi="figure", bbox_inches="tight")
+    return _with_alt(buffer.getvalue(), alt)["text/html"]
+
+
+def _with_alt(png: bytes, alt: str) -> dict[str, str]:
+    """JupyterLab gives alt text only to a picture in HTML, and other viewers want the bare PNG."""
+    data = base64.b64encode(png).decode()
+    html = f'<img alt="{escape(alt)}" src="data:image/png;base64,{data}">'
+    return {"text/html": html, "image/png": data}

@@ -1,8 +1,12 @@
 """The words that every view of a run uses."""
 
+from collections.abc import Sequence
+
+from ..core.maze import Cell, Maze
+from ..core.measures import Measures
 from ..trace.maze_trace import MazeTrace
 from ..trace.narration import Container
-from ..trace.trace import State
+from ..trace.trace import State, Trace
 from ..trace.words import pluralize
 
 LISTING_ORDERS: dict[Container, str] = {
@@ -23,3 +27,22 @@ def ending(trace: MazeTrace) -> str:
     if trace.route is None:
         return trace.outcome.replace("_", " ")
     return f"route of {pluralize(len(trace.route), 'cell')}"
+
+
+def alt_text(thing: Maze | Measures | Trace | State, marked: Sequence[Cell] = ()) -> str:
+    """What a screen reader says in place of a thing's picture."""
+    if isinstance(thing, Maze):
+        goals = pluralize(len(thing.goals), "goal")
+        if len(thing.goals) == 1:
+            goals = f"its goal at {thing.goal}"
+        text = f"A {thing.rows} by {thing.cols} maze with its start at {thing.start} and {goals}."
+    elif isinstance(thing, Measures):
+        text = f"{alt_text(thing.maze)} Each cell is darker the more moves it is from the start."
+    elif isinstance(thing, Trace):
+        text = f"{thing.title}, {position(thing[-1])}. {thing.summary}"
+    else:
+        text = f"{thing.trace.title}, {position(thing)}. {thing.explanation}"
+    if marked:
+        first = ", ".join(map(str, marked[:5]))
+        text += f" A ring marks {pluralize(len(marked), 'cell')}, beginning with {first}."
+    return text

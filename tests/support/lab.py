@@ -77,6 +77,12 @@ class Server:
         self.run_all()
         return self.page
 
+    def expect_value(self, expression, value):
+        """Wait until an expression in the kernel has this value. Widgets' messages may be late."""
+        deadline = time.monotonic() + 30
+        while (seen := self.evaluate(expression)) != repr(value):
+            assert time.monotonic() < deadline, f"{expression} is {seen}, not {value!r}"
+
 
 class Lab(Server):
     def program(self):
@@ -115,8 +121,7 @@ class Lab(Server):
         self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
 
     def evaluate(self, expression):
-        """The repr of an expression in the kernel, once that has dealt with the widgets."""
-        self.page.wait_for_timeout(400)
+        """The repr of an expression in the kernel."""
         script = """async (value) => {
             const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
             const request = { code: "", silent: true, user_expressions: { value } };
@@ -125,6 +130,11 @@ class Lab(Server):
         return self.page.wait_for_function(script, arg=expression).json_value()["data"][
             "text/plain"
         ]
+
+    def sources(self):
+        return self.page.evaluate(
+            "[...jupyterapp.shell.currentWidget.model.cells].map((cell) => cell.toJSON().source)"
+        )
 
     def save_and_shut_down(self):
         self.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
@@ -155,7 +165,6 @@ class ClassicNotebook(Server):
         self.page.evaluate("void Jupyter.notebook.kernel.restart()")
 
     def evaluate(self, expression):
-        self.page.wait_for_timeout(400)
         script = """(value) => new Promise((done) => Jupyter.notebook.kernel.execute(
             "",
             { shell: { reply: (reply) => done(reply.content.user_expressions.value) } },
@@ -164,6 +173,9 @@ class ClassicNotebook(Server):
         return self.page.wait_for_function(script, arg=expression).json_value()["data"][
             "text/plain"
         ]
+
+    def sources(self):
+        return self.page.evaluate("Jupyter.notebook.get_cells().map((cell) => cell.get_text())")
 
     def save_and_shut_down(self):
         self.page.evaluate("void Jupyter.notebook.save_notebook()")
@@ -175,10 +187,24 @@ def press(page, name):
     page.get_by_role("button", name=name).first.click()
 
 
+def resize(page, width, height):
+    """Give JupyterLab's window a size, and wait until all is laid out for it."""
+    page.set_viewport_size({"width": width, "height": height})
+    page.wait_for_function(f"document.querySelector('#main').offsetWidth == {width}")
+    page.evaluate("""async () => {
+        const layout = () => JSON.stringify([...document.querySelectorAll(".ml-lane > *")].map(
+            (part) => part.getBoundingClientRect()));
+        for (let before, unchanged = 0; unchanged < 3; before = layout()) {
+            await new Promise(requestAnimationFrame);
+            unchanged = layout() === before ? unchanged + 1 : 0;
+        }
+    }""")
+
+
 def cut_off(page):
     """The parts of our widgets whose content does not fit. Only code may scroll, and only down."""
     return page.evaluate("""() => [...document.querySelectorAll(
-        ".ml-live, .ml-heading, .ml-reason, .ml-source, .ml-source > *, .ml-box, .ml-entry"
+        ".ml-live, .ml-heading, .ml-reason, .ml-source, .ml-source > *, .ml-box, .ml-row"
     )].filter((part) => part.scrollWidth > part.clientWidth + 1
         || (part.scrollHeight > part.clientHeight + 1 && !part.matches(".ml-source"))
     ).map((part) => `${part.className}: ${part.innerText.slice(0, 40)}`)""")

@@ -1,10 +1,11 @@
 """The widgets in headless Chromium: in JupyterLab, and under Colab's versions."""
 
 import json
+import re
 import subprocess
 
 import pytest
-from lab import ClassicNotebook, accessibility_faults, cut_off, point, press
+from lab import ClassicNotebook, accessibility_faults, cut_off, point, press, resize
 from places import DATA, ROOT
 from playwright.sync_api import expect
 from samples import SAMPLES
@@ -93,7 +94,7 @@ def test_the_controls_of_the_player(notebook):
     press(page, "Play")
     expect(reason).to_contain_text("the stack is the route: 23 cells")
     assert player.bounding_box()["height"] == height
-    assert notebook.evaluate("player.slider.value") == "28"
+    notebook.expect_value("player.slider.value", 28)
     notebook.evaluate("setattr(player.slider, 'value', 3)")
     expect_step(player, 3)
 
@@ -102,7 +103,7 @@ def test_behind_a_slow_link_each_control_is_exact_and_each_frame_is_whole(lab):
     trace = ml.solve(ml.generate(41, 41, seed=3))
     backtracks = trace.jumps["backtrack"].tolist()
     with slow_link(lab, 0.150):
-        page = lab.run("ml.Player(ml.solve(ml.generate(41, 41, seed=3)))")
+        page = lab.run("player = ml.Player(ml.solve(ml.generate(41, 41, seed=3))); player")
     player = widget(page)
     player.evaluate("""box => new MutationObserver(() => (window.seen ??= []).push([
         +box.querySelector(".ml-lanes").dataset.step, box.querySelector("img").alt,
@@ -111,11 +112,13 @@ def test_behind_a_slow_link_each_control_is_exact_and_each_frame_is_whole(lab):
     click = "button => { const step = seen.at(-1)[0]; button.click(); return step }"
     player.get_by_label("Speed").select_option("30")
     for name in ["‹ Back", "Next backtrack"]:
+        page.evaluate("window.began = window.seen?.length ?? 0")
         press(page, "Play")
-        page.wait_for_timeout(1000)
+        page.wait_for_function("window.seen?.length > began + 20")
         step = player.get_by_role("button", name=name).evaluate(click)
         target = step - 1 if name == "‹ Back" else next(one for one in backtracks if one > step)
-        page.wait_for_timeout(700)  # for any late message that would undo it
+        expect_step(player, target)
+        lab.expect_value("player.slider.value", target)  # so no message that could undo it is left
         assert page.evaluate("seen.at(-1)[0]") == target
         expect_step(player, target)
     thrice = "button => [1, 2, 3].forEach(() => button.click())"
@@ -145,22 +148,24 @@ def test_a_step_needs_no_kernel_and_a_silent_kernel_is_named(lab):
 def test_every_screen(lab):
     six = "ml.Player(*[ml.solve(ml.example('loops'), name) for name in ml.SOLVERS], step=-1)"
     last = "ml.Player(ml.solve(ml.example()), step=-1)"
-    page = lab.run(last, QUIZ, EDITOR.format("screens.txt"), six)
-    widget(page, 3)
+    pair = "ml.Player(*[ml.solve(ml.example('room'), name) for name in ['bfs', 'astar']], step=-1)"
+    page = lab.run(last, QUIZ, EDITOR.format("screens.txt"), six, pair)
+    widget(page, 4)
     # The third is 1280 by 720 at a zoom of 150%. The file browser is open except on the phone.
     for width, height in [(1280, 720), (1024, 768), (853, 480), (768, 1024), (390, 844)]:
-        page.set_viewport_size({"width": width, "height": height})
         if width == 390:
             lab.command("application:toggle-left-area")
-        page.wait_for_timeout(400)
+        resize(page, width, height)
         assert cut_off(page) == [], width
-        for index in (0, 1):
+        for index in (0, 1, 2):
             box = widget(page, index)
-            expect(box.get_by_role("button").first).to_be_in_viewport(ratio=0.9)
-            expect(box.locator(".ml-lit")).to_be_in_viewport(ratio=0.9)
-            maze_width = box.locator("img").bounding_box()["width"] * 480 / 576  # less its margins
-            assert maze_width >= 240 or width == 390, width
+            for part in box.locator("button, .ml-lit, img").all():
+                expect(part).to_be_in_viewport(ratio=0.95)
+            assert box.locator("img").bounding_box()["height"] >= 170, width
 
+    lab.command("application:toggle-left-area")
+    resize(page, 1366, 768)
+    expect(widget(page, 4)).to_be_in_viewport(ratio=1)
     page.set_viewport_size({"width": 1280, "height": 720})
     assert accessibility_faults(page, ".ml-live") == []
     lab.command("apputils:change-theme", theme="JupyterLab Dark")
@@ -191,7 +196,7 @@ def test_without_its_kernel_a_widget_is_a_picture_that_says_to_run_the_cell(note
     expect_only_stills(page)
     notebook.save_and_shut_down()
     page = notebook.open(notebook.name)
-    page.wait_for_timeout(1500)  # for the widget manager to give up
+    expect(page.get_by_text(re.compile("model not found|could not be found"))).to_have_count(3)
     expect_only_stills(page)
     shown = page.inner_text("body")
     assert not any(error in shown for error in ["not found", "Loading widget", "could not be"])
@@ -263,6 +268,78 @@ def test_the_notebook_s_shortcuts_work_from_the_editor(lab):
     expect(page.get_by_text("Opened keys.txt")).to_be_visible()
 
 
+def test_after_any_click_in_a_widget_no_key_edits_the_notebook(notebook):
+    page = notebook.run(PLAYER, QUIZ, EDITOR.format("stray.txt"), "'the last cell'")
+    widget(page, 2)
+    sources = notebook.sources()
+    parts = [
+        ["img", ".slider-container", ".ml-reason", ".ml-lit", ".ml-row:last-child", "button"],
+        [".ml-maze-input", ".ml-heading", ".ml-help", "button"],
+        [".ml-maze-input", ".ml-heading", "button"],
+    ]
+    for index, selectors in enumerate(parts):
+        box = widget(page, index)
+        for selector in selectors:
+            box.locator(selector).first.click(force=True)
+            for key in [*"abxddmvz1", "Shift+M", "Control+Backspace"]:
+                page.keyboard.press(key)
+            assert box.evaluate("box => box.contains(document.activeElement)"), selector
+            assert notebook.sources() == sources, selector
+
+
+def test_b_is_next_backtrack_and_an_element_may_keep_its_own_keys(lab):
+    source = (DATA / "programs/queens.py").read_text()
+    backtracks = ml.watch_code(source).jumps["backtrack"]
+    page = lab.run(f"%%watch\n{source}")
+    player, sources = widget(page), lab.sources()
+    player.locator("img").first.click()
+    for key, step in [("b", backtracks[0]), ("b", backtracks[1]), ("Shift+B", backtracks[0])]:
+        page.keyboard.press(key)
+        expect_step(player, step)
+
+    player.locator(".ml-source").evaluate("""source => {
+        source.dataset.ownKeys = "";
+        source.onkeydown = (event) => {
+            if (!["ArrowRight", "Enter"].includes(event.key)) return;
+            event.preventDefault();
+            source.dataset.ownKeys += event.key;
+        };
+    }""")
+    player.locator(".ml-lit").click()
+    for key in ["ArrowRight", "Enter", "x", "ArrowLeft"]:
+        page.keyboard.press(key)
+    expect_step(player, backtracks[0] - 1)
+    expect(player.locator(".ml-source")).to_have_attribute("data-own-keys", "ArrowRightEnter")
+    assert lab.sources() == sources
+
+
+def test_the_slider_s_number_keeps_up_with_play(lab):
+    page = lab.run(PLAYER)
+    player = widget(page)
+    player.evaluate("""box => new MutationObserver(() => (window.seen ??= []).push(
+        [".ml-lanes", ".widget-readout"].map((part) => box.querySelector(part)).map(
+            (part) => part.dataset.step ?? part.textContent)
+    )).observe(box, {attributeFilter: ["data-step"], childList: true, subtree: true})""")
+    player.get_by_label("Speed").select_option("30")
+    press(page, "Play")
+    expect_step(player, 28)
+    assert [pair for pair in page.evaluate("seen") if pair[0] != pair[1]] == []
+
+
+def test_the_editor_s_still_follows_a_drawing_made_after_a_reload(lab):
+    page = lab.run(EDITOR.format("reload.txt"))
+    widget(page)
+    page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    page = lab.open(lab.name)
+    editor = widget(page)
+    page.mouse.click(*point(editor, 0, 2))
+    expect(editor).to_contain_text("route of 7 cells")
+    drawn = editor.locator("img").get_attribute("src")
+    expect(page.locator(".ml-still img")).to_have_attribute("src", drawn)
+    lab.save_and_shut_down()
+    assert drawn in (lab.folder / lab.name).read_text()
+
+
 def test_only_a_deliberate_answer_counts_in_the_quiz(notebook):
     page = notebook.run(QUIZ, "print('\\n' * 80)")
     quiz, score = widget(page), page.locator(".ml-heading")
@@ -275,7 +352,7 @@ def test_only_a_deliberate_answer_counts_in_the_quiz(notebook):
     page.mouse.down()
     page.mouse.move(*point(quiz, 1, 9), steps=3)
     page.mouse.up()
-    quiz.get_by_role("button", name="Down").dblclick()
+    press(page, "Down")
     expect(score).to_contain_text("3 of 3 right")
     top = quiz.bounding_box()["y"]
     for _ in range(5):
@@ -287,7 +364,13 @@ def test_only_a_deliberate_answer_counts_in_the_quiz(notebook):
     page.keyboard.press("ArrowDown")
     expect(score).to_contain_text("4 of 5 right")
     assert quiz.bounding_box()["y"] == top
-    assert notebook.evaluate("Out[2].score, Out[2].step") == "(4, 5)"
+    notebook.expect_value("Out[2].score, Out[2].step", (4, 5))
+
+    for guess in ["Down", "Down", "Left", "Left"]:
+        press(page, guess)
+    quiz.get_by_role("button", name="Pop").dblclick()
+    expect(score).to_contain_text("10 of 11 right")
+    notebook.expect_value("Out[2].score, Out[2].step", (10, 11))
 
 
 def test_fingers(lab):
@@ -306,7 +389,7 @@ def test_fingers(lab):
     touch("Start", point(editor, 1, 0), point(editor, 2, 4))
     touch("Move", point(editor, 1, 1), point(editor, 2, 3))
     touch("End")
-    assert lab.evaluate("str(Out[4].maze)") == repr("S...G\n##...\n.....")
+    lab.expect_value("str(Out[4].maze)", "S...G\n##...\n.....")
 
     quiz = widget(page, 1)
     page.touchscreen.tap(*point(quiz, 1, 2))
@@ -314,4 +397,5 @@ def test_fingers(lab):
     touch("Start", point(quiz, 6, 9))
     touch("Move", point(quiz, 3, 9))
     touch("End")
-    assert lab.evaluate("Out[3].answer('right'), Out[3].score") == "(True, 2)"
+    press(page, "Right")
+    expect(quiz.locator(".ml-heading")).to_contain_text("2 of 2 right")

@@ -8,6 +8,7 @@ import weakref
 from pathlib import Path
 from types import SimpleNamespace
 
+import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
 import psutil
@@ -16,15 +17,17 @@ from ipywidgets.widgets.widget import _instances
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from matplotlib.font_manager import get_font
-from PIL import Image, ImageSequence
+from matplotlib.font_manager import fontManager, get_font
+from PIL import Image, ImageColor, ImageSequence
 
 import mazelib as ml
 from mazelib.trace.maze_trace import MazeState
+from mazelib.view import export as export_module
 from mazelib.view import live
 from mazelib.view.frames import FrameRenderer
 from mazelib.view.playback import Playback, lane_for
-from mazelib.view.plot import to_figure, to_png
+from mazelib.view.plot import to_figure, to_output, to_png
+from mazelib.view.sheet import LIT, Sheet
 from mazelib.view.style import COLORS, drawable_title
 
 CLASSIC = ml.solve(ml.example("classic"))
@@ -368,15 +371,57 @@ def test_a_full_disk_is_named_when_a_pdf_is_written(monkeypatch):
         ml.export(CLASSIC, "run.pdf")
 
 
-@pytest.mark.parametrize("title", ["搜索", "поиск", "ᶁ_search", "cost_$x$"])
-def test_a_title_in_any_script_is_drawn_without_boxes(title):
+@pytest.fixture
+def only_matplotlib_s_fonts(monkeypatch):
+    own = [font for font in fontManager.ttflist if matplotlib.get_data_path() in font.fname]
+    monkeypatch.setattr(fontManager, "ttflist", own)
+    drawable_title.cache_clear()
+    yield
+    drawable_title.cache_clear()
+
+
+@pytest.mark.parametrize("title", ["搜索", "поиск", "ᶁ_search", "cost_$x$", "⌖"])
+def test_a_title_in_any_script_is_drawn_without_boxes(title, only_matplotlib_s_fonts):
     trace = ml.solve(ml.example("tiny"))
     trace.title = title
-    with warnings.catch_warnings(action="error"):
+    with warnings.catch_warnings(action="error"):  # Matplotlib warns of each box
         ml.export(trace, "run.png")
     drawn, font = drawable_title(title)
     assert all(get_font(font).get_char_index(ord(letter)) for letter in drawn)
-    assert drawn == title or title == "搜索"  # few test machines have a Chinese font
+    assert drawn == ("Your code" if title == "搜索" else title)
+
+
+@pytest.mark.parametrize("change", ["reason", "line", "panels", "caption", "result"])
+def test_an_exported_picture_shows_each_part_of_a_frame(change):
+    lane = lane_for(CLASSIC)
+    frame, other = lane.frame(10), lane.frame(28)
+    changed = frame._replace(**{change: getattr(other, change)})
+    before, after = (Sheet([lane], [one]).picture().pixels for one in (frame, changed))
+    assert not np.array_equal(before, after)
+
+
+def test_the_picture_of_a_crash_with_no_board_has_its_lit_line_and_its_error():
+    ml.export(ml.watch_code("x = 1\ny = x / 0"), "crash.png")
+    with Image.open("crash.png") as image:
+        assert "ZeroDivisionError" in image.text["Title"]
+        lit = (np.asarray(image.convert("RGB")) == ImageColor.getrgb(LIT)).all(axis=2)
+    assert lit.sum(axis=1).max() > 500
+
+
+def test_a_plain_picture_has_alt_text():
+    maze = ml.parse("S.G")
+    about = "A 1 by 3 maze with its start at (0, 0) and its goal at (0, 2)."
+    assert f'alt="{about}"' in to_output(maze)["text/html"]
+    assert f"{about} A ring marks 1 cell" in ml.plot(maze, mark=[(0, 1)]).figure._repr_html_()
+    trace = ml.solve(maze)
+    trace.title = '"><script>'
+    assert 'alt="&quot;&gt;&lt;script&gt;, step 1 of 2.' in to_output(trace[1])["text/html"]
+
+
+def test_no_progress_bar_is_written_into_a_pipe(capfd, monkeypatch):
+    monkeypatch.setattr(export_module, "PROGRESS_DELAY", 0)
+    ml.export(CLASSIC, "run.csv")
+    assert capfd.readouterr() == ("", "")
 
 
 def test_a_failed_export_leaves_the_old_file_whole(monkeypatch):
