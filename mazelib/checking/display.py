@@ -13,15 +13,15 @@ from .report import Report
 def display_report(report: Report) -> None:
     """Show the verdict, and under it the run or the maze on which the answer went wrong."""
     kinds = []
-    if any(report.results.values()):
+    if report.shows_results and any(report.results.values()):
         for kind, is_right in report.results.items():
             kinds.append(f"{'✓' if is_right else '✗'}&nbsp;{escape(kind)}")
+    words = "<br>".join(map(_to_html, [report.message, *report.remarks]))
     html = (
         f'<div style="border-left:4px solid {"#2a9d6f" if report else "#e0197d"};'
         f'padding:2px 10px" class="tex2jax_ignore mathjax_ignore"><b>{report.verdict}</b> '
-        f'<span style="white-space:pre-wrap">{_to_html(report.message)}</span>'
-        + "".join(f"<br>{_to_html(remark)}" for remark in report.remarks)
-        + f"<br><small>{' &nbsp; '.join(kinds)}</small></div>"
+        f'<span style="white-space:pre-wrap">{words}</span>'
+        f"<br><small>{' &nbsp; '.join(kinds)}</small></div>"
     )
     display({"text/html": html, "text/plain": repr(report)}, raw=True)
     if report.trace is not None:

@@ -106,6 +106,7 @@ def _flaw(request: Request, run: Run) -> Flaw | None:
 def _report(name: str, flaw: Flaw, mistake: Mistake, results: dict[str, bool]) -> Report:
     symptom = f"For {flaw.request.rows} by {flaw.request.cols}, `{name}` {flaw.words}."
     report = failure(mistake, symptom, results, flaw.run)
+    report.printed = flaw.run.printed
     if flaw.cells:
         report.maze, report.marked = Maze(returned_grid(flaw.run)), flaw.cells
     return report

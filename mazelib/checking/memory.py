@@ -40,7 +40,8 @@ def _memories(value: Any, seen: set[int]) -> Iterator[Any]:
     elif isinstance(value, FunctionType) and is_student_code(value.__code__.co_filename):
         shared = [part for name, part in value.__globals__.items() if not name.startswith("__")]
         cells = [cell.cell_contents for cell in value.__closure__ or () if cell != CellType()]
-        inside = [*shared, *cells, *(value.__defaults__ or ())]
+        defaults = [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
+        inside = [*shared, *cells, *defaults]
     elif isinstance(value, type) and value.__module__ == "__main__":
         inside = vars(value).values()
     elif not callable(value) and not isinstance(value, ModuleType):

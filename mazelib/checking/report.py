@@ -7,6 +7,7 @@ from ..running.job import Run
 from ..trace.maze_trace import MazeTrace
 from .mistakes.base import OTHER, Mistake, Wording
 
+MAX_PRINTED_LINES = 20
 UNDEFINED_HINT = (
     "Is that name spelled right? Has the cell that defines it run, without an error? "
     "In a class, an object's own variables begin with `self.`"
@@ -33,6 +34,8 @@ class Report:
     step: int | None = None  # the first wrong one in `trace`
     marked: list[Cell] = field(default_factory=list)  # a generator's loop, gap or sealed cells
     is_unanswered: bool = False  # the answer is blank, or a name in it is not defined yet
+    printed: str = ""  # by the function, in the call that went wrong
+    shows_results: bool = True  # whether a notebook lists `results`
 
     @property
     def passed(self) -> bool:
@@ -65,7 +68,15 @@ class Report:
             remarks.append(f"Look at step {self.step} in the player.")
         if self.hint:
             remarks.append(f"Hint: {self.hint}")
-        return remarks + [f"Note: {note}" for note in self.notes]
+        return remarks + [f"Note: {note}" for note in self.notes] + printed_lines(self.printed)
+
+
+def printed_lines(printed: str) -> list[str]:
+    """What a student's function printed in one call, under a heading. Nothing if it was silent."""
+    lines = printed.splitlines()
+    if len(lines) > MAX_PRINTED_LINES:
+        lines[MAX_PRINTED_LINES:] = ["…"]
+    return ["It printed:", *(f"    {line}" for line in lines)] if lines else []
 
 
 def failure(

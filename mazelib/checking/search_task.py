@@ -5,14 +5,15 @@ from ..running.job import NEVER_ENDED, Run
 from ..trace.narration import ENTERS, LEAVES
 from ..watching.interpret.function import observer_for
 from ..watching.interpret.replay import replay
+from .describing import describe_step
 from .mistakes import ORDER_MISTAKES, OTHER, SEARCH_MISTAKES
 from .mistakes.base import Mistake, SearchMistake
 from .mistakes.conventions import KeepsState
 from .mistakes.depth import OrderEvidence
 from .mistakes.results import MishandlesNoPath
 from .orders import OrderSource, first_violation, orders
+from .parameters import unused_parameters
 from .report import Report, failure, refusal
-from .steps import describe_step
 from .suite import CUT_IN_TWO, DIAGONAL, SMALL_FIELDS, suite
 from .trials import SearchTester, Trial, fails_alike
 
@@ -146,10 +147,12 @@ def _wrong_answer(
     trace = replay(tester.name, observed, trial.maze)
     trial = trial._replace(run=observed) if observed.ending == trial.run.ending else trial
     step = mistake.wrong_step(trace, trial)
-    seen = describe_step(tester, trace, step, trial) if mistake is OTHER else ""
+    seen = describe_step(trace, step, trial) if mistake is OTHER else ""
     symptom = f"{symptom}. {seen}".strip()
     report = failure(mistake, symptom, results, trial.run, mistake.wording(tester, trial))
-    report.maze, report.trace = trial.maze, trace
+    report.maze, report.trace, report.printed = trial.maze, trace, trial.run.printed
+    for parameter in unused_parameters(tester.runner):
+        report.notes.append(f"`{tester.name}` never uses its parameter `{parameter}`.")
     report.step = len(trace) - 1 if step is None else step
     return report
 

@@ -18,6 +18,10 @@ from .report import Report, failure
 LOOKS = ["peek", "is_empty", "len", "list"]
 METHODS = ["push", "pop", "peek", "is_empty", "__len__", "__iter__"]
 MAX_CALLS_SHOWN = 11
+HINT = (
+    "The call that shows a fault may not be the one that caused it. "
+    "Write down what your object holds after each call."
+)
 
 
 class Call(NamedTuple):
@@ -40,6 +44,9 @@ def check_stack(runner: Runner, name: str) -> Report:
     """Compare the class with our Stack on series of calls, and show the shortest that differs."""
     kinds = _series()
     results, differences = dict.fromkeys(kinds, False), []
+    if borrowed := runner.run(Job(driver=_borrowed_methods)).value:
+        message = f"`{name}` takes its `{borrowed[0]}` from mazelib's Stack. Write your own."
+        return Report(OTHER.name, message, results)
     for kind, group in kinds.items():
         difference = next(filter(None, (_compare(runner, kind, calls) for calls in group)), None)
         results[kind] = difference is None
@@ -49,6 +56,15 @@ def check_stack(runner: Runner, name: str) -> Report:
                 break
     if not differences:
         return Report(None, f"`{name}` behaves as a stack in every series of calls.", results)
+    report = _report(runner, name, differences, results)
+    # One wrong method spoils the series for the others, so crosses would blame right ones.
+    report.shows_results = False
+    return report
+
+
+def _report(
+    runner: Runner, name: str, differences: list[Difference], results: dict[str, bool]
+) -> Report:
     if blank := runner.run(Job(driver=_blank_methods)).value:
         gaps = ", ".join(f"`{method}`" for method in blank)
         message = f"There is no answer here yet for {gaps}. Fill each gap, and run the cell again."
@@ -64,7 +80,17 @@ def check_stack(runner: Runner, name: str) -> Report:
         shared = MISTAKES["keeps_state"]
         wording = Wording("Your stacks share their items.", shared.hint)
         return failure(shared, symptom, results, wording=wording)
-    return failure(OTHER, symptom, results, shortest.run)
+    report = failure(OTHER, symptom, results, shortest.run, Wording("", HINT))
+    report.printed = runner.run(Job((shortest.calls,), driver=_play)).printed
+    return report
+
+
+def _borrowed_methods(stack_class: type) -> list[str]:
+    return [
+        method
+        for method in ("push", "pop")
+        if getattr(stack_class, method, None) is getattr(Stack, method)
+    ]
 
 
 def _blank_methods(stack_class: type) -> list[str]:

@@ -7,8 +7,7 @@ from ..core.measures import manhattan, measure
 from ..running.faults import Symptom, returned_cells
 from ..trace.maze_trace import MazeState, MazeTrace
 from ..watching.interpret.observation import observation
-from .suite import SMALL_LOOP
-from .trials import SearchTester, Trial
+from .trials import Trial
 
 MAX_STEPS = 5000  # that are looked at
 
@@ -62,27 +61,6 @@ def first_wrong_step(trace: MazeTrace, trial: Trial) -> int | None:
         pushed = {state.cell for state in pushes(trace)}
         wrong += [s for s in pops(trace) if not pushed.issuperset(trace.maze.neighbors(s.cell))]
     return first(wrong)
-
-
-def describe_step(tester: SearchTester, trace: MazeTrace, step: int | None, trial: Trial) -> str:
-    """What there is to see at the wrong step, if it is an early pop or an early return."""
-    maze, state = trace.maze, trace[-1 if step is None else step]
-    if step is not None and state.change < 0:
-        if state.cell == maze.goal:
-            if maze.goal in trial.cells:
-                return ""  # it popped the goal into its result, which is no fault
-            return "It got to the goal, but then took the goal off its stack."
-        if untried := [near for near in maze.neighbors(state.cell) if near not in state.visited]:
-            if not trace.stack_is_route and untried[0] not in trace[-1].visited:
-                never = f"never pushed its neighbor {untried[0]}"
-                return f"It took {state.cell} out, and {never}. Which test kept that one out?"
-            return f"It took {state.cell} out before it had pushed the neighbor {untried[0]}."
-    if trial.symptom is Symptom.GAVE_UP and state.frontier:
-        # On a tiny maze anything can look like a stack, so a larger one has to agree.
-        stack, again = observation(trial.run).stack, tester.seen(SMALL_LOOP).stack
-        if stack and again and stack.name == again.name and not stack.is_calls:
-            return f"It returned while {state.frontier[-1]} was still in `{stack.variable}`."
-    return ""
 
 
 def _against_the_route(trace: MazeTrace, is_calls: bool) -> list[MazeState]:

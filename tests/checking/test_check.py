@@ -7,6 +7,7 @@ from samples import SAMPLES, define, sample
 from shared_child import shared_child  # noqa: F401
 
 import mazelib as ml
+from mazelib.checking import display
 from mazelib.checking.mistakes import MISTAKES
 
 pytestmark = pytest.mark.usefixtures("shared_child")
@@ -165,6 +166,24 @@ def test_a_stack_gets_the_shortest_series_that_goes_wrong():
     calls = ["s = answer()", "s.push(3)", "s.push(0)", "s.pop()"]
     assert [line.strip() for line in report.message.splitlines()[1:]] == calls
     assert "gives 3, but a stack gives 0" in report.message
+
+
+def test_a_wrong_pop_puts_no_cross_beside_the_methods_that_are_right(monkeypatch):
+    shown = []
+    monkeypatch.setattr(
+        display, "display", lambda bundle, raw: shown.append(bundle.get("text/html"))
+    )
+    report = report_on("pops_oldest")
+    display.display_report(report)
+    assert "s.pop()" in shown[0] and "is_empty" not in shown[0]
+    display.display_report(report_on("one_gap"))
+    assert "✗&nbsp;square" in shown[1]
+
+
+def test_a_global_that_stands_in_for_the_parameter_is_named():
+    assert "global variable `land`" in report_on("global_grid").message
+    assert report_on("parameter_is_m").notes == ["`answer` never uses its parameter `m`."]
+    assert report_on("helper_reads_the_lessons_maze").notes == []
 
 
 def test_wrong_use_is_an_error_and_not_a_verdict():

@@ -6,7 +6,8 @@ from typing import Any
 
 from ...core.maze import MazeError
 from ...running.blanks import is_blank
-from . import array_stack, mazes
+from ..report import printed_lines
+from . import array_stack, mazes, undoing
 from .functions import FunctionExercise
 from .values import ValueExercise
 from .verdict import BLANK, Judge, wrong
@@ -17,6 +18,7 @@ _TABLES = tomllib.loads((files(__name__) / "exercises.toml").read_text(encoding=
 EXERCISES: dict[str, Judge] = {
     **{name: ValueExercise(**table).judge for name, table in _TABLES["values"].items()},
     **{name: FunctionExercise(**table).judge for name, table in _TABLES["functions"].items()},
+    "subsets": FunctionExercise(**_TABLES["functions"]["subsets"], explain=undoing.explain).judge,
     "neighbors": mazes.open_neighbors,
     "cut off": mazes.cut_off,
     "lucky order": mazes.lucky_order,
@@ -39,3 +41,5 @@ def feedback(exercise: str, answer: Any) -> None:
     except MazeError as error:  # the answer is not a maze, or cannot be called
         verdict = wrong(str(error))
     print("✓ Right." if verdict.is_right else "✗ Not yet.", verdict.words.strip())
+    for line in printed_lines(verdict.printed):
+        print(line)

@@ -1,46 +1,81 @@
 """The exercise whose answer is a stack with a fixed number of slots."""
 
-from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...running.arguments import fitting_form
 from ...running.blanks import is_blank
 from ...running.faults import how_it_failed
-from ...running.job import Job
+from ...running.job import Job, Run
 from ...running.runner import Runner
 from .verdict import BLANK, Verdict, wrong
 
-FILLED = "The test fills the stack, pushes once more, empties it, pops once more, and repeats."
+MAX_LINES = 100_000
+
+
+class Call(NamedTuple):
+    """A push, or with no item a pop, and what it must give or raise."""
+
+    item: str | None
+    gives: str | None = None
+    raises: type[Exception] | None = None
+
+    def __str__(self) -> str:
+        return "s.pop()" if self.item is None else f"s.push({self.item!r})"
 
 
 def judge(stack_class: Any) -> Verdict:
+    """Make longer and longer series of calls, so that the last call of one is the first fault."""
     fitting_form(stack_class, ["(capacity)"])
     if all(is_blank(getattr(stack_class, name, None)) for name in ("push", "pop")):
         return BLANK
     with Runner(stack_class) as runner:
         for capacity in (2, 1, 5):
-            run = runner.run(Job((capacity,), driver=_first_fault))
-            if run.ending != "returned":
-                return wrong(f"{FILLED} With a capacity of {capacity}, it {how_it_failed(run)}.")
-            if run.value:
-                return wrong(f"With a capacity of {capacity}, {run.value}.")
+            series = _series(capacity)
+            for length in range(len(series) + 1):
+                calls = series[:length]
+                run = runner.run(Job((capacity, calls), driver=_play, max_lines=MAX_LINES))
+                if fault := _fault(run, capacity, calls):
+                    lines = [f"s = {stack_class.__name__}({capacity})", *map(str, calls)]
+                    heading = f"The last of these calls {fault}:"
+                    return wrong("\n    ".join([heading, *lines]), run.printed)
     return Verdict(True, "It fills, overflows, empties and underflows, and then works as before.")
 
 
-def _first_fault(stack_class: Any, capacity: int) -> str | None:
-    """Fill and empty one stack twice, going one call too far each way."""
-    stack, items = stack_class(capacity), list(range(capacity))
-    for when in ("", "after an overflow and an underflow, "):
-        for item in items:
-            stack.push(item)
-        if len(stack.slots) != capacity:
-            return f"{when}the length of `slots` changed to {len(stack.slots)}"
-        with suppress(OverflowError):
-            stack.push(capacity)
-            return f"{when}a push onto the full stack did not raise OverflowError"
-        if (popped := [stack.pop() for _ in items]) != items[::-1]:
-            return f"{when}it was pushed {items}, and its pops gave {popped}, not {items[::-1]}"
-        with suppress(IndexError):
-            stack.pop()
-            return f"{when}a pop from the empty stack did not raise IndexError"
+def _series(capacity: int) -> list[Call]:
+    """Fill and empty a stack twice, going one call too far each way."""
+    calls = []
+    for letters in ("abcde"[:capacity], "vwxyz"[:capacity]):
+        calls += [Call(letter) for letter in letters]
+        calls.append(Call("!", raises=OverflowError))
+        calls += [Call(None, gives=letter) for letter in reversed(letters)]
+        calls.append(Call(None, raises=IndexError))
+    return calls
+
+
+def _play(stack_class: Any, capacity: int, calls: list[Call]) -> tuple[Any, bool, int]:
+    """What the last call gave, whether it raised what it should, and the length of `slots`."""
+    stack, result, has_raised = stack_class(capacity), None, False
+    for call in calls:
+        try:
+            result = stack.pop() if call.item is None else stack.push(call.item)
+            has_raised = False
+        except Exception as error:
+            if not (call.raises and isinstance(error, call.raises)):
+                raise
+            has_raised = True
+    return result, has_raised, len(stack.slots)
+
+
+def _fault(run: Run, capacity: int, calls: list[Call]) -> str | None:
+    last = calls[-1] if calls else Call(None)
+    if run.ending != "returned":
+        wanted = f", where it should raise {last.raises.__name__}" if last.raises else ""
+        return how_it_failed(run) + wanted
+    result, has_raised, slots = run.value
+    if slots != capacity:
+        return f"changed the length of `slots` to {slots}"
+    if last.raises and not has_raised:
+        return f"did not raise {last.raises.__name__}"
+    if last.gives and result != last.gives:
+        return f"gave {result!r:.100}, but should give {last.gives!r}"
     return None

@@ -3,8 +3,11 @@
 from typing import Any
 
 from ...core.maze import Maze, require_maze
-from ...core.measures import measure
+from ...core.measures import manhattan, measure
 from ...formats.examples import example
+from ...running.faults import returned_cells
+from ...running.job import Job, Run
+from ...running.runner import Runner
 from ...running.values import brief
 from ...trace.solving import solve
 from .functions import FunctionExercise
@@ -24,14 +27,36 @@ def open_neighbors(function: Any) -> Verdict:
     cases = []
     for grid in GRIDS:
         maze = Maze(grid)
-        fact = f"The rows go from 0 to {maze.rows - 1}, and the columns from 0 to {maze.cols - 1}."
         cells = [(row, col) for row in range(maze.rows) for col in range(maze.cols)]
         for cell in filter(maze.is_open, cells):
-            expected = maze.neighbors(cell)
-            cases.append({"arguments": [grid, cell], "expected": expected, "fact": fact})
+            cases.append({"arguments": [grid, cell], "expected": maze.neighbors(cell)})
     why = "It works in the middle, on the edges and in the corners, in grids of several shapes."
     returns = "a list of (row, col) cells"
-    return FunctionExercise("(grid, cell)", returns, why, cases, keeps_grid=True).judge(function)
+    exercise = FunctionExercise(
+        "(grid, cell)", returns, why, cases, keeps="grid", explain=_explain_neighbors
+    )
+    return exercise.judge(function)
+
+
+def _explain_neighbors(runner: Runner, job: Job, run: Run) -> str:
+    """What is wrong with the first cell that should not be in the result, or that is missing."""
+    grid, cell = job.arguments
+    maze = Maze(grid)
+    bounds = f"The rows go from 0 to {maze.rows - 1}, and the columns from 0 to {maze.cols - 1}."
+    if run.ending != "returned":
+        return bounds if run.error == "IndexError" else ""
+    found = returned_cells(run) or []
+    for near in found:
+        if manhattan(near, cell) != 1:
+            return f"{near} is not one step up, down, left or right from {cell}."
+        if not maze.in_bounds(near):
+            return f"{near} is outside the grid. {bounds}"
+        if not maze.is_open(near):
+            return f"{near} is a wall: the grid has a 1 there."
+        if found.count(near) > 1:
+            return f"{near} is in there twice."
+    missing = next(near for near in maze.neighbors(cell) if near not in found)
+    return f"{missing} is inside the grid and open. What keeps it out of your result?"
 
 
 def cut_off(maze: Maze) -> Verdict:

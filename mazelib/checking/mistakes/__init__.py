@@ -6,6 +6,7 @@ from .base import Mistake as Mistake
 
 SEARCH_MISTAKES = [
     # These spoil nearly every answer, and so can look like any mistake below.
+    conventions.UsesGlobalMaze(),
     conventions.KeepsState(),
     conventions.OtherSignature(),
     conventions.SwapsWallOpen(),
@@ -29,6 +30,7 @@ SEARCH_MISTAKES = [
     # Going round in circles also blocks some corridors, as a missing direction does.
     exploring.NeverMarksVisited(),
     moves.MissingDirection(),
+    results.StackIsNotRoute(),
     results.KeepsDeadEnds(),
     exploring.NeverBacktracks(),
     # These say only where it fails, so they wait until no cause has been found.

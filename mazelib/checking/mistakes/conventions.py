@@ -7,9 +7,59 @@ import numpy as np
 from ...core.maze import OPEN, WALL, Grid, Maze
 from ...running.arguments import TAKES_MAZE, search_arguments
 from ...running.faults import path_fault
-from ..suite import FAR_CORNER, SMALL_DEAD_ENDS, STRAIGHT, drawn, mirrors, squared
+from ..parameters import Rebinding, globals_like
+from ..suite import FAR_CORNER, SMALL_DEAD_ENDS, SMALL_LOOP, STRAIGHT, drawn, mirrors, squared
 from ..trials import SearchTester, Trial
 from .base import SearchMistake, Wording, mostly
+
+
+class UsesGlobalMaze(SearchMistake):
+    name = "uses_global_maze"
+    message = "Your function looks at a maze from the notebook, and not at the one it is given."
+    hint = "What is its parameter called? Use that name all through, and hand it on to any helper."
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        return tester.failed if self._variable(tester) else []
+
+    def example(self, tester: SearchTester, trial: Trial) -> Trial:
+        return trial
+
+    def wording(self, tester: SearchTester, trial: Trial) -> Wording:
+        message = f"{self.message} It reads the global variable `{self._variable(tester)}`."
+        return Wording(message, self.hint)
+
+    def _variable(self, tester: SearchTester) -> str | None:
+        """The global that it depends on, where that should have held the given maze."""
+        sample = tester.failed[:2] + tester.failed[-2:]
+        for name in globals_like(tester.runner, sample[0].maze):
+            for trial in sample:
+                again = tester.retry(trial.maze, before=Rebinding(name, trial.maze))
+                if again.fault != trial.fault:
+                    return name
+        # A list or an array may be something other than a maze, so here it must become right.
+        for as_grid in (_as_lists, _as_array):
+            for name in globals_like(tester.runner, as_grid(sample[0].maze)):
+                again_each = (
+                    tester.retry(trial.maze, before=Rebinding(name, as_grid(trial.maze)))
+                    for trial in sample
+                )
+                if not any(again.fault for again in again_each) and _is_no_memory(tester, name):
+                    return name
+        return None
+
+
+def _as_lists(maze: Maze) -> list[list[int]]:
+    return maze.grid.tolist()
+
+
+def _as_array(maze: Maze) -> Grid:
+    return maze.grid.copy()
+
+
+def _is_no_memory(tester: SearchTester, name: str) -> bool:
+    """A table of visited cells is also mended by a fresh grid, but one with no walls will do."""
+    no_walls = np.zeros_like(SMALL_LOOP.grid).tolist()
+    return tester.retry(SMALL_LOOP, before=Rebinding(name, no_walls)).fault is not None
 
 
 class KeepsState(SearchMistake):

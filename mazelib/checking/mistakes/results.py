@@ -1,5 +1,6 @@
 """Mistakes in what a search returns, and in its special cases."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from ...core.maze import Cell, Maze
@@ -7,7 +8,7 @@ from ...core.measures import measure
 from ...running.faults import Symptom, path_fault
 from ...trace.maze_trace import MazeTrace
 from ..steps import first, first_detour, first_wrong_step, pops
-from ..suite import drawn, is_one_area, walled
+from ..suite import SMALL_LOOP, drawn, is_one_area, walled
 from ..trials import SearchTester, Trial
 from .base import SearchMistake, Wording, mostly
 
@@ -72,7 +73,7 @@ class ReturnsNoPath(SearchMistake):
 class ReversedPath(SearchMistake):
     name = "reversed_path"
     message = "Your path is backwards: it runs from the goal to the start."
-    hint = "In which order do cells come off a stack, or when you follow came_from back?"
+    hint = "Which cell goes into your result first? A stack hands back the newest cell first."
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         # With an end missing as well, a path of one or two cells has no direction.
@@ -104,6 +105,28 @@ class NotShortest(SearchMistake):
         return first_detour(trace, trial)
 
 
+class StackIsNotRoute(SearchMistake):
+    name = "stack_is_not_route"
+    message = "Your function returns its stack, but it pushes several neighbors of one cell."
+    hint = (
+        "A stack is the route only if each cell is pushed onto its own neighbor. "
+        "What should your loop over the neighbors do, once it has pushed one?"
+    )
+
+    def evidence(self, tester: SearchTester) -> list[Trial]:
+        """Its path is its stack, and jumps between two cells that have a neighbor below them."""
+
+        def has_siblings(trial: Trial) -> bool:
+            if not trial.fault or trial.symptom is not Symptom.JUMP:
+                return False
+            jump = trial.cells.index(trial.fault.cell or trial.maze.start)
+            pair = set(trial.cells[jump - 1 : jump + 1])
+            return any(pair <= set(trial.maze.neighbors(cell)) for cell in trial.cells[:jump])
+
+        shown = mostly(has_siblings, tester.unsolved)
+        return shown if shown and _returns_its_stack(tester, shown[0]) else []
+
+
 class KeepsDeadEnds(SearchMistake):
     name = "keeps_dead_ends"
     message = "Your function returns the cells that it visited, not the route."
@@ -113,7 +136,8 @@ class KeepsDeadEnds(SearchMistake):
         """It returns one whole area, with more cells than the only route has."""
         areas = mostly(lambda trial: is_one_area(trial.cells, trial.maze), tester.unsolved)
         with_one_route = [trial for trial in areas if not measure(trial.maze).loops]
-        return [trial for trial in with_one_route if len(set(trial.cells)) > (trial.moves or 0) + 1]
+        shown = [one for one in with_one_route if len(set(one.cells)) > (one.moves or 0) + 1]
+        return [] if shown and _returns_its_stack(tester, shown[0]) else shown
 
     def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
         return first_detour(trace, trial)
@@ -149,6 +173,17 @@ def _arrives(tester: SearchTester, maze: Maze) -> bool:
     reached = tester.reached(maze)
     is_near = not reached or not reached.isdisjoint(maze.neighbors(maze.goal))
     return maze.goal in reached or (is_near and bool(tester.trial(maze).run.printed))
+
+
+def _returns_its_stack(tester: SearchTester, trial: Trial) -> bool:
+    """Is its result what was left in a container that it pops wherever there is no path?"""
+    stack, emptied = tester.seen(trial.maze).stack, tester.seen(SMALL_LOOP).stack
+    if not (stack and emptied and stack.name == emptied.name and emptied.was_popped):
+        return False
+    left: Counter[Cell] = Counter()
+    for event in stack.events:
+        left[event.cell] += event.change
+    return left == Counter(trial.cells)
 
 
 def _mended_by(

@@ -1,0 +1,4 @@
+# task: stack
+import mazelib as ml
+class answer(ml.Stack):
+    pass

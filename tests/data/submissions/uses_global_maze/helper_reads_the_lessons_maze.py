@@ -1,0 +1,19 @@
+# task: dfs
+import mazelib as ml
+maze = ml.example('classic')
+def around(cell):
+    return maze.neighbors(cell)
+def answer(maze):
+    stack, visited = [maze.start], {maze.start}
+    while stack:
+        cell = stack[-1]
+        if cell == maze.goal:
+            return stack
+        for near in around(cell):
+            if near not in visited:
+                visited.add(near)
+                stack.append(near)
+                break
+        else:
+            stack.pop()
+    return None
