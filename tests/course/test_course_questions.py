@@ -24,11 +24,12 @@ def run_tests(question, answer, monkeypatch, kinds):
     cells, names, reports = cells_of(question[0]), {"__name__": "__main__"}, []
     monkeypatch.setattr(marks, "display", reports.append)
     exec(compile(cells["setup"].source, "setup", "exec"), names)
-    names |= {RIGHT[question][0].__name__: answer, "len": 0, "list": [], "ml": 1}
+    names |= {RIGHT[question][0].__name__: answer, "len": 0, "random": [], "check_cases": 1}
     for kind in kinds:
         if cell := cells.get(f"{question[1]}_{kind}"):
-            assert len([line for line in cell.source.split("\n") if line[0] != "#"]) == 1
-            yield eval(cell.source, names), cell.metadata.nbgrader.points, reports[-1]
+            *lines, call = [line for line in cell.source.split("\n") if line[:1] != "#"]
+            exec("\n".join(lines), names)
+            yield eval(call, names), cell.metadata.nbgrader.points, reports[-1]
 
 
 @pytest.mark.slow

@@ -1,0 +1,54 @@
+"""A different graph for each student to color by hand, all equally hard."""
+
+from itertools import combinations
+
+from ..core.generators.chance import Chance
+from .personal import plain_id
+
+# These numbers must never change, or every student's graph would.
+VERTICES, EDGES, COLORS, UNDOS = 8, 12, 3, 5
+
+Graph = dict[int, list[int]]
+
+
+def student_graph(student_id: str | int, key: str) -> Graph:
+    """A student's own graph, with 8 vertices and 12 edges, the same on every machine.
+
+    Backtracking that takes the vertices in order gives it three colors after five undos.
+
+    >>> student_graph("ada", "autumn") == student_graph(" Ada", "autumn")
+    True
+    """
+    chance = Chance(f"{key}\n{plain_id(student_id)}")
+    while True:
+        graph = _random_graph(chance)
+        undone: list[int] = []
+        is_colored = _color(graph, [], undone)
+        # With a vertex that is undone twice, the search gets stuck more than once.
+        is_standard = len(undone) == UNDOS and len(set(undone)) < UNDOS
+        if is_colored and is_standard and all(graph.values()):
+            return graph
+
+
+def _random_graph(chance: Chance) -> Graph:
+    pairs = list(combinations(range(VERTICES), 2))
+    graph: Graph = {vertex: [] for vertex in range(VERTICES)}
+    for one, other in sorted(chance.take(pairs) for _ in range(EDGES)):
+        graph[one].append(other)
+        graph[other].append(one)
+    return graph
+
+
+def _color(graph: Graph, chosen: list[int], undone: list[int]) -> bool:
+    """Color the vertices that follow those in `chosen`, and note the vertex of each undo."""
+    vertex = len(chosen)
+    if vertex == len(graph):
+        return True
+    for color in range(COLORS):
+        if all(chosen[near] != color for near in graph[vertex] if near < vertex):
+            chosen.append(color)
+            if _color(graph, chosen, undone):
+                return True
+            chosen.pop()
+            undone.append(vertex)
+    return False
