@@ -70,6 +70,45 @@ def test_another_answer(lesson, text, old, new, words, capsys):
     assert "Printing" not in said and "TypeError" not in said
 
 
+@pytest.mark.parametrize(
+    ("lesson", "text", "old", "new", "printed"),
+    [
+        (
+            "09",
+            "def evaluate",
+            "    numbers = []",
+            "    print('got', text); numbers = []",
+            "got 3 4 +",
+        ),
+        ("09", "def evaluate", "return numbers.pop()", "print(numbers)", "[7.0]"),
+        ("09", "ArrayStack", "return item", "print('popped', item)", "popped b"),
+        ("02", "MyStack", "return self.items.pop()", "print('top', self.items.pop())", "top 3"),
+        ("04", "my_search", "return stack", "print('at', stack[-1])", "at (0, 1)"),
+        ("06", "def binary_tree", "return grid", "print(len(grid), 'rows')", "5 rows"),
+    ],
+)
+def test_what_an_answer_prints_is_shown(lesson, text, old, new, printed, capsys):
+    exercise = find(lesson, text)
+    exercise.run(exercise.solution.replace(old, new))
+    assert f"It printed:\n    {printed}\n" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("lesson", "text", "old", "new", "not_said"),
+    [
+        ("08", "def subsets", "chosen.copy()", "chosen", "undo a choice"),
+        ("08", "def subsets", "chosen.pop()", "pass", "itself"),
+        ("08", "def subsets", "extend(index + 1)", "extend(index)", "`chosen`"),
+        ("01", "open_neighbors", " and grid[row][col] == 0", "", "rows go from"),
+    ],
+)
+def test_an_answer_is_not_told_another_answers_fault(lesson, text, old, new, not_said, capsys):
+    exercise = find(lesson, text)
+    exercise.run(exercise.solution.replace(old, new))
+    said = capsys.readouterr().out
+    assert said.startswith("✗") and not_said not in said
+
+
 CORNER = [((3, 8), (4, 7))]
 NEIGHBORS = [((3, 2), (0, 0)), ((3, 8), (0, 1))]
 

@@ -7,7 +7,7 @@ from lessons import LESSONS, cell_with, code_cells
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 from places import ROOT
-from refresh_notebooks import UNSTORED
+from refresh_notebooks import UNSTORED, picture_code
 
 import mazelib as ml
 
@@ -26,7 +26,8 @@ def run(lesson, *texts):
 def test_a_lesson_reads_well_without_a_kernel(number):
     outputs = [output for cell in code_cells(number) for output in cell.outputs]
     kinds = {kind for output in outputs for kind in output.get("data", [output.get("name")])}
-    assert "image/png" in kinds and kinds <= {"image/png", "text/plain", "text/html", "stdout"}
+    assert "image/png" in kinds
+    assert kinds <= {"image/png", "text/plain", "text/html", "text/markdown", "stdout"}
     assert "widgets" not in LESSONS[number].metadata
     assert max(len(cell.source.splitlines()) for cell in code_cells(number)) < TOO_MANY_LINES
 
@@ -36,10 +37,33 @@ def test_a_lesson_opens_with_no_answer_and_no_verdict(number):
     for above, cell in pairwise(LESSONS[number].cells):
         if cell.cell_type == "code":
             is_unstored = UNSTORED in cell.metadata.get("tags", [])
-            assert (cell.execution_count is None) == is_unstored
+            assert (cell.execution_count is None) == (is_unstored and not picture_code(cell))
             assert "Not yet" not in str(cell.outputs)
-            if "**Predict" in above.source or is_unstored:
+            if picture_code(cell):
+                assert is_unstored and ["image/png" in out.data for out in cell.outputs] == [True]
+            elif "**Predict" in above.source or is_unstored:
                 assert not cell.outputs
+
+
+def test_a_player_is_stored_with_a_picture_unless_that_would_give_an_answer_away():
+    cells = [cell for number in LESSONS for cell in code_cells(number)]
+    players = [cell for cell in cells if "ml.Player" in cell.source or "%%watch" in cell.source]
+    assert [cell.source for cell in players if "image/png" not in str(cell.outputs)] == [
+        "ml.Player(ml.watch(search, walled_off))",
+        "ml.Player(run, step=len(run) // 2)",
+    ]
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_a_lesson_has_no_widget_that_would_reopen_as_an_error(number):
+    assert not any("ipywidgets" in cell.source for cell in code_cells(number))
+
+
+@pytest.mark.parametrize(("number", "folder"), [("02", "solvers"), ("03", "generators")])
+def test_a_lesson_shows_the_librarys_real_source(number, folder):
+    (cell,) = [cell for cell in code_cells(number) if "getsource" in cell.source]
+    source = (ROOT / "mazelib/core" / folder / "dfs.py").read_text("utf-8")
+    assert source[source.index("def dfs") :] in cell.outputs[0].data["text/markdown"]
 
 
 @pytest.mark.slow
@@ -56,6 +80,20 @@ def test_a_lesson_opens_with_no_answer_and_no_verdict(number):
         ("09", ["slots = [None] * 4"], ["top = 1 ['a', 'd', 'c', None]"]),
         ("09", ["def search", "field = "], ["96 slots"]),
         ("09", ["2 3 4 + * 5 +"], ["19"]),
+        ("09", ["class GrowingStack", "def copies_per_push"], ["1025   1.997", "1.638    249.6"]),
+        ("09", ["print(to_postfix"], ["8 2 3 * - 1 +"]),
+        (
+            "10",
+            ["moves = {}", "def is_exit", "roads = {", "def is_c("],
+            ["push B\npush D\npop D\npush C\n"],
+        ),
+        ("10", ["roads = {", "def finds_cycle"], ["From C it sees A"]),
+        ("10", ["courses = {", "def topological_order"], ["['Logic', 'Intro', 'Web', 'Data', "]),
+        (
+            "10",
+            ["moves = {}", "def is_exit", "roads = {", "def never", "star = "],
+            ["2,000  502,500"],
+        ),
     ],
 )
 def test_an_output_that_is_not_stored_is_what_the_text_says(lesson, cells, printed, capsys):
@@ -68,6 +106,12 @@ def test_an_output_that_is_not_stored_is_what_the_text_says(lesson, cells, print
 def test_the_first_maze_flags_a_row_of_another_length(row):
     with pytest.raises(ml.MazeError, match="[Ll]ine"):
         exec(cell_with("00", "my_maze").replace("0 1 0 1 0 1 1 1 0", row), {"ml": ml})
+
+
+@pytest.mark.parametrize(("old", "lost"), [("1 G", "G"), ("S 0", "S")])
+def test_the_first_maze_flags_an_end_that_was_typed_over(old, lost):
+    with pytest.raises(ml.MazeError, match=f"lost its {lost}"):
+        exec(cell_with("00", "my_maze").replace(old, "1 0"), {"ml": ml})
 
 
 def test_the_watched_bug_is_mended_as_its_solution_says(capsys):

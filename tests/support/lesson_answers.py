@@ -18,6 +18,22 @@ DFS = [
     ("while stack:", "while True:", "IndexError"),
 ]
 
+EXPLORE = """\
+        visited.add(vertex)
+        component.append(vertex)
+        for near in graph[vertex]:
+            if near not in visited:
+                explore(near, component)
+"""
+EXPLORE_WITH_A_STACK = """\
+        stack = [vertex]
+        while stack:
+            if (top := stack.pop()) not in visited:
+                visited.add(top)
+                component.append(top)
+                stack += graph[top]
+"""
+
 ANSWERS = {
     ("01", "one step up"): values(
         "(-1, 0)",
@@ -29,6 +45,11 @@ ANSWERS = {
     ("01", "open_neighbors"): [
         ("return found", "return {cell for cell in found}", RIGHT),
         ("len(grid) and 0 <= col < len(grid[0])", "3 and 0 <= col < 4", "columns from 0 to 1"),
+        (" and grid[row][col] == 0", "", "is a wall"),
+        ("0 <= row <", "0 < row <", "(0, 1) is inside the grid and open"),
+        ("found.append((row, col))", "found += [(row, col)] * 2", "twice"),
+        ("in around(cell)", "in [*around(cell), cell]", "is not one step"),
+        ("def open_neighbors(grid,", "grid = [[0]]\ndef open_neighbors(g,", "variable `grid`"),
         ("return found", "return ml.Maze([[0] * 4] * 3).neighbors(cell)", "the right result is"),
         ("0 <= row <", "row <", "(-1, 0)"),
         ("    return found\n", "", "returned None"),
@@ -78,6 +99,11 @@ ANSWERS = {
         ("self.items.append(item)", "self.items += [item]", RIGHT),
         ("self.items.pop()", "self.items.pop(0)", "but a stack gives"),
         ("return self.items.pop()", "self.items.pop()", "gives None"),
+        (
+            "ml.check(",
+            "class MyStack(ml.Stack): pass\nml.check(",
+            "takes its `push` from mazelib's Stack",
+        ),
         ("return self.items[-1]", "...", "no answer here yet for `peek`"),
     ],
     ("03", '"rooms"'): values(
@@ -91,6 +117,22 @@ ANSWERS = {
         ("    return grid\n", "", "None"),
         ("stack.pop()", "break", "✗"),
         ("dig_to(grid, stack[-1], room)", "grid[room[0]][room[1]] = 0", "✗"),
+    ],
+    ("03", "last line printed"): values(
+        '"out 3"',
+        ('"Out 3."', RIGHT),
+        ('"dead end"', "a line left"),
+        ('"out 1"', "still waiting"),
+        ('"out 0"', "of its own"),
+        ("3", "in quotes"),
+    ),
+    ("03", "def backwards"): [
+        ("backwards(word[1:]) + word[0]", "word[-1] + backwards(word[:-1])", RIGHT),
+        ("backwards(word[1:]) + word[0]", "word[::-1]", "never calls itself"),
+        ("backwards(word[1:]) + word[0]", "word[0] + backwards(word[1:])", "belongs at the end"),
+        ("word[1:]", "word", "RecursionError"),
+        ("return backwards", "backwards", "returned None"),
+        ('word == "":', "len(word) == 1:", "base case"),
     ],
     ("04", "my_search"): DFS,
     ("04", "deepest call"): values(
@@ -173,9 +215,19 @@ ANSWERS = {
     ),
     ("08", "def subsets"): [
         ("chosen.copy()", "tuple(reversed(chosen))", RIGHT),
-        ("chosen.copy()", "chosen", "returned [[], []]"),
+        ("chosen.copy()", "chosen", "holds the list `chosen` itself"),
+        (
+            "target):\n    found, chosen = [], []",
+            "target, found=[]):\n    chosen = []",
+            "only once",
+        ),
+        (
+            "def subsets(numbers, target):\n    found, chosen = [], []",
+            "found = []\ndef subsets(numbers, target):\n    chosen = []",
+            "only once",
+        ),
         ("extend(index + 1)", "extend(index)", "the right result is"),
-        ("chosen.pop()", "pass", "the right result is"),
+        ("chosen.pop()", "pass", "should undo a choice"),
         ("return found", "return found[0]", "should return a list of lists"),
     ],
     ("08", "has_word"): [
@@ -186,14 +238,23 @@ ANSWERS = {
     ],
     ("09", "ArrayStack"): [
         ("self.top == -1", "self.top < 0", RIGHT),
-        ("len(self.slots) - 1:", "len(self.slots):", "raised IndexError"),
+        ("len(self.slots) - 1:", "len(self.slots):", "where it should raise OverflowError"),
+        ("self.slots[self.top] = item", "slots[self.top] = item", "(2)\n    s.push('a')\n"),
         ("self.top == -1", "False", "did not raise IndexError"),
-        ("return item", "pass", "gave [None, None], not [1, 0]"),
-        ("self.slots[self.top] = item", "self.slots.append(item)", "length of `slots` changed"),
+        ("return item", "pass", "gave None, but should give 'b'"),
+        ("self.slots[self.top] = item", "self.slots.append(item)", "length of `slots` to 3"),
         ('raise OverflowError("the stack is full")', "return", "did not raise OverflowError"),
     ],
     ("09", "slots for a maze"): values(
         "96", ('"96"', RIGHT), ("95", "from 0"), ("23", "classic"), ("192", "more than is needed")
+    ),
+    ("09", '"copies"'): values(
+        "15",
+        ("2**4 - 1", RIGHT),
+        ("4", "how often"),
+        ("7", "ninth"),
+        ("16", "slots"),
+        ("9", "full"),
     ),
     ("09", "LinkedStack"): [
         ("self.size += 1", "self.size = len(list(self))", RIGHT),
@@ -213,7 +274,47 @@ ANSWERS = {
         ("left / right", "left // right", "3.5"),
         ("return numbers.pop()", "return numbers", "returned [7.0], but it should return a number"),
     ],
+    ("09", "to_postfix"): [
+        ('return " ".join(output)', 'return "".join(word + " " for word in output)', RIGHT),
+        ("waiting.pop()  # the", "output.append(waiting.pop())  # the", "has no brackets"),
+        (' and waiting[-1] != "(" and', " and", "KeyError"),
+        (">= RANK", "> RANK", "the left goes first"),
+        ('while waiting[-1] != "(":', 'if waiting[-1] != "(":', "Two operators are waiting"),
+        ('" ".join(output)', "output", "should return a text"),
+    ],
     ("09", "open calls"): values(
         "4", ('"4"', RIGHT), ("1", "wait"), ("3", "first call"), ("13", "Write down n")
+    ),
+    ("10", "adjacency entries"): values(
+        "18", ("2 * 9", RIGHT), ("9", "each edge"), ("36", "four for each"), ("27", "keys")
+    ),
+    ("10", "def components"): [
+        ("found.append(component)", "found.insert(0, set(component))", RIGHT),
+        (EXPLORE, EXPLORE_WITH_A_STACK, RIGHT),
+        ("        if vertex not in visited:\n", "        if True:\n", "each of them once"),
+        ("        visited.add(vertex)\n", "", "RecursionError"),
+        ("if vertex not in visited:", "if graph[vertex] and vertex not in visited:", "by itself"),
+        ("found.append(component)", "found += component", "a list of lists of vertices"),
+        ("in graph[vertex]", "in graph.pop(vertex)", "✗"),
+        ("in graph[vertex]", "in roads[vertex]", "notebook's variable `roads`"),
+        (
+            "graph):\n    found, visited = [], set()",
+            "graph, visited=set()):\n    found = []",
+            "once",
+        ),
+    ],
+    ("10", "def has_cycle"): [
+        ("on_stack.remove(vertex)", "on_stack.difference_update([vertex])", RIGHT),
+        ("on_stack.remove(vertex)", "on_stack.clear()", "after B has finished"),
+        ("on_stack.remove(vertex)", "visited.remove(vertex)", "no arrow leads back"),
+        ("on_stack.remove(vertex)", "on_stack.remove(vertex); visited.clear()", "only once"),
+        ("        on_stack.remove(vertex)", "            on_stack.discard(vertex)", "✗"),
+    ],
+    ("10", "first finished"): values(
+        '"AI"',
+        ('"ai"', RIGHT),
+        ('"Intro"', "first to begin"),
+        ('"Web"', "Data first"),
+        ('"Logic"', "last to begin"),
     ),
 }

@@ -31,8 +31,8 @@ class Exercise(NamedTuple):
 
 def is_definition(statement):
     if isinstance(statement, ast.Assign):
-        return ast.unparse(statement.targets[0]) in ("DIRECTIONS", "mine")
-    return isinstance(statement, DEFINITIONS) and not getattr(statement, "decorator_list", None)
+        return ast.unparse(statement.targets[0]) in ("DIRECTIONS", "mine", "roads")
+    return isinstance(statement, DEFINITIONS)
 
 
 def code_cells(lesson, before=None):

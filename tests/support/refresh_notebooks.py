@@ -6,6 +6,10 @@ our widgets is followed by a still picture anyway.
 A cell tagged `nbval-ignore-output` is stored as if it had never run. Tag each cell whose output
 would answer a prediction, or judge an exercise that the student has not begun. nbval still fails
 if such a cell raises, and compares the output of every other cell.
+
+If such a cell shows a player, also tag it `picture-of-step-N`, with a step from 1 that gives no
+answer away. The player's picture at that step is then stored, and nothing else. Where even the
+first step would tell too much, the tag `picture-of-maze` stores the bare maze.
 """
 
 import sys
@@ -13,22 +17,56 @@ import tempfile
 
 import nbformat
 from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
 from places import ROOT
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 UNSTORED = "nbval-ignore-output"
+PICTURE = "picture-of-"
+NOTE_WIDGETS = """
+import ipywidgets
+_widgets = []
+ipywidgets.Widget.on_widget_constructed(_widgets.append)
+"""
+NEWEST_TRACES = "[widget for widget in _widgets if isinstance(widget, ml.Player)][-1].traces"
+
+
+def picture_code(cell):
+    """The code that draws what the cell's tag asks for, or None if it has no such tag."""
+    for tag in cell.metadata.get("tags", []):
+        if tag == f"{PICTURE}maze":
+            return f"display({NEWEST_TRACES}[0].maze)"
+        if tag.startswith(PICTURE):
+            step = int(tag.removeprefix(f"{PICTURE}step-"))
+            return f"display(ml.Player(*{NEWEST_TRACES}, step={step}))"
+    return None
 
 
 def refresh(path):
     notebook = nbformat.read(path, as_version=4)
+    cells = notebook.cells
+    pictures = {}  # by the id of a tagged cell, a cell that draws its picture
+    notebook.cells = [new_code_cell(NOTE_WIDGETS)]
+    for cell in cells:
+        notebook.cells.append(cell)
+        if source := picture_code(cell):
+            pictures[cell.id] = new_code_cell(source)
+            notebook.cells.append(pictures[cell.id])
     with tempfile.TemporaryDirectory() as folder:
         client = NotebookClient(notebook, record_timing=False, coalesce_streams=True)
         client.execute(cwd=folder)
-    for cell in notebook.cells:
-        if UNSTORED in cell.metadata.get("tags", []):
+    notebook.cells = cells
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    for number, cell in enumerate(code, 1):
+        cell.execution_count = number
+        if cell.id in pictures:  # it keeps its number, since nbval fails an unrun cell with outputs
+            cell.outputs = pictures[cell.id].outputs
+        elif UNSTORED in cell.metadata.get("tags", []):
             cell.outputs, cell.execution_count = [], None
-        elif cell.cell_type == "code":
-            cell.outputs = [out for out in cell.outputs if WIDGET not in out.get("data", {})]
+        cell.outputs = [out for out in cell.outputs if WIDGET not in out.get("data", {})]
+        for output in cell.outputs:
+            if "execution_count" in output:
+                output.execution_count = number
     notebook.metadata.pop("widgets", None)
     notebook.metadata.language_info = {"name": "python"}
     nbformat.write(notebook, path)
