@@ -44,10 +44,9 @@ class MazeTrace(Trace["MazeState"]):
         self.digs = edits is not None  # does the run dig its maze, rather than search it?
 
         words = log.narration
-        self.title = words.title
         self.order = order  # in which one of our searches tried the directions
-        if order not in ("", USUAL_ORDER):
-            self.title += f", order {order}"
+        self.title_with_order = f"{words.title}, order {order}" if order else words.title
+        self.title = words.title if order == USUAL_ORDER else self.title_with_order
         self.container: Container | None = words.container
         self.container_label = words.container_label or (words.container or "").capitalize()
         self.stack_is_route = words.stack_is_route  # does each entry lead on from the one below?

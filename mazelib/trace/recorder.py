@@ -15,7 +15,8 @@ STEP_RULE = "A step is a name, a cell, and perhaps a whole number of up to 9 dig
 class Recorder:
     """Keeps steps of the form `(name, node)` or `(name, node, number)`."""
 
-    def __init__(self) -> None:
+    def __init__(self, max_steps: int | None = None) -> None:
+        self._max_steps = max_steps
         self.names: dict[str, int] = {}  # the code of each name that has come
         self._codes = array("B")
         self._nodes = array("i")
@@ -31,6 +32,13 @@ class Recorder:
                 step = next(algorithm)
             except StopIteration as end:
                 return end.value
+            if len(self._codes) == self._max_steps:
+                algorithm.close()  # or the error's traceback would keep all its memory
+                raise MazeError(
+                    f"This search was stopped after {self._max_steps:,} steps, before it could "
+                    "fill the memory. Use a smaller maze. For only the length of the shortest "
+                    "route, use measure(maze).route_length."
+                )
             try:
                 self._codes.append(self.names.setdefault(step[0], len(self.names)))
                 self._nodes.append(step[1])

@@ -17,6 +17,9 @@ from .own_words import OwnWords
 from .recorder import Recorder
 from .solver_words import ending, narration_of
 
+# These keep a run under 2.5 GB. The first allows two steps for each cell of the largest maze.
+# A* keeps more for each cell, so its limit allows that only where half of the cells are walls.
+MAX_STEPS, MAX_ASTAR_STEPS = 34_000_000, 17_000_000
 SWAP_HINT = "With wall and open swapped there would be a path. If 0 means a wall, add wall=0."
 
 
@@ -37,7 +40,7 @@ def solve(maze: Maze, algorithm: str = "dfs", order: str = "UDLR") -> MazeTrace:
         raise MazeError(f"{algorithm}.py needs a function {algorithm} that has a `yield` in it.")
     search = solver(**_arguments(solver, maze, graph, directions))
 
-    recorder = Recorder()
+    recorder = Recorder(MAX_ASTAR_STEPS if algorithm == "astar" else MAX_STEPS)
     narration = narration_of(algorithm, directions)
     if narration is None:
         own_words = OwnWords(solver)

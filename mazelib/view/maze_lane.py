@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..trace.maze_trace import USUAL_ORDER, MazeState, MazeTrace
+from ..trace.maze_trace import MazeState, MazeTrace
 from ..trace.words import pluralize
 from .frames import FrameRenderer
 from .lane import Frame, Jump
@@ -20,9 +20,7 @@ class MazeLane:
     """A `Lane` for the traces of `solve`, `carve` and `watch`."""
 
     def __init__(self, trace: MazeTrace) -> None:
-        self.trace, self.title, self.source = trace, trace.title, trace.source
-        if trace.order == USUAL_ORDER:  # a title leaves that order out, but lanes are compared
-            self.title += f", order {trace.order}"
+        self.trace, self.title, self.source = trace, trace.title_with_order, trace.source
         self.jumps = {kind: Jump.between(kind, steps) for kind, steps in trace.jumps.items()}
         self.renderer = FrameRenderer(trace)
         cell_numbers = np.ascontiguousarray(trace.cells).view(np.int32)

@@ -15,10 +15,13 @@ import resource, sys, time
 import mazelib as ml
 maze = ml.load(sys.argv[1])
 began = time.process_time()
-steps = len(ml.solve(maze, sys.argv[2]))
+try:
+    steps = f"{len(ml.solve(maze, sys.argv[2])):,}"
+except ml.MazeError:
+    steps = "stopped at its limit"
 unit = 1 if sys.platform == "darwin" else 1024
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-print(f"{steps:,} | {time.process_time() - began:.0f} s | {peak / 1e9:.2f} GB")
+print(f"{steps} | {time.process_time() - began:.0f} s | {peak / 1e9:.2f} GB")
 """
 
 if __name__ == "__main__":

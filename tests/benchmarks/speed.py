@@ -50,6 +50,19 @@ def seconds(work, repeats=5, pick=median):
     return pick(times)
 
 
+def against_networkx(maze, network, collector):
+    """The two take turns, so that a slow spell hits both. NetworkX's graph is built beforehand.
+
+    Its history is a list of tuples, which Python's garbage collector walks, and ours is arrays.
+    """
+    searches = partial(ml.solve, maze), lambda: list(nx.dfs_labeled_edges(network, maze.start))
+    times = np.array([[seconds(search, repeats=1) for search in searches] for _ in range(9)])
+    ours, theirs = (f"{middle * 1e3:.0f} ms" for middle in np.median(times, axis=0))
+    lowest, middle, highest = np.quantile(times[:, 1] / times[:, 0], [0, 0.5, 1])
+    what = f"DFS with its history, against NetworkX, 501×501, garbage collector {collector}"
+    row(what, ours, theirs, f"{middle:.1f}× ({lowest:.1f} to {highest:.1f})", "1×")
+
+
 def memory(work):
     """The bytes that the result keeps, and the most that were in use on the way."""
     tracemalloc.start()
@@ -105,10 +118,10 @@ def targets():
     maze = ml.Maze(grid, (1, 0), (499, 500))
     network = graph(maze)
     assert len(ml.solve(maze)) == 2 * len(nx.node_connected_component(network, maze.start))
-    ours = seconds(partial(ml.solve, maze))
-    theirs = seconds(lambda: list(nx.dfs_labeled_edges(network, maze.start)))
-    what = "DFS with its history, against NetworkX's `dfs_labeled_edges`, 501×501"
-    row(what, f"{ours * 1e3:.0f} ms", f"{theirs * 1e3:.0f} ms", f"{theirs / ours:.1f}×", "1×")
+    against_networkx(maze, network, "on")
+    gc.disable()
+    against_networkx(maze, network, "off")
+    gc.enable()
 
     maze = ml.generate(501, 501, seed=1)
     kept = {

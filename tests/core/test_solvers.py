@@ -249,3 +249,16 @@ def mixes_containers():
 def test_a_new_solvers_bad_step_is_refused_with_its_line(solver, words):
     with pytest.raises(ml.MazeError, match=words):
         list(OwnWords(solver).follow(solver()))
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "limit"), [("bfs", "MAX_STEPS"), ("astar", "MAX_ASTAR_STEPS")]
+)
+def test_a_search_may_take_as_many_steps_as_its_limit_and_no_more(algorithm, limit, monkeypatch):
+    maze = ml.example("room")
+    steps = len(ml.solve(maze, algorithm))
+    monkeypatch.setattr(f"mazelib.trace.solving.{limit}", steps)
+    assert ml.solve(maze, algorithm).outcome == "found"
+    monkeypatch.setattr(f"mazelib.trace.solving.{limit}", steps - 1)
+    with pytest.raises(ml.MazeError, match=f"stopped after {steps - 1} steps"):
+        ml.solve(maze, algorithm)
