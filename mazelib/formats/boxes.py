@@ -40,7 +40,8 @@ def boxes_to_plain(lines: list[Line]) -> list[Line]:
         return _as_cells(lines)
     has_room_lines = len(texts) % 2 == 1 and _CORNERS.isdisjoint("".join(texts[1::2]))
     if has_room_lines:
-        return [_rooms(one) if n % 2 else _posts(one, pitch) for n, one in enumerate(lines)]
+        lines[::2] = [_posts(line, pitch) for line in lines[::2]]
+        return [line.with_text(_BOX.sub("|", line.text)) for line in lines]
     rows = [_posts(lines[0], pitch)]
     for above, line in pairwise(lines):
         rows += [_rooms_between(above, line), _posts(line, pitch)]
@@ -69,10 +70,6 @@ def _posts(line: Line, pitch: int) -> Line:
         if symbols[col] in "- ":
             symbols[col] = "+"
     return line.with_text("".join(symbols))
-
-
-def _rooms(line: Line) -> Line:
-    return line.with_text(_BOX.sub("|", line.text))
 
 
 def _rooms_between(above: Line, below: Line) -> Line:

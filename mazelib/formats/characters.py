@@ -2,14 +2,15 @@
 
 import re
 from os.path import commonprefix
+from statistics import mode
 from unicodedata import east_asian_width
 
 from ..core.maze import Grid, MazeError, check_side, check_size
-from .legends import Legend, choose_legend, is_wall, is_walled, read_symbols
+from .legends import Legend, choose_legend, is_wall, read_symbols
 from .lines import MIN_WALLED_SIDE, Hints, Line, refuse_gaps
 
 MOVING_AI = Legend("a MovingAI map", ".GS", "@OTW")
-MIN_DOUBLED_WALLS = 12  # this many stretches of wall do not all come in pairs by chance
+TWO_ROOMS = 5  # cells, with the walls between and around them
 _DOUBLED = re.compile(r"(?:(.)\1|[SAGEFB] | [SAGEFB])*", re.IGNORECASE)
 
 
@@ -51,31 +52,26 @@ def _has_spaces(lines: list[Line], legend: Legend) -> bool:
 
 
 def _trim(lines: list[Line], legend: Legend) -> list[Line]:
-    """Cut off the spaces on either side that are not cells."""
-    if _has_spaces(lines, legend):
-        return _trim_outside_walls(lines, legend.walls)
-    if len({len(line.text.strip()) for line in lines}) == 1:
+    """Cut off the spaces on either side. Where a space is a cell, the outer wall shows which."""
+    if not _has_spaces(lines, legend):
         return [line.with_text(line.text.strip()) for line in lines]
-    return [line.with_text(text.rstrip()) for line, text in zip(lines, _dedent(lines))]
-
-
-def _trim_outside_walls(lines: list[Line], walls: str) -> list[Line]:
-    """Where a space is an open cell, only a wall down the side shows where the maze ends."""
     rows = _dedent(lines)
-    has_left_wall = is_wall("".join(row[0] for row in rows if row.strip()), walls)
-    has_one_space = lines[-1].text == " " + rows[-1] and not all(map(_is_spaced_out, rows))
-    if not has_left_wall:
-        rows = [line.text.lstrip("\t") for line in lines]
-    elif has_one_space and not all(is_wall(row.strip(), walls) for row in (rows[0], rows[-1])):
-        raise MazeError(
-            "The space at the start of each line may be an open cell, or only indentation. "
-            "Remove it, or write . in every open cell."
-        )
+    left, top, bottom = "".join(row[0] for row in rows if row.strip()), rows[0], rows[-1]
+    has_left_wall = is_wall(left, legend.walls)
+    is_walled = has_left_wall and all(is_wall(row.strip(), legend.walls) for row in (top, bottom))
+    margin = len(lines[-1].text.lstrip("\t")) - len(bottom)
+    if margin and not is_walled and not all(map(_is_spaced_out, rows)):
+        if margin > 1 or has_left_wall:
+            raise MazeError(
+                "The space at the start of each line may be an open cell, or only indentation. "
+                "Remove it, or write . in every open cell."
+            )
+        rows = [line.text.lstrip("\t") for line in lines]  # nobody indents by one space
     width = max(len(row.rstrip()) for row in rows)
-    has_right_wall = is_wall("".join(row.ljust(width)[width - 1] for row in rows), walls)
+    has_right_wall = is_wall("".join(row.ljust(width)[width - 1] for row in rows), legend.walls)
     is_ragged = len({len(row) for row in rows}) > 1
     if has_right_wall and (has_left_wall or is_ragged):
-        rows = [row.rstrip() or row[:width] for row in rows]
+        rows = [row[:width] for row in rows]
     return [line.with_text(row) for line, row in zip(lines, rows)]
 
 
@@ -109,40 +105,42 @@ def _unspace(lines: list[Line], legend: Legend) -> list[Line]:
     if not others and (has_open_symbol or (is_large and is_wall(spaced[0].text, legend.walls))):
         return spaced
     if others and is_large and has_open_symbol and _has_spaces(lines, legend):
-        raise MazeError(
-            f"Line {others[0].number} is out of step with the others, which have a space "
-            "after each cell. Line its cells up with theirs."
-        )
+        raise others[0].error(others[0].text, "needs a space after each cell, as the others have.")
     return lines
 
 
 def _fill_rows(lines: list[Line], legend: Legend) -> list[Line]:
-    """Put back the open cells that were left off the end of a row, and refuse empty lines."""
+    """Put back the spaces that were left off the end of a row, and refuse empty lines."""
+    if not _has_spaces(lines, legend):
+        refuse_gaps(lines)
+        return lines
     widths = [len(line.text) for line in lines]
     width = widths[0] if legend.first_row_sets_width else max(widths)
-    has_spaces = _has_spaces(lines, legend)
-    if not has_spaces:
-        refuse_gaps(lines)
-    elif is_wall("".join(line.text[:1] for line in lines), legend.walls):
+    if is_wall("".join(line.text[:1] for line in lines), legend.walls):
         refuse_gaps([line for line in lines if len(line.text) < width])  # a full one is a corridor
     # An emoji is as wide as two spaces, so beside one the length of a line says nothing.
-    is_wide = east_asian_width(legend.walls[0]) == "W"
-    if legend.fills_short_rows or (has_spaces and not is_wide):
-        check_size(len(lines), width // 2)  # even if doubled
-        return [line.with_text(line.text.rstrip().ljust(width)) for line in lines]
-    return lines
+    if east_asian_width(legend.walls[0]) == "W" or _has_slipped_row(lines, legend.walls):
+        return lines
+    check_size(len(lines), width // 2)  # even if doubled
+    return [line.with_text(line.text.rstrip().ljust(width)) for line in lines]
+
+
+def _has_slipped_row(lines: list[Line], walls: str) -> bool:
+    """Is just one row a cell too short or too long, in a maze with a wall down its right side?"""
+    usual = mode(len(line.text) for line in lines)
+    slips = [abs(len(line.text) - usual) for line in lines]
+    return sum(slips) == 1 and is_wall("".join(line.text[-1:] for line in lines), walls)
 
 
 def _undouble(lines: list[Line], walls: str) -> list[Line]:
-    """Read `##` as one cell, where every cell is typed twice to make it look square."""
+    """Read `##` as one cell, where that gives a maze of rooms with a post at each corner."""
     texts = [line.text for line in lines]
     has_doubled_rows = texts[::2] == texts[1::2]  # then it is a maze with wide corridors
     if has_doubled_rows or not all(_DOUBLED.fullmatch(text) for text in texts):
         return lines
     pairs = (zip(text[::2], text[1::2]) for text in texts)
     rows = ["".join([right if left == " " else left for left, right in row]) for row in pairs]
-    stretches = re.findall(f"[{re.escape(walls)}]+", "\n".join(set(rows)))
-    has_outer_wall = len(rows) >= MIN_WALLED_SIDE and is_walled(rows, walls)
-    if has_outer_wall or len(stretches) >= MIN_DOUBLED_WALLS:
+    posts = "".join(row[::2] for row in rows[::2])
+    if min(len(rows), len(rows[0])) >= TWO_ROOMS and set(posts.upper()) <= set(walls.upper()):
         return [line.with_text(row) for line, row in zip(lines, rows)]
     return lines

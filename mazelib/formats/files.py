@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..core.maze import Maze, MazeError, require_maze, to_text
+from ..core.maze import Maze, MazeError, require_maze
 from .reading import MAX_BYTES, check_length, parse
 
 PathLike = str | os.PathLike[str]
@@ -49,7 +49,10 @@ def save(maze: Any, path: PathLike) -> None:
     suffix = as_path(path).suffix.lower()
     if suffix in (".png", ".jpg", ".svg", ".pdf", ".gif", ".html", ".xlsx", ".ipynb"):
         raise MazeError(f"save writes text or CSV, not {suffix}. For a picture, use export.")
-    write_text(path, (_to_csv if suffix == ".csv" else to_text)(maze) + "\n")
+    text = str(maze)
+    if suffix == ".csv":
+        text = "\n".join(map(",".join, text.replace("#", "1").replace(".", "0").split("\n")))
+    write_text(path, text + "\n")
 
 
 def as_path(path: PathLike) -> Path:
@@ -89,10 +92,8 @@ def replacing(path: PathLike) -> Iterator[Path]:
     file = as_path(path).resolve()
     draft = file.parent / f".draft-{secrets.token_hex(4)}{file.suffix}"
     try:
-        if file.is_dir():
-            raise MazeError(f"{path} is a folder. Name a file inside it.")
         if file.exists() and not file.is_file():
-            raise MazeError(f"Cannot write {path}: it is a device or a pipe, not a file.")
+            raise MazeError(f"Cannot write {path}: it is a folder or a device, not a file.")
         if file.exists() and not (os.access(file, os.W_OK) and file.stat().st_mode & ANY_WRITER):
             raise MazeError(f"Cannot write {path}: it is read-only. Choose another name.")
         if not file.parent.is_dir():
@@ -106,9 +107,3 @@ def replacing(path: PathLike) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise MazeError(f"Cannot write {path}: {error.strerror or error}.") from None
-
-
-def _to_csv(maze: Maze) -> str:
-    """Write walls as 1 and open cells as 0, with commas between and the marks of `to_text`."""
-    rows = to_text(maze).replace("#", "1").replace(".", "0").split("\n")
-    return "\n".join(map(",".join, rows))

@@ -3,12 +3,13 @@
 import re
 
 from ..core.maze import OPEN, WALL, Grid, MazeError, check_size
+from .legends import GOALS, STARTS
 from .lines import GOAL, START, START_AND_GOAL, Line
 
 MAX_TITLE_LENGTH = 500  # a longer line is a row, and would be slow to search
 END_NUMBERS = 4  # the row and the column of the start, and of the goal
-CELL_LETTERS = "SAGEFBXOP"  # each means something in one of the legends
-SHORTEST_WORD = 3  # fewer of those letters side by side may be a start and a goal
+WALLS = "#*█■%@+1"
+SHORTEST_WORD = 3  # fewer letters side by side may be a start and a goal
 _RUN_OF_LETTERS = re.compile(r"[^\W\d_][^\W_]+")  # a letter, and then letters or digits
 _CODE = re.compile(r"[\[{(]\s*[\[{(\d'\"].*[,\]]|=\s*[\[{(]|[\[{]$|/\*|^\[['\"]")
 _PREAMBLE = re.compile(r"sep=.|\w+ *= *r?['\"]{3}\\?")  # Excel's hint, or a string's opening
@@ -26,33 +27,35 @@ def without_blank_ends(lines: list[Line]) -> list[Line]:
 
 
 def without_titles(lines: list[Line], wall: str | None) -> list[Line]:
-    cells = set("#*X█■%@+-.01")
-    if len(lines) > 1:
-        cells |= set(lines[-1].text.strip())
+    last_row = set(lines[-1].text.strip()) if len(lines) > 1 else set()
+    cells = last_row | set((wall or "").upper()) | set(WALLS + "-.0")
+    if last_row.isdisjoint(WALLS):
+        cells |= set("XOP")  # beside those walls, these letters are likelier to be a word's
     for index, line in enumerate(lines):
         below = lines[min(index + 1, len(lines) - 1)].text.strip()
-        if not is_blank(line) and not _is_title(line.text.strip(), below, cells, wall or ""):
+        if not is_blank(line) and not _is_title(line.text.strip(), below, cells):
             return lines[index:]
     return []
 
 
-def _is_title(text: str, below: str, cells: set[str], wall: str) -> bool:
+def _is_title(text: str, below: str, cells: set[str]) -> bool:
     """Is the line words, rather than a row with a slip in it?"""
-    if len(text) > MAX_TITLE_LENGTH or _CODE.search(text):
+    if len(text) > MAX_TITLE_LENGTH or _CODE.search(text) or _has_many_number_cells(text):
         return False
     if _PREAMBLE.fullmatch(text):
         return True
-    if _has_many_number_cells(text):
-        return False
-    letters = _letters_of_words(text)
-    meaningless = letters - set(CELL_LETTERS + wall.upper())
+    # A word has mostly different letters, where a stretch of a row repeats a few.
+    words = [run for run in _RUN_OF_LETTERS.findall(text.upper()) if len(set(run)) > len(run) / 2]
+    letters = set(filter(str.isalpha, "".join(words)))
+    meaningless = letters - set(STARTS + GOALS) - {cell.upper() for cell in cells}
     is_as_wide = len(text) == len(below)
     like_cells = sum(symbol in cells for symbol in text.replace(" ", ""))
     unlike_cells = len(text) - like_cells
     if len(meaningless) >= 2:  # more than a slip would explain
         return not is_as_wide or like_cells < unlike_cells
     has_word = bool(meaningless) or len(letters) >= SHORTEST_WORD
-    return has_word and like_cells <= unlike_cells and (text.istitle() or not is_as_wide)
+    is_written_as_words = text.istitle() or (like_cells == 0 and " " in text)
+    return has_word and like_cells <= unlike_cells and (is_written_as_words or not is_as_wide)
 
 
 def _has_many_number_cells(text: str) -> bool:
@@ -60,15 +63,6 @@ def _has_many_number_cells(text: str) -> bool:
     fields = re.split(r"[\s,;]+", text.strip(",;"))
     number_cells = fields.count("0") + fields.count("1")
     return number_cells > 1 and number_cells >= len(fields) // 2
-
-
-def _letters_of_words(text: str) -> set[str]:
-    """A word has mostly different letters, where a stretch of a row repeats a few."""
-    letters: set[str] = set()
-    for run in _RUN_OF_LETTERS.findall(text.upper()):
-        if len(set(run)) > len(run) / 2:
-            letters.update(filter(str.isalpha, run))
-    return letters
 
 
 def split_numbers(lines: list[Line]) -> tuple[list[int], list[int], list[Line]]:

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..core.maze import OPEN, WALL, Grid, Maze, MazeError, check_size
 from ..core.measures import measure
-from .lines import GOAL, MAX_GAPS, START, START_AND_GOAL, Hints, Line
+from .lines import GOAL, MAX_GAPS, MIN_WALLED_SIDE, START, START_AND_GOAL, Hints, Line
 
 STARTS, GOALS, BOTH = "SA", "GEFB", "&"
 USUAL_WALLS, USUAL_OPENS = "#*Xx█■%@+1▓⬛🧱", " .Oo□0-_·░⬜"
@@ -24,7 +25,6 @@ class Legend(NamedTuple):
     goals: str = ""
     both: str = ""
     is_numeric: bool = False
-    fills_short_rows: bool = False
     first_row_sets_width: bool = False
     is_always_walled: bool = False  # so a space before or after a row is never a cell
 
@@ -47,7 +47,7 @@ class Legend(NamedTuple):
         return " ".join(f"{role}: {' '.join(map(repr, s))}." for role, s in roles.items() if s)
 
 
-PLAIN = Legend("a character grid", " .O□", "#*X█■", STARTS, GOALS, BOTH, fills_short_rows=True)
+PLAIN = Legend("a character grid", " .O□", "#*X█■", STARTS, GOALS, BOTH)
 WITH_PATH = PLAIN._replace(walls="#X█■", opens=" .O□+*")
 NUMBERS = Legend("a number grid", "0", "1", "2" + STARTS, "3" + GOALS, BOTH, is_numeric=True)
 PACMAN = Legend("a Pacman layout", " GO1234", "%", "P", ".", is_always_walled=True)
@@ -62,22 +62,11 @@ def choose_legend(lines: list[Line], wall: str | None) -> Legend:
     if wall == "1" and wall not in text:  # 1 is the default of Maze(grid, wall=1)
         wall = None
     known = _known_legend(text.upper())
-    if known is WITH_PATH and wall is None and " " in text and "." not in text:
-        _refuse_two_kinds_of_wall(lines, text)
     legend = known.with_wall(wall)
     if set(text) <= legend.codes().keys():
         return legend
     marks = NUMBERS if known.is_numeric else PLAIN
     return _legend_of_two_symbols(rows, marks.with_wall(wall), wall) or legend
-
-
-def _refuse_two_kinds_of_wall(lines: list[Line], text: str) -> None:
-    """Beside #, a * or a + is a drawn path. But no path runs along both the top and the bottom."""
-    top_and_bottom = lines[0].text.strip() + lines[-1].text.strip()
-    for symbol in "*+":
-        if is_wall(top_and_bottom, symbol) and text.count(symbol) > text.count("#"):
-            why = f"stands among walls of {symbol!r}. Say which is the wall with wall=."
-            raise next(line for line in lines if "#" in line.text).error("#", why)
 
 
 def _legend_of_two_symbols(rows: list[str], marks: Legend, wall: str | None) -> Legend | None:
@@ -129,12 +118,6 @@ def is_wall(side: str, walls: str) -> bool:
     return gaps <= MAX_GAPS and gaps * 2 < len(side)
 
 
-def is_walled(rows: list[str], walls: str) -> bool:
-    """Is each of the four sides a wall?"""
-    left, right = "".join(row[0] for row in rows), "".join(row[-1] for row in rows)
-    return all(is_wall(side, walls) for side in (rows[0], rows[-1], left, right))
-
-
 def read_symbols(lines: list[Line], legend: Legend, hints: Hints) -> Grid:
     """Read lines that have one symbol for each cell."""
     width, codes = len(lines[0].text), legend.codes()
@@ -153,9 +136,25 @@ def read_symbols(lines: list[Line], legend: Legend, hints: Hints) -> Grid:
     grid = np.frombuffer(cells.encode(), np.int8).reshape(len(lines), width).copy()
     if "X" in legend.walls:
         _refuse_unclear_cross(lines, grid)
-    if legend.is_numeric and hints.start is None:
+    if legend is WITH_PATH and hints.wall is None:
+        _refuse_unclear_path(lines, text)
+    if legend.is_numeric:
         _refuse_unclear_numbers(grid, text, hints)
     return grid
+
+
+def _refuse_unclear_path(lines: list[Line], text: str) -> None:
+    """Beside #, * and + are a drawn path, which is joined to the start and is no outer wall."""
+    symbol = max("*+", key=text.count)
+    if text.count(symbol) <= text.count("#"):
+        return
+    cells = np.array([list(line.text.upper()) for line in lines])
+    is_start = np.isin(cells, list(STARTS + BOTH))
+    path = is_start | (cells == "*")
+    is_outer_wall = min(cells.shape) >= MIN_WALLED_SIDE and count_gaps(cells == symbol) <= MAX_GAPS
+    if is_outer_wall or not is_start.any() or measure(Maze(path, wall=0)).regions > 1:
+        why = f"stands among many {symbol!r}. Add wall='#' or wall={symbol!r}."
+        raise next(line for line in lines if "#" in line.text).error("#", why)
 
 
 def _refuse_unclear_cross(lines: list[Line], grid: Grid) -> None:
@@ -171,15 +170,19 @@ def _refuse_unclear_cross(lines: list[Line], grid: Grid) -> None:
 def _refuse_unclear_numbers(grid: Grid, text: str, hints: Hints) -> None:
     """Courses differ on whether 1 is the wall, and on whether a lone 2 is the start."""
     marks, gaps = np.count_nonzero(grid > WALL), count_gaps(grid)
-    if hints.wall is None and marks == 0:
+    if marks:
+        is_inverted = _has_ends_in_corridors_of_walls(grid)
+    else:
         has_ends_on_walls = grid[0, 0] == grid[-1, -1] == WALL and gaps > MAX_GAPS
-        if has_ends_on_walls or is_corridor_of_walls(grid):
-            raise MazeError(
-                "This grid looks as if 1 means open, and some courses write it so. "
-                "Say which number is the wall: add wall=0 or wall=1 to the call, as in "
-                "parse(text, wall=0) or load(path, wall=0). On the command line, add --wall 0."
-            )
-    if text.count("2") == marks == 1 and hints.goal is None and not 0 < gaps <= MAX_GAPS:
+        is_inverted = hints.start is None and (has_ends_on_walls or is_corridor_of_walls(grid))
+    if is_inverted and hints.wall is None:
+        raise MazeError(
+            "This grid looks as if 1 means open, and some courses write it so. "
+            "Say which number is the wall: add wall=0 or wall=1 to the call, as in "
+            "parse(text, wall=0) or load(path, wall=0). On the command line, add --wall 0."
+        )
+    has_no_ends = hints.start is None and hints.goal is None
+    if text.count("2") == marks == 1 and has_no_ends and not 0 < gaps <= MAX_GAPS:
         cell = divmod(text.index("2"), grid.shape[1])
         raise MazeError(
             f"The grid marks only one end, the 2 at {cell}. If that is the goal, add "
@@ -187,7 +190,15 @@ def _refuse_unclear_numbers(grid: Grid, text: str, hints: Hints) -> None:
         )
 
 
-def count_gaps(grid: Grid) -> int:
+def _has_ends_in_corridors_of_walls(grid: Grid) -> bool:
+    """Is there a border of 0, and a 1 beside every start and goal?"""
+    ones = np.pad(grid == WALL, 1)
+    is_beside_one = ones[:-2, 1:-1] | ones[2:, 1:-1] | ones[1:-1, :-2] | ones[1:-1, 2:]
+    has_border = min(grid.shape) >= MIN_WALLED_SIDE and count_gaps(grid == OPEN) <= MAX_GAPS
+    return has_border and bool(is_beside_one[grid > WALL].all())
+
+
+def count_gaps(grid: Grid | NDArray[np.bool_]) -> int:
     """How many cells of the border are open and unmarked."""
     return int(np.count_nonzero(grid == OPEN) - np.count_nonzero(grid[1:-1, 1:-1] == OPEN))
 

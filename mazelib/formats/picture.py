@@ -1,5 +1,6 @@
 """A maze drawn in a PNG, with dark pixels for walls."""
 
+import zlib
 from io import BytesIO
 from itertools import pairwise
 
@@ -9,14 +10,13 @@ from numpy.typing import NDArray
 from PIL import Image, PngImagePlugin
 
 from ..core.maze import MAX_SIDE, OPEN, WALL, Grid, MazeError
-from .legends import count_gaps, is_corridor_of_walls
-from .lines import GOAL, MAX_GAPS, MIN_WALLED_SIDE, START, Hints
+from .legends import PLAIN, count_gaps, is_corridor_of_walls, read_symbols
+from .lines import GOAL, MAX_GAPS, MIN_WALLED_SIDE, START, Hints, Line
 
 Mask = NDArray[np.bool_]
-Integers = NDArray[np.int_]
 Edges = list[int]  # the pixels at which the cells begin along one axis, and where the last ends
 
-MID_GRAY = 128  # a pixel below this is dark
+MID_GRAY, PAPER = 128, 250  # a pixel below the first is dark, and one above the second is blank
 FLAT_COLORS = 4  # a wall, a floor and two marks, with no blur or text
 SHADE = 48  # how far, out of 255, a cell may be from the usual wall or the usual floor
 VIVID = 64  # how far apart a color's channels are, if it is not a gray
@@ -27,13 +27,13 @@ THIN = 1.6  # how many times as wide as a thin wall a room is, at least
 SMALL = 32  # a picture of this many pixels across is too small to have been enlarged
 AXES = 3  # the line round a plot is at most this many pixels wide
 QUARTILE = 0.25  # the lower quartile is a small value that a few stray pixels do not move
-MIN_INVERTED = 0.25  # the share of dark cells, if dark may be the corridors of a maze
-MIN_MARGIN, MIN_WALL_SHARE = 2, 0.2  # the open cells all round, and the share of wall inside them
+MIN_RESIZED = 3  # pixels: smaller cells cannot be counted once they are resized
 NARROW, MIN_NARROW = 3, 2 / 3  # most strips have at most 3 cells; with grid lines only half do
 BLUR_PIXELS, ROOM_SLACK = 2, 0.1  # how far an edge may move, and at most as a share of a room
 MIN_SINGLE = 0.6  # the share of a resized picture's strips that are one cell wide
 MAX_SINGLE = 1.5  # a strip that is wider than this many cells rounds to two
 SLACK_PIXELS, SLACK_CELLS = 1.5, 0.2  # how far resizing may change the width of a strip
+ROUNDING = 0.501  # how far an edge moves when it is rounded to a whole pixel
 RED, GREEN, BLUE = range(3)
 UNREADABLE = (
     "The cells of this picture cannot be made out. A photograph, a scan, grid lines or a drawn "
@@ -46,9 +46,14 @@ def read_png(data: bytes, hints: Hints) -> Grid:
     """Crop the picture to its outer wall, find its rows and columns, and read each cell's color."""
     if hints.wall not in (None, "0", "1"):
         raise MazeError("In a PNG, wall=1 means that dark is the wall, and wall=0 that light is.")
-    image = _open_png(data)
+    image, notes = _open_png(data)
+    if "Maze" in notes:
+        if notes.get("Checksum") != checksum(image):
+            raise MazeError("This picture was changed after its export. Export the maze again.")
+        rows = enumerate(notes["Maze"].split("\n"), 1)
+        return read_symbols([Line(number, row, row) for number, row in rows], PLAIN, hints)
     dark = _dark_pixels(image)
-    frame = _find_frame(dark, image.getcolors(FLAT_COLORS) is not None, hints)
+    frame = _find_frame(image, dark, hints)
     grid = _read_cells(np.asarray(image)[frame], dark[frame], hints)
     if hints.wall == "0":
         return np.where(grid <= WALL, 1 - grid, grid)
@@ -56,10 +61,9 @@ def read_png(data: bytes, hints: Hints) -> Grid:
     walls = (grid == WALL).astype(np.int8)
     has_margin = dark[frame].shape != dark.shape
     is_frayed = has_margin and count_gaps(walls) > MAX_GAPS and not _border(dark[frame]).all()
-    is_dense = walls.mean() > MIN_INVERTED
-    if hints.wall is None and (is_frayed or (is_dense and is_corridor_of_walls(walls))):
+    if hints.wall is None and (is_frayed or is_corridor_of_walls(walls)):
         raise MazeError("The walls of this picture may be light or dark. Add wall=0 or wall=1.")
-    if hints.wall is None and _may_have_margin(walls):
+    if hints.wall is None and not _border(walls == WALL).any():
         raise MazeError(
             "This maze has no outer wall, so the light edge may be a margin or open cells. "
             "Crop it to the maze or, if the edge is part of the maze, add wall=1."
@@ -67,20 +71,9 @@ def read_png(data: bytes, hints: Hints) -> Grid:
     return grid
 
 
-def _may_have_margin(walls: Grid) -> bool:
-    """Is there a wide open edge all round, and inside it more than a few obstacles?"""
-    rows, cols = np.nonzero(walls)
-    if len(rows) == 0:
-        return False
-    edges = [rows.min(), cols.min(), len(walls) - 1 - rows.max(), len(walls.T) - 1 - cols.max()]
-    inside = walls[rows.min() : rows.max() + 1, cols.min() : cols.max() + 1]
-    is_a_maze = inside.mean() > MIN_WALL_SHARE and _has_corridors(inside == WALL)
-    return min(edges) >= MIN_MARGIN and is_a_maze
-
-
-def _has_corridors(dark: Mask) -> bool:
-    """Do wall and open take turns, both down and across?"""
-    return all(len(_peaks(side, 0)) > MIN_WALLED_SIDE for side in (dark, dark.T))
+def checksum(image: Image.Image) -> str:
+    """`export` notes this in a PNG, beside the maze, so that a later change to it shows."""
+    return str(zlib.crc32(image.tobytes()))
 
 
 def _dark_pixels(image: Image.Image) -> Mask:
@@ -121,16 +114,20 @@ def _border(dark: Mask) -> Mask:
     return np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]])
 
 
-def _find_frame(dark: Mask, is_flat: bool, hints: Hints) -> tuple[slice, slice]:
+def _find_frame(image: Image.Image, dark: Mask, hints: Hints) -> tuple[slice, slice]:
     """The part inside the outer wall, without a margin or a plot's labels. With no wall, all."""
     ink = [dark.sum(axis=1), dark.sum(axis=0)]
     rows, cols = (np.flatnonzero(2 * counts >= counts.max()) for counts in ink)
     frame = slice(rows[0], rows[-1] + 1), slice(cols[0], cols[-1] + 1)
     inside = dark[frame]
     stray = dark.sum() - inside.sum()
-    has_only_labels = not is_flat and not _border(dark).any()
+    above = np.asarray(image.convert("L"))[: rows[0]] < PAPER
+    has_grid_lines = (above.sum(axis=1) > inside.shape[1]).any()  # then the maze goes on up there
+    is_flat = image.getcolors(FLAT_COLORS) is not None
+    has_only_labels = not (is_flat or has_grid_lines or _border(dark).any())
     is_wall = _border(inside).mean() >= (1 if hints.wall == "0" else MIN_FRAME)
-    if is_wall and _has_corridors(inside) and (stray == 0 or has_only_labels):
+    has_corridors = all(len(_peaks(side, 0)) > MIN_WALLED_SIDE for side in (inside, inside.T))
+    if is_wall and has_corridors and (stray == 0 or has_only_labels):
         return frame
     return slice(None), slice(None)
 
@@ -149,17 +146,28 @@ def _find_squares(dark: Mask, hints: Hints) -> tuple[Edges, Edges]:
     widths = np.concatenate([np.diff(_peaks(side, 0)) for side in (dark, dark.T)])
     size = np.gcd.reduce(widths) if len(widths) > 2 else 1  # a plain picture has one each way
     exact = list(range(0, len(dark) + 1, size)), list(range(0, len(dark.T) + 1, size))
-    height, width = _thickness(dark), _thickness(dark.T)
-    if np.mean(widths <= NARROW * size) > MIN_NARROW and (size > 1 or min(height, width) == 1):
+    may_be_exact = size > 1 or not (_is_stretched(dark) and _is_stretched(dark.T))
+    if may_be_exact and np.mean(widths <= NARROW * size) > MIN_NARROW:
         return exact
     fewest = MIN_WALLED_SIDE if size > BLUR_PIXELS else 2  # fewer cells than this fit by chance
-    down = _fit_squares(_peaks(dark, height // 2), fewest)
-    across = _fit_squares(_peaks(dark.T, width // 2), fewest)
+    down = _fit_squares(_peaks(dark, _thickness(dark) // 2), fewest)
+    across = _fit_squares(_peaks(dark.T, _thickness(dark.T) // 2), fewest)
     if down and across and _border(dark).any():  # an open edge all round may be a margin
         return down, across
-    if max(dark.shape) <= SMALL * size or hints.wall == "1":
+    if (may_be_exact and max(dark.shape) <= SMALL * size) or hints.wall == "1":
         return exact
     raise MazeError(UNREADABLE)
+
+
+def _is_stretched(dark: Mask) -> bool:
+    """Could its rows be fewer rows, some of them repeated at even intervals?"""
+    edges = _peaks(dark, 0)[1:-1]
+    for rows in range(len(edges) + 1, len(dark)):
+        pitch = len(dark) / rows
+        nearest = np.rint(edges / pitch)
+        if np.diff(nearest).all() and (abs(edges - nearest * pitch) <= ROUNDING).all():
+            return True
+    return False
 
 
 def _thickness(dark: Mask) -> int:
@@ -170,7 +178,7 @@ def _thickness(dark: Mask) -> int:
     return int(np.quantile(np.diff(np.flatnonzero(starts.T), append=inside.size), QUARTILE))
 
 
-def _peaks(dark: Mask, reach: int) -> Integers:
+def _peaks(dark: Mask, reach: int) -> NDArray[np.intp]:
     """The edges of strips: the rows where more pixels change color than in others within reach."""
     counts = np.array([np.inf, *(dark[1:] != dark[:-1]).sum(axis=1), np.inf])
     best = sliding_window_view(np.pad(counts, reach), 2 * reach + 1).argmax(axis=1)
@@ -190,13 +198,13 @@ def _fit_rooms(dark: Mask) -> Edges | None:
     return None
 
 
-def _fit_squares(edges: Integers, fewest: int) -> Edges | None:
+def _fit_squares(edges: NDArray[np.intp], fewest: int) -> Edges | None:
     """Each strip must be a whole number of cells, and most must be one."""
     widths = np.diff(edges)
     unit = widths[widths <= MAX_SINGLE * widths.min()].mean()
     cells = np.rint(widths / unit).astype(int)
     fits = (abs(widths - cells * unit) <= max(SLACK_PIXELS, SLACK_CELLS * unit)).all()
-    if not fits or cells.sum() < fewest or unit <= BLUR_PIXELS or np.mean(cells == 1) <= MIN_SINGLE:
+    if not fits or cells.sum() < fewest or unit < MIN_RESIZED or np.mean(cells == 1) <= MIN_SINGLE:
         return None
     return np.interp(range(cells.sum() + 1), np.cumsum([0, *cells]), edges).astype(int).tolist()
 
@@ -221,15 +229,16 @@ def _read_colors(colors: NDArray[np.uint8], dark: Mask, hints: Hints) -> Grid:
     return grid
 
 
-def _open_png(data: bytes) -> Image.Image:
-    """The picture in RGB, laid on white paper."""
+def _open_png(data: bytes) -> tuple[Image.Image, dict[str, str]]:
+    """The picture in RGB, laid on white paper, and the notes that stand before its pixels."""
     try:
         image: Image.Image = PngImagePlugin.PngImageFile(BytesIO(data))  # reads only the header
-        if max(image.size) <= MAX_SIDE:
+        notes = {str(key): str(value) for key, value in image.info.items()}
+        if max(image.size) <= (2 * MAX_SIDE if "Maze" in notes else MAX_SIDE):
             if image.mode.startswith("I"):  # 16 bits of gray
                 image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
             paper = Image.new("RGBA", image.size, "white")
-            return Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB")
+            return Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB"), notes
     except (OSError, SyntaxError, ValueError) as error:
         raise MazeError(f"This PNG is damaged or cut short ({error}).") from None
     raise MazeError(

@@ -1,12 +1,11 @@
 """From text or bytes to a Maze: find the kind, have it read, and settle the ends."""
 
 import re
-import reprlib
 from typing import Any
 
 import numpy as np
 
-from ..core.maze import WALL, Cell, Grid, Maze, MazeError, check_side
+from ..core.maze import WALL, Grid, Maze, MazeError, check_side
 from .boxes import BOXES, boxes_to_plain
 from .characters import read_characters, read_moving_ai
 from .decoding import decode
@@ -26,9 +25,9 @@ _NOT_TEXT = {
 }
 _PUNCTUATION = set(",;[]{}()'\"`")
 _EMOJI_STYLE = "\ufe0f"  # an invisible character that follows many emoji
-MAX_SHOWN = 7  # an error lists no more cells than this
 HEAD_LENGTH, HEAD_LINES = 500, 5  # a format's header begins within so many characters or lines
 LINES_PER_ROW = 3  # at most: some programs put empty lines between the rows
+_SAVED_CSV = re.compile(r"(?=[^S&]*+[S&])(?:[01SG&][,\n])*+[01SG&]?")  # there 1 is always the wall
 _PACKED = re.compile(r".{0,27}(?<![\d.+])\d{3}")  # early, since a heading later counts to 100
 
 
@@ -71,22 +70,18 @@ def parse(
         refuse_binary(data)
         grid = _read_text(decode(data, encoding), hints)
 
-    if start is None and (starts := _marked(grid, START, MAX_SHOWN)):
-        if len(starts) > 1:
-            count = np.count_nonzero((grid == START) | (grid == START_AND_GOAL))
+    starts = np.argwhere((grid == START) | (grid == START_AND_GOAL))
+    if start is None and len(starts):
+        start, *others = map(tuple, starts[:2].tolist())
+        if others:
             raise MazeError(
-                f"The maze marks {count:,} starts: {reprlib.repr(starts)[1:-1]}. "
-                f"Keep one, or choose with start={starts[0]}."
+                f"The maze marks {len(starts):,} starts, the first two at {start}, {others[0]}. "
+                f"Keep one, or choose with start={start}."
             )
-        start = starts[0]
-    if goal is None:  # without a start, Maze refuses the goals and shows only a few
-        goal = _marked(grid, GOAL, MAX_SHOWN if start is None else grid.size) or None
+    if goal is None:  # without a start, Maze refuses the goals, and one is enough to show
+        goals = np.argwhere((grid == GOAL) | (grid == START_AND_GOAL))
+        goal = list(map(tuple, goals[: 1 if start is None else None].tolist())) or None
     return Maze(grid == WALL, start, goal)
-
-
-def _marked(grid: Grid, mark: int, most: int) -> list[Cell]:
-    found = np.flatnonzero((grid == mark) | (grid == START_AND_GOAL))[:most]
-    return [divmod(index, grid.shape[1]) for index in found.tolist()]
 
 
 def check_length(length: int) -> None:
@@ -105,10 +100,10 @@ def refuse_binary(data: bytes) -> None:
 def _read_text(text: str, hints: Hints) -> Grid:
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\xa0", " ").replace(_EMOJI_STYLE, "")
-    if "\0" in text:
-        raise MazeError("This is not text. Save the maze as plain text or CSV.")
     if hints.wall in _PUNCTUATION:  # or it would be read as CSV or code
         text, hints = text.replace(str(hints.wall), "▓"), hints._replace(wall="▓")
+    if hints.wall is None and _SAVED_CSV.fullmatch(text):
+        hints = hints._replace(wall="1")
     if header := PYAMAZE_HEADER.search(text, 0, HEAD_LENGTH):
         _refuse_wall(hints.wall, "a pyamaze file")
         return read_pyamaze(text, header)

@@ -6,8 +6,10 @@ from functools import lru_cache
 from string import ascii_uppercase
 from unicodedata import normalize
 
+import numpy as np
+
 from ..core.maze import WALL, Grid, MazeError, check_side
-from .legends import NUMBERS, choose_legend, count_gaps, is_walled, read_symbols
+from .legends import NUMBERS, choose_legend, count_gaps, read_symbols
 from .lines import MAX_GAPS, Hints, Line
 
 MAX_CELL_LENGTH = 32  # NumPy writes 25 characters for a cell
@@ -95,11 +97,11 @@ def read_table(lines: list[Line], hints: Hints, has_empty_row: bool) -> Grid:
     if empty_is_open:
         rows = [[field or " " for field in row] + [" "] * (width - len(row)) for row in rows]
     lines = [_join(line, row) for line, row in zip(lines, rows)]
-    legend = choose_legend(lines, hints.wall)
-    grid = read_symbols(lines, legend, hints)
+    grid = read_symbols(lines, choose_legend(lines, hints.wall), hints)
     if grid.shape[1] < width:
         raise MazeError("The last column has a heading but no cells. Fill it in, or delete it.")
-    if empty_is_open and has_margin and not _is_closed(grid, lines, legend.walls):
+    is_closed = (grid[np.ix_([0, -1], [0, -1])] == WALL).all() and count_gaps(grid) <= MAX_GAPS
+    if empty_is_open and has_margin and not is_closed:
         raise MazeError(
             "An empty row or column at the edge may be open cells, or only a margin. "
             "Delete it, or write 0 in every open cell and 1 in every wall."
@@ -111,13 +113,6 @@ def _has_open_symbol(rows: list[list[str]], wall: str | None) -> bool:
     symbols = {field for row in rows for field in row}
     is_pacman = {"%", "P"} <= symbols  # there, . and o are food
     return not is_pacman and not symbols.isdisjoint(set("0.Oo□") - {wall})
-
-
-def _is_closed(grid: Grid, lines: list[Line], walls: str) -> bool:
-    """Does a wall run all round, with only an entrance and an exit in it?"""
-    has_corners = grid[0, 0] == grid[-1, -1] == WALL
-    has_sides = is_walled([line.text for line in lines], walls)
-    return bool(has_corners) and has_sides and count_gaps(grid) <= MAX_GAPS
 
 
 def _without_margins(rows: list[list[str]]) -> list[list[str]]:

@@ -8,11 +8,14 @@ from typing import TypeVar
 
 import numpy as np
 from matplotlib.image import imsave
-from PIL import GifImagePlugin, Image, ImageChops
+from PIL import GifImagePlugin, Image, ImageChops, PngImagePlugin
 from tqdm.auto import tqdm
 
-from ..core.maze import MazeError
+from ..core.maze import Maze, MazeError
+from ..core.measures import Measures
 from ..formats.files import PathLike, as_path, replacing
+from ..formats.picture import checksum
+from ..trace.maze_trace import MazeState, MazeTrace
 from ..trace.trace import State, Trace
 from .blitting import DPI
 from .editor import Editor
@@ -57,7 +60,8 @@ def export(thing: Drawable | Player | Editor, path: PathLike, *, frames: int = 2
         elif suffix == ".html":
             _write_page(_playback(thing, suffix), draft)
         else:
-            draft.write_bytes(_picture(thing, suffix[1:]))
+            picture, maze = _picture(thing, suffix[1:]), _maze_of(thing)
+            draft.write_bytes(_with_maze(picture, maze) if suffix == ".png" and maze else picture)
 
 
 def _playback(thing: Drawable | Player, suffix: str) -> Playback:
@@ -82,6 +86,29 @@ def _picture(thing: Drawable | Player, kind: str) -> bytes:
     else:
         dpi = max(200, drawing_of(thing).side // 4 + 1)  # at least a pixel for each cell
         to_figure(thing, dpi).savefig(buffer, format=kind, dpi=dpi, facecolor="white")
+    return buffer.getvalue()
+
+
+def _maze_of(thing: Drawable | Player) -> Maze | None:
+    """The maze in a thing's picture, if there is just one and all of it is dug."""
+    if isinstance(thing, Player):
+        step = thing.slider.value or thing.slider.max
+        mazes = {_maze_of(trace[min(step, len(trace) - 1)]) for trace in thing.traces}
+        return mazes.pop() if len(mazes) == 1 else None
+    if isinstance(thing, MazeState):
+        return thing.trace.maze if np.array_equal(thing.grid, thing.trace.maze.grid) else None
+    if isinstance(thing, MazeTrace | Measures):
+        return thing.maze
+    return thing if isinstance(thing, Maze) else None
+
+
+def _with_maze(png: bytes, maze: Maze) -> bytes:
+    """Write the maze into the PNG's own text, where `load` finds it."""
+    image = Image.open(BytesIO(png)).convert("RGB")
+    notes, buffer = PngImagePlugin.PngInfo(), BytesIO()
+    notes.add_text("Maze", str(maze))
+    notes.add_text("Checksum", checksum(image))
+    image.save(buffer, "png", pnginfo=notes, dpi=image.info["dpi"])
     return buffer.getvalue()
 
 

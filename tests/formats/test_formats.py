@@ -206,14 +206,26 @@ def test_any_text_is_refused_or_gives_a_maze_that_it_could_hold(text):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
-def test_one_slip_in_a_good_file_is_refused_or_stays_in_its_row(kind):
+def test_one_slip_in_a_good_file_is_refused_or_changes_only_its_own_cell(kind):
     text = KINDS[kind]
     places = [at for at, letter in enumerate(text) if letter != "\n"]
     for at, piece in product(places, ["", *"#.01?z,"]):
         with suppress(ml.MazeError):
             maze = ml.parse(text[:at] + piece + text[at + 1 :])
             assert maze.grid.shape == MAZE.grid.shape, (at, piece)
-            assert np.count_nonzero((maze.grid != MAZE.grid).any(axis=1)) <= 1, (at, piece)
+            if piece or text[at:].startswith("|\n"):  # wall art without it has an exit there
+                assert np.count_nonzero(maze.grid != MAZE.grid) <= 1, (at, piece)
+            else:
+                assert maze == MAZE, at
+
+
+@pytest.mark.parametrize("open_cell", ". ")
+def test_a_row_with_a_character_too_few_or_too_many_is_refused_with_its_line(open_cell):
+    rows = str(ml.example("loops")).replace(".", open_cell).split("\n")
+    for (number, row), at, piece in product(enumerate(rows), range(13), ["", "##"]):
+        slipped = [*rows[:number], row[:at] + piece + row[at + 1 :], *rows[number + 1 :]]
+        with pytest.raises(ml.MazeError, match=f"[Ll]ine {number + 1} "):
+            ml.parse("\n".join(slipped))
 
 
 def test_a_failed_save_leaves_the_old_file_whole(monkeypatch):

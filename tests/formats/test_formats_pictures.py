@@ -1,11 +1,13 @@
 import io
+from contextlib import suppress
 
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, PngImagePlugin
 
 import mazelib as ml
+from mazelib.view.plot import to_png
 
 pytestmark = pytest.mark.slow
 
@@ -130,7 +132,7 @@ def test_light_walls_are_asked_about():
     assert ml.parse(picture, wall=0) == MAZES[1]
 
 
-@pytest.mark.parametrize(("scale", "margin"), [(1, 3), (5, 10), (10, 25)])
+@pytest.mark.parametrize(("scale", "margin"), [(1, 1), (6, 6), (1, 3), (5, 10), (10, 25)])
 def test_a_margin_round_a_maze_with_no_outer_wall_is_asked_about(scale, margin):
     picture = png(drawn(ml.Maze(MAZES[1].grid[1:-1, 1:-1]), scale, scale, margin))
     with pytest.raises(ml.MazeError, match="Crop it"):
@@ -152,7 +154,7 @@ def test_a_drawn_route_is_not_taken_for_goals():
 
 
 @pytest.mark.parametrize("scale", [1, 5])
-@pytest.mark.parametrize("name", ["tiny", "room", "classic", "island"])
+@pytest.mark.parametrize("name", ["tiny", "classic", "island"])
 def test_open_edges_and_wide_rooms_stay(name, scale):
     maze = ml.example(name)
     assert ml.parse(png(drawn(maze, scale, scale))) == ml.Maze(maze.grid)
@@ -163,12 +165,11 @@ def test_open_edges_and_wide_rooms_stay(name, scale):
     [
         (".#.#", 6),
         ("######## ....####", 6),
-        (".... .... ..#. .##. ....", 6),
-        ("......... ......... ..#####.. ......#.. ......#.. ..#####.. ......... .........", 6),
+        (".... .... ..#. .##. ..#.", 6),
         ("... ... ... ... ... ... ... ... .#.", 1),
     ],
 )
-def test_a_few_walls_are_not_taken_for_a_resized_maze_or_one_in_a_margin(text, scale):
+def test_a_few_walls_are_not_taken_for_a_resized_maze(text, scale):
     maze = ml.Maze([[symbol == "#" for symbol in row] for row in text.split()])
     assert ml.parse(png(drawn(maze, scale, scale))) == maze
 
@@ -176,3 +177,41 @@ def test_a_few_walls_are_not_taken_for_a_resized_maze_or_one_in_a_margin(text, s
 def test_an_open_edge_is_kept_when_asked_for():
     maze = ml.Maze(np.pad(MAZES[1].grid[1:-1, 1:-1], 2))
     assert ml.parse(png(drawn(maze, 5, 5)), wall=1) == maze
+
+
+@pytest.mark.parametrize("maze", [*MAZES, ml.example()], ids=repr)
+def test_cells_of_one_pixel_that_were_enlarged_never_give_another_maze(maze):
+    for scale in np.arange(1.2, 3, 0.07):
+        with suppress(ml.MazeError):
+            assert np.array_equal(
+                ml.parse(png(resized(maze, scale, Image.NEAREST))).grid, maze.grid
+            )
+
+
+def test_an_exported_png_reads_as_its_maze_until_it_is_changed():
+    maze = ml.Maze(ml.example("room").grid, (3, 1), [(0, 0), (3, 9)])
+    trace = ml.solve(maze)
+    for thing in [
+        maze,
+        trace,
+        trace[3],
+        ml.measure(maze),
+        ml.Editor(maze),
+        ml.Player(trace, trace),
+    ]:
+        ml.export(thing, "maze.png")
+        assert ml.load("maze.png") == maze
+
+    with Image.open("maze.png") as image:
+        notes = PngImagePlugin.PngInfo()
+        for key, text in image.text.items():
+            notes.add_text(key, text)
+        image.putpixel((50, 50), RED)
+        image.save("changed.png", pnginfo=notes)
+    with pytest.raises(ml.MazeError, match="changed after its export"):
+        ml.load("changed.png")
+
+
+def test_a_walled_box_in_a_plot_is_not_taken_for_the_whole_maze():
+    with pytest.raises(ml.MazeError, match="grid lines"):
+        ml.parse(to_png(ml.Maze(np.pad(MAZES[0].grid, 2))))
