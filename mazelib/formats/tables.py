@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.maze import WALL, Grid, MazeError, check_side
 from .legends import NUMBERS, choose_legend, count_gaps, read_symbols
-from .lines import MAX_GAPS, Hints, Line
+from .lines import MAX_GAPS, Hints, Line, refuse_gaps
 
 MAX_CELL_LENGTH = 32  # NumPy writes 25 characters for a cell
 MAX_OTHER_BRACKETS = 20  # those that close a declaration, and not a row
@@ -88,6 +88,7 @@ def read_table(lines: list[Line], hints: Hints, has_empty_row: bool) -> Grid:
     check_side(len(lines) - 1, "rows")  # one may hold the headings
     text = "".join(line.text.strip() for line in lines)
     delimiter = next((mark for mark in ",;\t" if mark in text), " ")
+    refuse_gaps([line for line in lines if delimiter not in line.text])
     sheet = [_fields(line, delimiter) for line in lines]
     rows = _without_margins(sheet)
     has_margin = has_empty_row or rows != sheet

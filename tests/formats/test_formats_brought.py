@@ -194,6 +194,7 @@ def test_small_cases(text, expected):
         ("0 0 1\n1 0 0\n1 1 2", r"goal=\(2, 2\)"),
         ("wwq\nqwq\nqww", "wall='q' or wall='w'"),
         (",,\nS,X,G\n,X,", "margin"),
+        ("X,X,X\nS,,G\n  \nX,X,X", "Line 3 is empty"),
         ("X,S,\nG,X,", "margin"),
         ("A,B,C\n0,1,\n0,0,", "last column has a heading but no cells"),
         (" # G\n #S \n #  ", "an open cell, or only indentation"),
