@@ -103,8 +103,8 @@ def _compare(runner: Runner, kind: str, calls: list[Call]) -> Difference | None:
         return Difference(kind, calls, f"During these calls, it {how_it_failed(run)}", run)
     for index, (got, right) in enumerate(zip(run.value, _play(Stack, calls))):
         if got != right:
-            words = f"the last {shorten(got, 150)}, but a stack {shorten(right, 80)}"
-            return Difference(kind, calls[: index + 1], f"After these calls, {words}", run)
+            words = f"The last of these calls {shorten(got, 150)}, but a stack {shorten(right, 80)}"
+            return Difference(kind, calls[: index + 1], words, run)
     return None
 
 
@@ -115,10 +115,10 @@ def _play(stack_class: Any, calls: list[Call]) -> Iterator[str]:
         try:
             if name == "new":
                 stack = stack_class()
-                yield "works"
+                yield "raises no error"
             elif name == "push":
                 stack.push(item)
-                yield "works"
+                yield "raises no error"
             else:
                 builtin: Any = {"len": len, "list": list}.get(name)
                 yield f"gives {to_plain(builtin(stack) if builtin else getattr(stack, name)())!r}"

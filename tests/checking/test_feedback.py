@@ -109,6 +109,28 @@ def test_an_answer_is_not_told_another_answers_fault(lesson, text, old, new, not
     assert said.startswith("✗") and not_said not in said
 
 
+@pytest.mark.parametrize(
+    ("empty", "choose", "undo"),
+    [
+        ("set()", "add", "remove(numbers[index])"),
+        ("__import__('collections').deque()", "append", "pop()"),
+        ("ml.Stack()", "push", "pop()"),
+    ],
+)
+def test_a_missing_undo_is_told_from_a_missing_copy_in_any_collection(empty, choose, undo, capsys):
+    exercise = find("08", "def subsets")
+    right = exercise.solution.replace("[], []", f"[], {empty}").replace("pop()", undo)
+    right = right.replace("chosen.append", f"chosen.{choose}")
+    right = right.replace("chosen.copy()", "list(chosen)")
+    for answer, words in [
+        (right, RIGHT),
+        (right.replace(f"chosen.{undo}", "pass"), "should undo a choice"),
+        (right.replace("list(chosen)", "chosen"), "`chosen` itself"),
+    ]:
+        exercise.run(answer)
+        assert words in capsys.readouterr().out
+
+
 CORNER = [((3, 8), (4, 7))]
 NEIGHBORS = [((3, 2), (0, 0)), ((3, 8), (0, 1))]
 

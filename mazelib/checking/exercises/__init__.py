@@ -7,7 +7,7 @@ from typing import Any
 from ...core.maze import MazeError
 from ...running.blanks import is_blank
 from ..report import printed_lines
-from . import array_stack, mazes, undoing
+from . import array_stack, mazes, subsets
 from .functions import FunctionExercise
 from .values import ValueExercise
 from .verdict import BLANK, Judge, wrong
@@ -18,7 +18,7 @@ _TABLES = tomllib.loads((files(__name__) / "exercises.toml").read_text(encoding=
 EXERCISES: dict[str, Judge] = {
     **{name: ValueExercise(**table).judge for name, table in _TABLES["values"].items()},
     **{name: FunctionExercise(**table).judge for name, table in _TABLES["functions"].items()},
-    "subsets": FunctionExercise(**_TABLES["functions"]["subsets"], explain=undoing.explain).judge,
+    "subsets": FunctionExercise(**_TABLES["functions"]["subsets"], explain=subsets.explain).judge,
     "neighbors": mazes.open_neighbors,
     "cut off": mazes.cut_off,
     "lucky order": mazes.lucky_order,

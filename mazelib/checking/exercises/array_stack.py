@@ -52,7 +52,7 @@ def _series(capacity: int) -> list[Call]:
     return calls
 
 
-def _play(stack_class: Any, capacity: int, calls: list[Call]) -> tuple[Any, bool, int]:
+def _play(stack_class: Any, capacity: int, calls: list[Call]) -> tuple[Any, bool, int | None]:
     """What the last call gave, whether it raised what it should, and the length of `slots`."""
     stack, result, has_raised = stack_class(capacity), None, False
     for call in calls:
@@ -63,7 +63,7 @@ def _play(stack_class: Any, capacity: int, calls: list[Call]) -> tuple[Any, bool
             if not (call.raises and isinstance(error, call.raises)):
                 raise
             has_raised = True
-    return result, has_raised, len(stack.slots)
+    return result, has_raised, len(stack.slots) if hasattr(stack, "slots") else None
 
 
 def _fault(run: Run, capacity: int, calls: list[Call]) -> str | None:
@@ -72,6 +72,8 @@ def _fault(run: Run, capacity: int, calls: list[Call]) -> str | None:
         wanted = f", where it should raise {last.raises.__name__}" if last.raises else ""
         return how_it_failed(run) + wanted
     result, has_raised, slots = run.value
+    if slots is None:
+        return "left the stack with no `slots`. Keep that name for the array"
     if slots != capacity:
         return f"changed the length of `slots` to {slots}"
     if last.raises and not has_raised:
