@@ -38,3 +38,18 @@ jobs:
       - run: >-
           python -m pytest -q -n auto mazelib/running mazelib/watching mazelib/checking
           tests/running tests/watching tests/checking
+
+  # The runner comes with Firefox and geckodriver.
+  firefox:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    env:
+      MAZELIB_NEEDS_FIREFOX: 1
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+          cache: pip
+      - run: pip install -r requirements.txt -e ".[test]"
+      - run: python -m pytest -q tests/view/test_firefox.py

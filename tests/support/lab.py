@@ -68,12 +68,16 @@ class Server:
         self.load(name)
         return self.page
 
-    def run(self, *sources, **options):
+    def write(self, *sources):
+        """Make a notebook with these cells, and give its name."""
         name = f"test{next(self.numbers)}.ipynb"
         cells = [nbformat.v4.new_code_cell(source) for source in ["import mazelib as ml", *sources]]
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), self.folder / name)
-        self.open(name, **options)
+        return name
+
+    def run(self, *sources, **options):
+        self.open(self.write(*sources), **options)
         self.run_all()
         return self.page
 
