@@ -86,11 +86,15 @@ def manhattan_to_goals(maze: Maze) -> NDArray[np.int16]:
     return moves
 
 
+def count_beside(cells: NDArray[np.bool_]) -> Grid:
+    """For each cell of a grid of True and False, how many of its four neighbors are True."""
+    ones = np.pad(cells, 1).astype(np.int8)
+    return ones[:-2, 1:-1] + ones[2:, 1:-1] + ones[1:-1, :-2] + ones[1:-1, 2:]
+
+
 def _degrees(grid: Grid) -> Grid:
     """For each open cell, how many open neighbors it has. For a wall, 0."""
-    is_open = np.pad(grid == OPEN, 1).astype(np.int8)
-    around = is_open[:-2, 1:-1] + is_open[2:, 1:-1] + is_open[1:-1, :-2] + is_open[1:-1, 2:]
-    return np.where(grid == OPEN, around, np.int8(0))
+    return np.where(grid == OPEN, count_beside(grid == OPEN), np.int8(0))
 
 
 def _unreached_regions(graph: GridGraph, moves: MutableSequence[int]) -> Iterator["array[int]"]:

@@ -6,10 +6,12 @@ from statistics import mode
 from unicodedata import east_asian_width
 
 from ..core.maze import Grid, MazeError, check_side, check_size
+from .headers import check_size_line
 from .legends import Legend, choose_legend, is_wall, read_symbols
 from .lines import MIN_WALLED_SIDE, Hints, Line, refuse_gaps
 
 MOVING_AI = Legend("a MovingAI map", ".GS", "@OTW")
+DOTS = "Remove it, or write . in every open cell."
 TWO_ROOMS = 5  # cells, with the walls between and around them
 _DOUBLED = re.compile(r"(?:(.)\1|[SAGEFB] | [SAGEFB])*", re.IGNORECASE)
 
@@ -32,14 +34,10 @@ def read_moving_ai(lines: list[Line], hints: Hints) -> Grid:
     sizes = dict(re.findall(r"(height|width)\s+(\d{1,18})\b", header))
     if len(sizes) != 2 or not header.rstrip().endswith("map"):
         raise MazeError("A MovingAI map starts with four lines: type, height N, width N and map.")
-    shape = int(sizes["height"]), int(sizes["width"])
-    check_size(*shape)
+    size = [int(sizes["height"]), int(sizes["width"])]
+    check_size(*size)
     rows = [line.with_text(line.text.strip()) for line in lines[4:] if line.text.strip()]
-    if not rows or (len(rows), len(rows[0].text)) != shape:
-        raise MazeError(
-            f"The header says {shape[0]} rows of {shape[1]} cells, but {len(rows)} rows "
-            f"of {len(rows[0].text) if rows else 0} follow. Is the file cut short?"
-        )
+    check_size_line((len(rows), len(rows[0].text) if rows else 0), size)
     return read_symbols(rows, MOVING_AI.with_wall(hints.wall), hints)
 
 
@@ -62,10 +60,7 @@ def _trim(lines: list[Line], legend: Legend) -> list[Line]:
     margin = len(lines[-1].text.lstrip("\t")) - len(bottom)
     if margin and not is_walled and not all(map(_is_spaced_out, rows)):
         if margin > 1 or has_left_wall:
-            raise MazeError(
-                "The space at the start of each line may be an open cell, or only indentation. "
-                "Remove it, or write . in every open cell."
-            )
+            raise MazeError(f"The leading space may be an open cell, or only indentation. {DOTS}")
         rows = [line.text.lstrip("\t") for line in lines]  # nobody indents by one space
     width = max(len(row.rstrip()) for row in rows)
     has_right_wall = is_wall("".join(row.ljust(width)[width - 1] for row in rows), legend.walls)
@@ -114,8 +109,7 @@ def _fill_rows(lines: list[Line], legend: Legend) -> list[Line]:
     if not _has_spaces(lines, legend):
         refuse_gaps(lines)
         return lines
-    widths = [len(line.text) for line in lines]
-    width = widths[0] if legend.first_row_sets_width else max(widths)
+    width = max(len(line.text) for line in (lines[:1] if legend.first_row_sets_width else lines))
     if is_wall("".join(line.text[:1] for line in lines), legend.walls):
         refuse_gaps([line for line in lines if len(line.text) < width])  # a full one is a corridor
     # An emoji is as wide as two spaces, so beside one the length of a line says nothing.
@@ -126,10 +120,12 @@ def _fill_rows(lines: list[Line], legend: Legend) -> list[Line]:
 
 
 def _has_slipped_row(lines: list[Line], walls: str) -> bool:
-    """Is just one row a cell too short or too long, in a maze with a wall down its right side?"""
+    """Is a row one cell too short or too long, under a wall and with a wall at the rows' ends?"""
+    if len(lines) > 1 and lines[0].text.isalpha() and is_wall(lines[1].text, walls):
+        return True  # or it is a title such as "B", which must not become a goal
     usual = mode(len(line.text) for line in lines)
-    slips = [abs(len(line.text) - usual) for line in lines]
-    return sum(slips) == 1 and is_wall("".join(line.text[-1:] for line in lines), walls)
+    is_walled = is_wall(lines[0].text, walls) and is_wall([line.text[-1:] for line in lines], walls)
+    return is_walled and any(abs(len(line.text) - usual) == 1 for line in lines)
 
 
 def _undouble(lines: list[Line], walls: str) -> list[Line]:
@@ -140,7 +136,8 @@ def _undouble(lines: list[Line], walls: str) -> list[Line]:
         return lines
     pairs = (zip(text[::2], text[1::2]) for text in texts)
     rows = ["".join([right if left == " " else left for left, right in row]) for row in pairs]
-    posts = "".join(row[::2] for row in rows[::2])
-    if min(len(rows), len(rows[0])) >= TWO_ROOMS and set(posts.upper()) <= set(walls.upper()):
+    posts, rooms = (set("".join(row[n::2] for row in rows[n::2]).upper()) for n in (0, 1))
+    is_lattice = posts <= set(walls.upper()) and rooms.isdisjoint(posts)
+    if is_lattice and min(len(rows), len(rows[0])) >= TWO_ROOMS:
         return [line.with_text(row) for line, row in zip(lines, rows)]
     return lines

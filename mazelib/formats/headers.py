@@ -107,9 +107,9 @@ def _layout(line: Line) -> list[int]:
     return [len(fields)] if len(fields) > 1 else [1, len(fields[0])]
 
 
-def check_size_line(grid: Grid, size: list[int], may_count_rooms: bool) -> None:
+def check_size_line(shape: tuple[int, ...], size: list[int], may_count_rooms: bool = False) -> None:
     """Refuse a size that the maze does not have. The size of wall art may count rooms."""
-    rows, cols = grid.shape
+    rows, cols = shape
     allowed = [[rows], [rows, cols], [cols, rows]]
     if may_count_rooms:
         allowed += [[side // 2 for side in sides] for sides in allowed]

@@ -1,14 +1,16 @@
 """What the symbols of a grid mean."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.maze import OPEN, WALL, Grid, Maze, MazeError, check_size
-from ..core.measures import measure
+from ..core.maze import OPEN, WALL, Grid, MazeError, border_openings, check_size
+from ..core.measures import count_beside, find_regions
 from .lines import GOAL, MAX_GAPS, MIN_WALLED_SIDE, START, START_AND_GOAL, Hints, Line
 
+Mask = NDArray[np.bool_]
 STARTS, GOALS, BOTH = "SA", "GEFB", "&"
 USUAL_WALLS, USUAL_OPENS = "#*Xx█■%@+1▓⬛🧱", " .Oo□0-_·░⬜"
 MAX_STRAYS = 2  # a symbol that is this rare may be a slip or a mark, so it is not guessed at
@@ -112,7 +114,7 @@ def _choose_wall(rows: list[str], one: str, other: str) -> str:
     return walls.pop()
 
 
-def is_wall(side: str, walls: str) -> bool:
+def is_wall(side: Sequence[str], walls: str) -> bool:
     """Is this side of the maze a wall, with at most an entrance and an exit in it?"""
     gaps = sum(symbol.upper() not in walls.upper() for symbol in side)
     return gaps <= MAX_GAPS and gaps * 2 < len(side)
@@ -137,22 +139,24 @@ def read_symbols(lines: list[Line], legend: Legend, hints: Hints) -> Grid:
     if "X" in legend.walls:
         _refuse_unclear_cross(lines, grid)
     if legend is WITH_PATH and hints.wall is None:
-        _refuse_unclear_path(lines, text)
+        _refuse_unclear_path(lines, text, grid)
     if legend.is_numeric:
         _refuse_unclear_numbers(grid, text, hints)
     return grid
 
 
-def _refuse_unclear_path(lines: list[Line], text: str) -> None:
-    """Beside #, * and + are a drawn path, which is joined to the start and is no outer wall."""
+def _refuse_unclear_path(lines: list[Line], text: str, grid: Grid) -> None:
+    """Beside #, * is a route and + a dead end. Where they outnumber #, they may be the walls."""
     symbol = max("*+", key=text.count)
     if text.count(symbol) <= text.count("#"):
         return
-    cells = np.array([list(line.text.upper()) for line in lines])
-    is_start = np.isin(cells, list(STARTS + BOTH))
-    path = is_start | (cells == "*")
-    is_outer_wall = min(cells.shape) >= MIN_WALLED_SIDE and count_gaps(cells == symbol) <= MAX_GAPS
-    if is_outer_wall or not is_start.any() or measure(Maze(path, wall=0)).regions > 1:
+    cells = np.array([list(line.text) for line in lines])
+    stars, route = cells == "*", (cells == "*") | (grid > WALL)
+    if stars.any():  # a route leads into each of its cells and out again, and is all in one piece
+        is_path = count_beside(route)[stars].min() >= 2 and _is_joined(stars | (grid == START))
+    else:  # a search that finds no route leaves nothing beside a dead end unvisited
+        is_path = not count_beside((grid == OPEN) & (cells != "+"))[cells == "+"].any()
+    if not is_path or not (grid > WALL).any() or is_all_round(cells == symbol):
         why = f"stands among many {symbol!r}. Add wall='#' or wall={symbol!r}."
         raise next(line for line in lines if "#" in line.text).error("#", why)
 
@@ -169,9 +173,10 @@ def _refuse_unclear_cross(lines: list[Line], grid: Grid) -> None:
 
 def _refuse_unclear_numbers(grid: Grid, text: str, hints: Hints) -> None:
     """Courses differ on whether 1 is the wall, and on whether a lone 2 is the start."""
-    marks, gaps = np.count_nonzero(grid > WALL), count_gaps(grid)
+    marks, gaps = np.count_nonzero(grid > WALL), len(border_openings(grid))
     if marks:
-        is_inverted = _has_ends_in_corridors_of_walls(grid)
+        is_each_beside_one = count_beside(grid == WALL)[grid > WALL].all()
+        is_inverted = is_all_round(grid == OPEN) and bool(is_each_beside_one)
     else:
         has_ends_on_walls = grid[0, 0] == grid[-1, -1] == WALL and gaps > MAX_GAPS
         is_inverted = hints.start is None and (has_ends_on_walls or is_corridor_of_walls(grid))
@@ -190,21 +195,17 @@ def _refuse_unclear_numbers(grid: Grid, text: str, hints: Hints) -> None:
         )
 
 
-def _has_ends_in_corridors_of_walls(grid: Grid) -> bool:
-    """Is there a border of 0, and a 1 beside every start and goal?"""
-    ones = np.pad(grid == WALL, 1)
-    is_beside_one = ones[:-2, 1:-1] | ones[2:, 1:-1] | ones[1:-1, :-2] | ones[1:-1, 2:]
-    has_border = min(grid.shape) >= MIN_WALLED_SIDE and count_gaps(grid == OPEN) <= MAX_GAPS
-    return has_border and bool(is_beside_one[grid > WALL].all())
+def is_all_round(cells: Mask) -> bool:
+    """Could these cells be an outer wall, with at most an entrance and an exit in it?"""
+    gaps = border_openings(cells.astype(np.int8))
+    return min(cells.shape) >= MIN_WALLED_SIDE and len(gaps) <= MAX_GAPS
 
 
-def count_gaps(grid: Grid | NDArray[np.bool_]) -> int:
-    """How many cells of the border are open and unmarked."""
-    return int(np.count_nonzero(grid == OPEN) - np.count_nonzero(grid[1:-1, 1:-1] == OPEN))
+def _is_joined(cells: Mask) -> bool:
+    return len(find_regions((~cells).astype(np.int8))) == 1
 
 
 def is_corridor_of_walls(grid: Grid) -> bool:
     """Would it be a walled maze, all in one piece, if wall and open were swapped?"""
-    if min(grid.shape) < MIN_INVERTED_SIDE or not grid.any() or count_gaps(1 - grid) > MAX_GAPS:
-        return False
-    return measure(Maze(grid, wall=0)).regions == 1
+    is_large = min(grid.shape) >= MIN_INVERTED_SIDE
+    return is_large and is_all_round(grid == OPEN) and _is_joined(grid == WALL)

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from PIL import Image, PngImagePlugin
 
 from ..core.maze import MAX_SIDE, OPEN, WALL, Grid, MazeError
-from .legends import PLAIN, count_gaps, is_corridor_of_walls, read_symbols
-from .lines import GOAL, MAX_GAPS, MIN_WALLED_SIDE, START, Hints, Line
+from .legends import PLAIN, Mask, is_all_round, is_corridor_of_walls, read_symbols
+from .lines import GOAL, MIN_WALLED_SIDE, START, Hints, Line
 
-Mask = NDArray[np.bool_]
 Edges = list[int]  # the pixels at which the cells begin along one axis, and where the last ends
 
 MID_GRAY, PAPER = 128, 250  # a pixel below the first is dark, and one above the second is blank
@@ -58,12 +57,12 @@ def read_png(data: bytes, hints: Hints) -> Grid:
     if hints.wall == "0":
         return np.where(grid <= WALL, 1 - grid, grid)
 
-    walls = (grid == WALL).astype(np.int8)
+    walls = grid == WALL
     has_margin = dark[frame].shape != dark.shape
-    is_frayed = has_margin and count_gaps(walls) > MAX_GAPS and not _border(dark[frame]).all()
-    if hints.wall is None and (is_frayed or is_corridor_of_walls(walls)):
+    is_frayed = has_margin and not is_all_round(walls) and not _border(dark[frame]).all()
+    if hints.wall is None and (is_frayed or is_corridor_of_walls(walls.astype(np.int8))):
         raise MazeError("The walls of this picture may be light or dark. Add wall=0 or wall=1.")
-    if hints.wall is None and not _border(walls == WALL).any():
+    if hints.wall is None and not _border(walls).any():
         raise MazeError(
             "This maze has no outer wall, so the light edge may be a margin or open cells. "
             "Crop it to the maze or, if the edge is part of the maze, add wall=1."

@@ -7,11 +7,12 @@ import numpy as np
 
 from ..core.maze import WALL, Grid, Maze, MazeError, check_side
 from .boxes import BOXES, boxes_to_plain
-from .characters import read_characters, read_moving_ai
+from .characters import DOTS, read_characters, read_moving_ai
 from .decoding import decode
 from .headers import check_size_line, mark_ends, split_numbers, without_blank_ends, without_titles
+from .legends import is_all_round
 from .lines import GOAL, START, START_AND_GOAL, Hints, Line
-from .rooms import ART_TOP, PYAMAZE_HEADER, read_art, read_pyamaze
+from .rooms import PYAMAZE_HEADER, art_top, read_art, read_pyamaze
 from .tables import read_table, unquote_rows, unwrap_code, unwrap_column
 
 MAX_BYTES = 128 * 2**20
@@ -27,7 +28,7 @@ _PUNCTUATION = set(",;[]{}()'\"`")
 _EMOJI_STYLE = "\ufe0f"  # an invisible character that follows many emoji
 HEAD_LENGTH, HEAD_LINES = 500, 5  # a format's header begins within so many characters or lines
 LINES_PER_ROW = 3  # at most: some programs put empty lines between the rows
-_SAVED_CSV = re.compile(r"(?=[^S&]*+[S&])(?:[01SG&][,\n])*+[01SG&]?")  # there 1 is always the wall
+_SAVED_CSV = re.compile(r"(?=[^S&]*+[S&])(?:[01SG&][,\n])++")  # there 1 is always the wall
 _PACKED = re.compile(r".{0,27}(?<![\d.+])\d{3}")  # early, since a heading later counts to 100
 
 
@@ -98,12 +99,12 @@ def refuse_binary(data: bytes) -> None:
 
 
 def _read_text(text: str, hints: Hints) -> Grid:
+    if hints.wall is None and _SAVED_CSV.fullmatch(text):
+        hints = hints._replace(wall="1")
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\xa0", " ").replace(_EMOJI_STYLE, "")
     if hints.wall in _PUNCTUATION:  # or it would be read as CSV or code
         text, hints = text.replace(str(hints.wall), "▓"), hints._replace(wall="▓")
-    if hints.wall is None and _SAVED_CSV.fullmatch(text):
-        hints = hints._replace(wall="1")
     if header := PYAMAZE_HEADER.search(text, 0, HEAD_LENGTH):
         _refuse_wall(hints.wall, "a pyamaze file")
         return read_pyamaze(text, header)
@@ -122,7 +123,7 @@ def _read_text(text: str, hints: Hints) -> Grid:
     if len(BOXES.keys() & set(lines[0].text + lines[-1].text)) > 1 and hints.wall is None:
         lines = boxes_to_plain(lines)
 
-    if top := _art_top(lines):
+    if top := art_top(lines):
         _refuse_wall(hints.wall, "wall art")
         grid = read_art(lines, len(top[1]), hints)
     elif _is_table(lines):
@@ -130,19 +131,14 @@ def _read_text(text: str, hints: Hints) -> Grid:
         grid = read_table(lines, hints, has_empty_row)
     else:
         grid = read_characters(lines, hints, size)
+        spaces = re.search(rf"\A\n* {{{grid.shape[1]}}}\n|\n {{{grid.shape[1]}}}\n*\Z", text)
+        if spaces and "." not in text and not is_all_round(grid == WALL):
+            raise MazeError(f"The line of spaces at the edge may be open cells, or blank. {DOTS}")
     if size:
-        check_size_line(grid, size, may_count_rooms=top is not None and not ends)
+        check_size_line(grid.shape, size, may_count_rooms=top is not None and not ends)
     if ends and not hints.has_ends:
         mark_ends(grid, size, ends)
     return grid
-
-
-def _art_top(lines: list[Line]) -> re.Match[str] | None:
-    """The first room's top, if this is wall art and not just a grid of + and -."""
-    has_rooms = any(" " in line.text.strip() or "|" in line.text for line in lines)
-    if has_rooms and "-" in lines[0].text + lines[-1].text:
-        return ART_TOP.match(lines[0].text)
-    return None
 
 
 def _is_table(lines: list[Line]) -> bool:

@@ -18,6 +18,13 @@ _PYAMAZE_ROOM = re.compile(r"\W{0,99}(\d{1,9}), *(\d{1,9})" + r"\W+([01])" * 4 +
 _SIDES = {"E": "right", "W": "left", "N": "up", "S": "down"}
 
 
+def art_top(lines: list[Line]) -> re.Match[str] | None:
+    """The first room's top, if this is wall art and not just a grid of + and -."""
+    has_rooms = any(" " in line.text.strip() or "|" in line.text for line in lines)
+    has_dashes = "-" in lines[0].text + lines[-1].text
+    return ART_TOP.match(lines[0].text) if has_rooms and has_dashes else None
+
+
 def read_art(lines: list[Line], room_width: int, hints: Hints) -> Grid:
     """Read walls drawn with `---` and `|` between posts."""
     first, last = lines[0].text, lines[-1].text

@@ -8,8 +8,8 @@ from unicodedata import normalize
 
 import numpy as np
 
-from ..core.maze import WALL, Grid, MazeError, check_side
-from .legends import NUMBERS, choose_legend, count_gaps, read_symbols
+from ..core.maze import WALL, Grid, MazeError, border_openings, check_side
+from .legends import NUMBERS, choose_legend, read_symbols
 from .lines import MAX_GAPS, Hints, Line, refuse_gaps
 
 MAX_CELL_LENGTH = 32  # NumPy writes 25 characters for a cell
@@ -101,8 +101,8 @@ def read_table(lines: list[Line], hints: Hints, has_empty_row: bool) -> Grid:
     grid = read_symbols(lines, choose_legend(lines, hints.wall), hints)
     if grid.shape[1] < width:
         raise MazeError("The last column has a heading but no cells. Fill it in, or delete it.")
-    is_closed = (grid[np.ix_([0, -1], [0, -1])] == WALL).all() and count_gaps(grid) <= MAX_GAPS
-    if empty_is_open and has_margin and not is_closed:
+    has_corners = (grid[np.ix_([0, -1], [0, -1])] == WALL).all()
+    if empty_is_open and has_margin and (not has_corners or len(border_openings(grid)) > MAX_GAPS):
         raise MazeError(
             "An empty row or column at the edge may be open cells, or only a margin. "
             "Delete it, or write 0 in every open cell and 1 in every wall."

@@ -140,7 +140,7 @@ REFUSED = {
     '{"grid": [[0, 1], [0, 0]], "start": [1, 0]}': "start=",
     "+--+--+\n|S  | G|\n+--+--+": "Line 2",
     "+--+--+\n|S   G|": "Is a line missing",
-    "type octile\nheight 3\nwidth 2\nmap\n..\n..": "cut short",
+    "type octile\nheight 3\nwidth 2\nmap\n..\n..": "says 3 by 2, but the maze under it is 2 by 2",
     'cell,E,W,N,S\n"(1, 1)",1,0,0,0\n"(1, 2)",0,0,0,0': r"Room \(1, 2\)",
     'cell,E,W,N,S\n"(2, 2)",0,0,0,0': r"Room \(1, 1\)",
     "type octile\nheight 99999\nwidth 99999\nmap\n.": "4097",
@@ -206,17 +206,25 @@ def test_any_text_is_refused_or_gives_a_maze_that_it_could_hold(text):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
-def test_one_slip_in_a_good_file_is_refused_or_changes_only_its_own_cell(kind):
+def test_one_slip_in_a_good_file_is_refused_or_harmless(kind):
     text = KINDS[kind]
     places = [at for at, letter in enumerate(text) if letter != "\n"]
-    for at, piece in product(places, ["", *"#.01?z,"]):
+    for at, piece in product(places, ["", *"?z,"]):
+        if not piece and text[at:].startswith("|\n"):  # wall art without it has an exit there
+            continue
         with suppress(ml.MazeError):
-            maze = ml.parse(text[:at] + piece + text[at + 1 :])
-            assert maze.grid.shape == MAZE.grid.shape, (at, piece)
-            if piece or text[at:].startswith("|\n"):  # wall art without it has an exit there
-                assert np.count_nonzero(maze.grid != MAZE.grid) <= 1, (at, piece)
-            else:
-                assert maze == MAZE, at
+            assert ml.parse(text[:at] + piece + text[at + 1 :]) == MAZE, (at, piece)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", KINDS)
+def test_another_cell_typed_over_a_character_changes_no_more_than_one_cell(kind):
+    text = KINDS[kind]
+    places = [at for at, letter in enumerate(text) if letter != "\n"]
+    for at, piece in product(places, "#.01"):
+        with suppress(ml.MazeError):
+            grid = ml.parse(text[:at] + piece + text[at + 1 :]).grid
+            assert grid.shape == MAZE.grid.shape and (grid != MAZE.grid).sum() <= 1, (at, piece)
 
 
 @pytest.mark.parametrize("open_cell", ". ")

@@ -204,6 +204,11 @@ def test_small_cases(text, expected):
         ("S.*.*\n#.*..\n...*G", r"wall='\*'"),
         ("+++++\n+S# +\n+  G+\n+++++", r"wall='\+'"),
         ("0 0 0 0 0\n0 S 1 1 0\n0 0 0 G 0\n0 0 0 0 0", "wall=0"),
+        ("0,0,0,0\r\n0,S,1,0\r\n0,0,G,0\r\n0,0,0,0\r\n", "wall=0"),  # as Excel writes
+        ("####\nS # #\n# # \n#   G\n#####", "Line 2 has 5 cells"),
+        ("B\n#####\nS   G\n#####", "line 1 has 1"),
+        ("S #\n #G\n   \n", "line of spaces at the edge"),
+        ("   \nS #\n #G", "line of spaces at the edge"),
         ("0 2 0 0\n0 1 1 0\n0 0 1 0\n0 0 3 0", "wall=0"),
         ("┌┬┬┐\n├┘┌┤\n└─┴┘", "no room between the walls"),
         (",0,1,2,3,4\n0", "Line 2 is shorter than the heading"),
@@ -214,6 +219,27 @@ def test_small_cases(text, expected):
 def test_what_is_ambiguous_is_refused_with_its_cause(text, words):
     with pytest.raises(ml.MazeError, match=words):
         ml.parse(text)
+
+
+@pytest.mark.parametrize("symbols", ["*.SG", "* SG", "+.SG", "+ SG", "*.", "+ "])
+def test_one_hash_among_other_walls_never_makes_them_vanish(symbols):
+    for maze in [ml.generate(5, 5, seed=4), MAZES[0], ml.example("loops")]:
+        for row, col in np.argwhere(maze.grid):
+            grid = rows(maze, symbols)
+            grid[row][col] = "#"
+            with pytest.raises(ml.MazeError, match="wall="):
+                ml.parse(joined(grid))
+
+
+@pytest.mark.parametrize("algorithm", ml.SOLVERS)
+def test_a_printed_run_reads_as_its_maze(algorithm):
+    for maze in [*MAZES, *map(ml.example, ["tiny", "no_path", "loops", "room", "island"])]:
+        assert ml.parse(str(ml.solve(maze, algorithm))) == maze
+
+
+def test_wide_corridors_are_halved_only_where_every_post_and_every_room_fits():
+    text = "##########\n####..####\n##..##..##\n##..##..##\n##########"
+    assert ml.parse(text).cols == 10
 
 
 def test_a_size_line_says_whether_cells_are_doubled():
