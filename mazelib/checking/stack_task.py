@@ -1,7 +1,7 @@
 """The task "stack"."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count, product
+from itertools import chain, count, product, repeat
 from textwrap import shorten
 from typing import Any, NamedTuple
 
@@ -101,7 +101,8 @@ def _compare(runner: Runner, kind: str, calls: list[Call]) -> Difference | None:
     run = runner.run(Job((calls,), driver=_play))
     if run.ending != "returned":
         return Difference(kind, calls, f"During these calls, it {how_it_failed(run)}", run)
-    for index, (got, right) in enumerate(zip(run.value, _play(Stack, calls))):
+    said = chain(run.value, repeat("gives no answer"))  # an answer that is cut short must not pass
+    for index, (got, right) in enumerate(zip(said, _play(Stack, calls))):
         if got != right:
             words = f"The last of these calls {shorten(got, 150)}, but a stack {shorten(right, 80)}"
             return Difference(kind, calls[: index + 1], words, run)

@@ -3,6 +3,7 @@
 import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import dataclass
 from functools import partial
 from numbers import Real
 from pprint import pformat
@@ -11,9 +12,11 @@ from typing import Any, NamedTuple
 
 from ..checking.report import Report, refusal
 from ..core.maze import Maze, MazeError
+from ..running import sandbox
 from ..running.faults import how_it_failed
 from ..running.job import Job, Run
 from ..running.packing import name_of
+from ..running.remote import drive
 from ..running.runner import Runner
 from ..trace.words import pluralize
 
@@ -28,6 +31,21 @@ class Failure(NamedTuple):
     group: str
     case: tuple[Any, ...]
     complaint: str
+    run: Run
+
+
+@dataclass(repr=False)
+class CasesReport(Report):
+    """The verdict of `check_cases`. Its `results` are by group."""
+
+    easy: frozenset[str] = frozenset()  # groups that an answer can pass without doing the work
+    summary: str = ""  # the kind of failure, by which the class report counts students
+
+    @property
+    def share(self) -> float:
+        """An equal share for each group that is right, or nothing if only easy ones are."""
+        right = {group for group, is_right in self.results.items() if is_right}
+        return len(right) / len(self.results) if right - self.easy or self.passed else 0
 
 
 def check_cases(
@@ -39,11 +57,13 @@ def check_cases(
     seconds: float = 3,
     allow_library: bool = False,
     like: Callable[..., Any] | None = None,
+    easy: Iterable[str] = (),
 ) -> Report:
     """Report on the smallest case that fails. `judge(result, *case)` says what is wrong, or None.
 
     With a `driver`, the result is that of `driver(function, *case)`. The report names the
-    arguments as the judge does, or as the function `like` does.
+    arguments as the judge does, or as the function `like` does. The groups in `easy` earn points
+    only if another group is right too.
 
     >>> def judge(result, number):
     ...     return None if result >= 0 else f"returned {result}"
@@ -53,12 +73,17 @@ def check_cases(
     groups = {name: sorted(map(as_arguments, group), key=_size) for name, group in cases.items()}
     if not groups or not all(groups.values()):
         raise MazeError("Give at least one group of cases, and at least one case in each.")
+    easy = frozenset([easy] if isinstance(easy, str) else easy)
+    if unknown := easy - groups.keys():
+        raise MazeError(f"easy= names {min(unknown)!r}, which is not one of the groups.")
     name, results, failures = name_of(function), dict.fromkeys(groups, True), []
     max_lines, is_first = int(seconds * LINES_PER_SECOND), True
     with Runner(function) as runner:
         for group, group_cases in groups.items():
             for case in group_cases:
-                run = runner.run(Job(case, driver, max_lines=max_lines, seconds=seconds))
+                job = Job(case, driver, max_lines=max_lines, seconds=seconds)
+                # A driver may give the verdict, so during grading it stays on this side.
+                run = drive(runner, job) if driver and sandbox.active else runner.run(job)
                 run.used_library = run.used_library and not allow_library
                 is_refused = run.used_library or (is_first and run.error == "NotImplementedError")
                 if is_refused and (refused := refusal(run, results)) is not None:
@@ -66,15 +91,17 @@ def check_cases(
                 is_first = False
                 if complaint := _complaint(run, judge, case):
                     results[group] = False
-                    failures.append(Failure(group, case, complaint))
+                    failures.append(Failure(group, case, complaint, run))
                     break
     if not failures:
         total = sum(map(len, groups.values()))
-        return Report(None, f"`{name}` is right in all {pluralize(total, 'case')}.", results)
-    group, case, complaint = min(failures, key=lambda failure: _size(failure.case))
+        return CasesReport(None, f"`{name}` is right in all {pluralize(total, 'case')}.", results)
+    group, case, complaint, run = min(failures, key=lambda failure: _size(failure.case))
     message = f"`{name}` {complaint}. The case is from the group “{group}”:\n"
     message += _format_arguments(case, like or partial(judge, None))
-    report = Report(f"{name}: {group}", message, results)
+    verb = {"returned": "is wrong", "crashed": "crashes", "stopped": "never ends"}.get(run.ending)
+    summary = f"`{name}` {verb} in the group “{group}”."
+    report = CasesReport(f"{name}: {group}", message, results, easy=easy, summary=summary)
     report.maze = next((argument for argument in case if isinstance(argument, Maze)), None)
     return report
 
@@ -91,9 +118,21 @@ def agree(answer: Any, expected: Any) -> bool:
     if isinstance(answer, Mapping) and isinstance(expected, Mapping):
         keys = expected.keys()
         return answer.keys() == keys and all(agree(answer[key], expected[key]) for key in keys)
-    if isinstance(answer, Real) and isinstance(expected, float):
-        return math.isclose(answer, expected, abs_tol=1e-12)
+    if isinstance(answer, Real) and isinstance(expected, Real):
+        return _is_same_number(answer, expected)
     return _is_sequence(answer) == _is_sequence(expected) and bool(answer == expected)
+
+
+def _is_same_number(answer: Any, expected: Any) -> bool:
+    if not isinstance(answer, float) and not isinstance(expected, float):
+        return bool(answer == expected)
+    try:
+        if math.isnan(answer) or math.isnan(expected):
+            return math.isnan(answer) and math.isnan(expected)
+        is_close = math.isclose(answer, expected, abs_tol=1e-12)
+    except OverflowError:  # a whole number that is too large for a float
+        return False
+    return is_close and (not isinstance(expected, int) or round(answer) == expected)
 
 
 def _complaint(run: Run, judge: Callable[..., str | None], case: tuple[Any, ...]) -> str | None:

@@ -3,7 +3,7 @@
 import json
 import re
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,7 +12,7 @@ from ..core.maze import MazeError
 from ..formats.files import read_file, write_text
 from .roster import Student, enroll
 
-FORMAT = 2
+FORMAT = 3
 COURSE_ID = "mazes"
 SAMPLE_KEY = "sample-key"  # what the sources hold in place of a course's own
 TEMPLATES = Path(__file__).with_name("templates")
@@ -27,23 +27,39 @@ class Course:
     key: str  # every released notebook shows it
     exam_secret: str  # no notebook holds it
     format: int = FORMAT
+    old_marking: tuple[str, ...] = ()  # assignments that keep the partial marks of format 2
+    old_exams: tuple[str, ...] = ()  # exams whose mazes follow from `key`, as in format 1
 
     def gradebook(self) -> Any:
         """Open nbgrader's database, for a `with` block."""
         from nbgrader.api import Gradebook  # paper exams work without nbgrader
 
+        check_path(self.folder)
         return Gradebook(f"sqlite:///{self.folder / 'gradebook.db'}", COURSE_ID)
 
     def save(self) -> None:
         """Write `course.json`."""
-        settings = {"format": self.format, "key": self.key, "exam_secret": self.exam_secret}
+        settings = {name: value for name, value in vars(self).items() if name != "folder"}
         write_text(self.folder / "course.json", json.dumps(settings) + "\n")
+
+    def assignments(self) -> list[str]:
+        """The names of the assignments in `source/`."""
+        return sorted(path.name for path in self.folder.glob("source/*/") if path.name[0] != ".")
+
+    def has_old_marking(self, assignment: str) -> bool:
+        """Is it from before format 3? Then its partial marks stay what they were."""
+        return self.format < 3 or assignment in self.old_marking
+
+    def as_newest_format(self) -> "Course":
+        """The same course, in which only an assignment that is added later has today's marking."""
+        old = tuple(filter(self.has_old_marking, self.assignments()))
+        return replace(self, format=FORMAT, old_marking=old)
 
     def released(self, assignment: str) -> list[Path]:
         """The notebooks that students get, or an error if there are none yet."""
         if notebooks := sorted((self.folder / "release" / assignment).glob("*.ipynb")):
             return notebooks
-        names = sorted(path.name for path in self.folder.glob("source/*/"))
+        names = self.assignments()
         if assignment not in names:
             listed = ", ".join(names) or "none"
             raise MazeError(f"There is no assignment {assignment}. The course has: {listed}.")
@@ -59,11 +75,21 @@ def open_course(folder: Path) -> Course:
         settings = json.loads(read_file(file))
         version, key = int(settings["format"]), str(settings["key"])
         secret = key if version == 1 else str(settings["exam_secret"])
+        lists = [tuple(settings.get(name, ())) for name in ("old_marking", "old_exams")]
     except (ValueError, KeyError, TypeError):
         raise MazeError(f"{file} is damaged: it needs format, key and exam_secret.") from None
     if version > FORMAT:
         raise MazeError(f"{folder} has format {version}, from a later mazelib. Upgrade mazelib.")
-    return Course(file.parent, key, secret, version)
+    return Course(file.parent, key, secret, version, *lists)
+
+
+def check_path(folder: Path) -> None:
+    """nbgrader reads a course's path as a pattern, and as part of its database's address."""
+    if found := re.search(r"\[.+\]|\?|%[0-9A-Fa-f]{2}", str(folder)):
+        raise MazeError(
+            f"nbgrader cannot work in {folder}, because of the {found[0]} in that path. "
+            "Move or rename the folder."
+        )
 
 
 def create_course(folder: Path, key: str | None, students: list[Student]) -> list[str]:
@@ -74,6 +100,7 @@ def create_course(folder: Path, key: str | None, students: list[Student]) -> lis
     if not re.fullmatch(r"[\w.-]+", key):
         raise MazeError(f"The key {key!r} may have only letters, digits, '.', '_' and '-'.")
     folder = folder.resolve()
+    check_path(folder)
     nearest = next(path for path in [folder, *folder.parents] if path.exists())
     with TemporaryDirectory(prefix=_DRAFT, dir=nearest) as scratch:
         draft = Course(Path(scratch, "course"), key, secrets.token_hex(16))
@@ -109,7 +136,7 @@ def add_assignment(course: Course, name: str, source: Path) -> Path:
 
 
 def stock_assignments() -> list[Path]:
-    """Our three assignments. They hold solutions, so only a checkout has them."""
+    """Our own assignments. They hold solutions, so only a checkout has them."""
     for checkout in [Path(__file__).parents[2], Path.cwd()]:
         if sources := sorted((checkout / "assignments").glob("*.ipynb")):
             return sources

@@ -1,6 +1,6 @@
 """What an assignment's test cells call. Course folders depend on these names, so they stay.
 
-Each function shows feedback and returns the points, which nbgrader reads as partial credit.
+Each function shows feedback and returns the points. Grading reads them from `given`.
 """
 
 import os
@@ -18,8 +18,8 @@ from ..checking.check import check
 from ..checking.mistakes import MISTAKES
 from ..checking.report import Report
 from ..core.maze import Maze, MazeError
-from ..running.values import brief, to_plain
-from .cases import Groups, agree, as_arguments, check_cases
+from ..running.values import brief, is_plain, to_plain
+from .cases import CasesReport, Groups, agree, as_arguments, check_cases
 from .personal import plain_id, student_dig, student_maze
 
 __all__ = [
@@ -41,7 +41,10 @@ MAX_SHARE_IF_NOT_DEPTH_FIRST = 0.25
 _SLIPS = {"reversed_path", "missing_endpoint", "marks_all_neighbors"}
 # Kinds of case that an answer can get right without doing the work.
 _EASY = {"no path", "start is goal", "a second call", "follows rng", "two stacks", "depth first"}
-_EASY |= {"no detour", "nothing to mend", "nothing to take back"}
+_EASY_IN_FORMAT_2 = _EASY | {"no detour", "nothing to mend", "nothing to take back"}
+
+given: list[tuple[float, float]] = []  # during grading: what each call gave, and out of how much
+has_old_marking = False  # grading sets it for an assignment from a course of format 1 or 2
 
 
 class MistakeNote(NamedTuple):
@@ -50,6 +53,7 @@ class MistakeNote(NamedTuple):
     mistake: str | None
     maze: str | None
     message: str = ""
+    summary: str = ""  # a sentence on the kind of mistake
 
 
 def whose(typed_id: str | int) -> str | int:
@@ -79,6 +83,7 @@ def for_cases(
     *,
     same: Callable[[Any, Any], bool] = agree,
     seconds: float = 3,
+    easy: Iterable[str] = (),
 ) -> float:
     """Hold a function against a reference. Each group of cases earns an equal share, or nothing.
 
@@ -92,7 +97,7 @@ def for_cases(
     expected = {}  # by the identity of the arguments, since a list cannot be a key
     for case in chain.from_iterable(groups.values()):
         value = expected[tuple(map(id, case))] = to_plain(reference(*deepcopy(case)))
-        if " object>" in repr(value):
+        if not is_plain(value):
             raise MazeError(f"The reference must return plain data, not {brief(value)}.")
 
     def judge(result: Any, *case: Any) -> str | None:
@@ -102,10 +107,10 @@ def for_cases(
         return f"returned {result!r:.200}, but should return {right!r:.200}"
 
     report = check_cases(
-        function, groups, judge, seconds=seconds, allow_library=True, like=reference
+        function, groups, judge, seconds=seconds, allow_library=True, like=reference, easy=easy
     )
     _show(report)
-    return round(points * sum(report.results.values()) / len(report.results), 2)
+    return _give(points, report.share if isinstance(report, CasesReport) else 0)
 
 
 def for_report(points: float, report: Report, picture: bool = True) -> float:
@@ -114,7 +119,7 @@ def for_report(points: float, report: Report, picture: bool = True) -> float:
         words = describe_mistake(report.mistake)
         report = replace(report, message=words, maze=None, trace=None, step=None)
     _show(report)
-    return round(points * _share(report), 2)
+    return _give(points, _share(report))
 
 
 def for_trace(
@@ -129,7 +134,10 @@ def for_trace(
     """
     student = whose(typed_id)
     expected = key(student)
-    answers = [*answers, *[...] * (len(expected) - len(answers))]  # the missing ones are blank
+    answers = [
+        *map(to_plain, answers),
+        *[...] * (len(expected) - len(answers)),
+    ]  # the missing ones are blank
     for part, (answer, truth) in enumerate(zip(answers, expected), 1):
         if agree(answer, truth):
             _say(f"Part {part}: right.")
@@ -155,7 +163,7 @@ def for_trace(
             f"and would earn {would:g} on that id's."
         )
         display(note(look=warning), raw=True)
-    return earned
+    return _give(points, sum(map(agree, answers, expected)) / len(expected))
 
 
 def describe_mistake(name: str) -> str:
@@ -178,19 +186,39 @@ def _show(report: Report) -> None:
         from ..view.plot import to_png  # Matplotlib is slow to load, and right answers need none
 
         shown = report.maze if report.trace is None else report.trace[report.step or 0]
-        display({"image/png": to_png(shown, report.marked)}, raw=True)
+        words = "The maze on which it goes wrong, which the text above also shows"
+        display({"image/png": to_png(shown, report.marked), "text/plain": words}, raw=True)
     if not report.passed and not report.is_unanswered:
         maze = None if report.maze is None else str(report.maze)
-        display(note(**MistakeNote(report.mistake, maze, report.message)._asdict()), raw=True)
+        mistake = MistakeNote(report.mistake, maze, report.message, _summary(report))
+        display(note(**mistake._asdict()), raw=True)
+
+
+def _summary(report: Report) -> str:
+    if isinstance(report, CasesReport):
+        return report.summary
+    words = describe_mistake(report.mistake or "")
+    was_stopped = report.trace is not None and report.trace.outcome == "stopped"
+    return f"{words} It never ends." if was_stopped else words
+
+
+def _give(points: float, share: float) -> float:
+    earned = float(points) if share == 1 else round(float(points * share), 2)
+    if _is_grading():
+        given.append((earned, float(points)))
+    return earned
 
 
 def _share(report: Report) -> float:
     """All for a pass. Otherwise a part, by the kinds of case that went right."""
     if report.passed:
         return 1.0
+    if isinstance(report, CasesReport) and not has_old_marking:
+        return report.share
     if report.mistake in _SLIPS:
         return SHARE_FOR_A_SLIP
-    if not any(is_right for kind, is_right in report.results.items() if kind not in _EASY):
+    easy = _EASY_IN_FORMAT_2 if has_old_marking else _EASY
+    if not any(is_right for kind, is_right in report.results.items() if kind not in easy):
         return 0.0
     is_depth_first = report.results.get("depth first", True)
     most = MAX_PARTIAL_SHARE if is_depth_first else MAX_SHARE_IF_NOT_DEPTH_FIRST

@@ -1,19 +1,43 @@
 """Read a notebook, and tell nbgrader's kinds of cell apart."""
 
 import hashlib
+import re
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from nbgrader.utils import is_locked
 
+MAX_BYTES = 30 * 10**6  # of one notebook
+MAX_CELLS = 1000
+_HIDDEN = re.compile(r"^.*BEGIN (HIDDEN TESTS|MARK SCHEME)(?s:.*?)(END \1.*\n?|\Z)", re.MULTILINE)
+
 
 def read_notebook(path: Path) -> Any:
     """A notebook, or None if it is missing or damaged."""
     try:
-        return nbformat.convert(nbformat.reader.reads(path.read_text("utf-8")), 4)
-    except (OSError, ValueError, AttributeError, TypeError, nbformat.ValidationError):
+        return parse_notebook(path.read_bytes())
+    except OSError:
         return None
+
+
+def parse_notebook(data: bytes) -> Any:
+    """The notebook in a file's bytes, or None if they hold none."""
+    try:
+        notebook = nbformat.convert(nbformat.reader.reads(data.decode("utf-8-sig")), 4)
+        is_whole = all(isinstance(cell.source, str) and cell.cell_type for cell in notebook.cells)
+    except (ValueError, AttributeError, TypeError, RecursionError, nbformat.ValidationError):
+        return None
+    return notebook if is_whole else None
+
+
+def without_hidden_tests(source: str) -> str:
+    """A locked cell's text, as students have it.
+
+    >>> without_hidden_tests("f(1)\\n### BEGIN HIDDEN TESTS\\nf(2)\\n### END HIDDEN TESTS")
+    'f(1)\\n'
+    """
+    return _HIDDEN.sub("", source)
 
 
 def has_run(notebook: Any) -> bool:

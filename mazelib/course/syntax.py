@@ -1,18 +1,29 @@
 """What can be told about a cell of code without running it."""
 
 import ast
+import re
 import symtable
 
 from IPython.core.inputtransformer2 import TransformerManager
 
+_WATCHING = re.compile(r"\A(\s*%%(watch|time)\b.*\n?)+")
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 _HARMLESS_CALLS = {"set", "list", "dict", "tuple", "range", "len", "deque", "namedtuple", "Stack"}
+
+
+def plain_cell(source: str) -> str:
+    """The cell without `%%watch` or a magic that only times it.
+
+    >>> plain_cell("%%watch --stack todo\\nsolve()")
+    'solve()'
+    """
+    return _WATCHING.sub("", source)
 
 
 def statements(source: str) -> list[ast.stmt]:
     """The cell's top-level statements. There are none if it is not valid Python."""
     try:
-        return ast.parse(TransformerManager().transform_cell(source)).body
+        return ast.parse(TransformerManager().transform_cell(plain_cell(source))).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
 
@@ -46,6 +57,23 @@ def definitions(source: str) -> str:
         if isinstance(statement, _DEFINITIONS) or (is_assignment and not _calls(statement)):
             kept.append(ast.unparse(statement))
     return "\n".join(kept)
+
+
+def given_statements(test: str, answers: set[str]) -> list[str]:
+    """The statements of a test that define something without running an answer or giving marks.
+
+    >>> given_statements("import math\\nsize = math.isqrt(9)\\ngot = solve(size)", {"solve"})
+    ['import math', 'size = math.isqrt(9)']
+    """
+    kept, unwanted = [], answers | {"marks"}
+    for statement in statements(test):
+        names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
+        if isinstance(statement, _DEFINITIONS) or (is_assignment and not names & unwanted):
+            kept.append(ast.unparse(statement))
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef) and names & unwanted:
+            unwanted.add(statement.name)
+    return kept
 
 
 def computing_line(cells: list[str]) -> str | None:

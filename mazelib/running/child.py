@@ -1,6 +1,6 @@
 """The process that runs a student's code, so that the notebook's kernel never does.
 
-It reads a function and then jobs from standard input. It answers each job with a Run and READY.
+It is sent a function and then jobs. It answers each job with a Run and READY.
 """
 
 import builtins
@@ -11,16 +11,19 @@ import random
 import sys
 import threading
 import time
-import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import IO, Any
+from queue import SimpleQueue
+from typing import Any
 
 import numpy as np
 
-from .job import NEVER_ENDED, READY, Job, Run
-from .tracer import Stopped, Tracer, is_student_code, location_of
+from .job import NEVER_ENDED, READY, UNCOUNTED, Job, Load, Run
+from .messages import encode
+from .process import Connection, connect
+from .serving import Server, crash_of
+from .tracer import Stopped, Tracer, location_of
 from .values import describe, to_plain
 
 MAX_PRINTED = 2000  # characters
@@ -31,9 +34,11 @@ STACK_BYTES = 128 * 2**20  # enough for deep recursion
 class JobRunner:
     """One job. Its Run is sent once: at its end, at an overrun, or when the notebook asks."""
 
-    def __init__(self, job: Job, send: Callable[[Any], None]) -> None:
-        self.job, self.send = job, send
+    def __init__(self, job: Job, parent: Connection) -> None:
+        self.job, self.parent = job, parent
+        self.requests: SimpleQueue[bytes] = SimpleQueue()  # for a remote job
         self.tracer = Tracer(job.max_lines, self.stop)
+        self.thread_tracer = Tracer(sys.maxsize, self.stop)  # it only notices the library's solvers
         self.output = _ShortOutput()
         self._lock, self._is_reported = threading.Lock(), False
 
@@ -56,8 +61,8 @@ class JobRunner:
         except Stopped:
             pass  # `stop` has reported it
         except BaseException as error:
-            self._report(_crash(error))
-        self.send(READY)
+            self._report(crash_of(error))
+        self.parent.send(encode(READY))
 
     def _traced(self, function: Any) -> Any:
         job = self.job
@@ -70,7 +75,11 @@ class JobRunner:
                 self.tracer.observer = job.observer()
             if job.driver:
                 function = partial(job.driver, function)
-            sys.settrace(self.tracer.on_call)
+            if job.is_remote:
+                function = Server(function, self.requests.get, self.parent.send).serve
+            if job.max_lines != UNCOUNTED:
+                threading.settrace(self.thread_tracer.on_call)
+                sys.settrace(self.tracer.on_call)
             value = function(*job.arguments)
             if isinstance(value, Iterator):  # a generator's code runs only now, and may crash
                 value = list(value)
@@ -84,12 +93,13 @@ class JobRunner:
             if not self._is_reported:
                 self._is_reported = True
                 self.tracer.max_lines = 0  # so that a function that still runs is stopped
-                self.send(self._completed(run))
+                self.parent.send(encode(self._completed(run)))
 
     def _completed(self, run: Run) -> Run:
         tracer = self.tracer
         run.printed, run.lines = self.output.getvalue(), tracer.lines
-        run.used_library, run.recursed = tracer.used_library, tracer.recursed
+        run.used_library = tracer.used_library or self.thread_tracer.used_library
+        run.recursed = tracer.recursed
         if run.place is None and (frame := tracer.frame):
             run.place = location_of(frame, frame.f_lineno or frame.f_code.co_firstlineno)
         if tracer.observer:
@@ -103,49 +113,41 @@ class _ShortOutput(io.StringIO):
         return len(text)
 
 
-def _crash(error: BaseException) -> Run:
-    why = "called exit()" if isinstance(error, SystemExit) else f"raised {describe(error)}"
-    run = Run("crashed", why, type(error).__name__)
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        if is_student_code(frame.f_code.co_filename):
-            run.place = location_of(frame, line)
-    return run
-
-
 def _no_input(prompt: object = "") -> str:
     raise EOFError("it called input(), and nobody is there to type")
 
 
-def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
+def _display(*things: Any, **options: Any) -> None:
+    """IPython gives every notebook a `display`. There is no page here, so this one prints."""
+    for thing in things:
+        print(repr(thing))
+
+
+def serve(parent: Connection) -> None:
     """Run jobs in a thread, so that this one can still report on a call that never returns."""
-
-    def send(message: Any) -> None:
-        answers.write(pickle.dumps(message))
-        answers.flush()
-
-    builtins.input, time.sleep = _no_input, lambda seconds: None
+    vars(builtins).update(input=_no_input, display=_display)
+    time.sleep = lambda seconds: None
     packed_function = b""
     threading.stack_size(STACK_BYTES)
     worker = ThreadPoolExecutor(max_workers=1)
-    while (message := pickle.load(requests)) is not None:
+    while (message := parent.receive()) is not None:
         if isinstance(message, Job):
-            call = JobRunner(message, send)
+            call = JobRunner(message, parent)
             worker.submit(call.make, packed_function)
-            continue
-        sys.path[:], packed_function = message
-        try:
-            pickle.loads(packed_function)  # its imports must not count against the first job
-            send(os.getpid())
-        except Exception as error:
-            send(describe(error))
+        elif isinstance(message, Load):
+            packed_function, sys.path[:] = message
+            try:
+                pickle.loads(packed_function)  # its imports must not count against the first job
+                parent.send(encode(READY))
+            except Exception as error:
+                parent.send(encode(describe(error)))
+        else:
+            call.requests.put(message)
     call.stop()
 
 
 if __name__ == "__main__":
-    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    for stream in (0, 1):  # so that nothing the student reads or writes touches the pipes
-        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     try:
-        serve(*pipes)
+        serve(connect())
     finally:
         os._exit(0)

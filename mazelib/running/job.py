@@ -9,6 +9,7 @@ from .values import brief
 
 READY = "ready"  # the child sends this when it can take the next job
 NEVER_ENDED = "never ended"
+UNCOUNTED = 0  # as `max_lines`: the code runs at its full speed
 
 
 class Location(NamedTuple):
@@ -31,7 +32,17 @@ class Observer(Protocol):
         """Take what the student passed to `Maze.neighbors` or `Maze.is_open`."""
 
     def result(self) -> Any:
-        """What it saw, as picklable data. Another thread may ask while the run goes on."""
+        """What it saw, as plain data and NamedTuples of mazelib, which `messages.py` can write.
+
+        Another thread may ask while the run goes on.
+        """
+
+
+class Load(NamedTuple):
+    """The function for the jobs that follow, and the folders from which it imports."""
+
+    packed_function: bytes
+    path: list[str]
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,7 @@ class Job:
     megabytes: int = 500
     recursion_limit: int = 3000
     seed: int = 0  # of the global random generators
+    is_remote: bool = False  # the parent makes the calls, one at a time: see `remote.py`
 
 
 @dataclass

@@ -1,39 +1,25 @@
-"""Start the process that runs a student's code, and end it on time or memory.
+"""Run a student's code in a child process, and end it on time or memory.
 
-This guards the kernel against accidents. It is no sandbox.
+In a notebook this guards the kernel against accidents. During grading the child is also confined.
 """
 
-import os
-import pickle
-import queue
-import subprocess
 import sys
-import threading
-import time
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, Self
 
-import cloudpickle
-import psutil
-
 from ..core.maze import MazeError
-from .job import NEVER_ENDED, READY, Job, Run
+from . import sandbox
+from .job import READY, Job, Load, Run
 from .packing import pack
+from .process import CHILD, START_SECONDS, Limits, Overrun, Process
+from .values import to_plain
 
 IDLE_SECONDS = 2  # without any use of the processor, after which a run counts as waiting
 CLOCK_FACTOR = 10  # a second limit, for where psutil reports too little time, as under Rosetta
-START_SECONDS = 120
 READY_SECONDS = 0.3  # for the function to end, once its run has been reported
-POLL_SECONDS = 0.02
 REPORT_MEGABYTES = 500  # more than the job's own, for the child to write its report
-
-# Code that is stuck inside C cannot notice that the notebook has died, so a third process does.
-_WATCHDOG = "import os, sys; sys.stdin.read(); os.kill(int(sys.argv[1]), 9)"
-
-
-class Overrun(Exception):
-    """The child is over a limit. The message says which, and goes on from "It"."""
+LOADING = Limits(seconds=30, megabytes=2000, clock=START_SECONDS, idle=START_SECONDS)
 
 
 class Runner:
@@ -64,103 +50,81 @@ class Runner:
 
     def run(self, job: Job) -> Run:
         """Run one job. If the child is lost over it, the next job starts another."""
+        self.start(job)
+        return self.receive(job)
+
+    def start(self, job: Job) -> "Child":
+        """Send a job to the child, without waiting for it."""
         if self._child is None:
             self._child = Child()
             self._child.load(self._packed_function)
-        child, run, is_ready = self._child, None, False
-        child.send(job)
+        self._child.send(job)
+        return self._child
+
+    def receive(self, job: Job, builders: Mapping[str, Callable[..., Any]] | None = None) -> Any:
+        """Wait for the job's Run. With `builders`, a tuple may come instead: see `remote.py`."""
+        child = self._child
+        assert child
         try:
-            run = child.receive(job.seconds, job.megabytes)
-            with suppress(Overrun):  # code that catches everything may still be running
-                is_ready = child.receive(READY_SECONDS, job.megabytes + REPORT_MEGABYTES) == READY
+            message = child.receive(_limits(job.seconds, job.megabytes), builders)
         except Overrun as overrun:
-            child.send(None)  # asks for the run so far
-            with suppress(Overrun, EOFError):
-                run = child.receive(1 + job.seconds / 3, job.megabytes + REPORT_MEGABYTES)
-            run = run or Run("stopped")
-            if run.ending == "stopped":
-                run.why = str(overrun)
+            return self.stop(job, str(overrun))
         except EOFError:
-            run = run or Run("crashed", "made Python itself quit")
+            message = None
+        if builders and type(message) is tuple:
+            return message
+        is_ready = False
+        if isinstance(message, Run):
+            with suppress(Overrun, EOFError):  # code that catches everything may still be running
+                limits = _limits(READY_SECONDS, job.megabytes + REPORT_MEGABYTES)
+                is_ready = child.receive(limits) == READY
         if not is_ready:
-            child.kill()
-            self._child = None
-            self.kills += 1
-        assert isinstance(run, Run)
+            self._discard_child()
+        return _as_run(message, Run("crashed", "made Python itself quit"))
+
+    def stop(self, job: Job, why: str) -> Run:
+        """End the job, and give its run so far."""
+        assert self._child
+        self._child.send(None)
+        message = None
+        with suppress(Overrun, EOFError):
+            limits = _limits(1 + job.seconds / 3, job.megabytes + REPORT_MEGABYTES)
+            message = self._child.receive(limits)
+        self._discard_child()
+        run = _as_run(message, Run("stopped"))
+        if run.ending == "stopped":
+            run.why = why
         return run
 
+    def _discard_child(self) -> None:
+        self.__exit__()
+        self.kills += 1
 
-class Child:
-    """The child process, as the notebook sees it."""
+
+class Child(Process):
+    """The process that `child.py` runs in."""
 
     def __init__(self) -> None:
-        # The standard library goes first, or an old backport beside mazelib would replace it.
-        folders = [Path(os.__file__).parent, Path(__file__).parents[2], os.getenv("PYTHONPATH")]
-        settings = {"PYTHONHASHSEED": "0", "MPLBACKEND": "agg", "OPENBLAS_NUM_THREADS": "1"}
-        settings["PYTHONPATH"] = os.pathsep.join(str(folder) for folder in folders if folder)
-        self._started = [_python("-P", "-m", f"{__package__}.child", env=os.environ | settings)]
-        self._messages: queue.Queue[Any] = queue.Queue()
-        self._process: psutil.Process | None = None
-        threading.Thread(target=self._listen, daemon=True).start()
+        super().__init__(CHILD, sandbox.active)
 
     def load(self, packed_function: bytes) -> None:
         """Hand the function over, and wait until the child is ready for jobs."""
-        self.send((sys.path, packed_function))
-        reply = "it did not start"
-        with suppress(queue.Empty):
-            reply = self._messages.get(timeout=START_SECONDS) or "it quit"
-        if not isinstance(reply, int):
+        self.send(Load(packed_function, sys.path))
+        try:
+            reply = self.receive(LOADING)
+        except (Overrun, EOFError) as error:
+            reply = f"it {str(error) or 'quit'}"
+        if reply != READY:
             raise MazeError(f"Your code could not be loaded in a process of its own: {reply}.")
-        if self._process is None:
-            self._process = psutil.Process(reply)  # on Windows, Popen's own is only a launcher
-            self._started.append(_python("-I", "-S", "-c", _WATCHDOG, str(reply)))
-
-    def send(self, message: Any) -> None:
-        """Send a message. If the child is gone, `receive` will say so."""
-        pipe = self._started[0].stdin
-        assert pipe
-        with suppress(OSError):
-            pipe.write(cloudpickle.dumps(message))
-            pipe.flush()
-
-    def receive(self, seconds: float, megabytes: int) -> Any:
-        """Wait for a message. Raise Overrun at a limit, and EOFError if the child has quit."""
-        assert self._process
-        began = last_busy = time.monotonic()
-        readings: list[float] = []  # of the processor time that it has used
-        while True:
-            with suppress(queue.Empty):
-                if (message := self._messages.get(timeout=POLL_SECONDS)) is None:
-                    raise EOFError
-                return message
-            with suppress(psutil.Error):  # it has quit, and the listener is about to say so
-                used, now = sum(self._process.cpu_times()[:2]), time.monotonic()
-                if not readings or used != readings[-1]:
-                    readings.append(used)
-                    last_busy = now
-                if self._process.memory_info().rss > megabytes * 2**20:
-                    raise Overrun("kept taking more memory")
-                if used - readings[0] > seconds or now - began > CLOCK_FACTOR * seconds:
-                    raise Overrun(NEVER_ENDED)
-                if now - last_busy > IDLE_SECONDS:
-                    raise Overrun("waited for something that never came")
-
-    def kill(self) -> None:
-        """End the child and its watchdog."""
-        if self._process:
-            with suppress(psutil.Error):
-                self._process.kill()
-        for process in reversed(self._started):
-            with suppress(OSError), process:  # leaving the block closes its pipes, and waits
-                process.kill()
-
-    def _listen(self) -> None:
-        with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError):
-            while pipe := self._started[0].stdout:
-                self._messages.put(pickle.load(pipe))
-        self._messages.put(None)
 
 
-def _python(*arguments: str, env: dict[str, str] | None = None) -> "subprocess.Popen[bytes]":
-    pipe, command = subprocess.PIPE, [sys.executable, *arguments]
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=env)
+def _limits(seconds: float, megabytes: int) -> Limits:
+    return Limits(seconds, megabytes, CLOCK_FACTOR * seconds, IDLE_SECONDS)
+
+
+def _as_run(message: Any, otherwise: Run) -> Run:
+    """The child may say anything. An array, for one, must not reach a judge's `==` as a value."""
+    if not isinstance(message, Run):
+        return otherwise
+    message.value = to_plain(message.value)
+    return message

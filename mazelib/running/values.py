@@ -55,6 +55,15 @@ def _copy(value: Any) -> Any:
     return Opaque(brief(value))
 
 
+def is_plain(value: Any) -> bool:
+    """Is there no Opaque in what `to_plain` has given?"""
+    if isinstance(value, dict):
+        return all(map(is_plain, value.items()))
+    if isinstance(value, list | tuple | set | frozenset):
+        return all(map(is_plain, value))
+    return not isinstance(value, Opaque)
+
+
 def brief(value: Any) -> str:
     """Write a value for a message, cut short."""
     return _ADDRESS.sub("", _BRIEF.repr(value))

@@ -1,0 +1,239 @@
+"""Run a notebook for its marks: first the student's cells, and then the tests, in two shells."""
+
+import shutil
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from nbgrader.utils import is_grade, is_locked
+
+from ..core.maze import MazeError
+from ..running.process import Limits, Overrun, Process, python_environment
+from ..running.sandbox import Sandbox, make_sandbox
+from . import answers, shell, testing
+from .inert import inert_outputs
+from .names import Names, find_names
+from .notebooks import is_locked_code, without_hidden_tests
+from .syntax import definitions, given_statements, plain_cell
+
+CLOCK_FACTOR = 4  # a cell that waits may take this many times `cell_seconds` on the clock
+NOTEBOOK_FACTOR = 60  # and all the student's cells together, with every new start
+TEST_FACTOR = 4  # a test's own processor time, in which it also waits on each remote call
+NOTHING_HANDED = {"answers": {}, "together": b"", "recursion_limit": 0}
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """Whose notebook it is, and what it may use."""
+
+    student: str
+    assignment: str
+    model: Any  # the source notebook, or None
+    answer_files: Path  # a folder with the data files, as the student handed them in
+    test_files: Path  # and one with the instructor's own
+    private: list[Path]
+    readable: list[Path]
+    network: bool
+    cell_seconds: float
+    test_seconds: float  # on the clock
+    megabytes: int
+    has_old_marking: bool
+    cancel: threading.Event | None = None
+
+
+@dataclass
+class Outcome:
+    """What came of one cell of code."""
+
+    outputs: list[Any] = field(default_factory=list)
+    fate: str = ""  # what was done about it, if it ran away
+    points: float = 0  # that a test has earned
+    marks: list[tuple[float, float]] = field(default_factory=list)  # (earned, out of), by call
+
+
+class _RanAway(Exception):
+    """A cell passed a limit, or ended its shell."""
+
+    def __init__(self, index: int) -> None:
+        self.index = index
+
+
+def execute(notebook: Any, conditions: Conditions) -> dict[int, Outcome]:
+    """The outcome of each cell of code, by its index. A locked cell is taken for the instructor's."""
+    cells = {index: cell for index, cell in enumerate(notebook.cells) if cell.cell_type == "code"}
+    names = find_names(list(cells.values()), conditions.model)
+    with TemporaryDirectory(prefix="mazelib-", ignore_cleanup_errors=True) as scratch:
+        box = _make_sandbox(Path(scratch), conditions)
+        outcomes, handed = _run_answers(cells, names, box, conditions)
+        folder = _copy_files(conditions.test_files, Path(scratch, "tests"), conditions)
+        tested = _run_tests(cells, names, handed, box, folder, conditions)
+    for index, outcome in tested.items():
+        outcome.fate = outcome.fate or outcomes[index].fate
+    return outcomes | tested
+
+
+def _make_sandbox(scratch: Path, conditions: Conditions) -> Sandbox:
+    import matplotlib.font_manager  # which lists the machine's fonts, if nothing has done so yet
+
+    home = scratch / "home"
+    home.mkdir()
+    for fonts in Path(matplotlib.get_cachedir()).glob("fontlist*.json"):
+        shutil.copyfile(fonts, home / fonts.name)
+    folder = _copy_files(conditions.answer_files, scratch / "answers", conditions)
+    variables = python_environment() | {"NBGRADER_EXECUTION": "autograde"}
+    rights = conditions.private, conditions.readable, conditions.network
+    return make_sandbox(folder, home, variables, *rights)
+
+
+def _copy_files(source: Path, scratch: Path, conditions: Conditions) -> Path:
+    """A folder with the data files and no notebook. `marks.whose` reads the id from its path."""
+    folder = scratch / conditions.student / conditions.assignment
+    folder.mkdir(parents=True)
+    for path in filter(Path.is_file, source.rglob("*")):
+        relative = path.relative_to(source)
+        if path.suffix != ".ipynb" and ".ipynb_checkpoints" not in relative.parts:
+            (folder / relative).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, folder / relative)
+    return folder
+
+
+def _run_answers(
+    cells: dict[int, Any], names: Names, box: Sandbox, conditions: Conditions
+) -> tuple[dict[int, Outcome], dict[int, Any]]:
+    """Run the student's side, and again after each runaway. Give what each locked cell is handed."""
+    seconds = conditions.cell_seconds
+    limits = Limits(seconds, conditions.megabytes, CLOCK_FACTOR * seconds, float("inf"))
+    deadline = time.monotonic() + NOTEBOOK_FACTOR * seconds
+    runaways: dict[int, int] = {}  # how often each cell has run away
+    while True:
+        outcomes, handed = {}, {}
+        try:
+            with _shell(box, limits, conditions.cancel) as call:
+                for index, cell in cells.items():
+                    if time.monotonic() > deadline:
+                        raise MazeError(f"Its cells ran for over {NOTEBOOK_FACTOR * seconds:g} s.")
+                    count = runaways.get(index, 0)
+                    if is_locked(cell):
+                        found = count < 2 and call(index, answers.hand_over, names.handed)
+                        handed[index] = _checked(found, names)
+                    outcomes[index] = _run_answer(call, index, cell, count, names)
+            return outcomes, handed
+        except _RanAway as runaway:
+            runaways[runaway.index] = runaways.get(runaway.index, 0) + 1
+
+
+def _run_answer(call: Any, index: int, cell: Any, runaways: int, names: Names) -> Outcome:
+    if runaways > 1:  # even its definitions ran away
+        return Outcome(fate="left out")
+    source = plain_cell(without_hidden_tests(cell.source) if is_locked(cell) else cell.source)
+    if runaways:
+        source = definitions(source)
+    if not is_locked(cell):
+        outputs = call(index, answers.run_answer, index, source)
+    elif is_grade(cell):
+        outputs = call(
+            index, answers.run_definitions, index, given_statements(source, names.handed)
+        )
+    else:
+        outputs = call(index, answers.run_given, index, source)
+    return Outcome(inert_outputs(outputs), "graded on its definitions alone" if runaways else "")
+
+
+def _checked(handed: Any, names: Names) -> dict[str, Any]:
+    """Only the names that were asked for. The student's shell could name `marks` too."""
+    try:
+        found = {
+            name: dict(handed["answers"][name]) for name in names.handed & handed["answers"].keys()
+        }
+        limit = int(handed["recursion_limit"])
+        return {
+            "answers": found,
+            "together": bytes(handed["together"][:]),
+            "recursion_limit": limit,
+        }
+    except (TypeError, ValueError, LookupError, AttributeError):
+        return NOTHING_HANDED
+
+
+def _run_tests(
+    cells: dict[int, Any],
+    names: Names,
+    handed: dict[int, Any],
+    box: Sandbox,
+    folder: Path,
+    conditions: Conditions,
+) -> dict[int, Outcome]:
+    """Run the instructor's side, and again without each cell that runs away."""
+    seconds, megabytes = conditions.cell_seconds, conditions.megabytes
+    limits = Limits(TEST_FACTOR * seconds, megabytes, conditions.test_seconds, float("inf"))
+    theirs = {
+        index: plain_cell(cell.source) for index, cell in cells.items() if not is_locked(cell)
+    }
+    setup = testing.Setup(
+        box, theirs, names.imports, names.shared, seconds, megabytes, conditions.has_old_marking
+    )
+    place = Sandbox(str(folder), python_environment() | {"NBGRADER_EXECUTION": "autograde"})
+    stopped: dict[int, Outcome] = {}
+    while True:
+        outcomes = {}
+        try:
+            with _shell(place, limits, conditions.cancel) as call:
+                call(-1, testing.prepare, setup)
+                for index, cell in cells.items():
+                    if is_locked_code(cell) and index not in stopped:
+                        source, listing = plain_cell(cell.source), _listing(cell.source)
+                        facts = call(
+                            index, testing.run_locked, index, source, listing, handed[index]
+                        )
+                        outcomes[index] = _outcome(cell, facts, conditions.has_old_marking)
+            return outcomes | stopped
+        except _RanAway as runaway:
+            if runaway.index < 0:
+                raise MazeError("The process for the tests could not be started.") from None
+            stopped[runaway.index] = Outcome(fate="stopped")
+
+
+def _listing(source: str) -> str:
+    return plain_cell(without_hidden_tests(source))
+
+
+def _outcome(cell: Any, facts: dict[str, Any], has_old_marking: bool) -> Outcome:
+    outputs = inert_outputs(facts["outputs"], keeps_notes=True)
+    outcome = Outcome(outputs, "stopped" if facts["was_stopped"] else "", marks=facts["marks"])
+    if is_grade(cell) and not facts["has_error"]:
+        most = float(cell.metadata.nbgrader.points)
+        outcome.points = min(most, max(0.0, _points(facts, most, has_old_marking)))
+    return outcome
+
+
+def _points(facts: dict[str, Any], most: float, has_old_marking: bool) -> float:
+    """What `marks` gave. A test without `marks` earns its last value if that is a number, or all."""
+    number = facts["number"]
+    if facts["marks"] and (number is None or not has_old_marking):
+        return round(sum(earned for earned, _ in facts["marks"]), 9)
+    if number is not None:
+        return number
+    return 0 if facts["is_false"] and not has_old_marking else most
+
+
+@contextmanager
+def _shell(place: Sandbox, limits: Limits, cancel: Any) -> Iterator[Callable[..., Any]]:
+    """Start a shell. `call(index, function, *arguments)` runs a function there, for that cell."""
+    process = Process(shell.__name__, place, cancel)
+
+    def call(index: int, function: Any, *arguments: Any) -> Any:
+        process.send((function, arguments))
+        try:
+            return process.receive(limits)
+        except (Overrun, EOFError):
+            raise _RanAway(index) from None
+
+    try:
+        yield call
+    finally:
+        process.kill()

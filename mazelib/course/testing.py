@@ -1,0 +1,83 @@
+"""What runs in the instructor's shell: the locked cells, and none of the student's code."""
+
+import linecache
+import sys
+import traceback
+from contextlib import suppress
+from numbers import Real
+from typing import Any, NamedTuple
+
+from ..checking.report import Report
+from ..running import sandbox
+from ..running.remote import Ended
+from ..running.sandbox import Sandbox
+from ..running.values import describe
+from . import marks
+from .shell import cell_file, remember, the_shell
+from .stand_ins import Answers
+
+_answers: Answers
+
+
+class Setup(NamedTuple):
+    """What the instructor's shell must know before its first cell."""
+
+    sandbox: Sandbox  # for the student's functions
+    cells: dict[int, str]  # the student's code, which a message may quote
+    imports: list[str]  # those of the model answer, which a test may rely on
+    shared: list[str]
+    seconds: float  # these two limits are for a function that a test calls by itself
+    megabytes: int
+    has_old_marking: bool
+
+
+def prepare(setup: Setup) -> None:
+    """Make this shell the instructor's."""
+    global _answers
+    shell = the_shell()
+    sandbox.active, marks.has_old_marking = setup.sandbox, setup.has_old_marking
+    _answers = Answers(shell.user_ns, setup.shared, setup.seconds, setup.megabytes)
+    for index, source in setup.cells.items():
+        remember(cell_file(index), shell.transform_cell(source))
+    # A message quotes the line that the child names, and it could name the model solution's file.
+    linecache.updatecache = lambda filename, module_globals=None: []
+    vars(shell)["showtraceback"] = lambda *_, **__: None  # it would quote hidden tests
+    for statement in setup.imports:
+        with suppress(Exception):
+            exec(statement, shell.user_ns)
+
+
+def run_locked(index: int, source: str, listing: str, handed: dict[str, Any]) -> dict[str, Any]:
+    """Run a locked cell on the student's answers. `listing` is its text without the hidden tests."""
+    shell = the_shell()
+    _answers.take_over(handed)
+    marks.given.clear()
+    vars(sys.stdout)["hides_answers"] = listing != source  # they could print the hidden cases
+    result = shell.run(index, source, listing)
+    error = result.error_before_exec or result.error_in_exec
+    if error is not None:
+        shell.outputs.append(_error_output(error, index, source))
+    value = result.result
+    return {
+        "outputs": shell.outputs,
+        "has_error": error is not None,
+        "was_stopped": isinstance(error, Ended),
+        "is_false": value is False or (isinstance(value, Report) and not value),
+        "number": float(value) if isinstance(value, Real) and type(value) is not bool else None,
+        "marks": [tuple(mark) for mark in marks.given],
+    }
+
+
+def _error_output(error: BaseException, index: int, source: str) -> dict[str, Any]:
+    """The error, and for an `assert` its one line, which is the case that failed."""
+    name, message = type(error).__name__, describe(error, "{message}") if error.args else ""
+    if isinstance(error, Ended):
+        name, message = "RuntimeError", f"This test was stopped: your code {error.run.why}."
+    lines = [f"{name}: {message}" if message else name]
+    places = traceback.walk_tb(error.__traceback__)
+    numbers = [line for frame, line in places if frame.f_code.co_filename == cell_file(index)]
+    if numbers:
+        line = the_shell().transform_cell(source).split("\n")[numbers[-1] - 1].strip()
+        if line.startswith("assert"):
+            lines.insert(0, line)
+    return {"output_type": "error", "ename": name, "evalue": message, "traceback": lines}

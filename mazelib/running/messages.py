@@ -1,0 +1,113 @@
+"""What a process with a student's code may say: plain data, as one line of JSON.
+
+Reading a pickle runs code, so a pickle only ever travels towards the student's code. Here a list
+is a JSON array, and any other container is an object whose one key names its type.
+"""
+
+import json
+import sys
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from ..core.maze import Maze
+from .job import Run
+from .values import Opaque
+
+LARGEST_DECIMAL = 2**64  # Python refuses to read a very long number, unless it is hexadecimal
+_AS_IN_JSON = {type(None), bool, float, str}
+
+# For each other type: its parts, and how to build it from them.
+_TYPES: dict[type, tuple[Callable[[Any], Any], Callable[[list[Any]], Any]]] = {
+    tuple: (iter, tuple),
+    set: (iter, set),
+    frozenset: (iter, frozenset),
+    deque: (iter, deque),
+    dict: (lambda value: map(list, value.items()), dict),
+    type(...): (lambda value: [], lambda parts: ...),
+    int: (lambda value: [hex(value)], lambda parts: int(parts[0], 16)),
+    bytes: (lambda value: [value.hex()], lambda parts: bytes.fromhex(parts[0])),
+    complex: (lambda value: [value.real, value.imag], lambda parts: complex(*parts)),
+    range: (lambda value: [value.start, value.stop, value.step], lambda parts: range(*parts)),
+    Fraction: (Fraction.as_integer_ratio, lambda parts: Fraction(*parts)),
+    Decimal: (lambda value: [str(value)], lambda parts: Decimal(parts[0])),
+    np.ndarray: (lambda value: [value.tolist(), value.dtype.str], lambda parts: np.array(*parts)),
+    Maze: (lambda maze: [maze.grid.tolist(), maze.start, maze.goals], lambda parts: Maze(*parts)),
+    Opaque: (lambda value: [value.text], lambda parts: Opaque(str(parts[0]))),
+    Run: (lambda run: [getattr(run, one.name) for one in fields(run)], lambda parts: Run(*parts)),
+}
+_BUILDERS = {kind.__name__: build for kind, (_, build) in _TYPES.items()}
+
+Tagged = tuple[str, list[Any]]  # the name of a type, and a value's parts
+
+
+def is_known(value: Any) -> bool:
+    """Can a message hold this type? Its items may still be of another."""
+    return type(value) in _AS_IN_JSON or type(value) is list or type(value) in _TYPES
+
+
+def encode(message: Any, refer: Callable[[Any], Tagged | None] | None = None) -> bytes:
+    """Write a message. `refer` may give what to write in place of a list, a tuple or an object.
+
+    >>> encode({"top": (1, 2)})
+    b'{"dict":[["top",{"tuple":[1,2]}]]}\\n'
+    """
+
+    def convert(value: Any) -> Any:
+        kind = type(value)
+        if kind in _AS_IN_JSON or (kind is int and abs(value) < LARGEST_DECIMAL):
+            return value
+        if isinstance(value, np.generic):
+            return convert(value.item())
+        if refer and (tagged := refer(value)):
+            name, parts = tagged
+        elif kind is list:
+            return [convert(item) for item in value]
+        elif kind in _TYPES:
+            name, parts = kind.__name__, _TYPES[kind][0](value)
+        elif _is_record(kind):
+            name, parts = f"{kind.__module__}:{kind.__name__}", value
+        else:
+            raise TypeError(f"{kind.__name__} is neither plain data nor a NamedTuple of mazelib")
+        return {name: [convert(part) for part in parts]}
+
+    return json.dumps(convert(message), separators=(",", ":")).encode() + b"\n"
+
+
+def decode(line: bytes, builders: Mapping[str, Callable[[list[Any]], Any]] | None = None) -> Any:
+    """Read a message, or raise ValueError. `builders` read what a `refer` has written.
+
+    >>> decode(encode([{1, 2}, ...]))
+    [{1, 2}, Ellipsis]
+    """
+    known = {**_BUILDERS, **(builders or {})}
+
+    def build(tagged: dict[str, list[Any]]) -> Any:
+        ((name, parts),) = tagged.items()
+        if name not in known:
+            known[name] = _record_type(name)._make
+        return known[name](parts)
+
+    try:
+        return json.loads(line, object_hook=build)
+    except (TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
+        raise ValueError(f"This is not a message: {error}") from None
+
+
+def _is_record(kind: Any) -> bool:
+    """Is it one of our own NamedTuples? Building one runs no code."""
+    is_tuple = isinstance(kind, type) and issubclass(kind, tuple) and hasattr(kind, "_make")
+    return is_tuple and kind.__module__.startswith("mazelib.")
+
+
+def _record_type(name: str) -> Any:
+    module, _, class_name = name.partition(":")
+    kind = vars(sys.modules[module])[class_name]
+    if not _is_record(kind):
+        raise TypeError(f"{name} is not a NamedTuple of mazelib")
+    return kind

@@ -1,0 +1,195 @@
+"""A process of ours that may run a student's code, seen from both of its ends."""
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+import psutil
+
+from ..core.maze import MazeError
+from . import sandbox
+from .job import NEVER_ENDED
+from .messages import decode
+from .packing import dumps
+from .sandbox import Sandbox
+
+START_SECONDS = 120
+POLL_SECONDS = 0.02
+MAX_MESSAGE_BYTES = 300 * 2**20
+CHILD = f"{__package__}.child"
+
+# Code that is stuck inside C cannot notice that its parent has died, so a third process does.
+_WATCH = "import os, sys; pid = int(input()); sys.stdin.read(); os.kill(pid, 9)"
+_WATCHDOG = [sys.executable, "-I", "-S", "-c", _WATCH]
+
+
+class Limits(NamedTuple):
+    """What a process may use before its next message."""
+
+    seconds: float  # of processor time
+    megabytes: int
+    clock: float  # seconds on the clock
+    idle: float  # seconds on the clock without any use of the processor
+
+
+class Overrun(Exception):
+    """The process is over a limit. The message says which, and goes on from "It"."""
+
+
+class Process:
+    """Runs a module that calls `connect`. It is sent pickles, and answers with plain data.
+
+    Setting `cancel` from another thread raises KeyboardInterrupt in the one that waits.
+    """
+
+    def __init__(
+        self,
+        module: str,
+        box: Sandbox | None = None,
+        cancel: threading.Event | None = None,
+    ) -> None:
+        environment = box.environment if box else python_environment()
+        self._started = [_start(_command(module), environment, box.folder if box else None)]
+        self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._process: psutil.Process | None = None
+        self._cancel = cancel
+        threading.Thread(target=self._listen, daemon=True).start()
+        try:
+            # This comes before any code of a student's has run, so it can be believed.
+            pid = int(self._lines.get(timeout=START_SECONDS))
+            self._process = psutil.Process(pid)  # on Windows, Popen's own is only a launcher
+            self._started.append(_start(_WATCHDOG, environment, None))
+            _write(self._started[1], b"%d\n" % pid)
+        except BaseException as error:
+            self.kill()
+            if isinstance(error, queue.Empty | ValueError):
+                raise MazeError("Python could not start a process to run the code in.") from None
+            raise
+
+    def send(self, message: Any) -> None:
+        """Send a message. If the process is gone, `receive` will say so."""
+        _write(self._started[0], dumps(message))
+
+    def receive(
+        self, limits: Limits, builders: Mapping[str, Callable[..., Any]] | None = None
+    ) -> Any:
+        """Wait for a message. Raise Overrun at a limit, and EOFError if none can come."""
+        try:
+            return decode(self._next_line(limits), builders)
+        except ValueError:  # it has quit, or has written something else into the pipe
+            raise EOFError from None
+
+    def processor_seconds(self) -> float:
+        """The processor time that it has used so far."""
+        assert self._process
+        with suppress(psutil.Error):
+            return sum(self._process.cpu_times()[:2])
+        return 0
+
+    def kill(self) -> None:
+        """End the process and its watchdog."""
+        if self._process:
+            with suppress(psutil.Error):
+                self._process.kill()
+        for process in reversed(self._started):
+            with suppress(OSError), process:  # leaving the block closes its pipes, and waits
+                process.kill()
+
+    def _next_line(self, limits: Limits) -> bytes:
+        assert self._process
+        began = last_busy = time.monotonic()
+        readings: list[float] = []  # of the processor time that it has used
+        while True:
+            if self._cancel and self._cancel.is_set():
+                raise KeyboardInterrupt
+            with suppress(queue.Empty):
+                return self._lines.get(timeout=POLL_SECONDS)
+            used, now = self.processor_seconds(), time.monotonic()
+            if not readings or used != readings[-1]:
+                readings.append(used)
+                last_busy = now
+            with suppress(psutil.Error):  # it has quit, and the listener is about to say so
+                if self._process.memory_info().rss > limits.megabytes * 2**20:
+                    raise Overrun("kept taking more memory")
+            if used - readings[0] > limits.seconds or now - began > limits.clock:
+                raise Overrun(NEVER_ENDED)
+            if now - last_busy > limits.idle:
+                raise Overrun("waited for something that never came")
+
+    def _listen(self) -> None:
+        pipe = self._started[0].stdout
+        assert pipe
+        with suppress(OSError, ValueError):
+            while (line := pipe.readline(MAX_MESSAGE_BYTES)).endswith(b"\n"):
+                self._lines.put(line)
+        self._lines.put(b"")
+
+
+class Connection:
+    """The other end of a Process."""
+
+    def __init__(self, requests: IO[bytes], answers: IO[bytes]) -> None:
+        self._requests, self._answers = requests, answers
+
+    def receive(self) -> Any:
+        """The parent's next message."""
+        return pickle.load(self._requests)
+
+    def send(self, line: bytes) -> None:
+        """Send what `messages.encode` has written."""
+        self._answers.write(line)
+        self._answers.flush()
+
+
+def connect() -> Connection:
+    """In the new process: take over the pipes, and enter the sandbox if there is one."""
+    connection = Connection(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    for stream in (0, 1):  # so that nothing the student reads or writes touches the pipes
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    sandbox.enter(programs=[_command(CHILD), _WATCHDOG])  # a student's own cell may call `check`
+    connection.send(b"%d\n" % os.getpid())
+    return connection
+
+
+def python_environment() -> dict[str, str]:
+    """The environment variables for a Python that finds this mazelib, and repeats its results."""
+    # The standard library goes first, or an old backport beside mazelib would replace it.
+    folders = [Path(os.__file__).parent, Path(__file__).parents[2], os.getenv("PYTHONPATH")]
+    settings = {"PYTHONHASHSEED": "0", "MPLBACKEND": "agg", "OPENBLAS_NUM_THREADS": "1"}
+    settings["PYTHONPATH"] = os.pathsep.join(str(folder) for folder in folders if folder)
+    return os.environ | settings
+
+
+def _command(module: str) -> list[str]:
+    return [sys.executable, "-P", "-m", module]
+
+
+def _start(
+    command: list[str], environment: dict[str, str], folder: str | None
+) -> "subprocess.Popen[bytes]":
+    """In a session of its own, Ctrl-C does not reach it, and its signals reach nothing of ours."""
+    pipe = subprocess.PIPE
+    return subprocess.Popen(
+        command,
+        stdin=pipe,
+        stdout=pipe,
+        stderr=subprocess.DEVNULL,
+        env=environment,
+        cwd=folder,
+        start_new_session=True,
+    )
+
+
+def _write(process: "subprocess.Popen[bytes]", data: bytes) -> None:
+    assert process.stdin
+    with suppress(OSError):
+        process.stdin.write(data)
+        process.stdin.flush()
