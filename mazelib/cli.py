@@ -28,6 +28,8 @@ BAD_INPUT = 2
 INTERNAL_ERROR = 5
 INTERRUPTED = 130  # as shells report Ctrl-C
 EXIT_CODES = {"found": 0, "no_path": 1, "gave_up": 3, "finished": 0, "crashed": 4, "stopped": 4}
+INSTRUCTORS_PACKAGES = ("nbgrader", "filelock")
+ENCODING = "the file's encoding if it is not UTF-8, such as cp1252"
 EXPORTS = ".png, .svg, .pdf, .gif, .html or .csv"
 
 
@@ -51,7 +53,9 @@ def main(arguments: list[str] | None = None) -> int:
         return INTERRUPTED
     except (MazeError, OSError, ModuleNotFoundError) as error:
         message = f"mazelib: {error}"
-        if isinstance(error, ModuleNotFoundError) and str(error.name).startswith("nbgrader"):
+        if isinstance(error, ModuleNotFoundError) and str(error.name).startswith(
+            INSTRUCTORS_PACKAGES
+        ):
             message += '. In a checkout, run: pip install -e ".[instructor]"'
         print(message, file=sys.stderr)
         return BAD_INPUT
@@ -77,6 +81,7 @@ def _generate(options: argparse.Namespace) -> None:
 
 def _solve(options: argparse.Namespace) -> int:
     marks = {"start": options.start, "goal": options.goal, "wall": options.wall}
+    marks["encoding"] = options.encoding
     if options.file != "-":
         maze = load(options.file, **marks)
     elif sys.stdin.isatty():
@@ -120,21 +125,24 @@ def _course(options: argparse.Namespace) -> None:
     from .course import commands  # nbgrader is slow to load, and only instructors have it
 
     with ExitStack() as cleanup:  # `kill` and a closed terminal must clean up as Ctrl-C does
-        for stop in signal.Signals:
-            is_ignored = signal.getsignal(stop) is not signal.SIG_DFL  # as under nohup
-            if stop.name in ("SIGTERM", "SIGHUP") and not is_ignored:
+        for stop in [one for one in signal.Signals if one.name in ("SIGTERM", "SIGHUP")]:
+            if signal.getsignal(stop) is signal.SIG_DFL:  # nohup has SIGHUP ignored
                 signal.signal(stop, signal.default_int_handler)
                 cleanup.callback(signal.signal, stop, signal.SIG_DFL)
         getattr(commands, options.action)(options)
 
 
 def _worksheets(options: argparse.Namespace) -> None:
+    from .course.exams import secret_for, write_worksheets
     from .course.folder import open_course
-    from .course.pages import write_worksheets
     from .course.roster import read_roster
 
-    students = read_roster(options.roster)
-    secret = options.key or open_course(options.course).exam_secret
+    students, secret = read_roster(options.roster, options.encoding), options.key
+    if not secret:
+        course = open_course(options.course)
+        secret = secret_for(course, options.exam, options.out)
+        if course.exam_secret == course.key:
+            print("Students have seen this course's secret. For a new one: mazelib course upgrade")
     for path in write_worksheets(students, secret, options.exam, options.out):
         print("Wrote", path)
 
@@ -186,6 +194,12 @@ def _cell(text: str) -> tuple[int, int]:
     return row, col
 
 
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
 def _command(group: Any, name: str, run: Callable[..., Any], about: str) -> Any:
     """Add a command to a group, and give the function that adds its arguments."""
     parser = group.add_parser(name, help=about, description=about, allow_abbrev=False)
@@ -222,6 +236,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--start", type=_cell, metavar="ROW,COL")
     add("--goal", type=_cell, metavar="ROW,COL", action="append", help="may be given again")
     add("--wall", help="the symbol that is a wall, such as 0")
+    add("--encoding", help=ENCODING)
     add("--show", choices=["both", "after", "route", "summary"], help="what to print")
     add("--export", metavar="FILE", help=f"write the run: {EXPORTS}")
 
@@ -238,11 +253,13 @@ def _parser() -> argparse.ArgumentParser:
 
 def _add_course_actions(actions: Any) -> None:
     roster = "the class: ids and names, or an export of Canvas or Moodle"
+    show_tests = "show the hidden tests' code in the students' feedback"
     folder = {"type": Path, "metavar": "DIR", "default": Path(), "help": "the course (default: .)"}
 
     add = _command(actions, "init", _course, "make an nbgrader course")
     add("folder", type=Path, metavar="DIR")
     add("--roster", metavar="CSV", help=roster)
+    add("--encoding", help=ENCODING)
     add("--key", help="what the students' mazes follow from (default: random)")
 
     add = _command(actions, "new", _course, "start an assignment of your own")
@@ -253,7 +270,10 @@ def _add_course_actions(actions: Any) -> None:
     add("assignment", metavar="ASSIGNMENT")
     add("download", type=Path, metavar="DOWNLOAD.zip", nargs="?", help="from Canvas or Moodle")
     add("--roster", metavar="CSV", help=f"first add to {roster}")
-    add("--force", action="store_true", help="also grade what has not changed")
+    add("--encoding", help=ENCODING)
+    add("--force", action="store_true", help="grade everything, and take an older download too")
+    add("--jobs", type=_count, metavar="N", help="students at a time (default: one for each core)")
+    add("--show-tests", action="store_true", help=show_tests)
     add("--course", **folder)
 
     add = _command(actions, "gradebook", _course, "fill in Canvas's export or Moodle's worksheet")
@@ -261,6 +281,9 @@ def _add_course_actions(actions: Any) -> None:
     add("export", type=Path, metavar="EXPORT.csv")
     add("--save", type=Path, metavar="FILLED.csv", required=True, help="the file to upload")
     add("--column", metavar="TITLE", help="the assignment's title on Canvas")
+    add("--partial", action="store_true", help="count an answer that is not marked yet as 0")
+    add("--encoding", help=ENCODING)
+    add("--show-tests", action="store_true", help=show_tests)
     add("--course", **folder)
 
     add = _command(actions, "report", _course, "write DIR/report.html and DIR/grades.csv")
@@ -268,6 +291,7 @@ def _add_course_actions(actions: Any) -> None:
 
     add = _command(actions, "worksheets", _worksheets, "write pages for a paper exam")
     add("roster", metavar="CSV", help=roster)
+    add("--encoding", help=ENCODING)
     add("--key", help="a secret to use without a course")
     add("--exam", default="exam", help="its name: another name gives other mazes")
     add("--out", type=Path, metavar="DIR", default=Path("worksheets"))

@@ -2,17 +2,23 @@
 
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from textwrap import shorten
 
+from filelock import FileLock, Timeout
+
 from ..core.maze import MazeError
+from ..running.sandbox import protection
 from ..trace.words import pluralize
 from .collect import collect
-from .folder import FORMAT, TEMPLATES, add_assignment, create_course, open_course
+from .folder import TEMPLATES, Course, add_assignment, check_path, create_course, open_course
 from .gradebook import fill
 from .grading import LOG, autograde, load_results, write_feedback, write_summaries
 from .notebooks import first_line, read_notebook
 from .roster import enroll, read_roster
-from .scores import Status
+from .scores import Result, Status
 from .upgrade import upgrade_course
 
 MAX_LISTED = 12  # students at the end of `grade`; the report has them all
@@ -20,44 +26,54 @@ MAX_LINE_LENGTH = 160  # of the line on each of them
 
 
 def init(options: Namespace) -> None:
-    students = read_roster(options.roster) if options.roster else []
+    students = read_roster(options.roster, options.encoding) if options.roster else []
     if names := create_course(options.folder, options.key, students):
         print(f"Made the course {options.folder}, with {', '.join(names)}.")
         print(f"Next, in that folder: nbgrader generate_assignment {names[0]}")
     else:
-        print(f"Made the course {options.folder}, without the three stock assignments.")
+        print(f"Made the course {options.folder}, without the stock assignments.")
         print("They hold solutions, so only a checkout of the repository has them.")
         print("Next, in that folder: mazelib course new NAME")
 
 
 def new(options: Namespace) -> None:
     course = open_course(options.course)
-    if course.format < FORMAT:
+    if course.format == 1:
         raise MazeError("This course is from an earlier release. First run: mazelib course upgrade")
+    course = course.as_newest_format()
     print("Wrote", add_assignment(course, options.name, TEMPLATES / "new.ipynb"))
+    course.save()
     print(f"Change it in JupyterLab. Then run: nbgrader generate_assignment {options.name}")
 
 
 def upgrade(options: Namespace) -> None:
-    print(*upgrade_course(open_course(options.folder)), sep="\n")
+    with _alone_in(options.folder) as course:
+        print(*upgrade_course(course), sep="\n")
 
 
 def grade(options: Namespace) -> None:
-    course, assignment = open_course(options.course), options.assignment
-    if options.roster:
+    assignment, remarks = options.assignment, []
+    students = read_roster(options.roster, options.encoding) if options.roster else []
+    with _alone_in(options.course) as course:
+        course.released(assignment)  # it raises an error for a name that is not an assignment's
         with course.gradebook() as database:
-            enroll(database, read_roster(options.roster))
-    remarks = collect(course, assignment, options.download) if options.download else []
-    graded_now = autograde(course, assignment, options.force)
-    write_feedback(course, assignment)
-    write_summaries(course)
+            enroll(database, students)
+        if options.download:
+            drafts = [student.site_number for student in students if student.has_only_a_draft]
+            remarks = collect(course, assignment, options.download, options.force, drafts)
+        print(*remarks, f"Students' code is confined by {protection()}.", sep="\n", flush=True)
+        graded_now = autograde(course, assignment, options.force, options.jobs)
+        write_feedback(course, assignment, options.show_tests)
+        write_summaries(course)
+        _print_summary(load_results(course, assignment), graded_now)
 
-    results = load_results(course, assignment)
+
+def _print_summary(results: list[Result], graded_now: int) -> None:
     counts = Counter(result.status for result in results)
     totals = ", ".join(f"{number} {status}" for status, number in counts.most_common())
     ran = f"Ran {pluralize(graded_now, 'submission')}. In all: {totals or 'nothing handed in'}."
-    print(*remarks, ran, "The marks are in grades.csv, report.html and feedback/.", sep="\n")
-    if counts[Status.NOT_GRADED]:
+    print(ran, "The marks are in grades.csv, report.html and feedback/.", sep="\n")
+    if any(one.status is Status.NOT_GRADED and not one.is_unreadable for one in results):
         print(f"nbgrader's errors are in {LOG}.")
     if unmarked := sum(result.needs_hand_mark for result in results):
         print(f"{unmarked} to mark by hand in Formgrader. Run this again afterwards.")
@@ -69,16 +85,34 @@ def grade(options: Namespace) -> None:
 
 
 def gradebook(options: Namespace) -> None:
-    course, assignment = open_course(options.course), options.assignment
-    title = first_line(read_notebook(course.released(assignment)[0]).cells[0])
-    titles = [options.column] if options.column else [assignment, title, title.split(":")[0]]
-    lines = fill(options.export, options.save, load_results(course, assignment), titles)
-    write_feedback(course, assignment)  # marks may have changed in Formgrader
-    write_summaries(course)
+    assignment = options.assignment
+    with _alone_in(options.course) as course:
+        title = first_line(read_notebook(course.released(assignment)[0]).cells[0])
+        titles = [options.column] if options.column else [assignment, title, title.split(":")[0]]
+        results = load_results(course, assignment)
+        lines = fill(
+            options.export, options.save, results, titles, options.partial, options.encoding
+        )
+        write_feedback(course, assignment, options.show_tests)  # Formgrader may have changed marks
+        write_summaries(course)
     print(*lines, sep="\n")
 
 
 def report(options: Namespace) -> None:
-    course = open_course(options.folder)
-    write_summaries(course)
+    with _alone_in(options.folder) as course:
+        write_summaries(course)
     print("Wrote", course.folder / "report.html")
+
+
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[Course]:
+    """Open a course, unless another command is at work in it. The lock ends with the process."""
+    course = open_course(folder)
+    check_path(course.folder)
+    try:
+        with FileLock(course.folder / ".lock", timeout=0):
+            yield course
+    except Timeout:
+        raise MazeError(
+            f"Another mazelib command is at work in {course.folder}. Let it finish, and try again."
+        ) from None

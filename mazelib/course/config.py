@@ -1,19 +1,20 @@
 """nbgrader's settings for a course. Each course calls `configure`, so a fix here reaches all."""
 
 from pathlib import Path
-from typing import Any
 
 from nbgrader import preprocessors
-from nbgrader.converters import GenerateAssignment
+from nbgrader.converters import GenerateAssignment, GenerateFeedback
 from nbgrader.plugins import ExtractorPlugin
 from traitlets.config.loader import Config, PyFileConfigLoader
 
+from ..core.maze import MazeError
 from .collect import collect
+from .feedback import FeedbackCells, InertCells
 from .folder import COURSE_ID, TEMPLATES, Course, open_course
 from .guard import GuardedExecute
 from .regrading import Regrader
+from .release import KeepForms, Releaser
 from .repair import RepairCells
-from .syntax import is_form
 
 
 def configure(config: Config, config_file: str | Path) -> None:
@@ -26,6 +27,7 @@ def configure(config: Config, config_file: str | Path) -> None:
         KeepForms if step is preprocessors.ClearSolutions else step
         for step in GenerateAssignment.preprocessors.default()
     ]
+    config.GenerateAssignment.exporter_class = Releaser
     config.Autograde.exporter_class = Regrader
     config.Autograde.sanitize_preprocessors = [
         RepairCells,
@@ -39,7 +41,11 @@ def configure(config: Config, config_file: str | Path) -> None:
         preprocessors.SaveAutoGrades,
         preprocessors.AssignLatePenalties,
     ]
-    config.GuardedExecute.timeout = 300  # for a test cell, whose guarded calls keep their own time
+    config.HTMLExporter.preprocessors = [InertCells]
+    config.GenerateFeedback.preprocessors = [
+        *GenerateFeedback.preprocessors.default(),
+        FeedbackCells,
+    ]
     config.GenerateFeedback.force = True  # or a page would keep a mark that has since changed
     config.GenerateFeedback.HTMLExporter.template_file = str(TEMPLATES / "feedback.html.j2")
     config.ZipCollectApp.extractor_plugin = Collector
@@ -54,15 +60,6 @@ def load_config(course: Course) -> Config:
     return config
 
 
-class KeepForms(preprocessors.ClearSolutions):  # type: ignore[misc]
-    """nbgrader wipes an answer cell that marks no solution. This keeps one that is only blanks."""
-
-    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> Any:
-        if cell.cell_type == "code" and is_form(cell.source):
-            return cell, resources
-        return super().preprocess_cell(cell, resources, index)
-
-
 class Collector(ExtractorPlugin):  # type: ignore[misc]
     """Has `nbgrader zip_collect` collect as we do, unless the course sets its own pattern."""
 
@@ -71,7 +68,12 @@ class Collector(ExtractorPlugin):  # type: ignore[misc]
             super().extract(archive_path, extracted_path)
             return
         coursedir = self.parent.coursedir
-        course = open_course(Path(coursedir.root))
-        for line in collect(course, coursedir.assignment_id, Path(archive_path)):
-            self.log.info(line)
+        try:
+            course = open_course(Path(coursedir.root))
+            for line in collect(
+                course, coursedir.assignment_id, Path(archive_path), self.parent.force
+            ):
+                self.log.info(line)
+        except MazeError as error:
+            self.parent.fail(str(error).replace("%", "%%"))
         self.parent.exit(0)  # there is nothing left for nbgrader to copy

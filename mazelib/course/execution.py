@@ -64,7 +64,7 @@ class _RanAway(Exception):
 
 
 def execute(notebook: Any, conditions: Conditions) -> dict[int, Outcome]:
-    """The outcome of each cell of code, by its index. A locked cell is taken for the instructor's."""
+    """The outcome of each cell of code, by its index. A locked cell is the instructor's."""
     cells = {index: cell for index, cell in enumerate(notebook.cells) if cell.cell_type == "code"}
     names = find_names(list(cells.values()), conditions.model)
     with TemporaryDirectory(prefix="mazelib-", ignore_cleanup_errors=True) as scratch:
@@ -105,7 +105,7 @@ def _copy_files(source: Path, scratch: Path, conditions: Conditions) -> Path:
 def _run_answers(
     cells: dict[int, Any], names: Names, box: Sandbox, conditions: Conditions
 ) -> tuple[dict[int, Outcome], dict[int, Any]]:
-    """Run the student's side, and again after each runaway. Give what each locked cell is handed."""
+    """Run the student's side, again after each runaway. Give what each locked cell is handed."""
     seconds = conditions.cell_seconds
     limits = Limits(seconds, conditions.megabytes, CLOCK_FACTOR * seconds, float("inf"))
     deadline = time.monotonic() + NOTEBOOK_FACTOR * seconds
@@ -212,7 +212,7 @@ def _outcome(cell: Any, facts: dict[str, Any], has_old_marking: bool) -> Outcome
 
 
 def _points(facts: dict[str, Any], most: float, has_old_marking: bool) -> float:
-    """What `marks` gave. A test without `marks` earns its last value if that is a number, or all."""
+    """What `marks` gave. Without `marks`: the last value if that is a number, or else all."""
     number = facts["number"]
     if facts["marks"] and (number is None or not has_old_marking):
         return round(sum(earned for earned, _ in facts["marks"]), 9)

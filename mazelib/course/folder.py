@@ -28,7 +28,7 @@ class Course:
     exam_secret: str  # no notebook holds it
     format: int = FORMAT
     old_marking: tuple[str, ...] = ()  # assignments that keep the partial marks of format 2
-    old_exams: tuple[str, ...] = ()  # exams whose mazes follow from `key`, as in format 1
+    old_exams: tuple[str, ...] | None = None  # if `key` was once the secret: its exams
 
     def gradebook(self) -> Any:
         """Open nbgrader's database, for a `with` block."""
@@ -75,12 +75,13 @@ def open_course(folder: Path) -> Course:
         settings = json.loads(read_file(file))
         version, key = int(settings["format"]), str(settings["key"])
         secret = key if version == 1 else str(settings["exam_secret"])
-        lists = [tuple(settings.get(name, ())) for name in ("old_marking", "old_exams")]
+        old_marking, exams = tuple(settings.get("old_marking", ())), settings.get("old_exams")
+        old_exams = None if exams is None else tuple(exams)
     except (ValueError, KeyError, TypeError):
         raise MazeError(f"{file} is damaged: it needs format, key and exam_secret.") from None
     if version > FORMAT:
         raise MazeError(f"{folder} has format {version}, from a later mazelib. Upgrade mazelib.")
-    return Course(file.parent, key, secret, version, *lists)
+    return Course(file.parent, key, secret, version, old_marking, old_exams)
 
 
 def check_path(folder: Path) -> None:

@@ -1,6 +1,7 @@
 """Keep what a student writes or displays from acting on a page: Formgrader's, or the feedback."""
 
 import base64
+import html
 import re
 from contextlib import suppress
 from typing import Any
@@ -70,7 +71,7 @@ def inert_outputs(outputs: Any, keeps_notes: bool = False) -> list[Any]:
 
 
 def _is_inert(text: str, attachments: Any) -> bool:
-    """Does nbconvert make the same page of it as when it is told to allow no HTML or script link?"""
+    """Does nbconvert make the same page of it as when it allows no HTML and no script link?"""
     try:
         renderers = [
             IPythonRenderer(one, not one, attachments=attachments) for one in (False, True)
@@ -92,13 +93,21 @@ def _display(output: Any, keeps_notes: bool) -> Any:
     data = output["data"]
     kept: dict[str, Any] = {"text/plain": _text(data.get("text/plain", ""))}
     sources = [data[kind] for kind in SOURCES if kind in data]
-    if sources and (not kept["text/plain"] or _NO_TEXT.fullmatch(kept["text/plain"])):
+    has_picture = any(kind in data for kind in PICTURES)
+    if (
+        sources
+        and not has_picture
+        and (not kept["text/plain"] or _NO_TEXT.fullmatch(kept["text/plain"]))
+    ):
         kept["text/plain"] = _text(sources[0])
     metadata = {}
     for kind in filter(data.__contains__, PICTURES):
         kept[kind] = base64.b64encode(base64.b64decode(data[kind])).decode()
-        words = kept["text/plain"].split("\n")[0].strip("<>")[:200]
-        metadata[kind] = {"alt": words or "A picture that this cell drew"}
+        alt = re.match(r'<img alt="([^"]*)"', str(data.get("text/html")))  # as our pictures have
+        words = (
+            html.unescape(alt[1]) if alt else output.get("metadata", {}).get(kind, {}).get("alt")
+        )
+        metadata[kind] = {"alt": _text(words or "") or "A picture that this cell drew"}
     if keeps_notes and NOTE in data:
         kept[NOTE] = data[NOTE]
     return new_output("display_data", kept, metadata=metadata)

@@ -183,11 +183,10 @@ def _show(report: Report) -> None:
     # Feedback is a web page, with no kernel behind it for a player.
     _say(str(replace(report, step=None)))
     if report.maze is not None:
-        from ..view.plot import to_png  # Matplotlib is slow to load, and right answers need none
+        from ..view.plot import to_output  # Matplotlib is slow to load, and right answers need none
 
         shown = report.maze if report.trace is None else report.trace[report.step or 0]
-        words = "The maze on which it goes wrong, which the text above also shows"
-        display({"image/png": to_png(shown, report.marked), "text/plain": words}, raw=True)
+        display(to_output(shown, report.marked), raw=True)
     if not report.passed and not report.is_unanswered:
         maze = None if report.maze is None else str(report.maze)
         mistake = MistakeNote(report.mistake, maze, report.message, _summary(report))

@@ -16,17 +16,16 @@ _HIDDEN = re.compile(r"^.*BEGIN (HIDDEN TESTS|MARK SCHEME)(?s:.*?)(END \1.*\n?|\
 def read_notebook(path: Path) -> Any:
     """A notebook, or None if it is missing or damaged."""
     try:
-        return parse_notebook(path.read_bytes())
-    except OSError:
-        return None
-
-
-def parse_notebook(data: bytes) -> Any:
-    """The notebook in a file's bytes, or None if they hold none."""
-    try:
-        notebook = nbformat.convert(nbformat.reader.reads(data.decode("utf-8-sig")), 4)
+        notebook = nbformat.convert(nbformat.reader.reads(path.read_text("utf-8-sig")), 4)
         is_whole = all(isinstance(cell.source, str) and cell.cell_type for cell in notebook.cells)
-    except (ValueError, AttributeError, TypeError, RecursionError, nbformat.ValidationError):
+    except (
+        OSError,
+        ValueError,
+        AttributeError,
+        TypeError,
+        RecursionError,
+        nbformat.ValidationError,
+    ):
         return None
     return notebook if is_whole else None
 
@@ -61,6 +60,19 @@ def is_locked_code(cell: Any) -> bool:
 def first_line(cell: Any) -> str:
     """A cell's first line of text. That of a notebook's first cell is the notebook's title."""
     return cell.source.strip().split("\n")[0]
+
+
+def question_titles(cells: list[Any]) -> list[str]:
+    """For each cell, the last heading that the instructor wrote above it, without its points."""
+    titles, title = [], ""
+    for cell in cells:
+        if cell.cell_type == "markdown" and is_locked(cell):
+            headings = re.findall(
+                r"^#+ +(.*?)(?: \([\d.]+ points?\))? *$", cell.source, re.MULTILINE
+            )
+            title = headings[-1] if headings else title
+        titles.append(title)
+    return titles
 
 
 def fingerprint(data: bytes) -> str:

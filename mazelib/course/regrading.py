@@ -8,6 +8,8 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.utils import is_locked, rmtree
 
+from .folder import check_path
+from .inert import inert_text
 from .notebooks import grade_id, has_run, read_notebook
 from .scores import why_not_graded
 
@@ -17,6 +19,7 @@ class Regrader(NotebookExporter):
 
     def __init__(self, parent: Any, **options: Any) -> None:
         super().__init__(parent=parent, **options)  # type: ignore[no-untyped-call]
+        check_path(Path(parent.coursedir.root))
         self._autograde, self._coursedir = parent, parent.coursedir
         self._marked: dict[str, list[str]] = {}  # by grade id: the text that was marked by hand
         with self._gradebook() as gradebook:
@@ -58,4 +61,4 @@ def _marked_text(notebook: Any, name: str) -> list[str]:
     """What a mark is for: a written answer, or for a test all that the student wrote."""
     students_cells = [cell for cell in notebook.cells if not is_locked(cell)]
     answer = [cell for cell in students_cells if grade_id(cell) == name]
-    return [cell.source for cell in answer or students_cells]
+    return [inert_text(cell) for cell in answer or students_cells]

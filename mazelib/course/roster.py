@@ -23,11 +23,12 @@ class Student(NamedTuple):
     name: str = ""
     email: str = ""
     site_number: str = ""  # what Canvas or Moodle calls them in one assignment's download
+    has_only_a_draft: bool = False  # in that assignment
 
 
-def read_roster(path: PathLike) -> list[Student]:
+def read_roster(path: PathLike, encoding: str | None = None) -> list[Student]:
     """The students of a CSV that has ids or email addresses, and perhaps names."""
-    table = read_table(path, trim=True)
+    table = read_table(path, trim=True, encoding=encoding)
     students: dict[str, Student] = {}
     for row, student in students_of(table):
         where = f"{path}, line {row.line}"
@@ -71,7 +72,8 @@ def students_of(table: Table) -> list[tuple[Row, Student]]:
         if is_id_optional and not student_id:
             student_id = row.get(email_column)
         number = table.participant(row) if table.is_worksheet else ""
-        found.append((row, Student(student_id, name, row.get(email_column), number)))
+        student = Student(student_id, name, row.get(email_column), number, table.is_draft(row))
+        found.append((row, student))
     return found
 
 

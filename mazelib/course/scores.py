@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from nbgrader.api import Gradebook
 from nbgrader.utils import is_grade, is_locked
 
 from .collect import read_receipts
+from .inert import inert_text
 from .marks import NOTE, MistakeNote
-from .notebooks import fingerprint, grade_id, has_run, read_notebook
+from .notebooks import fingerprint, grade_id, has_run, question_titles, read_notebook
 from .roster import Student, from_gradebook
 from .syntax import computing_line
+from .uploads import Upload
 
 _CUT_CELL = "# Grading left out what this cell ran"  # how format 1 marked a runaway cell
 _PLAIN_FAILURES = {"AssertionError", "NotImplementedError", "RuntimeError"}
@@ -27,6 +29,14 @@ class Status(StrEnum):
     GRADED = "graded"
 
 
+class MistakeKind(NamedTuple):
+    """What the class report counts students by."""
+
+    question: str
+    name: str
+    summary: str
+
+
 @dataclass
 class Result:
     """One student on one assignment. Without a graded submission there is no score, not a 0."""
@@ -38,7 +48,9 @@ class Result:
     score: float | None = None
     needs_hand_mark: bool = False
     warnings: list[str] = field(default_factory=list)  # why the instructor should look at it
-    mistakes: dict[str, MistakeNote] = field(default_factory=dict)  # by the mistake's name
+    mistakes: dict[MistakeKind, MistakeNote] = field(default_factory=dict)
+    site_name: str = ""  # of the student or the team, as the download had it
+    is_unreadable: bool = False  # what was handed in is no notebook that could be graded
 
 
 def all_results(folder: Path, gradebook: Gradebook) -> list[Result]:
@@ -58,6 +70,7 @@ def assignment_results(folder: Path, gradebook: Gradebook, name: str) -> Iterato
         result = Result(students.get(student, Student(student)), name, assignment.max_score)
         if receipt := receipts.get(student):
             result.student = result.student._replace(site_number=receipt.number)
+            result.site_name = receipt.name
             result.warnings += receipt.looks
         submission = submissions.get(student)
         reason = why_not_graded(folder, submission) if submission else "Grading has not run."
@@ -65,7 +78,9 @@ def assignment_results(folder: Path, gradebook: Gradebook, name: str) -> Iterato
             _add_marks(result, submission, folder / "autograded" / student / name)
         elif student in handed_in:
             result.status = Status.NOT_GRADED
-            result.warnings.append(_file_problem(folder, assignment, student) or reason)
+            problems = list(_file_problems(folder, assignment, student))
+            result.is_unreadable = len(problems) == len(assignment.notebooks)
+            result.warnings += problems or [reason]
         yield result
 
 
@@ -78,7 +93,12 @@ def why_not_graded(folder: Path, submission: Any) -> str | None:
             return "Grading has not run to its end."
         if handed_in.is_file() and not _is_same_work(handed_in, graded):
             return "The notebook has changed since it was graded."
-        if graded.metadata.get("mazelib", {}).get("format", 1) > 1:  # an upgrade changes no mark
+        late, facts = submission.total_seconds_late, graded.metadata.get("mazelib", {})
+        graded_notebook = next(one for one in submission.notebooks if one.name == notebook.name)
+        has_lapsed_penalty = graded_notebook.late_submission_penalty and not late
+        if facts.get("seconds_late", late) != late or has_lapsed_penalty:
+            return "The due date has changed since it was graded."
+        if facts.get("format", 1) > 1:  # an upgrade changes no mark
             tests = [one for one in notebook.source_cells if one.locked and one.cell_type == "code"]
             ran = {cell.metadata.nbgrader.checksum for cell in graded.cells if grade_id(cell)}
             if any(test.checksum not in ran for test in tests):
@@ -91,33 +111,38 @@ def _is_same_work(handed_in: Path, graded: Any) -> bool:
         return graded.metadata.mazelib.fingerprint == fingerprint(handed_in.read_bytes())
     if (notebook := read_notebook(handed_in)) is None:  # a format 1 course keeps no fingerprint
         return False
-    now = [cell.source for cell in notebook.cells if not is_locked(cell)]
-    then = [cell.source for cell in graded.cells if not is_locked(cell)]
+    now = [inert_text(cell) for cell in notebook.cells if not is_locked(cell)]
+    then = [inert_text(cell) for cell in graded.cells if not is_locked(cell)]
     return len(now) == len(then) and all(
         new == old or old.startswith(_CUT_CELL) for new, old in zip(now, then)
     )
 
 
-def _file_problem(folder: Path, assignment: Any, student: str) -> str | None:
+def _file_problems(folder: Path, assignment: Any, student: str) -> Iterator[str]:
     for notebook in assignment.notebooks:
         path = folder / "submitted" / student / assignment.name / f"{notebook.name}.ipynb"
         if not path.is_file():
-            return f"No notebook named {path.name} was handed in."
-        if read_notebook(path) is None:
-            return f"{path.name} is damaged, or is not a notebook."
-    return None
+            yield f"No notebook named {path.name} was handed in."
+        elif problem := Upload(path.name, path.stat().st_size, 0, path.read_bytes).contents.problem:
+            yield f"{path.name} {problem}."
+        elif read_notebook(path) is None:
+            yield f"{path.name} is damaged, or is not a notebook."
 
 
 def _add_marks(result: Result, submission: Any, graded: Path) -> None:
     result.status = Status.GRADED
     result.score = round(max(0.0, submission.score - submission.late_submission_penalty), 2)
     result.needs_hand_mark = bool(submission.needs_manual_grade)
+    if hours := submission.total_seconds_late / 3600:
+        penalty = submission.late_submission_penalty
+        cost = f", which cost {penalty:g} points" if penalty else ""
+        result.warnings.append(f"Handed in {max(hours, 0.1):.1f} hours late{cost}.")
     for notebook in submission.notebooks:
         _add_notes(result, read_notebook(graded / f"{notebook.name}.ipynb"))
         for grade in notebook.grades:
             if grade.needs_manual_grade and grade.manual_score is not None:
                 result.warnings.append(f"The hand mark for {grade.name} is for an earlier version.")
-    if "other" in result.mistakes:
+    if any(kind.name == "other" for kind in result.mistakes):
         result.warnings.append("Some code is wrong in a way that the check cannot name.")
 
 
@@ -126,13 +151,15 @@ def _add_notes(result: Result, notebook: Any) -> None:
     warn = result.warnings.append
     result.warnings.extend(notebook.metadata.get("mazelib", {}).get("looks", []))
     answer: list[str] = []  # the student's cells of code since the last locked cell
+    titles = question_titles(notebook.cells)
     for number, cell in enumerate(notebook.cells, 1):
         if cell.source.startswith(_CUT_CELL):
             warn(f"Cell {number} ran away, and was graded on its definitions alone.")
         for output in cell.get("outputs", ()):
             note = output.get("data", {}).get(NOTE, {})
             if "mistake" in note:
-                result.mistakes.setdefault(note["mistake"], MistakeNote(**note))
+                kind = MistakeKind(titles[number - 1], note["mistake"], note.get("summary", ""))
+                result.mistakes.setdefault(kind, MistakeNote(**note))
             if "look" in note:
                 warn(note["look"])
             if is_grade(cell) and "ename" in output and output.ename not in _PLAIN_FAILURES:

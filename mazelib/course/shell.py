@@ -15,7 +15,7 @@ from typing import Any
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
+from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from ..running.messages import encode, is_known
@@ -36,8 +36,7 @@ class Shell(InteractiveShell):
         """Run a cell. A traceback quotes `listing` in place of its source, if that is given."""
         self.outputs, self.room = [], MAX_OUTPUT
         self.file, self.listing = cell_file(index), listing
-        result: ExecutionResult = self.run_cell(source, store_history=True, silent=silent)
-        return result
+        return self.run_cell(source, store_history=True, silent=silent)  # type: ignore[no-untyped-call]
 
     def add(self, output: dict[str, Any]) -> None:
         """Keep an output, while there is room."""
@@ -109,7 +108,7 @@ class _Compiler(CachingCompiler):
         return file
 
 
-def the_shell() -> Shell:
+def the_shell() -> Any:
     """The shell of this process."""
     return Shell.instance()
 

@@ -1,7 +1,7 @@
 """A student's answers, as the instructor's shell sees them: plain data, or stand-ins.
 
-Handed to `check` or `marks`, a stand-in becomes the real thing in the child process. Used by a plain
-`assert`, it works as a Remote. Nothing of the student's is ever unpickled here.
+Handed to `check` or `marks`, a stand-in becomes the real thing in the child process. Used by a
+plain `assert`, it works as a Remote. Nothing of the student's is ever unpickled here.
 """
 
 import builtins

@@ -3,6 +3,7 @@
 import ast
 import re
 import symtable
+from collections.abc import Iterable
 
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -38,15 +39,14 @@ def symbols(source: str) -> list[symtable.Symbol]:
     return [symbol for symbol in found if symbol.is_assigned() or symbol.is_imported()]
 
 
-def is_form(source: str) -> bool:
-    """Is the cell only blanks to fill in: `name = ...`, or the student's id?
+def assigned_names(source: str) -> set[str]:
+    """The global names that the cell assigns or defines."""
+    return {symbol.get_name() for symbol in symbols(source) if symbol.is_assigned()}
 
-    >>> is_form("top = ...  # (row, col)"), is_form("top = (1, 2)")
-    (True, False)
-    """
-    lines = [ast.unparse(statement) for statement in statements(source)]
-    blanks = [line for line in lines if line.endswith(" = ...") or line.startswith("STUDENT_ID = ")]
-    return bool(lines) and blanks == lines and "BEGIN SOLUTION" not in source
+
+def words(sources: Iterable[str]) -> set[str]:
+    """Everything in these cells that could be a name, even inside a string."""
+    return set(re.findall(r"[^\W\d]\w*", "\n".join(sources)))
 
 
 def definitions(source: str) -> str:

@@ -29,7 +29,9 @@ ID_HEADINGS = [
 ]
 EMAIL_HEADINGS = ["emailaddress", "email"]
 _PARTICIPANT = re.compile(r"(?:\D{8,}|[^ -~]+ ?)(\d+)")
-_MAXIMUM_GRADE = re.compile(r"\d+[.,]\d\d")  # as a worksheet writes it in every row
+_MAXIMUM_GRADE = re.compile(r"\d+([.,]\d+)?")  # as a worksheet writes it in every row
+_DRAFT = re.compile(r"(draft|entwurf|brouillon|borrador|bozza|rascunho|concept)\b|草稿", re.I)
+_FIRST_GRADE_COLUMN = 3  # at the earliest: after the identifier, the name and the status
 _DECORATION = re.compile(r"\s*(```|~~~).*|[\s:|-]*")  # a Markdown fence or rule, or nothing
 
 
@@ -87,8 +89,14 @@ class Table:
         """Is it a Moodle grading worksheet? Its headings may be in any language."""
         if self.is_canvas or not self.rows or not self.participant(self.rows[0]):
             return False
-        has_maximum = any(map(_MAXIMUM_GRADE.fullmatch, self.rows[0].fields))
+        numbers = self.rows[0].fields[_FIRST_GRADE_COLUMN + 1 : -1]  # dates follow the maximum
+        has_maximum = any(map(_MAXIMUM_GRADE.fullmatch, numbers))
         return self.column("identifier") is not None or (has_maximum and all(self.headings))
+
+    def is_draft(self, row: Row) -> bool:
+        """Does a worksheet's status say that the student never submitted their upload?"""
+        status = self.column("status", "statut", "estado", "stato", "状态")
+        return self.is_worksheet and bool(_DRAFT.match(row.get(status)))
 
     @property
     def email_column(self) -> int | None:
@@ -99,13 +107,16 @@ class Table:
         return column
 
 
-def read_table(path: PathLike, trim: bool = False) -> Table:
+def read_table(path: PathLike, trim: bool = False, encoding: str | None = None) -> Table:
     """Find the headings and the delimiter, and read the rows. `trim` drops leading spaces."""
     data = read_file(path)
     refuse_binary(data)
     if len(data) > MAX_BYTES:
         raise MazeError(f"{path} is too large for a class. The limit is {MAX_BYTES // 10**6} MB.")
-    text = decode(data)
+    try:
+        text = decode(data, encoding)
+    except MazeError as error:
+        raise MazeError(f"{path}: {error}") from None
     for delimiter in DELIMITERS:
         top = list(islice(_rows(path, text, delimiter, strict=False, trim=trim), MAX_TITLE_ROWS))
         for heading, first in pairwise([*top, Row(0, [])]):

@@ -48,7 +48,7 @@ def prepare(setup: Setup) -> None:
 
 
 def run_locked(index: int, source: str, listing: str, handed: dict[str, Any]) -> dict[str, Any]:
-    """Run a locked cell on the student's answers. `listing` is its text without the hidden tests."""
+    """Run a locked cell on the student's answers. `listing` is the text that students have."""
     shell = the_shell()
     _answers.take_over(handed)
     marks.given.clear()
@@ -63,7 +63,7 @@ def run_locked(index: int, source: str, listing: str, handed: dict[str, Any]) ->
         "has_error": error is not None,
         "was_stopped": isinstance(error, Ended),
         "is_false": value is False or (isinstance(value, Report) and not value),
-        "number": float(value) if isinstance(value, Real) and type(value) is not bool else None,
+        "number": float(value) if isinstance(value, Real) and not isinstance(value, bool) else None,
         "marks": [tuple(mark) for mark in marks.given],
     }
 

@@ -1,8 +1,9 @@
-"""Bring a course of format 1 up to date, and keep what the instructor has changed."""
+"""Bring a course of an earlier format up to date, and keep what the instructor has changed."""
 
 import ast
 import json
 import re
+import secrets
 import shutil
 from dataclasses import replace
 from datetime import datetime
@@ -14,7 +15,8 @@ from nbgrader.converters import GenerateAssignment
 
 from ..core.maze import MazeError
 from ..formats.files import write_text
-from .folder import FORMAT, SAMPLE_KEY, TEMPLATES, Course, stock_assignments
+from .exams import printed_exams
+from .folder import SAMPLE_KEY, TEMPLATES, Course, stock_assignments
 from .grading import LOG, convert
 from .notebooks import fingerprint, grade_id
 from .roster import Student, enroll
@@ -39,22 +41,36 @@ def upgrade_course(course: Course) -> list[str]:
         enroll(gradebook, [Student(one.id) for one in gradebook.students if not one.first_name])
     for stock in stock_assignments():
         path = course.folder / "source" / stock.stem / stock.name
-        if not path.is_file():
+        if not _is_from_format_1(path):
             continue
         lines += _update_source(path, stock, course.key)
         if (course.folder / "release" / stock.stem).exists():
             if convert(course, GenerateAssignment, stock.stem, force=True):
                 lines.append(f"Released {stock.stem} again: give students the new notebook.")
             else:
-                shutil.copytree(backup / "release", course.folder / "release", dirs_exist_ok=True)
                 lines.append(f"Could not release {stock.stem} again. See {LOG}.")
-    if not stock_assignments():
-        lines.append("To repair the three stock assignments too, run this again from a checkout.")
+    if course.format == 1 and not stock_assignments():
+        lines.append("To repair the stock assignments too, run this again from a checkout.")
+    course = course.as_newest_format()
     if course.exam_secret == course.key:
-        lines.append("Exam mazes are unchanged, and follow from a key that students have seen.")
-        lines.append("For new ones, change exam_secret in course.json.")
-    replace(course, format=FORMAT).save()
+        exams = tuple(sorted(printed_exams(course)))
+        course = replace(course, exam_secret=secrets.token_hex(16), old_exams=exams)
+        lines.append("New exams have a new secret, since students have seen the old one.")
+        lines.append(f"These keep their mazes: {', '.join(exams) or 'none was found'}.")
+        lines.append(f"To print any other old exam again, add: --key {course.key}")
+    course.save()
     return lines
+
+
+def _is_from_format_1(path: Path) -> bool:
+    """Is it a stock assignment as the first release had it, whose tests were not isolated yet?"""
+    return (
+        path.stem in _format_1_cells() and path.is_file() and b"isolate(" not in path.read_bytes()
+    )
+
+
+def _format_1_cells() -> dict[str, dict[str, str]]:
+    return json.loads((TEMPLATES / "format1_cells.json").read_bytes())
 
 
 def _new_config(text: str) -> str:
@@ -86,7 +102,7 @@ def _update_source(path: Path, stock: Path, key: str) -> list[str]:
     notebook = nbformat.read(path, 4)
     new_cells = nbformat.reads(stock.read_text("utf-8").replace(SAMPLE_KEY, key), 4).cells
     new = {grade_id(cell): cell for cell in new_cells}
-    old = json.loads((TEMPLATES / "format1_cells.json").read_bytes())[stock.stem]
+    old = _format_1_cells()[stock.stem]
 
     def is_edited_cell(cell: Any) -> bool:
         text = re.sub(rf'(?<=KEY = "){re.escape(key)}', SAMPLE_KEY, cell.source.strip())

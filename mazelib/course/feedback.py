@@ -1,0 +1,42 @@
+"""What a graded notebook goes through on its way to a page."""
+
+from typing import Any
+
+from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.utils import is_locked
+from traitlets import Bool
+
+from .inert import inert_cell, inert_outputs
+from .notebooks import question_titles, without_hidden_tests
+
+
+class InertCells(NbGraderPreprocessor):  # type: ignore[misc]
+    """For Formgrader and feedback alike, since an earlier release may have graded the notebook."""
+
+    def preprocess(self, nb: Any, resources: Any) -> Any:
+        nb.metadata.pop("widgets", None)
+        for cell in nb.cells:
+            if not is_locked(cell):
+                inert_cell(cell)
+            elif cell.cell_type == "code":
+                cell.outputs = inert_outputs(cell.outputs)
+        return nb, resources
+
+
+class FeedbackCells(NbGraderPreprocessor):  # type: ignore[misc]
+    """Leaves the hidden tests out of a student's page, and names each cell after its question."""
+
+    show_tests = Bool(False, help="Whether students see the hidden tests.").tag(config=True)
+
+    def preprocess(self, nb: Any, resources: Any) -> Any:
+        resources["tests"] = "shown" if self.show_tests else "hidden"
+        for cell, title in zip(nb.cells, question_titles(nb.cells)):
+            released = without_hidden_tests(cell.source) if is_locked(cell) else cell.source
+            cell.metadata["question"] = title
+            cell.metadata["is_hidden"] = released != cell.source
+            if released != cell.source and not self.show_tests:
+                cell.source = released
+                for output in cell.get("outputs", []):
+                    if "\x1b" in "".join(output.get("traceback", [])):  # IPython's quotes the cell
+                        output.traceback = [f"{output.ename}: {output.evalue}"]
+        return nb, resources
