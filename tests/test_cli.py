@@ -83,5 +83,5 @@ def test_a_wheel_brings_the_lessons_but_no_solutions_and_never_overwrites():
     assert mazelib("lab", "mine", "--copy-only").stdout.count("copied") == 10
     assert Path("mine/02_stack_dfs.ipynb").read_text() == "my work"
     assert mazelib("solve", "--export", "run.html", text="S.G").returncode == 0
-    assert "without the three stock" in mazelib("course", "init", "course").stdout
+    assert "without the stock" in mazelib("course", "init", "course").stdout
     assert mazelib("course", "new", "own", "--course", "course").returncode == 0

@@ -16,6 +16,7 @@ PICTURES = ["image/png", "image/jpeg"]
 SOURCES = ["text/html", "application/javascript", "text/markdown", "text/latex", "image/svg+xml"]
 MAX_MARKDOWN = 50_000  # characters; a longer text is shown as it was typed
 _NO_TEXT = re.compile(r"<[\w.]+ (object|at 0x\w+)>")  # as in <IPython.core.display.HTML object>
+_ACTIVE_TEX = re.compile(r"\\(href|require|style|class|cssId|unicode|csname)")  # MathJax obeys these
 # Code and mathematics, in which Markdown takes `<` as it stands, or else one `<`.
 _BRACKET = re.compile(
     r"(?P<kept>^ {0,3}(?P<fence>```|~~~).*?^ {0,3}(?P=fence)|(?P<ticks>`+)[^`]+(?P=ticks)"
@@ -70,16 +71,24 @@ def inert_outputs(outputs: Any, keeps_notes: bool = False) -> list[Any]:
     return kept
 
 
+class _WithoutTags(IPythonRenderer):
+    def inline_html(self, html: str) -> str:
+        return ""
+
+    block_html = inline_html
+
+
 def _is_inert(text: str, attachments: Any) -> bool:
     """Does nbconvert make the same page of it as when it allows no HTML and no script link?"""
+    renderers = [
+        IPythonRenderer(escape=False, attachments=attachments),
+        _WithoutTags(escape=False, allow_harmful_protocols=False, attachments=attachments),
+    ]
     try:
-        renderers = [
-            IPythonRenderer(one, not one, attachments=attachments) for one in (False, True)
-        ]
         as_shown, as_safe = (MarkdownWithMath(renderer).render(text) for renderer in renderers)
     except Exception:  # such as a missing attachment, which would stop the whole page
         return False
-    return as_shown == as_safe
+    return as_shown == as_safe and not _ACTIVE_TEX.search(text)
 
 
 def _add_text(outputs: list[Any], name: str, text: str) -> None:
