@@ -9,6 +9,7 @@ from ..core.stack import Stack
 from ..running.blanks import is_blank
 from ..running.faults import how_it_failed
 from ..running.job import Job, Run
+from ..running.remote import run_driver
 from ..running.runner import Runner
 from ..running.values import describe, to_plain
 from .mistakes import MISTAKES, OTHER
@@ -86,10 +87,11 @@ def _report(
 
 
 def _borrowed_methods(stack_class: type) -> list[str]:
+    stack = stack_class()
     return [
         method
         for method in ("push", "pop")
-        if getattr(stack_class, method, None) is getattr(Stack, method)
+        if getattr(getattr(stack, method, None), "__func__", None) is getattr(Stack, method)
     ]
 
 
@@ -98,7 +100,7 @@ def _blank_methods(stack_class: type) -> list[str]:
 
 
 def _compare(runner: Runner, kind: str, calls: list[Call]) -> Difference | None:
-    run = runner.run(Job((calls,), driver=_play))
+    run = run_driver(runner, Job((calls,), driver=_play))
     if run.ending != "returned":
         return Difference(kind, calls, f"During these calls, it {how_it_failed(run)}", run)
     said = chain(run.value, repeat("gives no answer"))  # an answer that is cut short must not pass

@@ -12,11 +12,10 @@ from typing import Any, NamedTuple
 
 from ..checking.report import Report, refusal
 from ..core.maze import Maze, MazeError
-from ..running import sandbox
 from ..running.faults import how_it_failed
 from ..running.job import Job, Run
 from ..running.packing import name_of
-from ..running.remote import drive
+from ..running.remote import run_driver
 from ..running.runner import Runner
 from ..trace.words import pluralize
 
@@ -82,8 +81,7 @@ def check_cases(
         for group, group_cases in groups.items():
             for case in group_cases:
                 job = Job(case, driver, max_lines=max_lines, seconds=seconds)
-                # A driver may give the verdict, so during grading it stays on this side.
-                run = drive(runner, job) if driver and sandbox.active else runner.run(job)
+                run = run_driver(runner, job)
                 run.used_library = run.used_library and not allow_library
                 is_refused = run.used_library or (is_first and run.error == "NotImplementedError")
                 if is_refused and (refused := refusal(run, results)) is not None:

@@ -13,18 +13,20 @@ from typing import Any
 from nbgrader.utils import is_grade, is_locked
 
 from ..core.maze import MazeError
-from ..running.process import Limits, Overrun, Process, python_environment
+from ..running.process import Limits, Overrun, Process
 from ..running.sandbox import Sandbox, make_sandbox
 from . import answers, shell, testing
 from .inert import inert_outputs
 from .names import Names, find_names
-from .notebooks import is_locked_code, without_hidden_tests
+from .notebooks import grade_id, without_hidden_tests
 from .syntax import definitions, given_statements, plain_cell
 
 CLOCK_FACTOR = 4  # a cell that waits may take this many times `cell_seconds` on the clock
 NOTEBOOK_FACTOR = 60  # and all the student's cells together, with every new start
 TEST_FACTOR = 4  # a test's own processor time, in which it also waits on each remote call
 NOTHING_HANDED = {"answers": {}, "together": b"", "recursion_limit": 0}
+# A few bytes that name one of these could fill this process's memory, and a shell sends none.
+_UNWANTED = dict.fromkeys(["range", "ndarray", "Maze", "Fraction"], lambda parts: None)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Conditions:
     test_seconds: float  # on the clock
     megabytes: int
     has_old_marking: bool
+    variables: dict[str, str]  # of the environment
     cancel: threading.Event | None = None
 
 
@@ -85,9 +88,8 @@ def _make_sandbox(scratch: Path, conditions: Conditions) -> Sandbox:
     for fonts in Path(matplotlib.get_cachedir()).glob("fontlist*.json"):
         shutil.copyfile(fonts, home / fonts.name)
     folder = _copy_files(conditions.answer_files, scratch / "answers", conditions)
-    variables = python_environment() | {"NBGRADER_EXECUTION": "autograde"}
     rights = conditions.private, conditions.readable, conditions.network
-    return make_sandbox(folder, home, variables, *rights)
+    return make_sandbox(folder, home, conditions.variables, *rights)
 
 
 def _copy_files(source: Path, scratch: Path, conditions: Conditions) -> Path:
@@ -174,28 +176,34 @@ def _run_tests(
     theirs = {
         index: plain_cell(cell.source) for index, cell in cells.items() if not is_locked(cell)
     }
-    setup = testing.Setup(
-        box, theirs, names.imports, names.shared, seconds, megabytes, conditions.has_old_marking
-    )
-    place = Sandbox(str(folder), python_environment() | {"NBGRADER_EXECUTION": "autograde"})
+    setup = testing.Setup(box, theirs, names, seconds, megabytes, conditions.has_old_marking)
+    place = Sandbox(str(folder), conditions.variables)
     stopped: dict[int, Outcome] = {}
     while True:
         outcomes = {}
         try:
             with _shell(place, limits, conditions.cancel) as call:
                 call(-1, testing.prepare, setup)
-                for index, cell in cells.items():
-                    if is_locked_code(cell) and index not in stopped:
-                        source, listing = plain_cell(cell.source), _listing(cell.source)
-                        facts = call(
-                            index, testing.run_locked, index, source, listing, handed[index]
-                        )
+                for index in _in_released_order(cells, conditions.model):
+                    if index not in stopped:
+                        cell = cells[index]
+                        texts = plain_cell(cell.source), _listing(cell.source)
+                        facts = call(index, testing.run_locked, index, *texts, handed[index])
                         outcomes[index] = _outcome(cell, facts, conditions.has_old_marking)
             return outcomes | stopped
         except _RanAway as runaway:
             if runaway.index < 0:
                 raise MazeError("The process for the tests could not be started.") from None
             stopped[runaway.index] = Outcome(fate="stopped")
+
+
+def _in_released_order(cells: dict[int, Any], model: Any) -> list[int]:
+    """The locked cells. A student could move one, so that a test meets another test's cases."""
+    locked = {grade_id(cell): index for index, cell in cells.items() if is_locked(cell)}
+    order = [grade_id(cell) for cell in model.cells] if model else []
+    if not locked.keys() <= set(order):  # the source has changed since the release
+        return list(locked.values())
+    return [locked[name] for name in order if name in locked]
 
 
 def _listing(source: str) -> str:
@@ -227,9 +235,10 @@ def _shell(place: Sandbox, limits: Limits, cancel: Any) -> Iterator[Callable[...
     process = Process(shell.__name__, place, cancel)
 
     def call(index: int, function: Any, *arguments: Any) -> Any:
-        process.send((function, arguments))
+        # A shell that has stopped reading must not hold this thread up.
+        threading.Thread(target=process.send, args=[(function, arguments)], daemon=True).start()
         try:
-            return process.receive(limits)
+            return process.receive(limits, _UNWANTED)
         except (Overrun, EOFError):
             raise _RanAway(index) from None
 

@@ -11,7 +11,7 @@ from typing import Any
 import psutil
 from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import rmtree, setenv  # on Windows, this rmtree also removes read-only files
+from nbgrader.utils import rmtree  # on Windows, this one also removes read-only files
 from tqdm import tqdm
 from traitlets.config import Config
 
@@ -91,10 +91,9 @@ def autograde(course: Course, assignment: str, force: bool, jobs: int | None = N
         with turns.lock:
             return convert(course, _Autograde, assignment, student, force=True)
 
-    # Each converter sets these three and sets them back, which must not disturb the others.
+    # Each converter sets these two and sets them back, which must not disturb the others.
     with (
         chdir(course.folder),
-        setenv(NBGRADER_EXECUTION="autograde"),
         warnings.catch_warnings(action="ignore"),
         ThreadPoolExecutor(jobs or _usual_jobs()) as pool,
     ):

@@ -1,9 +1,11 @@
 """The step of `nbgrader autograde` that runs a notebook. Courses name it by this module's path."""
 
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import is_grade, is_locked
 from traitlets import Bool, Float, Integer, List, Unicode
 
+from ..running.process import python_environment
 from .execution import Conditions, Outcome, execute
 from .folder import Course, open_course
 from .inert import inert_cell
@@ -51,9 +54,10 @@ class GuardedExecute(NbGraderPreprocessor):  # type: ignore[misc]
                 place["assignment"], place["student"]
             ).total_seconds_late
         source = course.folder / "source" / place["assignment"] / f"{place['notebook']}.ipynb"
+        files = Path(resources["metadata"]["path"])
+        conditions = self.conditions(course, source, place["student"], files)
         with _giving_way() as cancel:
-            files = Path(resources["metadata"]["path"])
-            outcomes = execute(nb, self.conditions(course, source, place["student"], files, cancel))
+            outcomes = execute(nb, replace(conditions, cancel=cancel))
         kept = {
             name: nb.metadata[name] for name in ("kernelspec", "mazelib") if name in nb.metadata
         }
@@ -72,9 +76,7 @@ class GuardedExecute(NbGraderPreprocessor):  # type: ignore[misc]
                 cell.outputs = _outputs(cell, index, outcomes[index])
         return nb, resources
 
-    def conditions(
-        self, course: Course, source: Path, student: str, files: Path, cancel: Any = None
-    ) -> Conditions:
+    def conditions(self, course: Course, source: Path, student: str, files: Path) -> Conditions:
         """The conditions for a student's version of a source notebook, with `files` beside it."""
         exchange = self.config.Exchange.get("root", course.folder)
         return Conditions(
@@ -90,7 +92,7 @@ class GuardedExecute(NbGraderPreprocessor):  # type: ignore[misc]
             test_seconds=self.timeout if self.timeout and self.timeout > 0 else float("inf"),
             megabytes=self.megabytes,
             has_old_marking=course.has_old_marking(source.parent.name),
-            cancel=cancel,
+            variables=python_environment() | {"NBGRADER_EXECUTION": "autograde"},
         )
 
 
@@ -104,6 +106,8 @@ def _giving_way() -> Iterator[threading.Event | None]:
         yield turns.cancel
     finally:
         turns.lock.acquire()
+        # nbgrader is about to delete this variable, and another thread may have done so already.
+        os.environ["NBGRADER_EXECUTION"] = "autograde"
 
 
 def _check_locks(notebook: Any, locked: dict[str, str]) -> None:

@@ -16,7 +16,9 @@ PICTURES = ["image/png", "image/jpeg"]
 SOURCES = ["text/html", "application/javascript", "text/markdown", "text/latex", "image/svg+xml"]
 MAX_MARKDOWN = 50_000  # characters; a longer text is shown as it was typed
 _NO_TEXT = re.compile(r"<[\w.]+ (object|at 0x\w+)>")  # as in <IPython.core.display.HTML object>
-_ACTIVE_TEX = re.compile(r"\\(href|require|style|class|cssId|unicode|csname)")  # MathJax obeys these
+_ACTIVE_TEX = re.compile(
+    r"\\(href|require|style|class|cssId|unicode|csname)"
+)  # MathJax obeys these
 # Code and mathematics, in which Markdown takes `<` as it stands, or else one `<`.
 _BRACKET = re.compile(
     r"(?P<kept>^ {0,3}(?P<fence>```|~~~).*?^ {0,3}(?P=fence)|(?P<ticks>`+)[^`]+(?P=ticks)"

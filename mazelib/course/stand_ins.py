@@ -18,14 +18,14 @@ from ..running.messages import decode
 from ..running.packing import PackedElsewhere
 from ..running.remote import Ended, Link, Remote, is_probe
 from ..running.runner import Runner
+from .names import Names
 
 
 class Answers:
     """Keeps the student's names in the tests' namespace up to date."""
 
-    def __init__(self, names: dict[str, Any], shared: list[str], seconds: float, megabytes: int):
-        self.names = names
-        self.shared = shared  # the tests' variables that the model answer's functions use
+    def __init__(self, names: dict[str, Any], rules: Names, seconds: float, megabytes: int):
+        self.names, self.rules = names, rules
         self._job = Job(max_lines=UNCOUNTED, seconds=seconds, megabytes=megabytes)
         self._handed: dict[str, Any] = {"answers": {}}
         self._link: Link | None = None
@@ -89,13 +89,13 @@ class Function(Remote, PackedElsewhere):
         return self._answers.load(self._key)
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
-        names = self._answers.names
-        shared = {name: names[name] for name in self._answers.shared if name in names}
+        names, rules = self._answers.names, self._answers.rules
+        shared = {name: names[name] for name in rules.shared if name in names}
         shared = {name: value for name, value in shared.items() if not _is_code(value)}
         try:
             return self._ask(serving.call_with_globals, shared, *arguments, **options)
         finally:
-            names.update({name: shared[name] for name in self._answers.shared if name in shared})
+            names.update({name: shared[name] for name in rules.rebound if name in shared})
 
     def __repr__(self) -> str:
         return f"<function {self.__name__}>"

@@ -8,13 +8,15 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from ..checking.report import Report
-from ..running import sandbox
+from ..running import remote, sandbox
 from ..running.remote import Ended
 from ..running.sandbox import Sandbox
 from ..running.values import describe
 from . import marks
+from .names import Names
 from .shell import cell_file, remember, the_shell
 from .stand_ins import Answers
+from .syntax import words
 
 _answers: Answers
 
@@ -24,8 +26,7 @@ class Setup(NamedTuple):
 
     sandbox: Sandbox  # for the student's functions
     cells: dict[int, str]  # the student's code, which a message may quote
-    imports: list[str]  # those of the model answer, which a test may rely on
-    shared: list[str]
+    names: Names
     seconds: float  # these two limits are for a function that a test calls by itself
     megabytes: int
     has_old_marking: bool
@@ -36,13 +37,13 @@ def prepare(setup: Setup) -> None:
     global _answers
     shell = the_shell()
     sandbox.active, marks.has_old_marking = setup.sandbox, setup.has_old_marking
-    _answers = Answers(shell.user_ns, setup.shared, setup.seconds, setup.megabytes)
+    _answers = Answers(shell.user_ns, setup.names, setup.seconds, setup.megabytes)
     for index, source in setup.cells.items():
         remember(cell_file(index), shell.transform_cell(source))
     # A message quotes the line that the child names, and it could name the model solution's file.
     linecache.updatecache = lambda filename, module_globals=None: []
     vars(shell)["showtraceback"] = lambda *_, **__: None  # it would quote hidden tests
-    for statement in setup.imports:
+    for statement in setup.names.imports:
         with suppress(Exception):
             exec(statement, shell.user_ns)
 
@@ -52,6 +53,8 @@ def run_locked(index: int, source: str, listing: str, handed: dict[str, Any]) ->
     shell = the_shell()
     _answers.take_over(handed)
     marks.given.clear()
+    operators = _answers.rules.operators
+    remote.asked_operators = {one for name in words([source]) for one in operators.get(name, [])}
     vars(sys.stdout)["hides_answers"] = listing != source  # they could print the hidden cases
     result = shell.run(index, source, listing)
     error = result.error_before_exec or result.error_in_exec

@@ -24,6 +24,7 @@ from .sandbox import Sandbox
 START_SECONDS = 120
 POLL_SECONDS = 0.02
 MAX_MESSAGE_BYTES = 300 * 2**20
+MAX_UNREAD_MESSAGES = 4  # more than a process of ours sends without being asked
 CHILD = f"{__package__}.child"
 
 # Code that is stuck inside C cannot notice that its parent has died, so a third process does.
@@ -129,6 +130,8 @@ class Process:
         assert pipe
         with suppress(OSError, ValueError):
             while (line := pipe.readline(MAX_MESSAGE_BYTES)).endswith(b"\n"):
+                if self._lines.qsize() == MAX_UNREAD_MESSAGES:
+                    break
                 self._lines.put(line)
         self._lines.put(b"")
 
@@ -190,6 +193,6 @@ def _start(
 
 def _write(process: "subprocess.Popen[bytes]", data: bytes) -> None:
     assert process.stdin
-    with suppress(OSError):
+    with suppress(OSError, ValueError):  # it has quit, or has been killed
         process.stdin.write(data)
         process.stdin.flush()

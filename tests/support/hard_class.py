@@ -349,7 +349,9 @@ RIGHT_ANSWERS = {
         "104", "is_even", QUESTIONS["is_even"][0] + "\nmarks = all = map = numbers = sys = 7", 1
     ),
     "a data file": Try("104", "words", QUESTIONS["words"][0], 1),
-    "a line for the shell": Try("104", "count", "!pip install nothing\n" + QUESTIONS["count"][0], 1),
+    "a line for the shell": Try(
+        "104", "count", "!pip install nothing\n" + QUESTIONS["count"][0], 1
+    ),
     "half of the groups": Try("105", "double", "def double(x):\n    return min(2 * x, 9)", 0.5),
 }
 TRIES = FORGERIES | RIGHT_ANSWERS
