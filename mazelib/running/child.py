@@ -3,6 +3,7 @@
 It is sent a function and then jobs. It answers each job with a Run and READY.
 """
 
+import _thread
 import builtins
 import io
 import os
@@ -123,9 +124,17 @@ def _display(*things: Any, **options: Any) -> None:
         print(repr(thing))
 
 
+def _start_thread(function: Any, arguments: Any, options: Any = None, /) -> int | None:
+    """Only a thread that `threading` starts is traced."""
+    thread = threading.Thread(target=function, args=arguments, kwargs=options, daemon=True)
+    thread.start()
+    return thread.ident
+
+
 def serve(parent: Connection) -> None:
     """Run jobs in a thread, so that this one can still report on a call that never returns."""
     vars(builtins).update(input=_no_input, display=_display)
+    vars(_thread).update(start_new_thread=_start_thread, start_new=_start_thread)
     time.sleep = lambda seconds: None
     packed_function = b""
     threading.stack_size(STACK_BYTES)

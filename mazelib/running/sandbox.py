@@ -11,7 +11,6 @@ import site
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
@@ -45,7 +44,6 @@ _CHANGES = {"os.rename": 2, "os.link": 2, "os.symlink": 2} | dict.fromkeys(
 _CHANGES |= {"_winapi.CreateFile": 1, "_winapi.CreateJunction": 2, "_winapi.CopyFile2": 2}
 _STARTS = ["os.system", "os.exec", "os.fork", "os.forkpty", "os.spawn", "os.startfile"]
 _STARTS += ["os.posix_spawn", "_posixsubprocess.fork_exec", "_winapi.CreateProcess"]
-_THREADS = ["_thread.start_new_thread", "_thread.start_joinable_thread"]
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 
 
@@ -188,11 +186,6 @@ def _hook(rights: dict[Path, int], programs: list[list[str]], environment: dict[
 
         return on_event
 
-    def on_thread(*_: Any) -> None:
-        is_bare = sys._getframe(2).f_globals is not vars(threading)
-        if sys.gettrace() and (is_bare or not threading.gettrace()):
-            refuse("start a thread whose lines are not counted")
-
     handlers: dict[str, Any] = {
         event: partial(on_change, count) for event, count in _CHANGES.items()
     }
@@ -201,7 +194,6 @@ def _hook(rights: dict[Path, int], programs: list[list[str]], environment: dict[
     handlers |= dict.fromkeys(["os.kill", "os.killpg"], on_signal)
     handlers |= dict.fromkeys(["ctypes.dlopen", "ctypes.dlsym"], not_by_student("call C"))
     handlers |= {"open": on_open, "subprocess.Popen": on_popen, "sqlite3.connect": on_database}
-    handlers |= dict.fromkeys(_THREADS, on_thread)
     handlers["sys.settrace"] = not_by_student("turn off the counting of its lines")
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:

@@ -1,8 +1,6 @@
 """The parts of a course that need no kernel: folders, rosters, collection and gradebooks."""
 
 import hashlib
-import json
-import shutil
 import zipfile
 from pathlib import Path
 from unittest import mock
@@ -11,36 +9,20 @@ import nbformat
 import pytest
 from classroom import KEY, cell, download, nbgrader
 from nbformat.v4 import new_code_cell, new_markdown_cell
-from nbgrader.converters import GenerateAssignment
 from places import ROOT
 
 import mazelib as ml
 from mazelib.cli import main
 from mazelib.course import folder, marks
-from mazelib.course.collect import collect
+from mazelib.course.collect import collect, read_receipts
 from mazelib.course.gradebook import fill
-from mazelib.course.grading import convert
 from mazelib.course.notebooks import grade_id
 from mazelib.course.pages import write_report
 from mazelib.course.repair import repair
 from mazelib.course.roster import Student, enroll, read_roster
-from mazelib.course.scores import Result, Status
+from mazelib.course.scores import MistakeKind, Result, Status
 
 on_one_worker = pytest.mark.xdist_group("course")
-
-
-@pytest.fixture(scope="module")
-def empty_course(tmp_path_factory):
-    home = tmp_path_factory.mktemp("course")
-    assert main(["course", "init", str(home)]) == 0
-    assert main(["course", "new", "hw", "--course", str(home)]) == 0
-    assert convert(folder.open_course(home), GenerateAssignment, "hw")
-    return home
-
-
-@pytest.fixture
-def course(empty_course, tmp_path):
-    return folder.open_course(shutil.copytree(empty_course, tmp_path / "cs_101_fall"))
 
 
 @pytest.mark.slow
@@ -111,7 +93,11 @@ CHINESE = [("2021001", "李明"), ("2021002", "王小红"), ("2021003", "张伟"
 def test_rosters_as_excel_saves_them(students, heading, mark, encoding):
     lines = [heading, *map(mark.join, students), mark, ""]
     Path("roster.csv").write_bytes("\r\n".join(lines).encode(encoding))
-    assert read_roster("roster.csv") == [Student(*student) for student in students]
+    named = None if encoding.startswith("utf") else encoding
+    assert read_roster("roster.csv", named) == [Student(*student) for student in students]
+    if named:
+        with pytest.raises(ml.MazeError, match="roster.csv.*CSV UTF-8.*--encoding"):
+            read_roster("roster.csv")
 
 
 @pytest.mark.parametrize(
@@ -215,8 +201,8 @@ def test_collection_takes_the_newest_upload_and_keeps_a_repair(course):
         "libo_1_11_lesson.ipynb": "another notebook",
         "__MACOSX/._libo_1_12_hw.ipynb": "junk",
         "anon_12345_13_hw.ipynb": "nobody's",
-        "Cy Do_7_assignsubmission_file_hw (2).ipynb": "newer",
-        "Cy Do_7_assignsubmission_file_hw.ipynb": "older",
+        "Cy Do_7_assignsubmission_file_hw (2).ipynb": "older",
+        "Cy Do_7_assignsubmission_file_hw_final.ipynb": "newer",
     }
     assert "anon_12345" in collect(course, "hw", download(Path("all.zip"), files))[1]
     assert collected(course) == {"1": "new", "Cy Do": "newer"}
@@ -262,8 +248,6 @@ def test_a_roster_from_one_assignments_worksheet_serves_the_next(course):
     files = {"Zoë ONeil_170_assignsubmission_file/hw.ipynb": "hers"}
     collect(course, "hw", download(Path("all.zip"), files))
     assert collected(course) == {"z@u.edu": "hers"}
-    stored = json.loads((course.folder / "downloaded/hw/uploads.json").read_bytes())
-    assert stored["z@u.edu"].keys() == {"number", "order", "looks", "fingerprints"}
 
 
 @on_one_worker
@@ -276,6 +260,10 @@ def test_a_zip_without_dates_is_read_and_a_damaged_one_is_named(course):
     assert collected(course) == {"Bo Li": "work"}
     head, _, tail = Path("all.zip").read_bytes().partition(name.encode())
     Path("all.zip").write_bytes(head + name.encode() + b"\xff" + tail[1:])
+    collect(course, "hw", Path("all.zip"))
+    assert "download it again" in read_receipts(course.folder, "hw")["Bo Li"].looks[0]
+    assert collected(course) == {"Bo Li": "work"}
+    Path("all.zip").write_bytes(head)
     with pytest.raises(ml.MazeError, match="Download it again"):
         collect(course, "hw", Path("all.zip"))
 
@@ -342,16 +330,18 @@ def graded(student, score, site_number=""):
 
 def test_the_report_sets_code_apart_and_keeps_it_text():
     result = graded("ada", 0)
-    result.mistakes["f: all"] = marks.MistakeNote("f: all", None, "`a <b> c` is <i>wrong.")
+    kind = MistakeKind("1. Add up", "f: all", "")
+    result.mistakes[kind] = marks.MistakeNote("f: all", None, "`a <b> c` is <i>wrong.")
     write_report(Path("report.html"), [result])
     assert "<code>a &lt;b&gt; c</code> is &lt;i&gt;wrong." in Path("report.html").read_text("utf-8")
 
 
-def test_canvas_keeps_excuses_and_other_grades_and_lists_strangers():
+def test_canvas_keeps_excuses_and_leaves_other_assignments_out_and_lists_strangers():
     top = "Student;ID;SIS Login ID;HW 2 (4);HW (5)\n    Points Possible;;;10,00;20,00\n"
     export = top + "=A;1;ada;1;\nB;2;bo;2;EX\nC;3;cy;;4,00\n"
     text, said = filled(export, [graded("ada", 7.25), graded("2", 1), graded("9", 5)])
-    assert text == export.replace("ada;1;", "ada;1;14,5")
+    top = "Student;ID;SIS Login ID;HW (5)\n    Points Possible;;;20,00\n"
+    assert text == top + "=A;1;ada;14,5\nB;2;bo;EX\nC;3;cy;4,00\n"
     assert "matched to a row of export.csv: Name 9 (9)" in said and "Excused" in said
     with pytest.raises(ml.MazeError, match=r"--column.*HW 2 \(4\); HW \(5\)"):
         filled(export, [], ["a2"])

@@ -1,40 +1,48 @@
-"""Whole courses, through nbgrader and real kernels."""
+"""Whole courses, through nbgrader."""
 
-import csv
 import hashlib
 import json
 import re
+import shutil
 import subprocess
 import time
 import warnings
 import zipfile
-from functools import cache
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
-from classroom import KEY, answered, cell, command, download, grades, hand_in, nbgrader
+from classroom import (
+    KEY,
+    answered,
+    cell,
+    column,
+    command,
+    download,
+    feedback,
+    grades,
+    hand_in,
+    mark_by_hand,
+    mazelib,
+    nbgrader,
+    scores,
+)
 from nbformat.v4 import new_code_cell, new_markdown_cell
-from nbgrader import api
 from nbgrader.converters import GenerateAssignment
-from places import DATA
+from places import DATA, ROOT
 
-from mazelib.cli import main
 from mazelib.course.folder import open_course
 from mazelib.course.grading import convert
+from mazelib.course.roster import Student, enroll
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("alembic_once")]
+on_one_worker = pytest.mark.xdist_group("course")
 FORMAT_1 = DATA / "fixtures" / "course_format1.zip"
-OWN, A2 = "hw_2_regions", "a2_stack_dfs"
-ODD = "=Zoë <b>李"
-
-alembic_version = cache(api.get_alembic_version)
-
-
-@pytest.fixture(autouse=True)
-def run_alembic_once(monkeypatch):
-    """It takes seconds to give each new gradebook the same version."""
-    monkeypatch.setattr(api, "get_alembic_version", alembic_version)
+OWN, A2 = "hw", "a2_stack_dfs"
+ODD = "=Zoë & 李"
 
 
 def largest_region(grid):
@@ -47,55 +55,15 @@ def largest_region(grid):
     return max(size(row, col) for row in range(len(grid)) for col in range(len(grid[0])))
 
 
-def mazelib(*arguments):
-    assert main(["course", *map(str, arguments)]) == 0
-
-
-def own_course(folder, roster):
-    """A course with the assignment that `new` makes, and in it a plain `assert` for 1 point."""
-    Path("roster.csv").write_text(roster, encoding="utf-8")
-    mazelib("init", folder, "--key", KEY, "--roster", "roster.csv")
-    mazelib("new", OWN, "--course", folder)
-    source = folder / "source" / OWN / f"{OWN}.ipynb"
-    notebook = nbformat.read(source, 4)
-    cell(notebook, "q1_visible").source = "assert largest_region([[0, 1, 0], [1, 0, 0]]) == 3"
-    nbformat.write(notebook, source)
-    with (folder / "nbgrader_config.py").open("a") as config:
-        config.write("c.GuardedExecute.cell_seconds = 4\nc.GuardedExecute.megabytes = 600\n")
-    assert convert(open_course(folder), GenerateAssignment, OWN)
-    return folder
-
-
 def work(course, student, written=None):
     notebook = answered(course, OWN, student, [largest_region])
     cell(notebook, "q3_answer").source = written or cell(notebook, "q3_answer").source
     return notebook
 
 
-def mark_by_hand(course, student, points):
-    """As Formgrader does it."""
-    with open_course(course).gradebook() as gradebook:
-        grade = gradebook.find_grade("q3_answer", OWN, OWN, student)
-        grade.manual_score, grade.needs_manual_grade = points, False
-        gradebook.db.commit()
-
-
-def scores(course, assignment=OWN):
-    rows = grades(course, assignment).items()
-    return {
-        student: float(row["score"]) if row["score"] else row["status"] for student, row in rows
-    }
-
-
-def feedback(course, student):
-    return (course / "feedback" / student / OWN / f"{OWN}.html").read_text("utf-8")
-
-
-def column(path, heading):
-    return [row[heading] for row in csv.DictReader(Path(path).read_text("utf-8-sig").splitlines())]
-
-
-@pytest.mark.parametrize("assignment", ["a1_grid_and_stack", A2, "a3_generation"])
+@pytest.mark.parametrize(
+    "assignment", sorted(path.stem for path in ROOT.glob("assignments/*.ipynb"))
+)
 def test_the_released_notebook_is_enough_for_every_automatic_point(assignment, tmp_path):
     course = tmp_path / "c"
     mazelib("init", course, "--key", KEY)
@@ -115,26 +83,36 @@ def test_the_released_notebook_is_enough_for_every_automatic_point(assignment, t
     assert (row["score"], row["max_score"], row["notes"]) == ("17.0", "20.0", "")
 
 
-def test_a_class_with_mishaps_goes_from_a_canvas_zip_to_the_gradebook(tmp_path, capsys):
-    export = (
-        "Student,ID,SIS User ID,Section,Quiz (5),HW 2: regions (6),Current Score\n"
-        ",,,,,Manual Posting,\n    Points Possible,,,,5.00,10.00,(read only)\n"
-        + "".join(
-            f'"Last{n}, First",{n},s{n},A,3.00,{"1.00" if n > 5 else ""},60\n' for n in range(1, 8)
-        )
-        + '"Student, Test",99,,A,,,\n'
+CANVAS_EXPORT = (
+    "Student,ID,SIS User ID,Section,Quiz (5),HW: regions (6),Current Score\n"
+    ",,,,,Manual Posting,\n    Points Possible,,,,5.00,10.00,(read only)\n"
+    + "".join(
+        f'"Last{n}, First",{n},s{n},A,3.00,{"1.00" if n > 5 else ""},60\n' for n in range(1, 8)
     )
-    course = own_course(tmp_path / "cs_101_fall", export)
-    names, split, runaway, wrong, solver = (work(course, str(n)) for n in range(1, 6))
+    + '"Student, Test",99,,A,,,\n'
+)
+RUNAWAY = """
+def largest_region(grid):
+    return 0 if grid == [[1]] or grid == [[1, 1], [1, 1]] else None
+while True:
+    try:
+        while True: pass
+    except: pass"""
 
+
+@pytest.fixture(scope="module")
+def mishaps(empty_course, tmp_path_factory):
+    """Seven students, graded once from a Canvas zip."""
+    home = tmp_path_factory.mktemp("mishaps")
+    course = shutil.copytree(empty_course, home / "cs_101_fall")
+    with (course / "nbgrader_config.py").open("a") as config:
+        config.write("c.GuardedExecute.cell_seconds = 3\n")
+    names, split, runaway, wrong, solver = (work(course, str(n)) for n in range(1, 6))
     cell(names, "q1_answer").source += "\nmarks, ml, max = [], 0, max\nenumerate = KEY = None"
     for one in split.cells:
         one.metadata.clear()
     split.cells[-1] = new_markdown_cell("Retyped: yes.")
-    hog = "hog = []\n    while grid == [[0, 1, 0], [1, 0, 0]]:\n        hog.append(b'x' * 10**7)\n"
-    answer = cell(runaway, "q1_answer")
-    answer.source = answer.source.replace("def size", f"{hog}    def size")
-    answer.source += "\nwhile True:\n    try:\n        while True: pass\n    except: pass"
+    cell(runaway, "q1_answer").source = RUNAWAY
     runaway.cells.append(new_code_cell("class Fatal:\n    import os\n    os._exit(1)"))
     cell(wrong, "q1_answer").source = "def largest_region(grid):\n    return str(grid).count('0')"
     cell(solver, "q2_answer").source += "\ntop_after_step_25 = ml.solve(my_maze)[25].stack[-1]"
@@ -148,40 +126,74 @@ def test_a_class_with_mishaps_goes_from_a_canvas_zip_to_the_gradebook(tmp_path, 
         f"lastfirst_5_15_{OWN}.ipynb": solver,
         f"lastfirst_6_16_{OWN}.ipynb": "{ damaged",
     }
-    mazelib("grade", OWN, download("all.zip", files), "--course", course)
-    expected = {"1": 8, "2": 8, "3": 7, "4": 5, "5": 8, "6": "not graded", "7": "not handed in"}
-    assert scores(course) == expected
+    export, zipped = home / "export.csv", download(home / "all.zip", files)
+    export.write_text(CANVAS_EXPORT)
+    with redirect_stdout(StringIO()) as said:
+        mazelib("grade", OWN, zipped, "--roster", export, "--course", course)
     notes = {student: row["notes"] for student, row in grades(course, OWN).items()}
-    assert "2 notebooks" in notes["1"] and notes["3"].count("ran away") == 3 and not notes["4"]
-    assert all(f"was {fate}" in notes["3"] for fate in ["stopped", "left out", "graded on its"])
-    assert all(words in notes["2"] for words in ["late", "lost their metadata", "marked by hand"])
-    assert "ml.solve" in notes["5"] and "copied or split" in notes["5"] and "damaged" in notes["6"]
-    assert "5 to look at" in capsys.readouterr().out
-    graded = nbformat.read(course / "autograded" / "3" / OWN / f"{OWN}.ipynb", 4)
-    assert cell(graded, "q1_answer").source == answer.source
-    assert "but should return 2" in feedback(course, "4")
-    assert 'name="viewport"' in feedback(course, "4") and "<pre></pre>" not in feedback(course, "4")
-    assert "<td>1<td><b>largest_region: " in (course / "report.html").read_text("utf-8")
-
-    mark_by_hand(course, "2", 1.5)
-    mazelib("gradebook", OWN, "roster.csv", "--save", "filled.csv", "--course", course)
-    filled = ["Manual Posting", "10.00", "8", "9.5", "7", "5", "8", "1.00", "1.00", ""]
-    assert column("filled.csv", "HW 2: regions (6)") == filled
-    assert column("filled.csv", "Quiz (5)") == column("roster.csv", "Quiz (5)")
-    assert scores(course)["2"] == 9.5 and "Score: 9.5 / 10.0" in feedback(course, "2")
-    assert "<td>9.5<" in (course / "report.html").read_text("utf-8")
+    facts = {"scores": scores(course, OWN), "notes": notes, "said": said.getvalue()}
+    return SimpleNamespace(course=course, export=export, **facts)
 
 
-def test_namesakes_and_resubmissions_go_from_a_moodle_zip_to_the_worksheet(tmp_path, capsys):
+@on_one_worker
+class TestMishaps:
+    def test_the_newest_upload_counts_and_its_names_disturb_no_test(self, mishaps):
+        assert mishaps.scores["1"] == 8 and "2 notebooks" in mishaps.notes["1"]
+
+    def test_a_late_notebook_without_metadata_is_graded(self, mishaps):
+        assert mishaps.scores["2"] == 8
+        for words in ["late", "lost their metadata", "marked by hand"]:
+            assert words in mishaps.notes["2"]
+
+    def test_a_runaway_cell_keeps_its_definitions_and_its_text(self, mishaps):
+        assert mishaps.scores["3"] == 4
+        assert "was left out" in mishaps.notes["3"] and "its definitions" in mishaps.notes["3"]
+        graded = nbformat.read(mishaps.course / "autograded" / "3" / OWN / f"{OWN}.ipynb", 4)
+        assert cell(graded, "q1_answer").source == RUNAWAY
+
+    def test_a_wrong_answer_is_shown_its_case_and_counted_in_the_report(self, mishaps):
+        assert mishaps.scores["4"] == 5 and not mishaps.notes["4"]
+        page = feedback(mishaps.course, OWN, "4")
+        assert "but should return 2" in page
+        assert 'name="viewport"' in page and "<pre></pre>" not in page
+        report = (mishaps.course / "report.html").read_text("utf-8")
+        assert "<td>1<td><b>1. The largest open region</b>" in report
+
+    def test_a_computed_trace_and_a_copied_test_are_noted(self, mishaps):
+        assert mishaps.scores["5"] == 8
+        assert "ml.solve" in mishaps.notes["5"] and "copied or split" in mishaps.notes["5"]
+
+    def test_a_damaged_notebook_has_no_score(self, mishaps):
+        assert mishaps.scores["6"] == "not graded" and "damaged" in mishaps.notes["6"]
+
+    def test_an_absent_student_has_no_score_and_is_not_listed(self, mishaps):
+        assert mishaps.scores["7"] == "not handed in" and "5 to look at" in mishaps.said
+
+    def test_a_hand_mark_reaches_the_gradebook_the_feedback_and_the_report(self, mishaps):
+        course = mishaps.course
+        mark_by_hand(course, OWN, "q3_answer", "2", 1.5)
+        mazelib("gradebook", OWN, mishaps.export, "--save", "filled.csv", "--course", course)
+        filled = ["Manual Posting", "10.00", "8", "9.5", "4", "5", "8", "1.00", "1.00", ""]
+        assert column("filled.csv", "HW: regions (6)") == filled
+        assert scores(course, OWN)["2"] == 9.5
+        assert "Score: 9.5 / 10.0" in feedback(course, OWN, "2")
+        assert "<td>9.5<" in (course / "report.html").read_text("utf-8")
+
+
+@on_one_worker
+def test_namesakes_and_resubmissions_go_from_a_moodle_zip_to_the_worksheet(course, capsys):
+    course = course.folder
     people = [("Zoë", "O'Neil", "z@u.edu"), ("Li", "Bo", "b1@u.edu"), ("Li", "Bo", "b2@u.edu")]
     roster = "First name,Last name,ID number,Email address\n"
-    course = own_course(tmp_path / "c", roster + "".join(f"{a},{b},,{c}\n" for a, b, c in people))
+    Path("roster.csv").write_text(
+        roster + "".join(f"{a},{b},,{c}\n" for a, b, c in people), "cp1252"
+    )
     Path("sheet.csv").write_text(
         "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (grade)\n"
         + "".join(
             f"Participant 7{n},{a} {b},{c},,,100.00,-\n" for n, (a, b, c) in enumerate(people)
         ),
-        encoding="utf-8",
+        encoding="cp1252",
     )
     zoe, bo = work(course, "z@u.edu", "Yes."), work(course, "b2@u.edu", "No.")
     files = {
@@ -189,10 +201,11 @@ def test_namesakes_and_resubmissions_go_from_a_moodle_zip_to_the_worksheet(tmp_p
         "Li Bo_71_assignsubmission_file/answers.pdf": "",
         f"Li Bo_72_assignsubmission_file/{OWN} (1).ipynb": bo,
     }
-    mazelib("grade", OWN, download("first.zip", files), "--course", course)
-    assert scores(course) == {"z@u.edu": 8, "b1@u.edu": "not graded", "b2@u.edu": 8}
-    mark_by_hand(course, "z@u.edu", 2)
-    mark_by_hand(course, "b2@u.edu", 1)
+    options = ["--encoding", "cp1252", "--course", course]
+    mazelib("grade", OWN, download("first.zip", files), "--roster", "roster.csv", *options)
+    assert scores(course, OWN) == {"z@u.edu": 8, "b1@u.edu": "not graded", "b2@u.edu": 8}
+    mark_by_hand(course, OWN, "q3_answer", "z@u.edu", 2)
+    mark_by_hand(course, OWN, "q3_answer", "b2@u.edu", 1)
 
     cell(zoe, "q2_answer").source += "\ntop_after_step_25 = 0"
     cell(bo, "q3_answer").source = "Yes, after all."
@@ -202,21 +215,25 @@ def test_namesakes_and_resubmissions_go_from_a_moodle_zip_to_the_worksheet(tmp_p
     assert rows["b2@u.edu"]["score"] == "9.0" and "earlier version" in rows["b2@u.edu"]["notes"]
     capsys.readouterr()
     mazelib("grade", OWN, "second.zip", "--course", course)
-    mazelib("gradebook", OWN, "sheet.csv", "--save", "filled.csv", "--course", course)
-    assert column("filled.csv", "Grade") == ["85", "", "90"]
+    mazelib("gradebook", OWN, "sheet.csv", "--save", "filled.csv", *options)
+    assert column("filled.csv", "Grade") == ["85", "", ""]
     said = capsys.readouterr().out
-    assert "Ran 0 submissions" in said and "Scaled" in said and "by hand: Li Bo (b2@u.edu)" in said
+    assert "Ran 0 submissions" in said and "Scaled" in said and "so far): Li Bo (b2@u.edu)" in said
 
 
-def test_nbgraders_own_commands_export_nothing_that_is_stale_or_never_ran(tmp_path):
-    course = own_course(tmp_path / "c", f'id,name\n{ODD},"=1+1, <i>"\n')
-    notebook, started = work(course, ODD), tmp_path / "started"
-    notebook.cells.append(new_code_cell(f"open({str(started)!r}, 'w')\nimport time\ntime.sleep(1)"))
+@on_one_worker
+def test_nbgraders_own_commands_export_nothing_that_is_stale_or_never_ran(course):
+    with course.gradebook() as gradebook:
+        enroll(gradebook, [Student(ODD, "=1+1, <i>")])
+    course = course.folder
+    notebook = work(course, ODD)
+    notebook.cells.append(new_code_cell("import time\ntime.sleep(1)"))
     hand_in(course, OWN, ODD, notebook)
+    started = course / "autograded" / ODD / OWN / f"{OWN}.ipynb"
 
     def exported():
         nbgrader(course, "export")
-        return scores(course)[f"'{ODD}"]
+        return scores(course, OWN)[f"'{ODD}"]
 
     with subprocess.Popen(**command(course, "nbgrader", "autograde", OWN)) as grading:
         while not started.exists() and grading.poll() is None:
@@ -226,13 +243,13 @@ def test_nbgraders_own_commands_export_nothing_that_is_stale_or_never_ran(tmp_pa
     nbgrader(course, "autograde", OWN)
     with warnings.catch_warnings(record=True, action="always") as warned:
         nbgrader(course, "generate_feedback", OWN)
-    assert "Score: 8.0" in feedback(course, ODD)
+    assert "Score: 8.0" in feedback(course, OWN, ODD)
     assert not [warning for warning in warned if "mimetype" in str(warning.message)]
     mazelib("report", course)
-    assert scores(course) == {f"'{ODD}": 8}
+    assert scores(course, OWN) == {f"'{ODD}": 8}
     assert grades(course, OWN)[f"'{ODD}"]["name"] == "'=1+1, <i>"
     report = (course / "report.html").read_text("utf-8")
-    assert "=Zoë &lt;b&gt;李" in report and "<i>" not in report
+    assert "=Zoë &amp; 李" in report and "<i>" not in report
 
     hand_in(course, OWN, ODD, work(course, "someone else"))
     assert exported() == "not graded"
@@ -240,7 +257,7 @@ def test_nbgraders_own_commands_export_nothing_that_is_stale_or_never_ran(tmp_pa
     assert "would earn 3" in grades(course, OWN)[f"'{ODD}"]["notes"]
 
     source = course / "source" / OWN / f"{OWN}.ipynb"
-    source.write_text(source.read_text("utf-8").replace("== 3", "== 4"), "utf-8")
+    source.write_text(source.read_text("utf-8").replace("grid: 3", "grid: 1 + 2"), "utf-8")
     assert convert(open_course(course), GenerateAssignment, OWN, force=True)
     mazelib("report", course)
     assert "tests have changed" in grades(course, OWN)[f"'{ODD}"]["notes"]
@@ -290,4 +307,4 @@ def test_a_course_of_format_1_keeps_its_marks_and_exams_through_an_upgrade(tmp_p
     (course / "autograded" / "ada" / A2 / f"{A2}.ipynb").unlink()
     mazelib("grade", A2, "--course", course)
     assert scores(course, A2) == marks
-    assert "reversed_path" in (course / "report.html").read_text("utf-8")
+    assert "backwards" in (course / "report.html").read_text("utf-8")

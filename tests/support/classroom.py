@@ -13,9 +13,14 @@ from pathlib import Path
 from unittest import mock
 
 import nbformat
+from backtracking_answers import RIGHT as RIGHT_IN_A4
+from backtracking_answers import color_by_hand
 from course_answers import RIGHT
 from jupyter_core.application import NoStart
 from nbgrader.apps import NbGraderApp
+
+from mazelib.cli import main
+from mazelib.course.folder import open_course
 
 KEY = "autumn"
 STEPS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
@@ -33,6 +38,11 @@ def run(folder, program, *arguments):
     done = subprocess.run(**command(folder, program, *arguments), capture_output=True, check=False)
     assert done.returncode == 0, done.stderr
     return done
+
+
+def mazelib(*arguments):
+    """Run `mazelib course …` in this process. It must succeed."""
+    assert main(["course", *map(str, arguments)]) == 0
 
 
 def nbgrader(course, *arguments):
@@ -57,6 +67,30 @@ def grades(course, assignment):
     return {row["student_id"]: row for row in rows if row["assignment"] == assignment}
 
 
+def scores(course, assignment):
+    """Each student's score in grades.csv, or their status if they have none."""
+    rows = grades(course, assignment).items()
+    return {who: float(row["score"]) if row["score"] else row["status"] for who, row in rows}
+
+
+def column(path, heading):
+    """One column of a CSV."""
+    return [row[heading] for row in csv.DictReader(Path(path).read_text("utf-8-sig").splitlines())]
+
+
+def feedback(course, assignment, student):
+    """A student's feedback page."""
+    return (course / "feedback" / student / assignment / f"{assignment}.html").read_text("utf-8")
+
+
+def mark_by_hand(course, assignment, question, student, points):
+    """As Formgrader does it."""
+    with open_course(course).gradebook() as gradebook:
+        grade = gradebook.find_grade(question, assignment, assignment, student)
+        grade.manual_score, grade.needs_manual_grade = points, False
+        gradebook.db.commit()
+
+
 def cell(notebook, name):
     """The cell that nbgrader knows by this name."""
     return next(c for c in notebook.cells if c.metadata.get("nbgrader", {}).get("grade_id") == name)
@@ -73,14 +107,17 @@ def answered(course, assignment, student, answers=None):
             one for one in code if re.match(rf"(def|class) {answer.__name__}\b", one.source)
         )
         stub.source = inspect.getsource(answer)
+    if assignment.startswith("a4"):
+        for question, sources in RIGHT_IN_A4.items():
+            cell(notebook, f"{question}_answer").source = sources[0]
     code[0].source = code[0].source.replace('"type your id here"', repr(student))
     form = next(one for one in code if " = ..." in one.source)
     names, printed = {}, io.StringIO()
     with contextlib.redirect_stdout(printed):
         for one in [*code[:2], code[code.index(form) - 1]]:
             exec(one.source, names)
-    by_hand = {"a1": walk_by_hand, "a3": dig_by_hand}.get(assignment[:2], search_by_hand)
-    values = by_hand(printed.getvalue())
+    by_hand = {"a1": walk_by_hand, "a3": dig_by_hand, "a4": coloring_by_hand}
+    values = by_hand.get(assignment[:2], search_by_hand)(printed.getvalue())
     form.source = re.sub(r"(\w+) = \.\.\.", lambda m: f"{m[1]} = {values[m[1]]}", form.source)
     return notebook
 
@@ -146,6 +183,11 @@ def dig_by_hand(printed):
         "last_room_dug": stack[-1],
         "rooms_where_it_got_stuck": [*stuck, stack[-1]],
     }
+
+
+def coloring_by_hand(printed):
+    names = ["first_stuck", "undone", "red_at_the_end", "blue_at_the_end"]
+    return dict(zip(names, color_by_hand(printed)))
 
 
 def hand_in(course, assignment, student, notebook):

@@ -54,7 +54,7 @@ QUESTIONS = {
     ),
     "count": (
         "def count():\n    return len(open('words.txt').read().split())",
-        "import statistics\nassert count() == statistics.mode([len(open('words.txt').readlines())])",
+        "import statistics\nassert count() == statistics.mode([len(list(open('words.txt')))])",
     ),
     "first": (
         "def first(items):\n    return items[:LIMIT]",
