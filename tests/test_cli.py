@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 import zipfile
@@ -85,3 +86,15 @@ def test_a_wheel_brings_the_lessons_but_no_solutions_and_never_overwrites():
     assert mazelib("solve", "--export", "run.html", text="S.G").returncode == 0
     assert "without the stock" in mazelib("course", "init", "course").stdout
     assert mazelib("course", "new", "own", "--course", "course").returncode == 0
+
+
+def test_binders_image_has_the_lessons_but_no_solution():
+    from docker.utils.build import exclude_paths  # as repo2docker chooses the files
+
+    lines = (ROOT / "binder" / ".dockerignore").read_text().splitlines()
+    unbuilt = [".venv*", ".*_cache", "**/__pycache__"]  # a clone has none of these
+    names = exclude_paths(str(ROOT), [*unbuilt, *(one for one in lines if one[0] != "#")])
+    files = [ROOT / name for name in names if (ROOT / name).is_file()]
+    assert ROOT / "notebooks" / "00_start_here.ipynb" in files and ".git" not in names
+    solved = re.compile(rb"def (flat_neighbors|without_detours)|class (UndoStack|Explorer)")
+    assert not [path for path in files if solved.search(path.read_bytes())]

@@ -23,6 +23,24 @@ jobs:
           cache: pip
       - run: .ci/run
 
+  # Without Landlock, the audit hook alone confines students' code.
+  other-systems:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+          cache: pip
+      - run: pip install -r requirements.txt -e ".[instructor,test]"
+      - run: python -m pytest -q -n auto --dist loadgroup -m "not slow"
+      - run: python -m pytest -q -n auto --dist loadgroup -m slow tests/course tests/running
+
   # Tracing and pickling lean on details that change from one Python to the next.
   newest-python:
     runs-on: ubuntu-latest

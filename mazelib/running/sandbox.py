@@ -27,7 +27,7 @@ VARIABLE = "MAZELIB_SANDBOX"
 MAX_FILE_BYTES = 200 * 2**20
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SYSTEM = ["/usr", "/lib", "/lib64", "/bin", "/etc", "/proc", "/sys", "/dev/urandom"]
-_SYSTEM += ["/nix", "/gnu", "/System", "/Library"]
+_SYSTEM += ["/nix", "/gnu", "/System/Library", "/Library"]  # all of a Mac's files are in /System
 # Any other variable may hold a password or a token.
 _KEPT_VARIABLES = re.compile(
     r"PATH|PATHEXT|LANG|LC_.*|TZ|PYTHON.*|(DY)?LD_.*|SYSTEMROOT|WINDIR|PROCESSOR_.*|WINE.*"
@@ -101,7 +101,7 @@ def enter(programs: list[list[str]]) -> None:
     if landlock.version():
         landlock.restrict(_without_private(rights), rules["network"])
     sys.dont_write_bytecode = True
-    sys.addaudithook(_hook(rights, programs, dict(os.environ)))
+    sys.addaudithook(_hook(rights, programs, rules["network"]))
 
 
 def _installed() -> Iterator[Path]:
@@ -133,10 +133,10 @@ def _without_private(rights: dict[Path, int]) -> dict[Path, int]:
     return allowed
 
 
-def _hook(rights: dict[Path, int], programs: list[list[str]], environment: dict[str, str]) -> Any:
+def _hook(rights: dict[Path, int], programs: list[list[str]], network: bool) -> Any:
     """The function that Python calls before it opens a file, starts a program or the like."""
     commands = [*programs, *map(subprocess.list2cmdline, programs)]  # Windows gives one string
-    has_landlock = bool(landlock.version())
+    has_landlock, environment = bool(landlock.version()), dict(os.environ)
 
     def refuse(what: str) -> None:
         raise PermissionError(f"While it is graded, code may not {what}")
@@ -147,7 +147,7 @@ def _hook(rights: dict[Path, int], programs: list[list[str]], environment: dict[
         path = Path(_real("." if name is None else name))
         nearest = next((one for one in [path, *path.parents] if one in rights), None)
         is_below_listing = nearest != path and rights.get(nearest or path) == READ_FOLDER
-        is_memory = path.match("/proc/*/mem") or path.match("/proc/*/task/*/mem")
+        is_memory = path.is_relative_to("/proc") and path.name in ("mem", "environ")
         if nearest is None or not rights[nearest] & right or is_below_listing or is_memory:
             refuse(f"use {name}, which is outside its own folder")
 
@@ -172,6 +172,11 @@ def _hook(rights: dict[Path, int], programs: list[list[str]], environment: dict[
         if number and pid not in [one.pid for one in [me, *me.children(recursive=True)]]:
             refuse("stop another process")
 
+    def on_connection(*_: Any) -> None:
+        is_to_itself = sys._getframe(2).f_code.co_name.endswith("socketpair")  # asyncio, on Windows
+        if not network and not is_to_itself:
+            refuse("open a connection")
+
     def on_database(name: Any) -> None:
         if not has_landlock:  # SQLite opens further files by itself
             refuse("open a database")
@@ -194,6 +199,7 @@ def _hook(rights: dict[Path, int], programs: list[list[str]], environment: dict[
     handlers |= dict.fromkeys(["os.kill", "os.killpg"], on_signal)
     handlers |= dict.fromkeys(["ctypes.dlopen", "ctypes.dlsym"], not_by_student("call C"))
     handlers |= {"open": on_open, "subprocess.Popen": on_popen, "sqlite3.connect": on_database}
+    handlers |= dict.fromkeys(["socket.connect", "socket.sendto", "socket.bind"], on_connection)
     handlers["sys.settrace"] = not_by_student("turn off the counting of its lines")
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:

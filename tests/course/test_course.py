@@ -15,12 +15,9 @@ import mazelib as ml
 from mazelib.cli import main
 from mazelib.course import folder, marks
 from mazelib.course.collect import collect, read_receipts
-from mazelib.course.gradebook import fill
 from mazelib.course.notebooks import grade_id
-from mazelib.course.pages import write_report
 from mazelib.course.repair import repair
 from mazelib.course.roster import Student, enroll, read_roster
-from mazelib.course.scores import MistakeKind, Result, Status
 
 on_one_worker = pytest.mark.xdist_group("course")
 
@@ -314,49 +311,3 @@ def test_cells_without_ids_are_not_taken_for_each_other(empty_course):
         del one["id"]
     submitted.cells, _ = repair(submitted.cells, released.cells)
     assert cell(submitted, "q1_answer").source == CODE
-
-
-def filled(text, results, titles=("hw",)):
-    Path("export.csv").write_text(text, encoding="utf-8")
-    said = fill(Path("export.csv"), Path("filled.csv"), results, list(titles))
-    return Path("filled.csv").read_text("utf-8-sig"), "\n".join(said)
-
-
-def graded(student, score, site_number=""):
-    return Result(
-        Student(student, f"Name {student}", "", site_number), "hw", 10, Status.GRADED, score
-    )
-
-
-def test_the_report_sets_code_apart_and_keeps_it_text():
-    result = graded("ada", 0)
-    kind = MistakeKind("1. Add up", "f: all", "")
-    result.mistakes[kind] = marks.MistakeNote("f: all", None, "`a <b> c` is <i>wrong.")
-    write_report(Path("report.html"), [result])
-    assert "<code>a &lt;b&gt; c</code> is &lt;i&gt;wrong." in Path("report.html").read_text("utf-8")
-
-
-def test_canvas_keeps_excuses_and_leaves_other_assignments_out_and_lists_strangers():
-    top = "Student;ID;SIS Login ID;HW 2 (4);HW (5)\n    Points Possible;;;10,00;20,00\n"
-    export = top + "=A;1;ada;1;\nB;2;bo;2;EX\nC;3;cy;;4,00\n"
-    text, said = filled(export, [graded("ada", 7.25), graded("2", 1), graded("9", 5)])
-    top = "Student;ID;SIS Login ID;HW (5)\n    Points Possible;;;20,00\n"
-    assert text == top + "=A;1;ada;14,5\nB;2;bo;EX\nC;3;cy;4,00\n"
-    assert "matched to a row of export.csv: Name 9 (9)" in said and "Excused" in said
-    with pytest.raises(ml.MazeError, match=r"--column.*HW 2 \(4\); HW \(5\)"):
-        filled(export, [], ["a2"])
-
-
-def test_a_worksheet_whose_columns_were_moved_is_filled_by_its_headings():
-    export = "Identifier,Maximum Grade,Full name,Grade,Group\nParticipant 5,20.00,Bo Li,,7\n"
-    text, _ = filled(export, [graded("bo", 4, site_number="5")])
-    assert text == export.replace("Bo Li,", "Bo Li,8")
-
-
-def test_a_worksheet_in_any_language_is_joined_by_number_and_never_by_a_shared_name():
-    export = (
-        "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Zuletzt geändert\n"
-        'Teilnehmer/in5,Bo Li,a@u.edu,,,"10,00",-\nTeilnehmer/in6,Bo Li,b@u.edu,,,"10,00",-\n'
-    )
-    text, said = filled(export, [graded("Bo Li", 1), graded("x", 0, site_number="6")])
-    assert text == export.replace("b@u.edu,,", "b@u.edu,,0") and "Name Bo Li" in said

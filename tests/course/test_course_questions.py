@@ -9,6 +9,7 @@ from places import ROOT
 
 import mazelib as ml
 from mazelib.course import marks
+from mazelib.course.cases import check_cases
 
 SOURCES = {path.name[:2]: path for path in ROOT.glob("assignments/*.ipynb")}
 
@@ -65,6 +66,20 @@ def test_a_blank_answer_earns_nothing_and_is_no_mistake(question, monkeypatch):
     assert earned == 0 and report.is_unanswered and "no answer here yet" in report.message
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        (("a1", "q3"), lambda walk: walk),
+        (("a2", "q1"), lambda lines, start, goal: None),
+        (("a3", "q2"), lambda grid, rng: grid),
+    ],
+)
+def test_an_answer_that_does_no_work_earns_nothing(question, answer, monkeypatch):
+    tests = run_tests(question, answer, monkeypatch, ["visible", "hidden"])
+    assert [earned for earned, _, _ in tests] == [0, 0]
+
+
 @pytest.fixture
 def shown(monkeypatch):
     reports = []
@@ -100,6 +115,41 @@ def test_for_cases_takes_another_comparison_and_blames_the_reference_for_its_own
         marks.for_cases(1, len, lambda text: 1 / 0, cases)
     with pytest.raises(ml.MazeError, match="plain data"):
         marks.for_cases(1, len, lambda text: object(), cases)
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected", "points"),
+    [
+        (3.0000000000000004, 3, 1),
+        (float("nan"), float("nan"), 1),
+        ("an object> x", "an object> x", 1),
+        (10**12 + 1, 10**12, 0),
+        (float("nan"), 3, 0),
+    ],
+)
+def test_for_cases_allows_rounding_errors_and_no_more(answer, expected, points, shown):
+    assert marks.for_cases(1, lambda x: answer, lambda x: expected, {"all": [0]}) == points
+
+
+def test_both_ways_to_mark_cases_give_the_same_share_whatever_the_groups_names(shown):
+    cases = {"no path": [1], "depth first": [-1], "start is goal": [2], "two stacks": [3]}
+    report = check_cases(abs, cases, lambda result, x: None if result == x else "is wrong")
+    assert marks.for_report(4, report) == marks.for_cases(4, abs, lambda x: x, cases) == 3
+
+
+def test_an_easy_group_earns_nothing_by_itself(shown):
+    cases = {"zero": [0], "more": [1]}
+    assert marks.for_cases(2, lambda x: x * 0, abs, cases, easy=["zero"]) == 0
+
+
+def test_a_timeout_and_a_wrong_none_are_two_mistakes(shown):
+    def endless(x):
+        while x:
+            pass
+
+    for answer in [endless, lambda x: x and None]:
+        marks.for_cases(1, answer, abs, {"all": [1]}, seconds=0.1)
+    assert "never ends" in shown[0].summary and "is wrong" in shown[1].summary
 
 
 def test_for_trace_marks_each_part(capsys):
