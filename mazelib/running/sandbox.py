@@ -149,7 +149,7 @@ def _hook(rights: dict[Path, int], programs: list[list[str]], network: bool) -> 
         is_below_listing = nearest != path and rights.get(nearest or path) == READ_FOLDER
         is_memory = path.is_relative_to("/proc") and path.name in ("mem", "environ")
         if nearest is None or not rights[nearest] & right or is_below_listing or is_memory:
-            refuse(f"use {name}, which is outside its own folder")
+            refuse(f"use a file outside its own folder: {name}")
 
     def on_open(name: Any, mode: Any, flags: int) -> None:
         require(name, WRITE_FILE if flags & _WRITING else READ_FILE)

@@ -34,6 +34,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.converters import GenerateAssignment
 from places import DATA, ROOT
 
+from mazelib.course.exams import secret_for
 from mazelib.course.folder import open_course
 from mazelib.course.grading import convert
 from mazelib.course.roster import Student, enroll
@@ -41,6 +42,7 @@ from mazelib.course.roster import Student, enroll
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("alembic_once")]
 on_one_worker = pytest.mark.xdist_group("course")
 FORMAT_1 = DATA / "fixtures" / "course_format1.zip"
+FORMAT_2 = DATA / "fixtures" / "course_format2.zip"
 OWN, A2 = "hw", "a2_stack_dfs"
 ODD = "=Zoë & 李"
 
@@ -263,12 +265,11 @@ def test_nbgraders_own_commands_export_nothing_that_is_stale_or_never_ran(course
     assert "tests have changed" in grades(course, OWN)[f"'{ODD}"]["notes"]
 
 
-def exam_digest(course):
+def exam_digest(course, exam="midterm"):
     Path("roster.csv").write_text('id,name\nada,Ada Lovelace\nbo,"Li, Bo"\nabsent,Never Came\n')
-    mazelib("worksheets", "roster.csv", "--exam", "midterm", "--course", course)
-    steps = re.findall(
-        r"<td>(?:push|pop)<td>\(.*?\)", Path("worksheets/keys.html").read_text("utf-8")
-    )
+    mazelib("worksheets", "roster.csv", "--exam", exam, "--course", course, "--out", "pages")
+    steps = re.findall(r"<td>(?:push|pop)<td>\(.*?\)", Path("pages/keys.html").read_text("utf-8"))
+    shutil.rmtree("pages")
     return hashlib.sha256("".join(steps).encode()).hexdigest()[:12]
 
 
@@ -308,3 +309,26 @@ def test_a_course_of_format_1_keeps_its_marks_and_exams_through_an_upgrade(tmp_p
     mazelib("grade", A2, "--course", course)
     assert scores(course, A2) == marks
     assert "backwards" in (course / "report.html").read_text("utf-8")
+
+
+def test_after_an_upgrade_only_exams_that_were_printed_follow_from_the_key():
+    zipfile.ZipFile(FORMAT_1).extractall("old")
+    shutil.rmtree("old/source")  # repairing the assignments takes time
+    Path("old/worksheets").mkdir()
+    Path("old/worksheets/keys.html").write_text("<title>Answer keys: midterm</title>")
+    mazelib("upgrade", "old")
+    course = open_course(Path("old"))
+    assert secret_for(course, "midterm", Path("out")) == course.key == KEY
+    assert len(secret_for(course, "final", Path("out"))) == 32
+
+
+def test_a_course_of_format_2_keeps_its_marks_and_exams(tmp_path):
+    """The release before format 3 gave these. For the same cases, it gave bo 3 and 2.25 of 4."""
+    course, marks = tmp_path / "old", {"ada": 13.5, "bo": 7.75, "absent": "not handed in"}
+    zipfile.ZipFile(FORMAT_2).extractall(course)
+    mazelib("report", course)
+    assert scores(course, OWN) == marks
+    mazelib("new", "later", "--course", course)
+    mazelib("grade", OWN, "--force", "--course", course)
+    assert scores(course, OWN) == marks and exam_digest(course) == "7e563c82c6dd"
+    assert not open_course(course).has_old_marking("later")
