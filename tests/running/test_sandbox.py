@@ -13,8 +13,8 @@ from mazelib.running.runner import Runner
 
 pytestmark = pytest.mark.xdist_group("sandbox")
 RUN = """
-import ctypes, io, os, pathlib, shutil, socket, sqlite3, subprocess, sys, numpy
 def answer(code, course):
+    import ctypes, io, os, pathlib, shutil, socket, sqlite3, subprocess, sys, numpy
     return eval(code)
 """
 
