@@ -28,7 +28,6 @@ BAD_INPUT = 2
 INTERNAL_ERROR = 5
 INTERRUPTED = 130  # as shells report Ctrl-C
 EXIT_CODES = {"found": 0, "no_path": 1, "gave_up": 3, "finished": 0, "crashed": 4, "stopped": 4}
-INSTRUCTORS_PACKAGES = ("nbgrader", "filelock")
 ENCODING = "the file's encoding if it is not UTF-8, such as cp1252"
 EXPORTS = ".png, .svg, .pdf, .gif, .html or .csv"
 
@@ -53,9 +52,7 @@ def main(arguments: list[str] | None = None) -> int:
         return INTERRUPTED
     except (MazeError, OSError, ModuleNotFoundError) as error:
         message = f"mazelib: {error}"
-        if isinstance(error, ModuleNotFoundError) and str(error.name).startswith(
-            INSTRUCTORS_PACKAGES
-        ):
+        if isinstance(error, ModuleNotFoundError) and str(error.name).startswith("nbgrader"):
             message += '. In a checkout, run: pip install -e ".[instructor]"'
         print(message, file=sys.stderr)
         return BAD_INPUT

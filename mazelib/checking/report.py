@@ -1,5 +1,6 @@
 """What `check` has to say."""
 
+import sys
 from dataclasses import dataclass, field
 
 from ..core.maze import Cell, Maze
@@ -45,6 +46,9 @@ class Report:
     def __bool__(self) -> bool:
         return self.passed
 
+    def __str__(self) -> str:
+        return printable(repr(self))
+
     def __repr__(self) -> str:
         drawing = ""
         if self.maze is not None:
@@ -69,6 +73,14 @@ class Report:
         if self.hint:
             remarks.append(f"Hint: {self.hint}")
         return remarks + [f"Note: {note}" for note in self.notes] + printed_lines(self.printed)
+
+
+def printable(text: str) -> str:
+    """The text, as `print` can write it. On Windows, a pipe's code page lacks ✓ and much else."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    if not "✓".encode(encoding, "ignore"):
+        text = text.replace("✓ ", "").replace("✗ ", "")
+    return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def printed_lines(printed: str) -> list[str]:

@@ -1,13 +1,12 @@
 """The `mazelib course` commands that need nbgrader. Each function is named as its command."""
 
+import sqlite3
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from textwrap import shorten
-
-from filelock import FileLock, Timeout
 
 from ..core.maze import MazeError
 from ..running.sandbox import protection
@@ -47,14 +46,14 @@ def new(options: Namespace) -> None:
 
 
 def upgrade(options: Namespace) -> None:
-    with _alone_in(options.folder) as course:
+    with alone_in(options.folder) as course:
         print(*upgrade_course(course), sep="\n")
 
 
 def grade(options: Namespace) -> None:
     assignment, remarks = options.assignment, []
     students = read_roster(options.roster, options.encoding) if options.roster else []
-    with _alone_in(options.course) as course:
+    with alone_in(options.course) as course:
         course.released(assignment)  # it raises an error for a name that is not an assignment's
         with course.gradebook() as database:
             enroll(database, students)
@@ -86,7 +85,7 @@ def _print_summary(results: list[Result], graded_now: int) -> None:
 
 def gradebook(options: Namespace) -> None:
     assignment = options.assignment
-    with _alone_in(options.course) as course:
+    with alone_in(options.course) as course:
         title = first_line(read_notebook(course.released(assignment)[0]).cells[0])
         titles = [options.column] if options.column else [assignment, title, title.split(":")[0]]
         results = load_results(course, assignment)
@@ -99,20 +98,21 @@ def gradebook(options: Namespace) -> None:
 
 
 def report(options: Namespace) -> None:
-    with _alone_in(options.folder) as course:
+    with alone_in(options.folder) as course:
         write_summaries(course)
     print("Wrote", course.folder / "report.html")
 
 
 @contextmanager
-def _alone_in(folder: Path) -> Iterator[Course]:
+def alone_in(folder: Path) -> Iterator[Course]:
     """Open a course, unless another command is at work in it. The lock ends with the process."""
     course = open_course(folder)
     check_path(course.folder)
-    try:
-        with FileLock(course.folder / ".lock", timeout=0):
-            yield course
-    except Timeout:
-        raise MazeError(
-            f"Another mazelib command is at work in {course.folder}. Let it finish, and try again."
-        ) from None
+    with closing(sqlite3.connect(course.folder / ".lock", timeout=0)) as lock:
+        try:
+            lock.execute("BEGIN EXCLUSIVE")  # SQLite can lock a file on every system
+        except sqlite3.OperationalError:
+            raise MazeError(
+                f"Another mazelib command is at work in {course.folder}. Let it finish first."
+            ) from None
+        yield course

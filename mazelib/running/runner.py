@@ -97,7 +97,9 @@ class Runner:
         return run
 
     def _discard_child(self) -> None:
-        self.__exit__()
+        assert self._child
+        self._child.kill()
+        self._child = None
         self.kills += 1
 
 

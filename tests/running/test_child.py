@@ -54,6 +54,24 @@ def test_a_class_is_driven_and_each_call_gets_a_fresh_copy():
         assert [runner.run(Job((n,), driver=push_one)).value for n in (1, 2)] == [[1], [2]]
 
 
+@pytest.mark.slow
+def test_a_notebooks_display_and_exit_work_and_a_verdict_prints_into_any_pipe():
+    cell = """
+import mazelib as ml
+def reaches(maze):
+    seen = [maze.start]
+    for cell in seen:
+        seen += [near for near in maze.neighbors(cell) if near not in seen]
+    display(seen[:1])
+    return maze.goal in seen if seen else exit()
+print(ml.check(reaches, "reachable"))
+ml.feedback("subsets", lambda *_: print("迷") or display(1))
+"""
+    program = f"import IPython; IPython.start_ipython(['--quick', '-c', {ascii(cell)}])"
+    said = python(program, PYTHONIOENCODING="cp1252", IPYTHONDIR="ipython").communicate()[0]
+    assert "Passed." in said and "Not yet." in said and "Error" not in said
+
+
 def test_a_value_that_holds_itself_or_cannot_be_shown_still_comes_back():
     source = """
 class Shy:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...core.maze import MazeError
 from ...running.blanks import is_blank
-from ..report import printed_lines
+from ..report import printable, printed_lines
 from . import array_stack, mazes, subsets
 from .functions import FunctionExercise
 from .values import ValueExercise
@@ -40,6 +40,6 @@ def feedback(exercise: str, answer: Any) -> None:
         verdict = BLANK if answer is ... or is_blank(answer) else EXERCISES[exercise](answer)
     except MazeError as error:  # the answer is not a maze, or cannot be called
         verdict = wrong(str(error))
-    print("✓ Right." if verdict.is_right else "✗ Not yet.", verdict.words.strip())
+    print(printable(f"{'✓ Right.' if verdict.is_right else '✗ Not yet.'} {verdict.words.strip()}"))
     for line in printed_lines(verdict.printed):
-        print(line)
+        print(printable(line))
