@@ -1,5 +1,4 @@
 import re
-import threading
 from functools import cache
 
 import pytest
@@ -187,13 +186,11 @@ def test_a_global_that_stands_in_for_the_parameter_is_named():
 
 
 def test_wrong_use_is_an_error_and_not_a_verdict():
-    lock = threading.Lock()
     for function, task, words in [
         ([(0, 0)], "dfs", "without"),
         (lambda a, b: None, "dfs", r"\(maze\) or \(grid, start, goal\)"),
         (lambda maze: None, "bfs", "shortest"),
         (lambda: None, "stack", "a class"),
-        (lambda maze: lock, "dfs", "another process"),
     ]:
         with pytest.raises(ml.MazeError, match=words):
             ml.check(function, task)

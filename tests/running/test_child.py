@@ -72,6 +72,13 @@ ml.feedback("subsets", lambda *_: print("迷") or display(1))
     assert "Passed." in said and "Not yet." in said and "Error" not in said
 
 
+def test_what_cannot_be_copied_matters_only_if_it_is_used():
+    numbers = (number for number in range(9))
+    with Runner(lambda is_used: next(numbers) if is_used else 7) as runner:
+        assert runner.call(False).value == 7
+        assert "cannot be copied to another process" in runner.call(True).why
+
+
 def test_a_value_that_holds_itself_or_cannot_be_shown_still_comes_back():
     source = """
 class Shy:
