@@ -8,8 +8,12 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from html import escape
 from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import matplotlib
 import nbformat
 import psutil
 from axe_playwright_python.sync_playwright import Axe
@@ -21,11 +25,34 @@ CHROMIUM = next(
 )
 
 
+# On Linux the browser gets only Matplotlib's fonts, so that text takes the same room everywhere.
+FONTS = f"""<fontconfig>
+    <dir>{escape(matplotlib.get_data_path())}/fonts/ttf</dir>
+    <cachedir prefix="relative">.</cachedir>
+    <alias binding="same"><family>monospace</family>
+        <prefer><family>DejaVu Sans Mono</family></prefer></alias>
+    <match><edit name="family" mode="append_last"><string>DejaVu Sans</string></edit></match>
+</fontconfig>"""
+
+
 @contextmanager
 def chromium():
     quiet = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        fonts = Path(folder, "fonts.conf")
+        fonts.write_text(FONTS, encoding="utf-8")
+        env = os.environ | {"FONTCONFIG_FILE": str(fonts)}
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet, env=env)
+
+
+def wait_until(condition, seconds=120):
+    """Ask again and again, and give the first answer that is true."""
+    deadline = time.monotonic() + seconds
+    while not (answer := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Still false after {seconds} seconds")
+        time.sleep(0.1)
+    return answer
 
 
 class Server:
@@ -46,14 +73,16 @@ class Server:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
-        for _ in range(600):
-            time.sleep(0.1)
-            for file in self.home.glob("jpserver-*.json"):
-                if text := file.read_text():
-                    self.server = json.loads(text)
-                    return self
-        self.process.kill()
-        raise TimeoutError("Jupyter did not start")
+        try:
+            self.server = json.loads(wait_until(self.read_server_file))
+        except TimeoutError:
+            self.process.kill()
+            raise
+        return self
+
+    def read_server_file(self):
+        assert self.process.poll() is None, "Jupyter ended before it served anything"
+        return "".join(file.read_text() for file in self.home.glob("jpserver-*.json"))
 
     def __exit__(self, *_):
         psutil.Process(self.server["pid"]).terminate()

@@ -281,10 +281,20 @@ def test_after_any_click_in_a_widget_no_key_edits_the_notebook(notebook):
         box = widget(page, index)
         for selector in selectors:
             box.locator(selector).first.click(force=True)
-            for key in [*"abxddmvz1", "Shift+M", "Control+Backspace"]:
+            for key in [
+                *"abxddmvz1p",
+                "Shift+M",
+                "ArrowRight",
+                "Control+Shift+ArrowUp",
+                "Control+Backspace",
+            ]:
                 page.keyboard.press(key)
             assert box.evaluate("box => box.contains(document.activeElement)"), selector
             assert notebook.sources() == sources, selector
+    for menu in page.locator(".ml-live select").all():
+        menu.focus()
+        page.keyboard.type("bxdd")
+        assert notebook.sources() == sources
 
 
 def test_b_is_next_backtrack_and_an_element_may_keep_its_own_keys(lab):

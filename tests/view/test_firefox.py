@@ -4,11 +4,10 @@ import os
 import shutil
 
 import pytest
-from lab import Lab
+from lab import Lab, wait_until
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.wait import WebDriverWait
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("firefox")]
 FIREFOX = shutil.which("firefox") or shutil.which("firefox-esr")
@@ -28,6 +27,7 @@ def firefox(tmp_path_factory):
         give_up("needs Firefox and geckodriver")
     options = webdriver.FirefoxOptions()
     options.add_argument("-headless")
+    options.binary_location = FIREFOX
     with (
         Lab(None, tmp_path_factory.mktemp("firefox")) as lab,
         webdriver.Firefox(options, webdriver.FirefoxService(GECKODRIVER)) as driver,
@@ -40,10 +40,6 @@ def firefox(tmp_path_factory):
         driver.execute_script("jupyterapp.commands.execute('notebook:run-all-cells')")
         wait_until(lambda: len(find(driver, ".ml-live img")) == len(CELLS))
         yield driver
-
-
-def wait_until(condition):
-    WebDriverWait(None, 60, poll_frequency=0.1).until(lambda _: condition())
 
 
 def find(parent, selector):
