@@ -100,13 +100,14 @@ def _solve(options: argparse.Namespace) -> int:
 
 
 def _watch(options: argparse.Namespace) -> int:
-    from .watching.program import watch_in
+    from .watching.interpret.choices import Options
+    from .watching.program import watch_script
 
-    source, program = decode(read_file(options.file)), options.file.resolve()
+    source, program = decode(read_file(options.file), options.encoding), options.file.resolve()
     page = options.export and str(Path(options.export).absolute())  # the program may move
     sys.argv, sys.path[0] = [str(options.file)], str(program.parent)  # as Python itself would
-    names = {"__name__": "__main__", "__file__": str(program)}
-    trace = watch_in(names, source, options.board, options.stack)
+    names = Options(options.board, options.stack, options.graph)
+    trace = watch_script(source, names, __file__=str(program))
     trace.title = program.name
     steps = pluralize(len(trace), "step")
     print(f"{steps}. {trace.summary}", *trace.notes, sep="\n", file=sys.stderr)
@@ -241,6 +242,8 @@ def _parser() -> argparse.ArgumentParser:
     add("file", type=Path, metavar="PROGRAM")
     add("--board", help="a name or an expression for the grid to draw")
     add("--stack", help="the name of the stack, queue or heap to show")
+    add("--graph", help="the name of the graph to draw")
+    add("--encoding", help="how the file is encoded, if it is not UTF-8, such as cp1252")
     add("--export", metavar="FILE", help=f"write the run: {EXPORTS}")
 
     course = commands.add_parser("course", help="for instructors: assignments, marks and exams")

@@ -3,6 +3,7 @@
 Each part is loaded when it is first needed, so this costs `import mazelib` nothing.
 """
 
+from functools import partial
 from typing import Any
 
 PICTURED = [
@@ -19,18 +20,37 @@ def load_ipython_extension(shell: Any) -> None:
 
     @no_var_expand
     def watch(line: str, cell: str) -> Any:
-        """Run this cell, and step through it. Options: --board NAME_OR_EXPRESSION, --stack NAME."""
+        """Run this cell, and step through it. --board, --stack and --graph each take a name."""
         from .watching.magic import watch_cell
 
         return watch_cell(shell, line, cell)
 
     shell.register_magic_function(watch, "cell", "watch")
+    if _magic_first not in shell.input_transformers_cleanup:
+        shell.input_transformers_cleanup.append(_magic_first)
+        shell.input_transformers_post.append(partial(_awaiting, shell))
     formatter = shell.display_formatter
     for module, name in PICTURED:
         formatter.mimebundle_formatter.for_type_by_name(module, name, _picture)
     formatter.ipython_display_formatter.for_type_by_name(
         "mazelib.checking.report", "Report", _display_report
     )
+
+
+def _magic_first(lines: list[str]) -> list[str]:
+    """IPython knows a cell magic only on the first line, so drop the comments above `%%watch`."""
+    for number, line in enumerate(lines):
+        if line.strip() and not line.lstrip().startswith("#"):
+            return lines[number:] if line.split()[0] == "%%watch" else lines
+    return lines
+
+
+def _awaiting(shell: Any, lines: list[str]) -> list[str]:
+    if len(lines) != 1 or not lines[0].startswith("get_ipython().run_cell_magic('watch', "):
+        return lines
+    from .watching.magic import await_the_magic
+
+    return [await_the_magic(shell, lines[0])]
 
 
 def _picture(thing: Any) -> dict[str, str]:

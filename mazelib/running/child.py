@@ -24,7 +24,7 @@ from .job import NEVER_ENDED, READY, UNCOUNTED, Job, Load, Run
 from .messages import encode
 from .process import Connection, connect
 from .serving import Server, crash_of
-from .tracer import Stopped, Tracer, location_of
+from .tracer import Stopped, Tracer
 from .values import describe, to_plain
 
 MAX_PRINTED = 2000  # characters
@@ -100,9 +100,7 @@ class JobRunner:
         tracer = self.tracer
         run.printed, run.lines = self.output.getvalue(), tracer.lines
         run.used_library = tracer.used_library or self.thread_tracer.used_library
-        run.recursed = tracer.recursed
-        if run.place is None and (frame := tracer.frame):
-            run.place = location_of(frame, frame.f_lineno or frame.f_code.co_firstlineno)
+        run.recursed, run.place = tracer.recursed, run.place or tracer.place
         if tracer.observer:
             run.observed = tracer.observer.result()
         return run

@@ -1,15 +1,13 @@
 """A trace function that counts a student's lines, and stops a run that has too many."""
 
 import os
-import site
 import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
-
-import numpy as np
+from weakref import WeakKeyDictionary
 
 from ..core.maze import Maze
 from .job import Location, Observer
@@ -17,9 +15,10 @@ from .job import Location, Observer
 _NEIGHBORS, _IS_OPEN = Maze.neighbors.__code__, Maze.is_open.__code__
 _MAZELIB = Path(__file__).resolve().parents[1]
 _SOLUTIONS = [_MAZELIB / "core" / name for name in ["solvers", "generators", "measures.py"]]
-_SITES = [folder for folder in site.getsitepackages() if folder.endswith("-packages")]
-_INSTALLED = [Path(os.__file__).parent, Path(np.__file__).parents[1], *map(Path, _SITES)]
-_LIBRARIES = [_MAZELIB, *(folder.resolve() for folder in _INSTALLED)]
+_LIBRARIES = [_MAZELIB, Path(os.__file__).parent.resolve()]
+_INSTALLED = {"site-packages", "dist-packages"}
+# While a program is watched, its functions have code with probes in it. This gives their own.
+PLAIN_CODE: WeakKeyDictionary[CodeType, CodeType] = WeakKeyDictionary()
 
 
 @cache
@@ -27,13 +26,24 @@ def is_student_code(file: str) -> bool:
     """Is this file the student's, rather than Python's or a library's?"""
     if file.startswith("<"):
         return not file.startswith("<frozen")
+    path = Path(file)
+    if not path.is_absolute():  # a compiled library, such as pyzmq, names its files this way
+        places = (Path(folder, file) for folder in sys.path)
+        path = next(filter(os.path.exists, places), path)
+    if not _INSTALLED.isdisjoint(path.parts):
+        return False
     # Links are resolved, because Homebrew's Python knows its own folder by two names.
-    return not any(map(Path(file).resolve().is_relative_to, _LIBRARIES))
+    return not any(map(path.resolve().is_relative_to, _LIBRARIES))
 
 
 @cache
 def _is_solution(file: str) -> bool:
     return any(map(Path(file).resolve().is_relative_to, _SOLUTIONS))
+
+
+def _is_generated(frame: FrameType) -> bool:
+    """Did Python write this method, for a named tuple or for one of our dataclasses?"""
+    return str(frame.f_globals.get("__name__")).startswith(("mazelib.", "namedtuple_"))
 
 
 def location_of(frame: FrameType, line: int) -> Location:
@@ -52,33 +62,60 @@ class Tracer:
         self.max_lines, self.on_overrun = max_lines, on_overrun
         self.observer: Observer | None = None
         self.lines = 0
-        self.used_library = self.recursed = False
-        self.frame: FrameType | None = None  # the one in which the latest line ran
+        self.used_library = self.recursed = self.is_stopped = False
+        # Where the latest line ran. Its frame would keep the program's variables alive.
+        self._code: CodeType | None = None
+        self._line = 0
+        self._passed_files: set[str] = set()  # nothing in these is of interest
+
+    @property
+    def place(self) -> Location | None:
+        """The latest line that ran."""
+        code = self._code
+        if code is None:
+            return None
+        return Location(code.co_filename, code.co_firstlineno, self._line or code.co_firstlineno)
+
+    def stop(self) -> None:
+        """End the run from inside it."""
+        self.is_stopped = True
+        self.on_overrun()
+        sys.setprofile(self._trace_again)
+        raise Stopped
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         """Trace a new frame, if it is the student's."""
-        code, caller = frame.f_code, frame.f_back
-        if not is_student_code(code.co_filename):
-            if _is_solution(code.co_filename) and not code.co_name.startswith("<"):
-                self.used_library = True
-            if self.observer and (code is _NEIGHBORS or code is _IS_OPEN):
-                arguments = frame.f_locals
-                self.observer.on_maze_call(code.co_name, arguments["self"], arguments["cell"])
+        code = frame.f_code
+        if code.co_filename in self._passed_files:
             return None
+        if not is_student_code(code.co_filename):
+            self._on_library_call(frame)
+            return None
+        if code.co_filename == "<string>" and _is_generated(frame):
+            return None
+        caller = frame.f_back
         # A call from inside a comprehension has one more frame between it and its caller.
         if caller and (caller.f_code is code or (caller.f_back and caller.f_back.f_code is code)):
             self.recursed = True
         return self._on_event(frame, event, arg)
 
+    def _on_library_call(self, frame: FrameType) -> None:
+        code = frame.f_code
+        if _is_solution(code.co_filename):
+            self.used_library |= not code.co_name.startswith("<")
+        elif code.co_filename != _NEIGHBORS.co_filename:
+            self._passed_files.add(code.co_filename)
+        elif (code is _NEIGHBORS or code is _IS_OPEN) and self.observer:
+            arguments = frame.f_locals
+            self.observer.on_maze_call(code.co_name, arguments["self"], arguments["cell"])
+
     def _on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
         observer = self.observer
         if event == "line":
             self.lines += 1
-            self.frame = frame
-            if self.lines > self.max_lines or (observer and observer.wants_stop):
-                self.on_overrun()
-                sys.setprofile(self._trace_again)
-                raise Stopped
+            self._code, self._line = frame.f_code, frame.f_lineno
+            if self.lines > self.max_lines or self.is_stopped or (observer and observer.wants_stop):
+                self.stop()
         if observer:
             observer.on_event(frame, event, arg)
         return self._on_event

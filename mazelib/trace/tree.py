@@ -21,6 +21,15 @@ class SearchTree:
     label: Callable[[int], str]
     parents: list[int] = field(default_factory=list)
     born: list[int] = field(default_factory=list)  # the step at which each node appears
+    jumps_back: bool = False  # whether it is a stack's, which holds all the neighbors at once
+    # These are known only of a student's program.
+    ended: dict[int, int] = field(
+        default_factory=dict
+    )  # the step at which a call returns, or an entry leaves
+    result: Callable[[int], str] = lambda node: ""  # what it returns, in a few words
+    quiet: set[int] = field(default_factory=set)  # turned away at once, with nothing changed
+    answers: set[int] = field(default_factory=set)  # leaves that print, keep or return an answer
+    dropped: set[int] = field(default_factory=set)  # their caller does not use their result
     _move_steps: list[int] = field(default_factory=list)  # when the search moved to another node
     _move_nodes: list[int] = field(default_factory=list)
 
@@ -42,7 +51,10 @@ class SearchTree:
     def branch_at(self, step: int) -> list[int]:
         """The nodes from a root to the one that the search is at."""
         moves = self.moves_by(step)
-        node = self._move_nodes[moves - 1] if moves else NO_NODE
+        return self.path_to(self._move_nodes[moves - 1] if moves else NO_NODE)
+
+    def path_to(self, node: int) -> list[int]:
+        """The nodes from a root to this one."""
         branch = []
         while node != NO_NODE:
             branch.append(node)
@@ -55,11 +67,21 @@ class SearchTree:
 
     @property
     def backtracks(self) -> NDArray[np.intp]:
-        """Each step that turns back up the tree, after which the search goes down another way."""
+        """Each step at which the search leaves a branch, and later goes down another."""
         steps, nodes = self._moves
-        goes_up = nodes[1:] == np.array([*self.parents, NO_NODE])[nodes[:-1]]
-        turns = np.flatnonzero(np.diff(goes_up.astype(int), prepend=0) == 1) + 1
-        return steps[turns][steps[turns] <= max(self.born, default=0)]
+        if self.quiet:
+            is_real = ~np.isin(nodes, list(self.quiet))
+            steps, nodes = steps[is_real], nodes[is_real]
+        has_moved = np.diff(nodes, prepend=NO_NODE) != 0
+        steps, nodes = steps[has_moved], nodes[has_moved]
+        parents = np.array([*self.parents, NO_NODE])
+        goes_up = nodes[1:] == parents[nodes[:-1]]
+        turns = np.diff(goes_up.astype(int), prepend=0) == 1
+        # A stack that holds all the neighbors does not walk back: it jumps to an older entry.
+        jumps = (parents[nodes[1:]] != nodes[:-1]) & (parents[nodes[1:]] != NO_NODE)
+        real = [step for node, step in enumerate(self.born) if node not in self.quiet]
+        is_early = steps[1:] <= max(real, default=0)
+        return steps[1:][(turns & is_early) | (jumps & self.jumps_back)]
 
     def grow(self, events: Iterable[tuple[int, int, int]], is_route: bool) -> None:
         """Make the nodes from a container's (step, change, entry). Entries count from 0.

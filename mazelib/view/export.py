@@ -118,9 +118,14 @@ def _write_sheet(sheet: Sheet, buffer: BytesIO, kind: str) -> None:
 
 
 def _write_page(playback: Playback, path: Path) -> None:
-    if playback.last >= MAX_PAGE_STEPS:
-        raise MazeError(f"A page holds up to {MAX_PAGE_STEPS:,} steps. Export a .gif instead.")
-    path.write_bytes(to_page(playback, _progress(range(playback.last + 1))).encode())
+    steps: Sequence[int] = range(playback.last + 1)
+    if len(steps) > MAX_PAGE_STEPS:
+        if not all(lane.index for lane in playback.lanes):
+            raise MazeError(f"A page holds up to {MAX_PAGE_STEPS:,} steps. Export a .gif instead.")
+        steps = sorted(
+            {step for lane in playback.lanes if lane.index for step in lane.index.key_steps()}
+        )
+    path.write_bytes(to_page(playback, _progress(steps)).encode())
 
 
 def _write_gif(playback: Playback, path: Path, frames: int) -> None:

@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from .asking import Index
 from .panels import Panel
+from .sketch import Sketch
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,19 @@ class Picture:
         }
 
 
+Outcome = Literal["true", "false", "both", "skipped"]
+
+
+class Test(NamedTuple):
+    """A part of a line of source, and how it came out."""
+
+    line: int
+    first: int
+    end: int
+    outcome: Outcome
+    tag: str  # what is written after it
+
+
 class Frame(NamedTuple):
     """All that a lane shows for one step. `chart` is HTML, and every other string is text."""
 
@@ -51,12 +66,22 @@ class Frame(NamedTuple):
     panels: Sequence[Panel]
     chart: str = ""  # a strip across the lane that shows the whole run
     result: str = ""  # how the run ended, at its last step
+    # Only a program has these.
+    before: str = ""  # what led up to this step
+    tests: Sequence[Test] = ()
+    overlay: Sketch | None = None  # on top of the first picture
+    tree: Sketch | None = None
+    printed: Panel | None = None  # for a still: a player lists all the output itself
 
     def to_json(self, store: Callable[[Picture], Any] = Picture.to_json) -> dict[str, Any]:
         """The frame as static/lane.js takes it."""
         return self._asdict() | {
             "pictures": [store(picture) for picture in self.pictures],
             "panels": "".join(panel.html() for panel in self.panels),
+            "tests": [test._asdict() for test in self.tests],
+            "overlay": self.overlay.svg() if self.overlay else "",
+            "tree": self.tree.svg() if self.tree else "",
+            "printed": None,
         }
 
 
@@ -89,6 +114,7 @@ class Lane(Protocol):
     title: str
     source: list[str]
     jumps: dict[str, Jump]
+    index: Index | None
 
     def __len__(self) -> int: ...
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..trace.maze_trace import MazeState, MazeTrace
 from ..trace.words import pluralize
+from .asking import Index
 from .frames import FrameRenderer
 from .lane import Frame, Jump
 from .panels import Panel, Piece, Row, entry, more
@@ -18,6 +19,8 @@ CHART_POINTS = 300
 
 class MazeLane:
     """A `Lane` for the traces of `solve`, `carve` and `watch`."""
+
+    index: Index | None = None
 
     def __init__(self, trace: MazeTrace) -> None:
         self.trace, self.title, self.source = trace, trace.title_with_order, trace.source

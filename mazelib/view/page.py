@@ -71,7 +71,7 @@ class PictureStore:
 
 
 def to_page(playback: Playback, steps: Iterable[int]) -> str:
-    """A page that plays the runs, given all their steps in order."""
+    """A page that plays these steps of the runs, which are in order."""
     store, frames = PictureStore(), []
     pieces: dict[str, int] = {}  # each piece of HTML is stored once, however many steps use it
     for step in steps:
@@ -81,10 +81,17 @@ def to_page(playback: Playback, steps: Iterable[int]) -> str:
             for part in ("panels", "chart"):
                 split = re.split("(?=<div |<i )", lane[part])
                 lane[part] = [pieces.setdefault(piece, len(pieces)) for piece in split]
+            for part in ("overlay", "tree"):
+                lane[part] = [pieces.setdefault(lane[part], len(pieces))]
+    indexes = [lane.index for lane in playback.lanes]
     sequences = store.sequences.items()
     run = {
         "setup": playback.setup(),
         "frames": frames,
+        "subjects": [
+            index and {one: list(map(int, index.steps_of(one))) for one in index.subjects()}
+            for index in indexes
+        ],
         "pieces": list(pieces),
         "sequences": {
             name: [sequence.width, sequence.height, sequence.changes]
@@ -95,8 +102,11 @@ def to_page(playback: Playback, steps: Iterable[int]) -> str:
     page = Environment(autoescape=True).from_string(asset("page.html"))
     return page.render(
         title=" and ".join(lane.title for lane in playback.lanes),
+        kept=len(frames),
+        total=playback.last + 1,
+        can_be_asked=any(indexes),
         style=stylesheet(),
-        script=asset("lane.js", "keys.js", "player.js", "page.js"),
+        script=asset("lane.js", "keys.js", "asking.js", "player.js", "page.js"),
         run=_pack(json.dumps(run, separators=(",", ":")).encode()),
         patches=_pack(b"".join(store.patches)),
     )

@@ -48,7 +48,14 @@ class Playback:
         """What static/player.js needs once."""
         return {
             "last": self.last,
-            "lanes": [{"title": lane.title, "source": lane.source} for lane in self.lanes],
+            "lanes": [
+                {
+                    "title": one.title,
+                    "source": one.source,
+                    "asking": one.index and one.index.setup(),
+                }
+                for one in self.lanes
+            ],
             "jumps": [
                 {"kind": kind, "back": jump.back_label, "forward": jump.label}
                 for kind, jump in self._jumps.items()

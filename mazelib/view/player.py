@@ -8,6 +8,7 @@ import numpy as np
 
 from ..core.maze import MazeError
 from ..trace.trace import Trace
+from .asking import answer
 from .lane import Picture
 from .live import LiveWidget, View
 from .playback import Playback
@@ -35,7 +36,9 @@ class Player(LiveWidget):
         step = int(step) % (last + 1)
         self.traces, self._playback = traces, Playback(traces)
         setup, frame = self._playback.setup(), self._playback.to_json(step)
-        view = View("player.js", "player_widget.js", setup=setup, frame=frame, step=step)
+        view = View(
+            "asking.js", "player.js", "player_widget.js", setup=setup, frame=frame, step=step
+        )
         self.slider = widgets.IntSlider(step, max=last)
         self._link = widgets.jslink((self.slider, "value"), (view, "step"))
         super().__init__(view, self.slider)
@@ -66,7 +69,12 @@ class Player(LiveWidget):
                 self._view.frame = self._playback.to_json(self.slider.value)
 
     def _on_message(self, message: dict[str, Any]) -> list[dict[str, Any]]:
-        return [self._playback.to_json(step) for step in message["steps"]]
+        if "question" not in message:
+            return [self._playback.to_json(step) for step in message["steps"]]
+        index = self._playback.lanes[message["lane"]].index
+        step = answer(index, message["tries"], message["step"]) if index else None
+        frames = [] if step is None else [self._playback.to_json(step)]
+        return [*frames, {"question": message["question"], "answer": step}]
 
     def _still(self) -> Picture:
         return self._playback.sheet(self.slider.value or self.slider.max).picture()

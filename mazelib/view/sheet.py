@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
+from .blitting import DPI
 from .lane import Frame, Lane, Picture
-from .panels import Panel, PieceStyle, Row, RowStyle
+from .panels import PieceStyle, Row, RowStyle
 from .style import COLORS, drawable_title
+from .tree_sketch import WIDTH as TREE_WIDTH
 from .typesetting import LINE, Block, Mark, Pen, column, paragraph
 
 COLUMNS = 3  # the lanes in one row of a sheet
@@ -26,6 +28,7 @@ PENS: dict[PieceStyle, Pen] = {
     "changed": CODE._replace(ground=LIT),
     "tag": BOLD,
 }
+OUTCOMES = {"true": "#c9f0d3", "false": "#fbd0cc", "both": "#e2e4e8"}
 GROUNDS: dict[RowStyle, str] = {"entry": TINT, "in": LIT, "call": TINT, "leaving": TINT}
 
 
@@ -57,9 +60,9 @@ class Sheet:
 
 def _wide_card(lane: Lane, frame: Frame) -> list[Block]:
     """Two columns: the pictures beside the code and the panels, or else the code beside those."""
-    source, panels = _source(lane.source, frame.line, SOURCE_LINES), _panels(frame.panels)
-    if frame.pictures:
-        left, right = _pictures(frame.pictures), column([source, panels], GAP)
+    source, panels = _source(lane, frame, SOURCE_LINES), _panels(frame)
+    if frame.pictures or frame.tree:
+        left, right = _pictures(frame), column([source, panels], GAP)
     else:
         left, right = source, panels
     body = Block(0).place(left, 0, 0).place(right, left.width + MARGIN, 0)
@@ -67,14 +70,14 @@ def _wide_card(lane: Lane, frame: Frame) -> list[Block]:
 
 
 def _narrow_card(lane: Lane, frame: Frame) -> list[Block]:
-    pictures = _pictures(frame.pictures)
+    pictures = _pictures(frame)
     width = max(WIDTH, pictures.width)
     return [
         _heading(lane, frame, width),
         _reason(frame, width),
         pictures,
-        _source(lane.source, frame.line, SHARED_SOURCE_LINES),
-        _panels(frame.panels),
+        _source(lane, frame, SHARED_SOURCE_LINES),
+        _panels(frame),
     ]
 
 
@@ -85,7 +88,8 @@ def _heading(lane: Lane, frame: Frame, width: int) -> Block:
 
 def _reason(frame: Frame, width: int) -> Block:
     runs = [
-        (f"{frame.reason} ".lstrip(), TEXT._replace(size=19)),
+        (f"{frame.before} ".lstrip().replace("`", ""), TEXT._replace(size=19, color=FAINT)),
+        (f"{frame.reason} ".lstrip().replace("`", ""), TEXT._replace(size=19)),
         (frame.result, BOLD._replace(size=19)),
     ]
     block = Block(width).place(paragraph(runs, width - INSET, indent=EDGE + INSET), 0, EDGE)
@@ -93,24 +97,38 @@ def _reason(frame: Frame, width: int) -> Block:
     return block.shade(COLORS["top"], EDGE).shade(PALE)
 
 
-def _pictures(pictures: Sequence[Picture]) -> Block:
-    images = [Image.fromarray(picture.pixels) for picture in pictures]
+def _pictures(frame: Frame) -> Block:
+    pictures = [picture.pixels for picture in frame.pictures]
+    if frame.overlay and frame.overlay.shapes:
+        pictures[0] = frame.overlay.pixels(DPI, under=pictures[0])
+    if frame.tree:
+        left, top, width, height = frame.tree.view
+        spare = max(0, TREE_WIDTH - width)
+        pictures.append(frame.tree._replace(view=(left, top, width + spare, height)).pixels(DPI))
+    images = map(Image.fromarray, pictures)
     return column(Block(*image.size, [Mark(0, 0, image.size, image)]) for image in images)
 
 
-def _source(source: Sequence[str], lit: int, most: int) -> Block:
+def _source(lane: Lane, frame: Frame, most: int) -> Block:
     """The lines around the lit one."""
-    first = max(0, min(lit - most // 2, len(source) - most))
+    first = max(0, min(frame.line - most // 2, len(lane.source) - most))
     lines = []
-    for index, text in enumerate(source[first : first + most], first):
-        line = paragraph([(text, CODE)], WIDTH, indent=INSET, hang=WIDTH // 6)
-        lines.append(line.shade(COLORS["top"], EDGE).shade(LIT) if index == lit else line)
+    for index, text in enumerate(lane.source[first : first + most], first):
+        runs, done = [(f"{index + 1:>2} ", PENS["index"])] if lane.index else [], 0
+        for test in sorted(frame.tests):
+            if test.line == index and test.first >= done and test.outcome in OUTCOMES:
+                marked = CODE._replace(ground=OUTCOMES[test.outcome])
+                runs += [(text[done : test.first], CODE), (text[test.first : test.end], marked)]
+                runs.append((f" {test.tag}".rstrip(), marked._replace(weight="bold")))
+                done = test.end
+        line = paragraph([*runs, (text[done:], CODE)], WIDTH, indent=INSET, hang=WIDTH // 6)
+        lines.append(line.shade(COLORS["top"], EDGE).shade(LIT) if index == frame.line else line)
     return column(lines).shade(COLORS["rule"], 1)
 
 
-def _panels(panels: Sequence[Panel]) -> Block:
+def _panels(frame: Frame) -> Block:
     blocks = [Block(WIDTH)]
-    for panel in panels:
+    for panel in filter(None, [*frame.panels, frame.printed]):
         heading = paragraph([(panel.title, BOLD), (f"  {panel.about}", SMALL)], WIDTH)
         rows = [_row(row) for row in panel.rows]
         blocks.append(column([heading, *rows] if panel.title else rows, gap=2))

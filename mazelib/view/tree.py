@@ -1,20 +1,20 @@
 """Draw a search tree as it has grown by one step, with the current branch marked."""
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.text import Text
 
 from ..core.maze import MazeError
 from ..trace.trace import State, Trace
 from ..trace.tree import NO_NODE, SearchTree
-from ..trace.words import pluralize
 from .layout import require_axes, set_title
+from .sketch import Sketch
 from .style import COLORS, usual_font_has
+from .tree_sketch import TreeSketcher, heading_of
 
 FEWEST_COLUMNS = 7  # so that a young tree does not jump about as it grows
 LEVEL_POINTS, LETTER_POINTS = 13, 5.2  # the room that a label needs: down, and for each letter
 MAX_DOTS = 400
+LARGEST = 1800, 1000  # pixels: a tree of calls that needs more has a dot for each call
 EDGE = 0.04  # of the width: a label this near a side would be cut off if it were centered
 
 
@@ -34,21 +34,37 @@ def plot_tree(trace_or_state: Trace | State, ax: Axes | None = None) -> Axes:
     tree = trace.tree
     if tree is None or not tree.parents:
         raise MazeError(f"{trace.title} made no search tree: it has no recursion and no stack.")
+    room = LARGEST if ax is None else np.multiply(require_axes(ax).bbox.size, 100 / ax.figure.dpi)
+    sketch = _labelled(tree, state.step, room[0], room[1])
     if ax is None:
         import matplotlib.pyplot as plt
 
-        ax = plt.figure(figsize=(6.4, 4), dpi=100, layout="constrained").subplots()
-    scene = TreeScene(require_axes(ax), tree)
-    scene.show(state.step)
-    set_title(ax, scene.heading)
+        width, height = np.divide(sketch.view[2:], 100) if sketch else (6.4, 3.6)
+        figure = plt.figure(figsize=(max(width, 3), height + 0.4), dpi=100, layout="none")
+        side = (1 - width / max(width, 3)) / 2
+        ax = figure.add_axes((side, 0, 1 - 2 * side, height / (height + 0.4)))
+    if sketch:
+        sketch.draw(ax)
+    else:
+        TreeScene(ax, tree).show(state.step)
+    set_title(ax, heading_of(tree, state.step))
     return ax
+
+
+def _labelled(tree: SearchTree, step: int, width: float, height: float) -> Sketch | None:
+    """A tree of calls with every label and result, if all of them fit."""
+    if tree.noun != "call" or step < tree.born[0]:
+        return None
+    sketcher = TreeSketcher(tree)
+    sketch = sketcher.sketch(step, width, height, with_heading=False)
+    return sketch if sketcher.is_whole else None
 
 
 class TreeScene:
     """Each leaf has a column of its own, and a parent stands over the middle of its leaves."""
 
     def __init__(self, ax: Axes, tree: SearchTree) -> None:
-        self.ax, self.tree, self.heading = ax, tree, ""
+        self.ax, self.tree = ax, tree
         self._born, self._parents = np.array(tree.born), np.array(tree.parents)
         self._first_column, self._columns, self._depths = _lay_out(tree.parents)
         self._levels = int(self._depths.max()) + 1
@@ -56,18 +72,10 @@ class TreeScene:
         ax.set_axis_off()
         (self._edges,) = ax.plot([], [], color="#8792a2", ms=4, solid_capstyle="round")
         (self._branch,) = ax.plot([], [], color=COLORS["stack"], lw=2.2)
-        self._labels: list[Text] = []
-
-    @property
-    def artists(self) -> list[Artist]:
-        """All that `show` changes, in the order in which to draw it."""
-        return [self._edges, self._branch, *self._labels]
 
     def show(self, step: int) -> None:
         """Show the nodes that have appeared by a step."""
         grown = int(self._born.searchsorted(step, side="right"))
-        name = "Tree of pushes" if self.tree.noun == "item" else "Search tree"
-        self.heading = f"{name}: {pluralize(grown, self.tree.noun)}"
         first, depths = self._first_column[:grown], self._depths[:grown]
         used = int(first.max(initial=0)) + 1
         width = max(used, min(FEWEST_COLUMNS, int(self._columns[0])))
@@ -89,16 +97,16 @@ class TreeScene:
         )
         is_small = grown <= MAX_DOTS and self._levels < box.height / 6
         self._edges.set(marker="o" if is_small else "", linewidth=1 if is_small else 0.5)
+        roots = self._parents[:grown] == NO_NODE  # one that has no children is on no edge
+        self.ax.scatter(xs[roots], depths[roots], s=16 if is_small else 4, color="#8792a2")
         branch = self.tree.branch_at(step)
         self._branch.set_data(xs[branch], depths[branch])
         self._show_labels(xs, branch, width)
 
     def _show_labels(self, xs: np.ndarray, branch: list[int], width: int) -> None:
-        """Label every node if there is room, or else the branch, or else only its tip."""
-        while self._labels:
-            self._labels.pop().remove()
+        """Label every node if there is room, or else as many along the branch as fit."""
         across, down = np.multiply(self.ax.bbox.size, 72 / self.ax.figure.dpi)  # in points
-        nodes = branch[-1:]
+        nodes = branch[:: -int(np.ceil(self._levels * (LEVEL_POINTS + 2) / down))]
         if down / self._levels >= LEVEL_POINTS:
             nodes = branch
             if len(xs) <= MAX_DOTS:
@@ -118,7 +126,6 @@ class TreeScene:
                 side = "left" if xs[node] < EDGE else "right"
             label = self.ax.text(xs[node], self._depths[node], text, ha=side, va="center")
             label.set(fontsize=8, bbox=frame, parse_math=False, color=COLORS["ink"])
-            self._labels.append(label)
 
 
 def _lay_out(parents: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

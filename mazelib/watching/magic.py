@@ -1,29 +1,109 @@
 """`%%watch`: run a notebook's cell, and show a player of the run."""
 
+import ast
+import io
 import re
+import sys
+import tokenize
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from inspect import CO_COROUTINE
+from types import CodeType
 from typing import Any
 
+from IPython.core.autocall import ExitAutocall, ZMQExitAutocall
 from IPython.core.error import UsageError
 from IPython.display import display
 
 from ..core.maze import MazeError
 from ..view.player import Player
-from .program import watch_in
-from .record.execution import RESULT
+from .interpret.choices import Options
+from .program import Program
 
-USAGE = "Write %%watch alone, or add --board NAME_OR_EXPRESSION and --stack NAME."
+EXITS = (ExitAutocall, ZMQExitAutocall)
+USAGE = "Write %%watch alone, or add --board NAME_OR_EXPRESSION, --stack NAME or --graph NAME."
 
 
 def watch_cell(shell: Any, line: str, cell: str) -> Any:
     """Run a cell in the notebook's namespace, show its player, and give its last line's value."""
-    options, source = parse_options(line), shell.transform_cell(cell)
+    program = _program_of(shell, line, cell)
+    if awaits(program.source):
+        return _awaited(shell, program)
+    with _running(shell, program) as code:
+        exec(code, shell.user_global_ns, shell.user_ns)
+    return _shown(program)
+
+
+def await_the_magic(shell: Any, call: str) -> str:
+    """Put `await` before the call that IPython makes of a `%%watch` cell, if the cell awaits."""
+    statement = ast.parse(call).body[0]
+    assert isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
+    cell = ast.literal_eval(statement.value.args[2])
+    return f"await {call}" if awaits(shell.transform_cell(cell)) else call
+
+
+def awaits(source: str) -> bool:
+    """Does this code have an `await` outside its functions?
+
+    >>> awaits("await pause()"), awaits("async def f():\\n    await pause()")
+    (True, False)
+    """
+    if "await" not in source and "async" not in source:
+        return False
     try:
-        trace = watch_in(shell.user_ns, source, options.get("board"), options.get("stack"))
+        code = compile(source, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    except (SyntaxError, ValueError):
+        return False
+    return bool(code.co_flags & CO_COROUTINE)
+
+
+async def _awaited(shell: Any, program: Program) -> Any:
+    with _running(shell, program) as code:
+        await eval(code, shell.user_global_ns, shell.user_ns)
+    return _shown(program)
+
+
+def _program_of(shell: Any, line: str, cell: str) -> Program:
+    typed = cell.removesuffix("\n").split("\n")
+    while len(typed) > 1 and not typed[0].strip():  # IPython drops these too
+        del typed[0]
+    if typed[0].startswith("%%"):
+        other = typed[0].split()[0]
+        raise UsageError(f"%%watch and {other} must change places: put {other} on the first line.")
+    try:
+        program = Program(shell.transform_cell(cell), Options(**parse_options(line)))
     except MazeError as error:
         raise UsageError(str(error)) from None
-    result = shell.user_ns.pop(RESULT, None)
+    if len(typed) == len(program.shown):
+        program.shown = typed  # with `%time f()`, and not the call that IPython makes of it
+    return program
+
+
+@contextmanager
+def _running(shell: Any, program: Program) -> Iterator[CodeType]:
+    """A notebook's own `exit` would end the kernel, and the player with it."""
+    names = shell.user_ns
+    exits = {name: names[name] for name in ("exit", "quit") if type(names.get(name)) in EXITS}
+    names.update(dict.fromkeys(exits, sys.exit))
+    try:
+        with redirect_stdout(program.execution.output), program.running(is_cell=True) as code:
+            yield code
+    finally:
+        names.update({name: one for name, one in exits.items() if names.get(name) is sys.exit})
+
+
+def _shown(program: Program) -> Any:
+    trace = program.trace()
     display(Player(trace, step=0 if trace.outcome == "finished" else -1))
-    return result
+    result = program.execution.result
+    return None if result is None or _ends_with_semicolon(program.source) else result
+
+
+def _ends_with_semicolon(source: str) -> bool:
+    tokens = tokenize.generate_tokens(io.StringIO(source).readline)
+    return [one.string for one in tokens if one.string.strip() and one.type != tokenize.COMMENT][
+        -1
+    ] == ";"
 
 
 def parse_options(line: str) -> dict[str, str]:
@@ -32,7 +112,7 @@ def parse_options(line: str) -> dict[str, str]:
     >>> parse_options("--stack todo --board '[row[:3] for row in land]'")
     {'stack': 'todo', 'board': '[row[:3] for row in land]'}
     """
-    before, *parts = re.split(r"(?:^|\s)--(board|stack)(?:[\s=]|$)", line.strip())
+    before, *parts = re.split(r"(?:^|\s)--(board|stack|graph)(?:[\s=]|$)", line.strip())
     options = {name: value.strip() for name, value in zip(parts[::2], parts[1::2])}
     if (before and not before.startswith("#")) or not all(options.values()):
         raise UsageError(USAGE)

@@ -12,6 +12,7 @@ CONVENTIONS = {
     "grid[a][b]": lambda row, col: (row, col),
     "grid[b][a]": lambda row, col: (col, row),
     "grid[a - 1][b - 1]": lambda row, col: (row + 1, col + 1),
+    "grid[a - 1][b]": lambda row, col: (row + 1, col),
     "grid[a + 1][b + 1]": lambda row, col: (row - 1, col - 1),
     "grid[a + 2][b + 3]": lambda row, col: (row - 2, col - 3),
     "grid[rows - 1 - b][a]": lambda row, col: (col, LAST_ROW - row),
@@ -50,15 +51,9 @@ def watched(lookup, start, search):
 @pytest.mark.parametrize("lookup", CONVENTIONS)
 def test_each_entry_is_drawn_on_the_cell_that_it_stands_for(lookup, search):
     numbers_of = CONVENTIONS[lookup]
-    frontier = watched(lookup, numbers_of(*MAZE.start), search).frontier
+    frontier = watched(lookup, numbers_of(*MAZE.start), search).frontiers[0]
     assert frontier.cells[0] == MAZE.start and MAZE.goal in frontier.cells
     assert [numbers_of(*cell) for cell in frontier.cells] == frontier.entries
-
-
-@pytest.mark.parametrize("search", SEARCHES.values(), ids=SEARCHES)
-def test_a_shift_of_the_row_alone_may_be_a_move_and_gives_no_cells(search):
-    trace = watched("grid[a - 1][b]", (2, 1), search)
-    assert trace.outcome == "finished" and not any(state.frontier for state in trace)
 
 
 def test_a_heaps_priority_is_no_row():
@@ -90,4 +85,5 @@ def test_of_two_cells_in_an_entry_one_is_taken_and_not_half_of_each():
         "            if 0 < row + 2 * a < 7 and 0 < col + 2 * b < 9:\n"
         "                doors.append((row + a, col + b, row + 2 * a, col + 2 * b))\n"
     )
-    assert trace.frontier.cells == [entry[2:] for entry in trace.frontier.entries]
+    frontier = trace.frontiers[0]
+    assert frontier.cells == [entry[2:] for entry in frontier.entries]

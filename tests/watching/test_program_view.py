@@ -80,10 +80,10 @@ def test_the_programs_text_stays_text():
         "todo = ['<img src=x>', '=1+1']\nprint('<script>')\ntodo.pop()\ntodo.pop()"
     )
     lane = lane_for(trace)
-    html = "".join(lane.frame(step).to_json()["panels"] for step in range(len(trace)))
-    assert (
-        "&lt;img" in html and "&lt;script" in html and "<img" not in html and "<script" not in html
-    )
+    frames = [lane.frame(step).to_json() for step in range(len(trace))]
+    for part in ("panels", "tree"):
+        html = "".join(frame[part] for frame in frames)
+        assert "&lt;img" in html and "<img" not in html
     ml.export(trace, "run.csv")
     rows = list(csv.reader(Path("run.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert len(rows) == len(trace) + 1 and all(field[0].isalnum() for row in rows for field in row)

@@ -10,7 +10,7 @@ import pytest
 from places import DATA
 
 import mazelib as ml
-from mazelib.watching.record.snapshots import snapshot
+from mazelib.watching.record.contents import is_plain
 
 FOLDER = DATA / "programs"
 LABELS = list(csv.DictReader((FOLDER / "expected.tsv").read_text().splitlines(), delimiter="\t"))
@@ -100,7 +100,7 @@ def test_variables_are_as_they_were_at_each_step():
     ]
     assert inside[3].calls[0].changed == ["found", "path"]
     assert inside[3].top_level.variables["results"] == "[[1]]"
-    assert inside[-1].explanation == "keep returns 1."
+    assert inside[-1].explanation == "keep returns 1, but its caller drops that value."
 
 
 def test_recording_runs_none_of_the_programs_own_code(capsys):
@@ -169,7 +169,7 @@ def test_awkward_values_are_shown_short(capsys):
         "f(Bad(), list(range(10**6)), [], 10**5000)\n"
     )
     shown = trace[-2].calls[0].variables
-    assert "ValueError" in shown["bad"] and shown["long"].endswith("999998, 999999]")
+    assert shown["bad"] == "Bad()" and shown["long"].endswith("999998, 999999]")
     assert max(map(len, shown.values())) <= 200 and capsys.readouterr().out == ""
 
 
@@ -206,11 +206,11 @@ def test_board_and_stack_can_be_named():
 def test_what_is_unsure_is_left_out_with_the_way_to_name_it():
     trace = ml.watch_code(text("no-grid"))
     assert trace.notes == [
-        "Board: none found. If it has one, add `--board NAME`.",
+        "Board: none found. If it has one, add `--board NAME`, or `--graph NAME`.",
         "Stack: `picked`.",
     ]
     trace = ml.watch_code(text("global-grid"), board="feld", stack="trial")
-    assert "NameError" in trace.notes[0] and "`trial` is no list" in trace.notes[1]
+    assert "`feld` never gave a board" in trace.notes[0] and "`trial` is no list" in trace.notes[1]
     assert (trace[-1].board, trace[-1].frontier) == (None, [])
     with pytest.raises(ml.MazeError, match="not a Python expression"):
         ml.watch_code("x = 1", board="[1,")
@@ -237,7 +237,7 @@ def test_the_tree_grows_with_the_run():
     assert ml.plot_tree(trace).get_title() == "Search tree: 16 calls"
     deepest = next(state for state in trace if len(state.calls) == 4)
     labels = [label.get_text() for label in ml.plot_tree(deepest).texts]
-    assert labels == ["arrange", "[0]", "[0,1]", "[0,1,2]"]
+    assert {"picked=[0]", "picked=[0, 1]", "picked=[0, 1, 2]"} < set(labels)
     search = ml.solve(ml.example("classic"))
     edges, branch = ml.plot_tree(search[12]).lines
     assert len(branch.get_xdata()) == len(search[12].stack) and len(edges.get_xdata()) == 3 * 10
@@ -254,11 +254,10 @@ def test_an_interrupt_anywhere_inside_the_recorder_keeps_the_steps(name, monkeyp
         left -= 1
         if left == 0:
             raise KeyboardInterrupt
-        return snapshot(*arguments)
+        return is_plain(*arguments)
 
-    for module in ("recorder", "variables", "history"):
-        monkeypatch.setattr(f"mazelib.watching.record.{module}.snapshot", interrupting)
-    for left in range(1, 24, 2):  # noqa: B007
+    monkeypatch.setattr("mazelib.watching.record.heap.is_plain", interrupting)
+    for left in range(1, 80, 7):  # noqa: B007
         trace = ml.watch_code(text(name))
         assert trace.outcome == "stopped" and trace[-1].action == "stop"
         assert all(state.explanation for state in trace[-3:])

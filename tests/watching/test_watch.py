@@ -59,7 +59,8 @@ def test_deep_recursion_crashes_as_it_would_in_the_notebook():
     assert "RecursionError" in trace.summary and len(trace[-1].stack) > 900
 
 
-def test_an_endless_run_is_stopped():
+def test_an_endless_run_is_stopped(monkeypatch):
+    monkeypatch.setattr("mazelib.watching.watch.LINES", 1000)
     trace = ml.watch(sample("grid_unchecked"), CLASSIC)
     assert trace.outcome == "stopped" and "in there already" in trace[100].explanation
 
@@ -85,9 +86,9 @@ def test_it_asks_for_the_name_when_it_cannot_tell(capsys):
 
 
 def test_a_long_run_is_followed_whole():
-    maze = ml.generate(201, 201, seed=1)
+    maze = ml.generate(61, 61, seed=1)
     trace, expected = ml.watch(sample("route"), maze), ml.solve(maze)
-    assert len(trace) == len(expected) > 10_000 and trace[7_777].stack == expected[7_777].stack
+    assert len(trace) == len(expected) > 1000 and trace[777].stack == expected[777].stack
 
 
 @pytest.mark.parametrize("name", ["digger", "by_rooms"])

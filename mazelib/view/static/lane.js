@@ -46,6 +46,12 @@ function updateChildren(target, wanted) {
   });
 }
 
+// What stands in backticks is code.
+function withCode(text) {
+  const parts = text.split("`");
+  return parts.length % 2 ? parts.map((part, index) => (index % 2 ? element("code", {}, part) : part)) : [text];
+}
+
 function sourceLine(text) {
   const indent = text.length - text.trimStart().length;
   return element("div", { style: `--indent:${indent}` }, text || " ");
@@ -78,7 +84,8 @@ class LaneView {
 
   show(frame) {
     this.caption.textContent = frame.caption;
-    const words = [frame.reason];
+    const words = withCode(frame.reason);
+    if (frame.before) words.unshift(element("span", { class: "ml-before" }, ...withCode(frame.before)), " ");
     if (frame.verdict) words.unshift(element("b", {}, frame.verdict), " ");
     if (frame.result) words.push(" ", element("b", {}, frame.result));
     this.reason.replaceChildren(...words);

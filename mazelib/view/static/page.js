@@ -42,14 +42,17 @@ class PictureSequence {
 const sequences = new Map(
   Object.entries(run.sequences).map(([name, data]) => [name, new PictureSequence(data)]),
 );
+const steps = run.frames.map(({ step }) => step); // a long run keeps only some
 const join = (numbers) => numbers.map((number) => run.pieces[number]).join("");
 
 function frameAt(step) {
-  const frame = run.frames[step];
+  const frame = run.frames[countUpTo(steps, step) - 1];
   const lanes = frame.lanes.map((lane) => ({
     ...lane,
     panels: join(lane.panels),
     chart: join(lane.chart),
+    overlay: join(lane.overlay),
+    tree: join(lane.tree),
     // Drawn only when shown, since the player also looks at frames that it does not show yet.
     get pictures() {
       return lane.pictures.map(({ sequence, index, alt }) => sequences.get(sequence).draw(index, alt));
@@ -58,9 +61,23 @@ function frameAt(step) {
   return { ...frame, lanes };
 }
 
+function nearest(step, direction) {
+  return steps[direction < 0 ? countUpTo(steps, step) - 1 : countUpTo(steps, step - 1)] ?? step;
+}
+
+// As `answer` in asking.py.
+async function answer(lane, tries, step) {
+  for (const [subject, direction] of tries) {
+    const its = run.subjects[lane][subject] ?? [];
+    const places = { before: countUpTo(its, step - 1) - 1, after: countUpTo(its, step), first: 0, last: its.length - 1 };
+    if (places[direction] in its) return its[places[direction]];
+  }
+  return null;
+}
+
 const slider = element("input", { type: "range", max: run.setup.last, value: 0, "aria-label": "Step" });
-const player = new Player(run.setup, { get: frameAt, want() {} }, 0, (step) => (slider.value = step));
-slider.oninput = () => player.follow(slider.valueAsNumber);
+const player = new Player(run.setup, { get: frameAt, want() {}, nearest, answer }, 0, (step) => (slider.value = step));
+slider.oninput = () => player.follow(nearest(slider.valueAsNumber, +1));
 document.querySelector(".ml-live").append(element("div", { class: "ml-bar" }, player.controls, slider), player.stage);
 player.listenForKeys(document.documentElement);
 player.update();

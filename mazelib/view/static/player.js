@@ -1,5 +1,6 @@
 // The player's controls, for the notebook and the exported page alike.
 // `frames.get(step)` gives a frame or undefined, and `frames.want(player)` hears of every move.
+// `frames.nearest(step, direction)` gives a step that it has, and `frames.answer` answers a question.
 const SPEEDS = [1, 2, 5, 10, 30, 100, 1000, 10000, 100000]; // steps a second
 const PICTURES_A_SECOND = 30; // beyond this, Play skips steps
 const SECONDS_TO_PLAY = 60; // it opens at the slowest speed that ends within this time
@@ -8,13 +9,17 @@ const PLAY = "▶\uFE0E Play"; // the selector keeps the triangle from turning i
 class Player {
   constructor(setup, frames, step, onMove) {
     Object.assign(this, { last: setup.last, frames, step, onMove, moves: [], timer: null });
-    this.lanes = setup.lanes.map((lane) => new LaneView(lane));
+    this.lanes = setup.lanes.map((lane, index) => {
+      if (!lane.asking) return new LaneView(lane);
+      return new AskingLaneView(lane, (tries) => this.ask(index, tries), (find) => this.move(() => find(this.step)));
+    });
+    this.passing = new Passing(setup.lanes.length === 1 ? setup.lanes[0].asking?.passed : []);
     const kind = this.lanes.length === 1 ? "ml-alone" : "ml-shared";
     this.stage = element("div", { class: `ml-lanes ${kind}`, tabindex: -1 });
     this.stage.append(...this.lanes.map((lane) => lane.root));
     this.stage.onclick = ({ target }) => {
       const link = target.closest("[data-goes-to]");
-      if (link) this.move(() => Number(link.dataset.goesTo));
+      if (link) this.move(() => stepOfLink(link, this.step));
     };
 
     this.playButton = button(PLAY, () => this.play(!this.isPlaying), { class: "ml-play" });
@@ -29,10 +34,16 @@ class Player {
     for (const speed of SPEEDS) {
       this.speed.add(new Option(`${speed.toLocaleString("en")} ${speed > 1 ? "steps" : "step"}/s`, speed));
     }
-    this.speed.value = SPEEDS.slice(1).find((speed) => this.last <= SECONDS_TO_PLAY * speed) ?? SPEEDS.at(-1);
+    const shown = this.passing.bounds.reduce((sum, bound, index) => sum + (index % 2 ? -bound : bound), this.last);
+    this.speed.value = SPEEDS.slice(1).find((speed) => shown <= SECONDS_TO_PLAY * speed) ?? SPEEDS.at(-1);
     this.speed.onchange = () => this.isPlaying && this.play(true);
     const jumps = this.jumpButtons.map((pair) => element("span", { class: "ml-pair" }, ...pair));
     const controls = [this.playButton, this.backButton, this.stepButton, ...jumps, this.speed];
+    if (this.passing.bounds.length) {
+      const title = "Also step through the calls that change neither the board nor a container (key: I)";
+      this.insideButton = button("Go inside", () => this.goInside(this.passing.isOn), { "aria-pressed": false, title });
+      controls.splice(3, 0, this.insideButton);
+    }
     this.controls = element("div", { class: "ml-controls" }, ...controls);
   }
 
@@ -44,8 +55,29 @@ class Player {
     return Math.max(1, Math.floor(this.speed.value / PICTURES_A_SECOND));
   }
 
-  stepBy(steps) {
-    this.move(() => this.step + steps);
+  goInside(isInside) {
+    this.passing.isOn = !isInside;
+    this.insideButton.setAttribute("aria-pressed", isInside);
+    this.update();
+  }
+
+  // The step that so many presses of a key lead to.
+  ahead(step, presses) {
+    const direction = Math.sign(presses);
+    for (let press = 0; press < Math.abs(presses); press++) {
+      step = this.frames.nearest(this.passing.next(step, direction), direction);
+    }
+    return Math.max(0, Math.min(this.last, step));
+  }
+
+  stepBy(presses) {
+    this.move(() => this.ahead(this.step, presses));
+  }
+
+  async ask(lane, tries) {
+    this.play(false);
+    const step = await this.frames.answer(lane, tries, this.step);
+    if (step !== null) this.move(() => step);
   }
 
   jump(index, direction) {
@@ -69,7 +101,7 @@ class Player {
   }
 
   setStep(step) {
-    this.step = Math.max(0, Math.min(this.last, step));
+    this.step = this.frames.nearest(Math.max(0, Math.min(this.last, step)), step - this.step);
     this.onMove(this.step);
   }
 
@@ -94,7 +126,7 @@ class Player {
     if (frame.step === this.shown) return;
     this.shown = this.stage.dataset.step = frame.step;
     const hadFocus = this.stage.contains(document.activeElement);
-    this.lanes.forEach((lane, index) => lane.show(frame.lanes[index]));
+    this.lanes.forEach((lane, index) => lane.show(frame.lanes[index], frame.step));
     // The row that had the focus may be gone now.
     if (hadFocus && !this.stage.contains(document.activeElement)) this.stage.focus({ preventScroll: true });
   }
@@ -113,7 +145,7 @@ class Player {
 
   // Play waits for a late frame, so Pause and Back always start from the step that is on screen.
   tick() {
-    const next = Math.min(this.last, this.step + this.stride);
+    const next = this.ahead(this.step, this.stride);
     if (!this.frames.get(next)) return this.frames.want(this);
     if (next === this.last) this.play(false);
     this.setStep(next);
@@ -129,6 +161,7 @@ class Player {
       End: () => this.move(() => this.last),
       " ": () => this.play(!this.isPlaying),
       b: () => backtrack?.[1].click(),
+      i: () => this.insideButton?.click(),
       B: () => backtrack?.[0].click(),
     };
     // Space presses a button that was reached by Tab. After a click on one, it plays.

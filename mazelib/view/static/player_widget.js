@@ -17,6 +17,16 @@ class FrameCache {
     this.urgent = new Set(); // steps that were asked for because the slider was on them
     this.awaited = new Set(); // steps that the slider has been on before they arrived
     this.reach = REACH_UNTOUCHED;
+    this.questions = []; // for each, what to call with its answer
+  }
+
+  nearest(step) {
+    return step;
+  }
+
+  answer(lane, tries, step) {
+    this.connection.send({ question: this.questions.length, lane, tries, step });
+    return new Promise((resolve) => this.questions.push(resolve));
   }
 
   get(step) {
@@ -31,19 +41,24 @@ class FrameCache {
   }
 
   // The steps that the reader may want next, the likeliest first.
-  likely({ step, last, stride, isPlaying }) {
+  likely(player) {
+    const { step, last, stride, isPlaying } = player;
     const frame = this.get(step);
     const steps = [step];
-    if (step !== this.step) [this.step, this.lastMove] = [step, step - this.step];
+    if (step !== this.step) {
+      this.lastMove = [-1, +1].find((presses) => player.ahead(this.step ?? step, presses) === step);
+      this.step = step;
+    }
     // A held key that has outrun its frames needs those ahead of it. But while the slider is
     // dragged, a long queue would only delay the frame that matters.
-    const isCatchingUp = !frame && Math.abs(this.lastMove) === 1;
+    const isCatchingUp = !frame && this.lastMove !== undefined;
     let reach = this.reach;
     if (!frame && !isCatchingUp) reach = this.asked.size ? 0 : 2;
+    const moves = isPlaying ? [stride] : isCatchingUp ? [this.lastMove] : [+1, -1];
+    let ends = moves.map(() => step);
     for (let distance = 1; distance <= reach; distance++) {
-      if (isPlaying) steps.push(step + distance * stride);
-      else if (isCatchingUp) steps.push(step + distance * this.lastMove);
-      else steps.push(step + distance, step - distance);
+      ends = ends.map((end, index) => player.ahead(end, moves[index]));
+      steps.push(...ends);
       if (distance === 2 && frame && !isPlaying) steps.push(...frame.targets.flat());
     }
     const inRange = steps.filter((one) => one !== null && one >= 0).map((one) => Math.min(one, last));
@@ -109,7 +124,10 @@ function render({ model, el }) {
     if (wasOnSlider && !frames.get(player.step)) player.show(frames.get(frame.step));
     player.update();
   }
-  model.on("msg:custom", ({ reply }) => reply.forEach((frame) => receive(frame, false)));
+  model.on("msg:custom", async ({ reply }) => {
+    await Promise.all(reply.filter((one) => one.lanes).map((frame) => receive(frame, false)));
+    for (const { question, answer } of reply) frames.questions[question]?.(answer);
+  });
   model.on("change:frame", () => receive(model.get("frame"), true));
   model.on("change:step", () => {
     frames.reach = REACH;

@@ -1,28 +1,73 @@
 """What a program's stack, queue, heap or open calls held."""
 
-from dataclasses import dataclass
-from typing import Any
+from bisect import bisect_left, bisect_right
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...core.maze import Cell
-from ...trace.narration import Container
+from ...trace.narration import ENTERS, Container
+from ..record.calls import NEVER
+from .candidates import Candidate
+from .history import Change
 
 
-@dataclass(frozen=True)
 class Frontier:
     """Entry `i` is in the container from step `entered[i]` until just before step `left[i]`."""
 
-    name: str
-    kind: Container
-    is_calls: bool
-    is_route: bool  # does each entry lead on from the one below it?
-    entries: list[Any]  # snapshots
-    cells: list[Cell | None]  # None for an entry that is no cell, or where that is unsure
-    entered: NDArray[np.int32]
-    left: NDArray[np.int32]
+    def __init__(self, candidate: Candidate) -> None:
+        history = self.history = candidate.history
+        self.name = history.name.removesuffix("._items").removesuffix(
+            ".queue"
+        )  # of our Stack, Queue
+        self.kind: Container = candidate.kind
+        self.is_calls = history.is_calls
+        self.is_route = candidate.is_route  # does each entry lead on from the one below it?
+        self.entries = history.entries  # recorded values
+        self.cells: list[Cell | None] = candidate.cells  # None where an entry is not surely a cell
+        self.entered = np.array(history.steps, np.int32)
+        self.left = np.full(len(self.entries), NEVER, np.int32)
+        self.steps = [change.moment.step for change in history.changes]
+        self._lives = np.array(history.lives, np.int32)
+        for change, entry, moment in history.changes:
+            if change != ENTERS:
+                self.left[entry] = moment.step
 
     def held_at(self, step: int) -> list[int]:
         """The entries that it holds at a step, oldest first."""
-        return np.flatnonzero((self.entered <= step) & (step < self.left)).tolist()
+        return np.flatnonzero(self._has_held(step) & (step < self.left)).tolist()
+
+    def seen_by(self, step: int) -> list[int]:
+        """The entries that it has held by a step."""
+        return np.flatnonzero(self._has_held(step)).tolist()
+
+    def changes_at(self, step: int) -> list[Change]:
+        """The pushes and pops that first show at a step, in order."""
+        return self.history.changes[bisect_left(self.steps, step) : bisect_right(self.steps, step)]
+
+    def at_work(self, step: int) -> int | None:
+        """The entry that the search is at: the end of a route, or else the last one out."""
+        if self.is_route:
+            return next(reversed(self.held_at(step)), None)
+        gone = np.flatnonzero(self._has_held(step) & (self.left <= step))[::-1]
+        return int(gone[self.left[gone].argmax()]) if len(gone) else None
+
+    def _has_held(self, step: int) -> np.ndarray:
+        """Of several lists of one name, only the one that changed last counts."""
+        done = bisect_right(self.steps, step)
+        life = self._lives[self.history.changes[done - 1].entry] if done else -1
+        return (self.entered <= step) & (self._lives == life)
+
+
+def one_after_another(ranked: list[Candidate]) -> list[Candidate]:
+    """The first, and each other that works only while no better one does, in the order of time."""
+    kept: list[tuple[int, int, Candidate]] = []
+    for one in ranked:
+        first, last = one.changes[0].moment.step, one.changes[-1].moment.step
+        if all(last <= begin or end <= first for begin, end, _ in kept):
+            kept.append((first, last, one))
+    return [one for _, _, one in sorted(kept, key=lambda span: span[0])]
+
+
+def in_turn(frontiers: list[Frontier], step: int) -> int:
+    """The index of the one, of some that work one after another, whose turn it is at a step."""
+    return max(0, bisect_right(frontiers, step, key=lambda one: one.steps[0]) - 1)

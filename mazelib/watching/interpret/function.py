@@ -3,20 +3,24 @@
 import linecache
 from collections.abc import Callable
 from functools import partial
-from types import FrameType
 from typing import Any
 
-from ...core.maze import Maze
+from ...core.maze import Cell, Maze
 from ...running.job import Location, Observer
 from ...trace.narration import ENTERS, LEAVES
-from ..record.history import Moment
+from ..record.calls import NEVER
+from ..record.lines import Line
 from ..record.recorder import Recorder
-from ..record.snapshots import Snapshot
+from ..record.things import Moment, Thing, parts_of
+from .board import Lookup, shape_at
 from .candidates import Candidate, candidates
 from .cells import GridFacts
 from .observation import Event, Observation, ObservedContainer
+from .reasons import last_reason
+from .recording import Recording
+from .visits import Visits
 
-CHECK_EVERY = 4096  # steps
+MAX_ASKED, MAX_REASONS = 1000, 3000  # that are sent back
 IDLE_STEPS, IDLE_STEPS_PER_CELL = 475_000, 40  # a run is stopped after so many with no push or pop
 CHANGES, CHANGES_PER_CELL, MAX_CHANGES = 100_000, 10, 1_000_000  # or so many pushes and pops
 
@@ -40,70 +44,88 @@ class FunctionRecorder(Recorder):
     def __init__(
         self, subject: Maze | tuple[int, int], stack: str | None, cells: dict[str, Any]
     ) -> None:
-        super().__init__(for_every_line=False)
+        super().__init__(needs_text=False)
         linecache.cache.update(cells)
+        self.twins.probe_earlier_functions()
         self._maze = subject if isinstance(subject, Maze) else None
         self._shape = (subject.rows, subject.cols) if isinstance(subject, Maze) else subject
         self._stack = stack
+        self._asked: list[Cell] = []
         size = self._shape[0] * self._shape[1]
         self._max_idle = IDLE_STEPS + IDLE_STEPS_PER_CELL * size
         self._max_changes = min(CHANGES + CHANGES_PER_CELL * size, MAX_CHANGES)
-        self._changes = self._last_change = self._next_check = 0
+        self._edits = self._pushes_and_pops = self._changes = self._last_change = 0
 
-    def on_event(self, frame: FrameType, event: str, arg: Any) -> None:
-        """Record an event, and now and then see whether the run is getting anywhere."""
-        super().on_event(frame, event, arg)
-        step = len(self.actions)
-        if step >= self._next_check:
-            self._next_check = step + CHECK_EVERY
-            changes = sum(len(history.changes) for history in self.containers.histories)
-            changes += sum(one.calls for one in self.functions.values() if one.is_recursive)
-            if changes != self._changes:
-                self._changes, self._last_change = changes, step
-            idle = step - self._last_change
-            self.wants_stop = changes > self._max_changes or idle > self._max_idle
+    def on_maze_call(self, method: str, maze: Any, cell: Any) -> None:
+        """Also note the cells whose neighbors the function asks for."""
+        super().on_maze_call(method, maze, cell)
+        if method == "neighbors" and len(self._asked) < MAX_ASKED:
+            pair = tuple(parts_of(self.heap.glance(cell), NEVER))
+            if list(map(type, pair)) == [int, int]:
+                self._asked.append((pair[0], pair[1]))
+
+    def check_limits(self) -> None:
+        """See whether the run is getting anywhere."""
+        new, self._edits = self.heap.edited[self._edits :], len(self.heap.edited)
+        self._pushes_and_pops += sum(thing.form.shape in ("list", "object") for thing in new)
+        calls = sum(one.calls for one in self.functions.values() if one.is_recursive)
+        changes, step = self._pushes_and_pops + len(self.heap.changed) + calls, len(self.actions)
+        if changes != self._changes:
+            self._changes, self._last_change = changes, step
+        self.wants_stop = changes > self._max_changes or step - self._last_change > self._max_idle
 
     def result(self) -> Observation:
         """Every container that holds cells, the likeliest stack first."""
-        found = [one for one in candidates(self, self._grid_facts()) if one.score]
+        self.probes.thread, self.failure = None, self.failure or "the run is over"
+        recording = Recording(self)
+        grid = GridFacts(self._shape, Visits(recording, self._locate), self._maze, is_given=True)
+        found = [one for one in candidates(recording, grid) if one.score]
         # A list that never changes after the first call is the grid that we gave it.
         found = [one for one in found if one.history.is_calls or one.changes[-1].moment.step > 0]
         if self._stack:
-            found = [one for one in found if one.is_named(self._stack)]
+            found = [one for one in found if one.is_named(self._stack, recording)]
         else:  # a list that is filled once, and then stays as it is, holds no search
             found = [one for one in found if one.span > 0 or len(one.changes) == 1]
-        functions = [Location(f.file, f.first_line, f.first_line) for f in self.functions.values()]
-        return Observation(list(map(self._as_observed, found)), self.asked[:], functions)
+        functions = [Location(f.file, f.first_line, f.first_line) for f in recording.functions]
+        containers = [self._as_observed(one, recording) for one in found]
+        reason, step = last_reason(recording, recording.steps)
+        place = (
+            _place(recording.moment(step + 1, recording.call_at(step)), self.lines)
+            if reason
+            else None
+        )
+        return Observation(containers, self._asked[:], functions, reason, place)
 
-    def _grid_facts(self) -> GridFacts:
-        """The lookups in any grid of the maze's size, or of that size with a wall all round."""
-        rows, cols = self._shape
-        reads = []
-        for read in list(self.grids.reads):
-            if read.shape == (rows, cols):
-                reads.append(read)
-            elif read.shape == (rows + 2, cols + 2) and self._maze:
-                reads.append(read._replace(cell=(read.cell[0] - 1, read.cell[1] - 1)))
-        return GridFacts(self._shape, reads, self._maze, is_given=True)
+    def _locate(self, lookup: Lookup, step: int) -> Cell | None:
+        """A lookup counts in any grid of the maze's size, or of that size with a wall all round."""
+        (rows, cols), shape = self._shape, shape_at(lookup.grid, step)
+        if lookup.col is None:
+            return None
+        if shape == (rows + 2, cols + 2) and self._maze:
+            return lookup.row - 1, lookup.col - 1
+        return (lookup.row, lookup.col) if shape == (rows, cols) else None
 
-    def _as_observed(self, one: Candidate) -> ObservedContainer:
+    def _as_observed(self, one: Candidate, recording: Recording) -> ObservedContainer:
         events: list[Event] = []
-        answers = set()
+        answers, history = set(), one.history
         for change, entry, moment in one.changes:
             cell = one.cells[entry]
             if cell is None:
                 continue
             call = moment.call
-            event = Event(change, cell, self._place(moment))
-            is_return = one.history.is_calls and change == LEAVES
+            is_return = history.is_calls and change == LEAVES
             if is_return and (call.ending != "returns" or not _says_no(call.result)):
                 answers.add(len(events))
-            is_replaced = change == ENTERS and events[-1:] == [Event(LEAVES, cell, event.place)]
-            if is_replaced and not one.history.is_calls:  # as by `stack[-1] = (cell, next_way)`
+            place, reason = _place(moment, self.lines), ""
+            if len(events) < MAX_REASONS:
+                is_in_method = place.line != moment.line.line_number
+                step = call.began if is_in_method else moment.step - is_return
+                reason = last_reason(recording, step)[0]
+            is_replaced = change == ENTERS and events and events[-1][:3] == (LEAVES, cell, place)
+            if is_replaced and not history.is_calls:  # as by `stack[-1] = (cell, next_way)`
                 events.pop()
             else:
-                events.append(event)
-        history = one.history
+                events.append(Event(change, cell, place, reason))
         return ObservedContainer(
             history.name,
             events,
@@ -116,21 +138,20 @@ class FunctionRecorder(Recorder):
             answers=frozenset(answers),
         )
 
-    def _place(self, moment: Moment) -> Location:
-        """The line to light. For a change inside a method such as `push`, that is its caller's."""
-        call, line = moment.call, moment.line
-        while call.function.is_short_method and not call.function.is_recursive:
-            if call.parent is None or call.parent.parent is None:
-                break
-            call, line = call.parent, call.called_from
-        return Location(
-            self.lines[line].file, call.function.first_line, self.lines[line].line_number
-        )
+
+def _place(moment: Moment, lines: list[Line]) -> Location:
+    """The line to light. For a change inside a method such as `push`, that is its caller's."""
+    call, line = moment.call, moment.line
+    while call.function.is_short_method and not call.function.is_recursive:
+        if call.parent is None or call.parent.parent is None:
+            break
+        call, line = call.parent, lines[call.called_from]
+    return Location(line.file, call.function.first_line, line.line_number)
 
 
 def _says_no(result: Any) -> bool:
-    """Is this snapshot of a result false or empty, or a pair such as `False, steps`?"""
-    value = result.items if type(result) is Snapshot else result
+    """Is this recorded result false or empty, or a pair such as `False, steps`?"""
+    value = tuple(parts_of(result, NEVER) or result.items) if type(result) is Thing else result
     if type(value) is tuple and value:
         return value[0] is False or value[0] is None
     return not value

@@ -13,10 +13,13 @@ class Listing:
 
     def __init__(self) -> None:
         self.lines: list[str] = []
+        self.own_lines = 0  # how many the first block has
+        self._shifts: dict[tuple[str, int], int] = {}
         self._index: dict[tuple[str, int], int] = {}
 
     def add(self, file: str, first_line: int, block: list[str]) -> None:
         """Add some lines of a file, as they are."""
+        self.own_lines = self.own_lines or len(block)
         if self.lines and block:
             self.lines.append("")
         for number, text in enumerate(block, first_line):
@@ -32,8 +35,15 @@ class Listing:
                 if block and block[0].lstrip().startswith(("def ", "async def ", "@")):
                     with suppress(SyntaxError, TokenError):
                         block = inspect.getblock(rest)
-                self.add(file, first_line, dedent("".join(block)).split("\n")[: len(block)])
+                moved = dedent("".join(block)).split("\n")[: len(block)]
+                self.add(file, first_line, moved)
+                for number, (old, new) in enumerate(zip(block, moved), first_line):
+                    self._shifts[file, number] = len(old.rstrip()) - len(new.rstrip())
 
-    def index(self, file: str, line: int) -> int:
-        """Where a line of a file is in the listing. 0 if it has no text."""
-        return self._index.get((file, line), 0)
+    def index(self, file: str, line: int, missing: int = 0) -> int:
+        """Where a line of a file is in the listing."""
+        return self._index.get((file, line), missing)
+
+    def shift(self, file: str, line: int) -> int:
+        """How much of its indentation a line has lost, as that of a method does."""
+        return self._shifts.get((file, line), 0)

@@ -52,6 +52,8 @@ class Observation(NamedTuple):
     containers: list[ObservedContainer]  # the likeliest stack first
     asked: list[Cell]  # the cells whose neighbors it asked for
     functions: list[Location]  # those that ran
+    last_reason: str = ""  # the last test of all, with its values
+    last_place: Location | None = None  # of that test
 
     @property
     def stack(self) -> ObservedContainer | None:

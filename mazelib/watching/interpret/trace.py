@@ -1,6 +1,6 @@
 """A program's run as a Trace. A step is a line, a call or a return."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,85 +11,146 @@ from numpy.typing import NDArray
 from ...core.maze import Cell
 from ...trace.trace import Outcome, State, Trace
 from ...trace.tree import SearchTree
-from ..record.boards import BoardHistory, Rows
-from ..record.calls import ACTIONS, RETURN, Call, OpenCall, VariableLog
-from ..record.snapshots import shorten, to_text
-from .frontier import Frontier
+from ..record.calls import ACTIONS, Call
+from ..record.things import Brief, Thing, parts_of
+from .board import Board, Rows, cells_of, has_cell, lookup_in
+from .doors import Walls
+from .frontier import Frontier, in_turn
+from .graph_run import GraphRun, GraphState
+from .listing import Listing
+from .marks import Marks
+from .open_call import OpenCall
+from .reasons import tests_of
+from .recording import Recording
+from .sentences import what_changed, what_happens
+from .sharing import places_of
+from .text import to_text
 
-MAX_TOLD = 3  # the changes of each kind that an explanation lists
+SEARCHED_CALLS = 4  # the newest, whose variables are searched for one list in two places
 
 
-class ProgramLog(NamedTuple):
-    """How the steps of a program are stored."""
+class Look(NamedTuple):
+    """The code read the board at these indexes."""
 
-    # For each step: its index in ACTIONS, its line of the source, and its innermost call.
-    actions: NDArray[np.uint8]
-    lines: NDArray[np.int32]
-    call_numbers: NDArray[np.int32]
-    calls: list[Call]
-    variables: VariableLog
-    output_steps: NDArray[np.int32]  # from output_steps[k] on, the output is output_lengths[k] long
-    output_lengths: NDArray[np.int32]
+    row: int
+    col: int | None  # None if the row was not there
+    cell: Cell | None  # where that is, counting from 0. None if it is outside.
 
-    def call_at(self, step: int) -> Call:
-        """The innermost open call."""
-        return self.calls[self.call_numbers[step]]
+    @property
+    def wraps(self) -> bool:
+        """Did a negative index count from the far end?"""
+        return self.cell is not None and self.cell != (self.row, self.col)
+
+
+class Printed(NamedTuple):
+    """All that a program printed. From `steps[k]` on, it is `lengths[k]` long."""
+
+    text: str
+    steps: NDArray[np.int32]
+    lengths: NDArray[np.int32]
 
 
 @dataclass(eq=False, repr=False)
 class ProgramTrace(Trace["ProgramState"]):
     """What `watch_code` and `%%watch` give. It has no maze and no path."""
 
-    _steps: ProgramLog
-    _source: list[str]
+    recording: Recording  # of every step but the last, which only says how the run ended
+    listing: Listing
+    lines: NDArray[np.int32]  # for each step, an index into `source`
+    last_call: Call
     outcome: Outcome
     summary: str
-    output: str  # all that the program printed
+    printed: Printed
     title: str = "Your program"
-    board: BoardHistory | None = None
-    marks: BoardHistory | None = None  # a second grid, such as `visited`
-    frontier: Frontier | None = None
-    tree: SearchTree | None = None
-    notes: list[str] = field(default_factory=list)  # which board and container these are
+    board: Board | None = None
+    marks: Marks | None = None
+    walls: list[Walls] = field(default_factory=list)
+    graph: GraphRun | None = None
+    frontiers: list[Frontier] = field(default_factory=list)  # of the search, one after another
+    trees: list[SearchTree | None] = field(default_factory=list)  # one for each of those
+    tree: SearchTree | None = None  # the main one
+    containers: list[Frontier] = field(default_factory=list)  # all the stacks and queues
+    notes: list[str] = field(default_factory=list)  # which board and containers these are
 
     maze = path = None
 
     @property
     def source(self) -> list[str]:
         """The program's own lines, and after them any earlier functions that it called."""
-        return list(self._source)
+        return list(self.listing.lines)
+
+    @property
+    def output(self) -> str:
+        """All that the program printed."""
+        return self.printed.text
+
+    def output_by(self, step: int) -> str:
+        """What it has printed before a step."""
+        writes = self.printed.steps.searchsorted(step, side="right")
+        return self.output[: self.printed.lengths[writes - 1]] if writes else ""
+
+    def frontier_at(self, step: int) -> Frontier | None:
+        """The container or the function that is searching at a step."""
+        return self.frontiers[in_turn(self.frontiers, step)] if self.frontiers else None
+
+    def tree_at(self, step: int) -> SearchTree | None:
+        """The tree of that search."""
+        return self.trees[in_turn(self.frontiers, step)] if self.trees else self.tree
 
     @cached_property
     def jumps(self) -> dict[str, NDArray[np.intp]]:
-        """The steps at which the board or the container changes, and those that back up."""
-        changes: list[Any] = []
-        for grid in (self.board, self.marks):
-            if grid:
-                changes += [grid.shape_changes, [write.step for write in grid.writes]]
-        if self.frontier:
-            changes += [self.frontier.entered, self.frontier.left]
-        steps = np.unique(np.concatenate([[0], *changes]).astype(np.intp))
-        backtracks = self.tree.backtracks if self.tree else np.array([], np.intp)
-        if self.tree and self.tree.noun == "call":  # stop on the return itself, to show its value
-            backtracks = backtracks - 1
-        return {"change": steps[steps < len(self)], "backtrack": backtracks}
+        """The steps at which a picture or a container changes, and those that back up."""
+        parts = [self.marks, self.graph, *self.frontiers, *self.containers]
+        changes: list[Any] = [part.steps for part in parts if part]
+        for grid in filter(None, [self.board, *(walls.grid for walls in self.walls)]):
+            changes += [grid.shape_changes, [write.step for write in grid.writes]]
+        if not any(map(len, changes)) and self.tree:
+            changes = [self.tree.born]
+        trees = {id(tree): tree for tree in [self.tree, *self.trees] if tree}.values()
+        # A call's backtrack is on the return itself, so as to show its value.
+        backtracks = [tree.backtracks - (tree.noun == "call") for tree in trees]
+        return {"change": self._steps_in([[0], *changes]), "backtrack": self._steps_in(backtracks)}
+
+    def _steps_in(self, lists: list[Any]) -> NDArray[np.intp]:
+        steps = np.unique(np.concatenate([[], *lists]).astype(np.intp))
+        return steps[steps < len(self)]
+
+    def call_at(self, step: int) -> Call:
+        """The innermost open call."""
+        return self.recording.call_at(step) if step < len(self) - 1 else self.last_call
 
     def step_over(self, step: int) -> int | None:
         """The next step of this step's call, with the calls that it makes left out."""
-        call, ahead = self._steps.call_at(step), step + 1
-        while ahead < len(self) and self._steps.call_at(ahead).parent is call:
-            ahead = self._steps.call_at(ahead).ended + 1
-        return min(ahead, len(self) - 1) if step < len(self) - 1 else None
+        call, ahead, last = self.call_at(step), step + 1, len(self) - 1
+        while ahead < last and self.call_at(ahead).parent is call:
+            ahead = self.call_at(ahead).ended + 1
+        return min(ahead, last) if step < last else None
 
     def step_back_over(self, step: int) -> int | None:
         """The same, backwards."""
-        call, behind = self._steps.call_at(min(step, len(self) - 1)), step - 1
-        while behind > 0 and self._steps.call_at(behind).parent is call:
-            behind = self._steps.call_at(behind).began - 1
+        call, behind = self.call_at(step), step - 1
+        while behind > 0 and self.call_at(behind).parent is call:
+            behind = self.call_at(behind).began - 1
         return behind if behind >= 0 else None
 
+    def looks(self, first: int, last: int) -> list[Look]:
+        """The reads of the board in some steps."""
+        found: list[Look] = []
+        recording, board = self.recording, self.board
+        for step in range(first, min(last + 1, recording.steps)) if board else ():
+            grid = board and board.grid_at(step)
+            for fact in recording.facts.of_step(step):
+                lookup = lookup_in(fact, step, grid)
+                if lookup and lookup.grid is grid and not lookup.is_store:
+                    found.append(Look(lookup.row, lookup.col, _cell(grid, *lookup[1:3], step)))
+        return [look for look in found if look.col is not None or not self._has_row(look, first)]
+
+    def _has_row(self, look: Look, step: int) -> bool:
+        rows = len(parts_of(self.board.grid_at(step), step)) if self.board else 0
+        return -rows <= look.row < rows
+
     def __len__(self) -> int:
-        return len(self._steps.actions)
+        return len(self.lines)
 
     def _state(self, step: int) -> "ProgramState":
         return ProgramState(self, step)
@@ -107,29 +168,32 @@ class ProgramState(State):
     @property
     def action(self) -> str:
         """One of "line", "call" and "return" or, at the last step, "end", "crash" or "stop"."""
-        return ACTIONS[self.trace._steps.actions[self.step]]
+        if self.step < len(self.trace) - 1:
+            return ACTIONS[self.trace.recording.actions[self.step]]
+        return {"crashed": "crash", "stopped": "stop"}.get(self.trace.outcome, "end")
 
     @property
     def line(self) -> int:
         """An index into `trace.source`."""
-        return int(self.trace._steps.lines[self.step])
+        return int(self.trace.lines[self.step])
 
     @property
-    def _call(self) -> Call:
-        return self.trace._steps.call_at(self.step)
+    def call(self) -> Call:
+        """The record of the innermost open call."""
+        return self.trace.call_at(self.step)
 
     @cached_property
     def _open(self) -> list[OpenCall]:
         found = []
-        call: Call | None = self._call
+        call: Call | None = self.call
         while call is not None:
-            found.append(OpenCall(call, self.trace._steps.variables, self.step))
+            found.append(OpenCall(call, self.trace.recording, self.step))
             call = call.parent
         return found[::-1]
 
     @property
     def top_level(self) -> OpenCall:
-        """The global variables that the program names."""
+        """The global variables that the program has used."""
         return self._open[0]
 
     @property
@@ -138,38 +202,74 @@ class ProgramState(State):
         return self._open[1:]
 
     @cached_property
+    def places(self) -> dict[Thing, list[str]]:
+        """Each list or object that the newest calls can reach, with all the ways to reach it."""
+        calls = [*self.calls[::-1][:SEARCHED_CALLS], self.top_level]
+        return places_of((pair for call in calls for pair in call.values.items()), self.step)
+
+    @cached_property
     def board(self) -> Rows | None:
-        """The program's grid, as rows of its own values."""
-        return self.trace.board.at(self.step) if self.trace.board else None
+        """The program's grid, as rows of its own values. An object in it is given as text."""
+        rows = self.trace.board.at(self.step) if self.trace.board else None
+        for row in rows or []:
+            if not {Thing, Brief}.isdisjoint(map(type, row)):
+                row[:] = [
+                    to_text(v, self.step, 40) if type(v) in (Thing, Brief) else v for v in row
+                ]
+        return rows
+
+    @property
+    def conditions(self) -> list[tuple[str, bool]]:
+        """The text and the value of each part of a test that this step works out."""
+        is_last = self.step == len(self.trace) - 1
+        tests = [] if is_last else tests_of(self.trace.recording, self.step)
+        return [(test.site.text, test.holds) for test in tests if test.site.is_part]
+
+    @cached_property
+    def looks(self) -> list[Look]:
+        """The reads of the board, also those outside it. A crash has those of its line."""
+        step = self.step - (self.action == "crash")
+        return self.trace.looks(max(step, 0), step)
+
+    @property
+    def reads(self) -> list[Cell]:
+        """The cells of `board` that this step's line reads, in order."""
+        return [look.cell for look in self.trace.looks(self.step, self.step) if look.cell]
+
+    @property
+    def graph(self) -> GraphState | None:
+        """The program's graph, with its `neighbors` and its `frontier`."""
+        return self.trace.graph.at(self.step) if self.trace.graph else None
 
     @cached_property
     def frontier(self) -> list[Cell]:
         """The cells of the board that the container or the open calls hold, oldest first."""
-        frontier = self.trace.frontier
+        frontier = self.trace.frontier_at(self.step)
         return self._on_board(frontier.held_at(self.step) if frontier else [])
 
     @property
     def stack(self) -> list[Cell] | None:
         """The same, or None unless they are held in a stack or by calls."""
-        frontier = self.trace.frontier
+        frontier = self.trace.frontier_at(self.step)
         return self.frontier if frontier and frontier.kind == "stack" else None
 
     @property
     def visited(self) -> frozenset[Cell]:
         """Every cell that has been in the frontier."""
-        frontier = self.trace.frontier
-        entered = frontier.entered.searchsorted(self.step, side="right") if frontier else 0
-        return frozenset(self._on_board(range(entered)))
+        frontier = self.trace.frontier_at(self.step)
+        return frozenset(self._on_board(frontier.seen_by(self.step) if frontier else []))
 
     @property
     def dead_ends(self) -> frozenset[Cell]:
-        """Always empty: we see what a program does with a cell, and not why."""
+        """Always empty: we see what a program does with a cell, and not what it means by that."""
         return frozenset()
 
     @property
     def cell(self) -> Cell | None:
-        """The newest cell of the frontier, if there is one."""
-        return next(reversed(self.frontier), None)
+        """The newest cell of the frontier. None if there is none, or if it is off the board."""
+        frontier = self.trace.frontier_at(self.step)
+        newest = self._on_board(frontier.held_at(self.step)[-1:] if frontier else [])
+        return newest[0] if newest else None
 
     @property
     def value(self) -> None:
@@ -178,78 +278,27 @@ class ProgramState(State):
     @property
     def output(self) -> str:
         """All that the program has printed so far."""
-        writes = self.trace._steps.output_steps.searchsorted(self.step, side="right")
-        return self.trace.output[: self.trace._steps.output_lengths[writes - 1]] if writes else ""
+        return self.trace.output_by(self.step)
 
     @property
     def explanation(self) -> str:
-        """What has just changed, and what this step is."""
-        innermost, call = self._open[-1], self._call
-        if self.action == "call":
-            names = [name for name in call.function.parameters if name in innermost.variables]
-            arguments = [f"{name}={_brief(innermost.variables[name])}" for name in names]
-            verb = "Go on with" if call.resumes else "Call"
-            return f"{verb} {innermost.name}({', '.join(arguments)})."
-        if self.action == "line":
-            now = "The lit line runs next."
-        elif self.action != "return":
-            now = ""  # the trace's summary says how it ended
-        elif call.ending == "is closed":
-            now = f"{innermost.name} is closed, since nothing needs it any more."
-        elif call.ending == "raises":
-            now = f"{innermost.name} ends with an exception."
-        else:
-            now = f"{innermost.name} {call.ending} {_brief(innermost.result)}."
-        return " ".join([*self._changes(), now]).strip() or self.trace.summary
+        """What has just changed, and what this step does and why."""
+        return f"{what_changed(self)} {what_happens(self)}".strip()
 
-    def _changes(self) -> list[str]:
-        """A sentence on a call that has just returned, and some on what the last line did."""
-        told = self._writes() + self._pushes_and_pops() or self._assignments()
-        if self.step > 0 and self.trace._steps.actions[self.step - 1] == RETURN:
-            call = self.trace._steps.call_at(self.step - 1)
-            if call.ending == "returns":
-                told.insert(0, f"{call.function.name} has returned {_brief(to_text(call.result))}.")
-        return told
-
-    def _writes(self) -> list[str]:
-        return [
-            f"Cell {write.cell} of {grid.name} is now {write.value!r}."
-            for grid in filter(None, [self.trace.board, self.trace.marks])
-            for write in grid.writes_at(self.step)[:MAX_TOLD]
-        ]
-
-    def _pushes_and_pops(self) -> list[str]:
-        frontier = self.trace.frontier
-        if frontier is None or frontier.is_calls:
-            return []
-        return [
-            f"{way} {frontier.name}: {_brief(to_text(frontier.entries[index]))}."
-            for steps, way in [(frontier.left, "Out of"), (frontier.entered, "Into")]
-            for index in np.flatnonzero(steps == self.step)[:MAX_TOLD]
-        ]
-
-    def _assignments(self) -> list[str]:
-        call = self._open[-1]
-        return [
-            f"{name} is now {_brief(call.variables[name])}."
-            for name in call.changed[:MAX_TOLD]
-            if not call.variables[name].startswith("<")  # a function, a class or a module
-        ]
-
-    def _on_board(self, entries: Sequence[int]) -> list[Cell]:
-        board, frontier = self.board, self.trace.frontier
+    def _on_board(self, entries: Iterable[int]) -> list[Cell]:
+        board, frontier = self.board, self.trace.frontier_at(self.step)
         if not board or not frontier:
             return []
         cells = (frontier.cells[index] for index in entries)
-        return [
-            cell
-            for cell in cells
-            if cell and 0 <= cell[0] < len(board) and 0 <= cell[1] < len(board[cell[0]])
-        ]
+        return [cell for cell in cells if cell and has_cell(board, cell)]
 
     def __repr__(self) -> str:
         return f"<State at step {self.step}: {self.action}, line {self.line}>"
 
 
-def _brief(text: str) -> str:
-    return shorten(text, 40)
+def _cell(grid: Any, row: int, col: int | None, step: int) -> Cell | None:
+    rows = parts_of(grid, step)
+    if col is None or not -len(rows) <= row < len(rows):
+        return None
+    cols = len(cells_of(rows[row], step))
+    return (row % len(rows), col % cols) if -cols <= col < cols else None

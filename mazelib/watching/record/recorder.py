@@ -1,7 +1,7 @@
 """The one recorder of a student's code. It keeps facts, and draws no conclusion from them.
 
-Python tells it before each line, call and return. What has changed by then was changed by the
-line before. It looks no harder than that line makes necessary, which is what keeps it quick.
+Python tells it before each line, call and return, and the probes tell it what the line did in
+between. It calls none of the program's code, and keeps none of its objects alive.
 """
 
 import dis
@@ -9,259 +9,336 @@ import inspect
 import linecache
 from array import array
 from collections import defaultdict
-from functools import partial
 from types import CodeType, FrameType
 from typing import Any
 
-from ...core.maze import Cell
-from .adapters import Getter, find_adapters, with_attributes
-from .calls import CALL, LINE, RETURN, Call, Function
-from .grids import FIRST_SAMPLES, SAMPLES_AFTER_PUSH, Targets, WatchedGrids
-from .history import FIRST_CHANGES, Moment, WatchedContainers
-from .lines import Line
-from .snapshots import snapshot
-from .variables import Scope, Variables
+from .calls import CALL, LINE, RETURN, Call, Ending, Function
+from .heap import Heap
+from .lines import Code, Line
+from .probes import Notes, Probes
+from .sites import Facts
+from .source import Statement
+from .things import Moment
+from .twins import Twins
+from .variables import Module, Scope, Variables
 
-FIRST_RUNS = 3  # only a line's first runs can bring a new variable that is worth following
-FIRST_MAZE_CALLS = 1000
 SHORT_METHOD = 8  # lines
+CHECK_EVERY = 1024  # steps
+RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 
 class _Frame:
     """A frame that is running. That of a lambda or a comprehension shares its caller's scope."""
 
-    def __init__(self, frame: Any, caller: "_Frame | None", scope: Scope, is_call: bool) -> None:
-        self.frame, self.caller, self.scope, self.is_call = frame, caller, scope, is_call
-        self.lines: dict[int, Line] = {}  # of its file, by their numbers there
+    __slots__ = ("frame", "caller", "code", "scope", "module", "line", "notes", "error")
+
+    def __init__(self, frame: Any, caller: Any, code: Any, scope: Scope, module: Any) -> None:
+        self.frame, self.scope = frame, scope
+        self.caller: _Frame = caller
+        self.code: Code = code
+        self.module: Module = module
         self.line: Line | None = None  # the one that is running
-        self.targets: Targets | None = None  # what that line may change
-        self.has_resumed = self.is_raising = False
+        self.notes = Notes()
+        self.error: Ending | None = None  # how it ends, if its exception is not caught
 
 
 class Recorder:
-    """An observer for a Tracer.
+    """An observer for a Tracer. With `needs_text`, code that has no source text is passed over."""
 
-    With `for_every_line`, each step will be shown: code that has no text is passed over, and
-    lists are copied whenever they change. Without it, they are copied only as arguments.
-    """
-
-    def __init__(self, for_every_line: bool) -> None:
+    def __init__(self, needs_text: bool) -> None:
         self.wants_stop = False
+        self.failure = ""  # the error of ours that ended the recording early
         # For each step: its kind, the number of its line, and the number of its call.
         self.actions, self.step_lines, self.step_calls = array("B"), array("i"), array("i")
         self.lines: list[Line] = []
         self.functions: dict[CodeType, Function] = {}
         self.calls = [Call(0, Function("top level", "", 1), None, called_from=0, began=0)]
-        self.variables, self.grids = Variables(), WatchedGrids()
-        self.containers = WatchedContainers()
-        self.asked: list[Cell] = []  # the first cells whose neighbors a Maze was asked for
+        self.heap, self.facts = Heap(self._now), Facts()
+        self.variables = Variables(self.heap)
+        self.probes = Probes(self.heap, self.facts, self._fail)
+        self.twins = Twins(self.probes)
         self.raised: Moment | None = None  # where the latest exception began
 
-        self._for_every_line = for_every_line
-        self._top_level = Scope(self.calls[0])
-        self._top = _Frame(None, None, self._top_level, is_call=False)
-        self._globals: dict[str, Any] = {}
-        self._global_names: dict[str, None] = {}  # those that the code names, in order
-        self._seen_code: set[CodeType] = set()
-        self._lines_by_file: dict[str, dict[int, Line]] = defaultdict(dict)
-        self._latest_line: Line | None = None
-        self._latest_error: object = None
-        self._latest_scopes = {self.calls[0].function: self._top_level}  # open or not
+        self._needs_text = needs_text
+        self._top = _Frame(None, None, None, Scope(self.calls[0]), None)
+        self._codes: dict[int, tuple[CodeType, Code | None]] = {}  # by id: hashing code is slow
+        self._function_of: dict[Code, Function] = {}
+        self._modules: dict[int, Module] = {}
         self._open: dict[Function, list[_Frame]] = defaultdict(list)
-        self._suspended: dict[FrameType, Call] = {}  # generators that have yielded
+        self._suspended: dict[int, tuple[Scope, Notes]] = {}  # generators, by their frame's id
+        self._statement: Statement | None = None  # the one that is running, if it is one step
+        self._lines_of_statement: set[int] = set()  # those of its lines that have had their step
+        self._returned: Call | None = None  # the call that the latest step ended
+        self._is_unwinding = False
 
     def on_event(self, frame: FrameType, event: str, arg: Any) -> None:
         """Take one event of the student's own code."""
-        top = self._top
-        if event == "call":
-            self._on_call(frame)
-        elif frame is not top.frame:
+        if self.failure:
             return
-        elif event == "line":
-            line = top.lines.get(frame.f_lineno) or self._line_of(top)
-            if not (line.is_one_step and line is self._latest_line):
-                self._catch_up(top)
-                self._add_step(LINE, line, top)
-            top.line, top.is_raising = line, False
-            if line.lookups and (line.samples < FIRST_SAMPLES or self.grids.samples_wanted > 0):
-                self.grids.sample(len(self.actions) - 1, line, frame)
-            if line.mutates:
-                top.targets = self.grids.targets_of(line, frame)
-        elif event == "return":
-            self._on_return(top, arg)
-        elif top.line:
-            top.is_raising = True
-            if arg[1] is not self._latest_error:
-                self._catch_up(top)
-                self._latest_error, self.raised = arg[1], self._moment(top)
+        top = self._top
+        try:
+            if event == "call":
+                self._on_call(frame)
+            elif frame is not top.frame:
+                return
+            elif event == "line":
+                self._on_line(top, top.code.lines.get(frame.f_lineno) or self._line_of(top))
+            elif event == "return":
+                self._on_return(top, arg)
+            elif event == "exception" and not issubclass(arg[0], StopIteration):
+                self._on_exception(top, arg[0])
+        except Exception as error:
+            self._fail(error)
 
     def on_maze_call(self, method: str, maze: Any, cell: Any) -> None:
         """Take the cell that the student passed to `Maze.neighbors` or `Maze.is_open`."""
-        if self.grids.samples_wanted > 0 or len(self.grids.reads) < FIRST_MAZE_CALLS:
-            self.grids.samples_wanted -= 1
-            read = self.grids.note_read(len(self.actions) - 1, maze, cell)
-            if read and method == "neighbors":
-                self.asked.append(read.cell)
-
-    def result(self) -> Any:
-        """What it saw, which is the recorder itself."""
-        return self
+        if self.probes.thread and self._top.frame:
+            self.probes.look_up(maze, cell)
 
     def on_change(self) -> None:
-        """Called when a variable or an object may have changed."""
+        """Called before each step. A variable or an object may have changed."""
+
+    def check_limits(self) -> None:
+        """Called now and then, to set `wants_stop`."""
 
     def visible(self, names: set[str]) -> dict[str, Any]:
-        """What these names mean in the innermost open call that has them, or else globally."""
-        found = {name: self._globals[name] for name in names if name in self._globals}
-        for scope in self._newest_scopes():
-            found |= {name: scope.values[name] for name in names if name in scope.values}
+        """The live value of each name, in the innermost open call that has it, or else globally."""
+        module = next(iter(self._modules.values()))
+        found = {name: module.names[name] for name in names if name in module.names}
+        for running in self._newest_frames():
+            if not names.isdisjoint(running.scope.values):
+                now = running.frame.f_locals
+                found |= {name: now[name] for name in names if name in now}
         return found
 
+    def close(self) -> None:
+        """Let go of the program's frames, namespaces and classes."""
+        self.twins.restore()
+        self.probes.close()
+        self._top = _Frame(None, None, None, Scope(self.calls[0]), None)
+        for table in (self._modules, self._open, self._suspended, self.heap.forms, self.heap.known):
+            table.clear()
+
+    def _fail(self, error: Exception) -> None:
+        self.failure, self.probes.thread = type(error).__name__, None
+
+    def _now(self) -> Moment:
+        top = self._top
+        call = top.scope.call
+        if top.line is None:  # the call has only just begun
+            return Moment(len(self.actions), call.parent or call, self.lines[call.called_from])
+        return Moment(len(self.actions), call, top.line)
+
     def _add_step(self, action: int, line: Line, top: _Frame) -> None:
+        self.on_change()
+        self.facts.first_of_step.append(len(self.facts.numbers))
         self.step_lines.append(line.number)
         self.step_calls.append(top.scope.call.number)
         self.actions.append(action)
-        line.runs += 1
-        self._latest_line = line
+        self._returned = None
+        if not len(self.actions) % CHECK_EVERY or self.heap.long_values:
+            self.check_limits()
 
     def _line_of(self, top: _Frame) -> Line:
-        line_number = top.frame.f_lineno or top.frame.f_code.co_firstlineno
-        if line_number not in top.lines:
-            line = Line(len(self.lines), top.frame, line_number)
-            self.lines.append(line)
-            top.lines[line_number] = line
-            self.variables.counters |= line.source.counters
-        return top.lines[line_number]
+        number = top.frame.f_lineno or top.frame.f_code.co_firstlineno
+        if number not in top.code.lines:
+            self.lines.append(Line(len(self.lines), top.code, number))
+            top.code.lines[number] = self.lines[-1]
+        return top.code.lines[number]
+
+    def _on_line(self, top: _Frame, line: Line) -> None:
+        statement = line.statement
+        is_new_step = True
+        if statement is self._statement:
+            is_new_step = line.line_number not in self._lines_of_statement
+            self._lines_of_statement.add(line.line_number)
+        elif statement.is_one_step:
+            self._statement, self._lines_of_statement = statement, {line.line_number}
+        else:
+            self._statement = None
+        if is_new_step and top.line:
+            self._catch_up(top, top.line, line)
+        top.line, top.error, self._is_unwinding = line, None, False
+        if line.unread:
+            self.variables.find(len(self.actions) - (not is_new_step), top.module, line.unread)
+            line.unread = []
+        if is_new_step:
+            self._add_step(LINE, line, top)
 
     def _on_call(self, frame: FrameType) -> None:
-        code, caller = frame.f_code, self._top
-        if code not in self._seen_code:
-            if self._for_every_line and not linecache.getlines(code.co_filename):
-                return
-            self._note_code(frame)
-        function = self.functions.get(code)
-        scope = self._begin_call(function, frame) if function else caller.scope
-        top = self._top = _Frame(frame, caller, scope, is_call=function is not None)
-        top.lines = self._lines_by_file[code.co_filename]
+        caller = self._top
+        code = (self._codes.get(id(frame.f_code)) or self._add_code(frame.f_code))[1]
+        if code is None:
+            return
+        function = self._function_of.get(code)
+        if function and caller.line:
+            self._catch_up(caller, caller.line, is_midway=True)
+        elif caller.notes.made:
+            self.probes.note_last_call(caller.notes)
+        module = self._modules.get(id(frame.f_globals)) or self._add_module(frame.f_globals)
+        top = _Frame(frame, caller, code, caller.scope, module)
+        earlier, notes = self._suspended.pop(id(frame), (None, top.notes))
+        if earlier and not _is_starting(frame):
+            top.notes = notes
+        line = self._line_of(top)
+        if function:
+            top.scope = self._begin_call(function, caller, line)
+            top.scope.call.resumes = _first_call(earlier) if top.notes is notes else None
+        self._top, self.probes.notes = top, top.notes
         if function:
             self._open[function].append(top)
-            line = self._line_of(top)
-            top.has_resumed = True
-            self._catch_up(top, discovers=function.calls <= FIRST_RUNS)
+            self.variables.begin(len(self.actions), top.scope, frame.f_locals)
+            if earlier:
+                self.variables.close(earlier)
+            self.heap.sweep()
+            self._statement = None
             self._add_step(CALL, line, top)
 
-    def _note_code(self, frame: FrameType) -> None:
-        code = frame.f_code
-        self._seen_code.add(code)
-        self._globals = self._globals or frame.f_globals
-        if frame.f_globals is self._globals:
-            names = (name for name in code.co_names if not name.startswith("__"))
-            self._global_names |= dict.fromkeys(names)
-            self._scan(self._top_level)
-        if code.co_flags & inspect.CO_OPTIMIZED and not code.co_name.startswith("<"):
-            function = Function(code.co_name, code.co_filename, code.co_firstlineno)
-            function.parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-            is_method = "." in code.co_qualname.rpartition("<locals>.")[2]
-            is_short = len({line for _, _, line in code.co_lines()}) <= SHORT_METHOD
-            function.is_short_method = is_method and is_short
-            self.functions[code] = function
+    def _add_code(self, code: CodeType) -> tuple[CodeType, Code | None]:
+        is_hidden = self._needs_text and not linecache.getlines(code.co_filename)
+        is_function = bool(code.co_flags & inspect.CO_OPTIMIZED) and code.co_name[0] != "<"
+        found = None
+        if not is_hidden and code.co_name != "__annotate__":
+            found = Code(code, is_function, self.twins.is_probed(code))
+            if is_function:
+                self._function_of[found] = self.functions[code] = _function_for(code)
+        self._codes[id(code)] = code, found
+        return code, found
 
-    def _begin_call(self, function: Function, frame: FrameType) -> Scope:
-        caller = self._top
-        if caller.frame:
-            self._catch_up(caller)
-        called_from = caller.line.number if caller.line else 0
+    def _add_module(self, names: dict[str, Any]) -> Module:
+        """Only the first module's variables are shown."""
+        call = Call(-1, self.calls[0].function, None, 0, 0) if self._modules else self.calls[0]
+        self._modules[id(names)] = Module(call, names)
+        return self._modules[id(names)]
+
+    def _begin_call(self, function: Function, caller: _Frame, line: Line) -> Scope:
+        called_from = (caller.line or line).number
         call = Call(len(self.calls), function, caller.scope.call, called_from, len(self.actions))
-        call.first_change = len(self.variables.log)
-        call.resumes = self._suspended.pop(frame, None)
+        call.first_change = len(self.variables.log.values)
         self.calls.append(call)
         function.is_recursive = function.is_recursive or bool(self._open[function])
         function.calls += 1
-        if function.calls <= FIRST_CHANGES:
-            self.grids.samples_wanted = SAMPLES_AFTER_PUSH
-        scope = self._latest_scopes[function] = Scope(call, frame)
-        return scope
+        return Scope(call)
 
     def _on_return(self, top: _Frame, result: Any) -> None:
-        assert top.caller
-        if top.is_call or top.caller.frame is None or (top.line and top.line.mutates):
-            self._catch_up(top)
-        self._top = top.caller
-        if not top.is_call:
-            return
-        call, code = top.scope.call, top.frame.f_code
-        call.ended, call.result, call.ending = len(self.actions), snapshot(result), "raises"
-        if dis.opname[code.co_code[top.frame.f_lasti]].startswith("RETURN"):
-            call.ending = "returns"
-        elif call.resumes and result is None and self._has_not_moved(call):
-            call.ending = "is closed"  # Python wakes an unfinished generator once more, to end it
-        elif code.co_flags & (inspect.CO_GENERATOR | inspect.CO_COROUTINE) and not top.is_raising:
-            call.ending = "yields"
-            self._suspended[top.frame] = call.resumes or call
-        self._add_step(RETURN, top.line or self._line_of(top), top)
-        self._open[call.function].pop()
-        self.variables.close(top.scope)
-        self._latest_scopes[top.caller.scope.call.function] = top.caller.scope
-        top.caller.has_resumed = True
+        caller, frame = top.caller, top.frame
+        has_changes = top.notes.changes or top.notes.made
+        if top.line and (top.code.is_function or not caller.frame or has_changes):
+            self._catch_up(top, top.line, is_midway=False)
+        elif top.line and (top.line.outer_stores or top.line.global_stores):
+            self._catch_up(top, top.line, is_midway=True)
+        if top.code.is_function:
+            call = top.scope.call
+            call.result, call.ending = self.heap.record(result), _ending(top)
+            call.ended = len(self.actions)
+            self._add_step(RETURN, top.line or self._line_of(top), top)
+            self._open[call.function].pop()
+            if call.ending == "yields":
+                self._suspended[id(frame)] = top.scope, top.notes
+            else:
+                self.variables.close(top.scope)
+            self._statement, self._returned = None, call
+        self._is_unwinding = _ending(top) == "raises"
+        self._top, self.probes.notes, top.frame = caller, caller.notes, None
 
-    def _has_not_moved(self, call: Call) -> bool:
-        lines = self.step_lines[call.began : call.began + 3]
-        return len(lines) < 3 and lines[0] == lines[-1]
+    def _on_exception(self, top: _Frame, kind: type) -> None:
+        top.error = "is closed" if kind is GeneratorExit else "raises"
+        if top.line:
+            self._catch_up(top, top.line)
+            if not self._is_unwinding and top.error == "raises":
+                self.raised = self._now()
+        self._statement = None
 
-    def _catch_up(self, top: _Frame, discovers: bool = False) -> None:
-        """Note whatever the frame's last line has changed."""
-        line, step = top.line, len(self.actions)
-        mutated = line is not None and line.mutates
-        if mutated:
-            self.variables.mutations += 1
-        rebound = self._scan(top.scope)
-        if line and line.sets_outer_variable:
-            for scope in self._newest_scopes():
-                rebound = self._scan(scope) or rebound
-        if discovers or (line and line.runs <= FIRST_RUNS):
-            self._discover(top)
-        if line is None or (self._for_every_line and (mutated or top.has_resumed)):
-            self.variables.copy_objects(step, top.scope, with_others=self._for_every_line)
-        if mutated or rebound or top.has_resumed:
-            self.grids.update(step, top.frame, top.targets if mutated else [])
-        may_have_changed = (mutated or rebound) and self.containers.histories
-        if may_have_changed and self.containers.update(self._moment(top)):
-            self.grids.samples_wanted = SAMPLES_AFTER_PUSH
-        top.has_resumed = False
-        self.on_change()
+    def _catch_up(
+        self, top: _Frame, line: Line, following: Line | None = None, is_midway: bool = False
+    ) -> None:
+        """Note whatever a line has changed. `following` is the one that runs next, if any."""
+        step, notes = len(self.actions), top.notes
+        if notes.made:
+            self.probes.note_last_call(notes)
+        if notes.changes and not is_midway:
+            self.probes.note_changes(notes)
+        if line.local_stores:
+            self.variables.scan(step, top.scope, top.frame.f_locals, line.local_stores)
+        if line.global_stores:
+            goes_on = following and following.statement is line.statement and line is not following
+            self._scan_globals(
+                top, line, following, is_over=not (is_midway or goes_on or top.error)
+            )
+        if line.outer_stores:
+            for running in self._newest_frames():
+                self._scan_shared(running)
+        if returned := self._returned:
+            is_direct = returned.parent is top.scope.call and not is_midway
+            if is_direct and returned.ending == "returns" and returned.result is not None:
+                returned.is_dropped = line.statement.drops == returned.function.name
+            if top.code.is_function:
+                self._scan_shared(top)
+        if notes.is_unsure or not line.is_probed:
+            notes.is_unsure = False
+            self._scan_everything(top)
+        if self.heap.loose and not is_midway:
+            self.heap.sweep()
 
-    def _scan(self, scope: Scope) -> bool:
-        if scope is self._top_level:
-            names = self._globals
-            now = {name: names[name] for name in self._global_names if name in names}
-        else:
-            now = scope.frame.f_locals
-        return self.variables.scan(len(self.actions), scope, now)
+    def _scan_globals(self, top: _Frame, line: Line, following: Line | None, is_over: bool) -> None:
+        """A variable may be set to the very value that an earlier run left in it."""
+        module, statement = top.module, line.statement
+        is_in_loop = following and following.line_number in statement.body
+        unsure = () if is_in_loop else statement.unsure_names
+        names = [
+            name
+            for name in line.global_stores
+            if name in module.values
+            or (is_over and name not in unsure)
+            or not module.is_stale(name)
+        ]
+        self.variables.scan(len(self.actions), module, module.names, names)
 
-    def _moment(self, top: _Frame) -> Moment:
-        call = top.scope.call
-        if top.line is None:  # the call has only just begun
-            return Moment(len(self.actions), call.parent or call, call.called_from)
-        return Moment(len(self.actions), call, top.line.number)
+    def _scan_shared(self, running: _Frame) -> None:
+        """An inner function may have set a variable that it shares with this call."""
+        code = running.frame.f_code
+        if names := code.co_cellvars + code.co_freevars:
+            shown = [name for name in names if not name.startswith("__")]
+            self.variables.scan(len(self.actions), running.scope, running.frame.f_locals, shown)
 
-    def _newest_scopes(self) -> list[Scope]:
-        """The top level, and the newest open call of each function, outermost first."""
-        newest = [running[-1].scope for running in self._open.values() if running]
-        return [self._top_level, *sorted(newest, key=lambda scope: scope.call.began)]
+    def _scan_everything(self, top: _Frame) -> None:
+        module = top.module
+        self.variables.scan(len(self.actions), module, module.names, list(module.values))
+        values = [module.names.get(name) for name in module.values]
+        if top.code.is_function:
+            values += top.frame.f_locals.values()
+        self.heap.update_all(values)
 
-    def _discover(self, top: _Frame) -> None:
-        """Look among the variables, and inside their objects, for grids and containers."""
-        self._scan(self._top_level)
-        for scope in dict.fromkeys([self._top_level, top.scope]):
-            function = scope.call.function
-            getters: dict[str, Getter] = {}
-            for name in scope.values:
-                getters |= with_attributes(name, partial(self._latest_value, function, name))
-            for name, get in getters.items():
-                self.grids.discover(len(self.actions), name, get())
-            for adapter in find_adapters(getters, self.variables.counters):
-                if self.containers.add(function, adapter, self._moment(top)):
-                    self.grids.samples_wanted = SAMPLES_AFTER_PUSH
+    def _newest_frames(self) -> list[_Frame]:
+        """The newest open call of each function, outermost first."""
+        newest = [running[-1] for running in self._open.values() if running]
+        return sorted(newest, key=lambda running: running.scope.call.began)
 
-    def _latest_value(self, function: Function, name: str) -> Any:
-        return self._latest_scopes[function].values.get(name)
+
+def _function_for(code: CodeType) -> Function:
+    count = code.co_argcount + code.co_kwonlyargcount
+    count += bool(code.co_flags & inspect.CO_VARARGS) + bool(code.co_flags & inspect.CO_VARKEYWORDS)
+    is_method = "." in code.co_qualname.rpartition("<locals>.")[2]
+    is_short = len({line for _, _, line in code.co_lines()}) <= SHORT_METHOD
+    place = code.co_name, code.co_filename, code.co_firstlineno
+    return Function(*place, code.co_varnames[:count], code.co_freevars, is_method and is_short)
+
+
+def _first_call(scope: Scope | None) -> Call | None:
+    return (scope.call.resumes or scope.call) if scope else None
+
+
+def _is_starting(frame: FrameType) -> bool:
+    """Is a generator at its very beginning? Its frame may have the address of a dead one."""
+    operation, argument = frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2]
+    return dis.opname[operation] == "RESUME" and argument & 3 == 0
+
+
+def _ending(top: _Frame) -> Ending:
+    code = top.frame.f_code
+    operation = dis.opname[code.co_code[top.frame.f_lasti]]
+    if operation.startswith("RETURN"):
+        return "returns"
+    if top.error:
+        return top.error
+    return "yields" if code.co_flags & RESUMABLE and operation != "RERAISE" else "raises"

@@ -1,93 +1,80 @@
-"""Notice when a variable takes a new value, and when the list that it holds changes."""
+"""Notice when a variable takes a new value."""
 
-from collections import deque
-from collections.abc import Mapping
-from itertools import islice
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-import numpy as np
-
-from .calls import DELETED, Call, ObjectHistory, VariableLog
-from .lines import UNKNOWN
-from .snapshots import ATOMS, has_attributes, snapshot
-
-MAX_COPIED = 12  # objects of other calls that are copied again after a change, the oldest first
-MUTABLE = (list, set, dict, deque, np.ndarray)
+from .calls import Call, VariableLog
+from .heap import Heap
+from .things import UNSET, Thing, is_same
 
 
 class Scope:
-    """The variables of one open call, or of the top level, as they were when we last looked."""
+    """The variables of one open call, or of a module, as they were when we last looked."""
 
-    def __init__(self, call: Call, frame: Any = None) -> None:
-        self.call, self.frame = call, frame
+    def __init__(self, call: Call) -> None:
+        self.call = call
         self.values: dict[str, Any] = {}
-        self.objects: dict[str, _Object] = {}  # those of the values that can change
 
 
-class _Object:
-    """A list or other changing object, for as long as a variable holds it."""
+class Module(Scope):
+    """Global variables. One is shown from the line that first reads it or sets it.
 
-    def __init__(self, value: Any, mutations: int) -> None:
-        self.value, self.snapshots = value, ObjectHistory(snapshot(value))
-        self.copied_at = mutations
-        self.holders = 0
+    So what an earlier run left in a notebook is shown only if this run uses it.
+    """
+
+    def __init__(self, call: Call, names: dict[str, Any]) -> None:
+        super().__init__(call)
+        self.names = names
+        self._left_behind = {name: id(value) for name, value in names.items()}
+
+    def is_stale(self, name: str) -> bool:
+        """Does it still hold what it held before the run, and has no line used it?"""
+        is_unchanged = id(self.names.get(name, UNSET)) == self._left_behind.get(name)
+        return is_unchanged and name not in self.values
 
 
 class Variables:
     """Writes every change of every scope to one log."""
 
-    def __init__(self) -> None:
-        self.log = VariableLog()
-        self.mutations = 0  # how many lines have run that may have changed an object
-        self.counters: set[str] = set()  # the names of numbers that may be the top of a stack
-        self._objects: dict[int, _Object] = {}
+    def __init__(self, heap: Heap) -> None:
+        self.log, self._heap = VariableLog(), heap
 
-    def scan(self, step: int, scope: Scope, now: Mapping[str, Any]) -> bool:
-        """Note each variable that is new or different. True if one of them may be a container."""
-        known, may_be_container = scope.values, False
-        for name, value in now.items():
-            if known.get(name, UNKNOWN) is not value:
-                known[name] = value
-                if name in scope.objects:
-                    self._release(scope, name)
-                if type(value) not in ATOMS:
-                    value, may_be_container = self._hold(scope, name, value), True
-                elif value is None or name in self.counters:
-                    may_be_container = True
-                self.log.add(step, scope.call, name, value)
-        if len(known) > len(now):
-            for name in known.keys() - set(now):
-                del known[name]
-                self.log.add(step, scope.call, name, DELETED)
-        return may_be_container
+    def scan(self, step: int, scope: Scope, now: Mapping[str, Any], names: Iterable[str]) -> None:
+        """Note each of these variables that is new or different."""
+        known = scope.values
+        for name in names:
+            old, value = known.get(name, UNSET), now.get(name, UNSET)
+            if old is not value:
+                new = self._heap.record(value)
+                if not is_same(old, new):
+                    self._set(step, scope, name, new)
 
-    def copy_objects(self, step: int, scope: Scope, with_others: bool) -> None:
-        """Take a new snapshot of each of a scope's objects that may have changed."""
-        others = islice(self._objects.values(), MAX_COPIED if with_others else 0)
-        for held in [*scope.objects.values(), *others]:
-            if held.copied_at != self.mutations:
-                held.copied_at = self.mutations
-                held.snapshots.add(step, snapshot(held.value))
+    def begin(self, step: int, scope: Scope, now: Mapping[str, Any]) -> None:
+        """Note the variables of a call that begins: its parameters first, and in order."""
+        parameters = scope.call.function.parameters
+        for name in parameters:
+            self._set(step, scope, name, self._heap.record(now.get(name, UNSET)))
+        if len(now) > len(parameters):
+            self.scan(step, scope, now, [name for name in now if not name.startswith(("__", "."))])
+
+    def find(self, step: int, module: Module, names: Iterable[str]) -> None:
+        """Note the global variables that a line is the first to read."""
+        for name in names:
+            if name not in module.values and name in module.names:
+                self.log.found.add(len(self.log.values))
+                self._set(step, module, name, self._heap.record(module.names[name]))
 
     def close(self, scope: Scope) -> None:
-        """Let go of the objects of a call that has ended."""
-        for name in list(scope.objects):
-            self._release(scope, name)
+        """Let go of the Things of a call that has ended."""
+        for value in scope.values.values():
+            if type(value) is Thing:
+                self._heap.release(value)
+        scope.values.clear()
 
-    def _hold(self, scope: Scope, name: str, value: Any) -> Any:
-        """What to store for a value that is no atom. Two names for one list share its snapshots."""
-        held = self._objects.get(id(value))
-        if held is None:
-            is_nested = type(value) is tuple and not ATOMS.issuperset(map(type, value))
-            if not (is_nested or isinstance(value, MUTABLE) or has_attributes(value)):
-                return snapshot(value)
-            held = self._objects[id(value)] = _Object(value, self.mutations)
-        held.holders += 1
-        scope.objects[name] = held
-        return held.snapshots
-
-    def _release(self, scope: Scope, name: str) -> None:
-        held = scope.objects.pop(name)
-        held.holders -= 1
-        if held.holders == 0:
-            del self._objects[id(held.value)]
+    def _set(self, step: int, scope: Scope, name: str, value: Any) -> None:
+        old, scope.values[name] = scope.values.get(name), value
+        if type(value) is Thing and value.name in ("", "self") and not value.parent:
+            value.name, value.function = name, scope.call.function
+        if type(value) is Thing or type(old) is Thing:
+            self._heap.replace(old, value, name)
+        self.log.add(step, scope.call, name, value)

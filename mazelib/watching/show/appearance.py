@@ -5,24 +5,27 @@ from enum import Enum
 from itertools import chain
 from typing import Any, Literal, NamedTuple
 
-from ...trace.tree import NO_NODE
+from ...core.maze import Cell
+from ..interpret.board import Board, Rows, has_cell, lookup_in
+from ..interpret.text import to_text
 from ..interpret.trace import ProgramTrace
-from ..record.boards import BoardHistory, Rows
+from ..record.calls import NEVER
+from ..record.things import Thing
 
 SURE_WALLS = {"#", "█", "■"}
-WALLS = SURE_WALLS | {"0", "1", "True", "False", "-1", *"XxWw*+|-%@▓"}
+WALLS = SURE_WALLS | {"0", "1", "True", "False", "-1", "WALL", *"XxWw*+|-%@▓"}
 NO_MARKS = {"0", "1", "#"}  # these are wall or open, however rare
 BLANKS = {"0", ".", " ", "", "None", "False", "-1", "_", "-", "inf"}
 SUDOKU_BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4)}
 MAZE_SHARE = 0.8  # of a maze's cells, at least this many are wall or open
 SMALLEST_CHESSBOARD = 4
-SAMPLED_STEPS = 30
+SAMPLED_CELLS, SAMPLED_STEPS, SAMPLED_READS = 300_000, 30, 500
 
 
 class Appearance(NamedTuple):
     """How to draw a board. Values are held as their text."""
 
-    kind: Literal["maze", "chess", "sudoku", "plain"]
+    kind: Literal["maze", "rooms", "chess", "sudoku", "plain"]
     shape: tuple[int, int]  # the largest that the board ever is
     values: list[str]  # all that it ever holds, the commonest at the start first
     blank: str | None  # the value that is drawn as an empty cell
@@ -32,28 +35,36 @@ class Appearance(NamedTuple):
 
 def text_of(value: Any) -> str:
     """A cell's value as it is drawn."""
+    if type(value) is str:
+        return value
     if isinstance(value, Enum):
-        return value.name
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value)
+        return value._name_
+    if type(value) is float and value.is_integer():
+        value = int(value)
+    return value.form.name if type(value) is Thing else to_text(value, 0, 20)
 
 
-def appearance_of(trace: ProgramTrace, board: BoardHistory) -> Appearance:
-    """Go by the values that the board holds, and by those that the search stands on."""
+def appearance_of(trace: ProgramTrace, board: Board) -> Appearance:
+    """Go by the values that the board holds, and by what the search does when it reads them."""
     samples = _samples(trace, board)
     rows = max(len(sample) for sample in samples)
     cols = max(len(row) for sample in samples for row in sample)
     shape = rows, max(cols, 1)
-    at_start = _count(board.first)
+    made = _count(board.made_at(board.writes[0].step - 1) or board.given) if board.writes else None
+    at_start = _count(board.given)
     seen = sum(map(_count, samples), at_start)
-    values = list(dict.fromkeys([*seen, *(text_of(write.value) for write in board.writes)]))
+    written = dict.fromkeys(write.value for write in board.writes)
+    values = list(dict.fromkeys([*seen, *map(text_of, written)]))
     values.sort(key=lambda value: -at_start[value])
     blank = next((value for value, _ in seen.most_common() if value in BLANKS), None)
     pieces = [value for value in values if value != blank]
-    starts_uniform = len(at_start) == 1
+    starts_uniform = len(made or at_start) == 1 and at_start.total() - max(at_start.values()) <= 2
 
-    if _is_chessboard(shape, samples, pieces):
+    if trace.walls:  # the board itself only says which rooms have been reached
+        outside = {text_of(write.value) for write in board.writes}
+        return Appearance("rooms", shape, values, None, frozenset(outside))
+    moves_by_cells = any(any(one.cells) for one in trace.frontiers)
+    if _is_chessboard(shape, samples, pieces) and not moves_by_cells:
         if pieces[0] in ("Q", "q") or "queen" in "".join(trace.source).lower():
             return Appearance("chess", shape, values, blank, queen=pieces[0])
         if starts_uniform:
@@ -61,23 +72,29 @@ def appearance_of(trace: ProgramTrace, board: BoardHistory) -> Appearance:
     if _has_sudoku_digits(shape, pieces) and _has_no_repeat(board, blank):
         return Appearance("sudoku", shape, values, blank)
     # A generator's board starts as one value, so only its end shows what is wall.
-    ground = board.first if len(at_start) > 1 else board.rows
-    open_value, walls = _open_and_walls(trace, ground)
-    if walls and _share(ground, {open_value, *walls}) >= MAZE_SHARE:
-        return Appearance("maze", shape, values, open_value, walls)
+    ground = board.last if starts_uniform else board.given
+    walls = _walls(trace, board, ground, values[0] if starts_uniform else None)
+    others = [value for value, _ in _count(ground).most_common() if value not in walls]
+    if walls and others and _share(ground, {others[0], *walls}) >= MAZE_SHARE:
+        dug = text_of(board.writes[0].value) if starts_uniform and board.writes else None
+        is_dug = dug is not None and dug not in walls and dug in BLANKS
+        return Appearance("maze", shape, values, dug if is_dug else others[0], walls)
     return Appearance("plain", shape, values, blank if starts_uniform else None)
 
 
-def _samples(trace: ProgramTrace, board: BoardHistory) -> list[Rows]:
-    """The board at each of its first sizes, at steps spread through the run, and at the end."""
-    changes = trace.jumps["change"]
-    steps = [*board.shape_changes[:SAMPLED_STEPS], *changes[:: len(changes) // SAMPLED_STEPS + 1]]
-    samples = [board.at(step) for step in [*steps, len(trace) - 1]]
-    return [rows for rows in samples if rows] or [[[""]]]
+def _samples(trace: ProgramTrace, board: Board) -> list[Rows]:
+    """The board at some of its sizes, at steps spread through the run, and at the end."""
+    count = max(1, min(SAMPLED_STEPS, SAMPLED_CELLS // (board.shape[0] * board.shape[1]) // 2))
+    spread: list[Any] = [trace.jumps["change"], board.shape_changes]
+    steps = [int(step) for steps in spread for step in steps[:: len(steps) // count + 1]]
+    return [board.last, *(rows for step in steps if (rows := board.at(step)))]
 
 
 def _count(rows: Rows) -> Counter[str]:
-    return Counter(map(text_of, chain(*rows)))
+    counts: Counter[str] = Counter()
+    for value, times in Counter(chain(*rows)).items():
+        counts[text_of(value)] += times
+    return counts
 
 
 def _share(rows: Rows, values: set[str]) -> float:
@@ -99,43 +116,47 @@ def _has_sudoku_digits(shape: tuple[int, int], pieces: list[str]) -> bool:
     return len(pieces) > 2 and digits.issuperset(pieces)  # with only two, it may be a maze
 
 
-def _has_no_repeat(board: BoardHistory, blank: str | None) -> bool:
-    rows = [[text for text in map(text_of, row) if text != blank] for row in board.first]
+def _has_no_repeat(board: Board, blank: str | None) -> bool:
+    rows = [[text for text in map(text_of, row) if text != blank] for row in board.given]
     return any(rows) and all(len(set(row)) == len(row) for row in rows)
 
 
-def _open_and_walls(trace: ProgramTrace, rows: Rows) -> tuple[str, frozenset[str]]:
-    """The open value is the one that the search goes on from. With no search, go by the border."""
-    counts, stood_on = _count(rows), _values_stood_on(trace, rows)
+def _walls(trace: ProgramTrace, board: Board, ground: Rows, solid: str | None) -> frozenset[str]:
+    """A wall is a value that the code reads, and that its search never goes on from."""
+
+    def values_at(cells: list[Cell | None]) -> set[str]:
+        inside = (cell for cell in cells if cell and has_cell(ground, cell))
+        return {text_of(ground[row][col]) for row, col in inside}
+
+    counts = _count(ground)
+    end = NEVER if solid else board.end_of_first()
+    entered: list[Cell | None] = []
+    stood_on: list[Cell | None] = []
+    for frontier in trace.frontiers:
+        count = min(SAMPLED_READS, int(frontier.entered.searchsorted(end)))
+        sources = frontier.history.sources(count)
+        entered += frontier.cells[:count]
+        parents = {below if frontier.is_route else out for below, out in sources}
+        stood_on += [frontier.cells[entry] for entry in parents if entry is not None]
+    refused = {solid} if solid else values_at(_cells_read(trace, board, end))
+    if not any(entered):
+        refused = set()
     # A symbol that stands only once marks a start or a goal.
-    common = [value for value in sorted(counts) if counts[value] > 1 or value in NO_MARKS]
-    may_be_open = [value for value in common if value not in SURE_WALLS]
-    if not stood_on and SURE_WALLS.isdisjoint(common):
-        wall = _outer_wall(rows)
-        may_be_open = [value for value in may_be_open if value != wall] if wall else []
-    if not may_be_open:
-        return "", frozenset()
-    open_value = max(may_be_open, key=lambda value: (stood_on[value], counts[value]))
-    return open_value, frozenset(WALLS.intersection(common) - {open_value})
+    common = {value for value in counts if counts[value] > 1 or value in NO_MARKS}
+    walls = (refused & common & WALLS) - values_at(stood_on)
+    if walls >= common:  # the search ended at once, so go by what it let in
+        walls -= values_at(entered)
+    if walls or not SURE_WALLS.isdisjoint(common):
+        walls |= (common & {*SURE_WALLS, *"+-|"}) - (values_at(stood_on) - SURE_WALLS)
+    return frozenset(walls)
 
 
-def _values_stood_on(trace: ProgramTrace, rows: Rows) -> Counter[str]:
-    """The values of the cells that the search went on from, since it may push a wall to test it."""
-    cells = trace.frontier.cells if trace.frontier else []
-    if trace.tree and len(trace.tree.parents) == len(cells):
-        parents = set(trace.tree.parents) - {NO_NODE}
-        cells = [cells[0], *(cells[parent] for parent in parents)]
-    values: Counter[str] = Counter()
-    for row, col in filter(None, cells):
-        if 0 <= row < len(rows) and 0 <= col < len(rows[row]):
-            values[text_of(rows[row][col])] += 1
-    return values
-
-
-def _outer_wall(rows: Rows) -> str | None:
-    """The 0 or 1 that runs all round the edge, but for an entrance and an exit."""
-    border = _count([rows[0], rows[-1], *(row[:1] + row[-1:] for row in rows[1:-1])])
-    for value in ("0", "1"):
-        if len(rows) > 2 and border[value] >= max(1, border.total() - 2):
-            return value
-    return None
+def _cells_read(trace: ProgramTrace, board: Board, end: int) -> list[Cell | None]:
+    cells: list[Cell | None] = []
+    recording = trace.recording
+    for site in (site for site in recording.lookups if site.kind == "read"):
+        for step, fact in recording.sample(site, SAMPLED_READS):
+            lookup = lookup_in(fact, step) if step < end else None
+            if lookup and lookup.col is not None and lookup.grid is board.grid_at(step):
+                cells.append((lookup.row, lookup.col))
+    return cells

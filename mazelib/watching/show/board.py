@@ -1,54 +1,62 @@
 """Draw a program's own board at one step."""
 
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
-from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch, PathPatch
-from matplotlib.path import Path
-from matplotlib.textpath import TextPath
+from matplotlib.patches import Patch
 
 from ...core.maze import Cell, Maze
-from ...view.scene import BOLD, SMALLEST, Scene, centered
-from ...view.style import COLORS, drawable_title
+from ...view.scene import SMALLEST, Scene
+from ...view.style import COLORS
+from ..interpret.board import Board, Rows, has_cell
 from ..interpret.trace import ProgramState, ProgramTrace
-from ..record.boards import BoardHistory
-from .appearance import SUDOKU_BOXES, Appearance, appearance_of, text_of
+from ..record.calls import NEVER
+from .appearance import BLANKS, SUDOKU_BOXES, Appearance, appearance_of, text_of
+from .legend import swatch
+from .lettering import Lettering
+from .looks import LOOK, TRIED, is_ever_tried
 
 SMALLEST_TEXT = 9  # points: a cell narrower than this shows no value
-MAX_LETTERS, MAX_TEXT_WIDTH = 5, 0.86  # of a value that is shown, and as a share of its cell
-VALUE_COLORS = [colormaps["Pastel1"](index) for index in (2, 0, 5, 3, 4, 7, 6, 8)]
+VALUE_COLORS = [colormaps["Pastel1"](index) for index in (2, 0, 5, 4, 7, 6, 8)]
 DARK_SQUARE, GIVEN_SQUARE, MARK = "#e3d9c6", "#e8e8e8", "#e6d4fb"
 
 
 class BoardScene:
     """Artists that are made once, and that `show` moves from one step to the next."""
 
-    def __init__(self, ax: Axes, trace: ProgramTrace, board: BoardHistory) -> None:
+    def __init__(self, ax: Axes, trace: ProgramTrace, board: Board) -> None:
         self.trace, self.board, self.appearance = trace, board, appearance_of(trace, board)
         appearance = self.appearance
         self._scene = scene = Scene(ax, Maze(np.zeros(appearance.shape), (0, 0), (0, 0)))
         scene.image.set_extent((-0.5, appearance.shape[1] - 0.5, appearance.shape[0] - 0.5, -0.5))
         scene.image.set_interpolation("nearest" if scene.block == 1 else "antialiased")
         scene.hatch()
-        is_route = bool(trace.frontier and trace.frontier.is_route)
-        self._draws_line = appearance.kind == "maze" and is_route and scene.points >= SMALLEST
+        ax.set(xlabel="", ylabel="")
+        self._is_maze = appearance.kind in ("maze", "rooms")
         scene.lines["stack"].set(linestyle="-", marker="")
+        scene.lines["top"].set_alpha(1 if self._is_maze else 0.75)
         scene.lines["marked"].set(marker="s", markersize=max(0.9 * scene.points, 6))
-        self._given_text = _add_text_patch(ax, "ink")
-        self._new_text = _add_text_patch(ax, "stack" if appearance.kind == "sudoku" else "ink")
-        self._corner_text = _add_text_patch(ax, "ink")
+        self._given_text = Lettering(ax, "ink", is_bold=True)
+        self._new_text = Lettering(ax, "stack" if appearance.kind == "sudoku" else "ink")
+        self._corner_text = Lettering(ax, "ink", scale=0.5, shift=(-1, -1))
+        self._count_text = Lettering(ax, "ink", is_bold=True, scale=0.6, shift=(1, 1))
+        self._walls = LineCollection([], color=COLORS["wall"], linewidth=2.5, capstyle="round")
+        self._brackets = LineCollection([], color=COLORS["route"], linewidth=2, clip_on=False)
+        ax.add_collection(self._walls, autolim=False)
+        ax.add_collection(self._brackets, autolim=False)
         self._colors = _value_colors(appearance, has_writes=bool(board.writes))
-        mark_values = {text_of(one.value) for one in trace.marks.writes} if trace.marks else set()
-        self._shows_mark_values = len(mark_values) > 2  # such as distances, but not True and False
         lines = [scene.lines[name] for name in ("rules", "stack", "top", "marked")]
         self.artists: list[Artist] = [scene.image, *lines, *self._box_lines(ax)]
-        self.artists += [self._given_text, self._new_text, self._corner_text]
+        self.artists += [self._walls, self._brackets, self._given_text, self._new_text]
+        self.artists += [self._corner_text, self._count_text]
 
     def _box_lines(self, ax: Axes) -> list[Line2D]:
         if self.appearance.kind != "sudoku":
@@ -59,160 +67,163 @@ class BoardScene:
         down = [ax.axvline(col - 0.5, c=COLORS["ink"]) for col in range(width, side, width)]
         return across + down
 
+    def _draws_line(self, is_route: bool) -> bool:
+        return is_route and self._is_maze and self._scene.points >= SMALLEST
+
     def legend(self) -> list[Artist]:
         """What each color and mark means."""
+        trace, appearance = self.trace, self.appearance
         handles: list[Artist] = []
-        if self.appearance.walls:
+        if appearance.walls:
+            walls = " ".join(sorted(appearance.walls))
+            handles.append(swatch("outside" if trace.walls else f"wall: {walls}", COLORS["wall"]))
+        handles += [
+            swatch(repr(v) if not v.strip() else v, color) for v, color in self._colors.items()
+        ]
+        if appearance.kind == "sudoku":
+            handles.append(swatch("given", GIVEN_SQUARE))
+        if trace.marks:
+            handles.append(swatch(trace.marks.name.split(".")[-1], MARK))
+        searches = [one for one in trace.frontiers if any(one.cells)]
+        for one in searches:
+            color = COLORS["stack" if self._draws_line(one.is_route) else "waiting"]
+            handles.append(swatch("open calls" if one.is_calls else f"in {one.kind}", color))
+        if searches and self._is_maze and not trace.marks:
             handles.append(
-                Patch(color=COLORS["wall"], label=" ".join(sorted(self.appearance.walls)))
+                swatch("was in it" if not searches[0].is_calls else "was called", COLORS["visited"])
             )
-        if self.appearance.kind == "sudoku":
-            handles.append(Patch(color=GIVEN_SQUARE, label="given"))
-        if self.trace.marks:
-            handles.append(Patch(color=MARK, label=_drawable(self.trace.marks.name, "marks")))
-        frontier = self.trace.frontier
-        if frontier and any(frontier.cells):
-            held = "open calls" if frontier.is_calls else f"in {frontier.kind}"
-            color = COLORS["stack" if self._draws_line else "waiting"]
-            handles.append(Patch(color=color, label=held))
-            handles.append(
-                Patch(color=COLORS["top"], label="newest" if frontier.is_route else "last out")
-            )
+        names = {"newest" if one.is_route else "last out" for one in searches}
+        if names:
+            handles.append(swatch(names.pop() if len(names) == 1 else "current", COLORS["top"]))
         if self.board.writes:
             handles.append(Patch(facecolor="none", edgecolor=COLORS["fault"], label="last write"))
-        return handles
+        handles.append(Patch(facecolor="none", edgecolor=LOOK, linewidth=1.8, label="being read"))
+        if is_ever_tried(trace):
+            handles.append(Patch(facecolor="none", edgecolor=TRIED, ls="--", label="being tried"))
+        if any(map(self.board.shared_rows, [*self.board.shape_changes[-3:], NEVER])):
+            handles.append(Line2D([], [], color=COLORS["route"], label="one list"))
+        return list({handle.get_label(): handle for handle in handles}.values())
 
     def show(self, state: ProgramState) -> None:
         """Show the board, the marks and the frontier of a step."""
-        values = {
-            (row, col): text_of(value)
-            for row, row_values in enumerate(state.board or [])
-            for col, value in enumerate(row_values)
-            if row < self.appearance.shape[0] and col < self.appearance.shape[1]
-        }
-        marks, givens = self._marks(state.step), self._givens(state.step, values)
-        colors = self._background(state, values)
-        for cell, value in values.items():
-            if value in self._colors:
-                colors[cell] = self._colors[value]
-        _paint(colors, givens, GIVEN_SQUARE)
+        step, frontier = state.step, self.trace.frontier_at(state.step)
+        height, width = self.appearance.shape
+        rows = [row[:width] for row in (self.board.at(step) or [])[:height]]
+        given = self.board.given_at(step) or rows
+        marks = self.trace.marks.at(step) if self.trace.marks else {}
+        colors, walls = self._ground(rows, given, state), self._wall_mask(rows, given)
+        if self.trace.walls:  # the first room may have been marked before the board was read
+            for room in state.visited:
+                walls[room] = False
         _paint(colors, list(marks), MARK)
-        if self._draws_line:
+        if self._draws_line(bool(frontier and frontier.is_route)):
             self._scene.place("stack", state.frontier)
         else:
             self._scene.place("stack", [])
             _paint(colors, state.frontier, COLORS["waiting"])
+        colors[walls] = to_rgba(COLORS["wall"])
         self._scene.image.set_data(colors)
-        self._scene.place("top", self._cell_at_work(state))
-        self._scene.place("marked", [write.cell for write in self.board.latest_writes(state.step)])
-        self._write(values, givens, marks)
+        entry = frontier.at_work(step) if frontier else None
+        cell = frontier.cells[entry] if frontier and entry is not None else None
+        self._scene.place("top", [cell] if cell and has_cell(rows, cell) else [])
+        self._scene.place("marked", [write.cell for write in self.board.latest_writes(step)[:200]])
+        self._walls.set_segments(self._room_walls(walls, step))
+        self._brackets.set_segments(_brackets(self.board.shared_rows(step), width))
+        if self._scene.points >= SMALLEST_TEXT:
+            self._write(rows, given, walls, marks)
+            counts = Counter(state.frontier).items()
+            self._count_text.write({cell: f"×{times}" for cell, times in counts if times > 1})
 
-    def _background(self, state: ProgramState, values: dict[Cell, str]) -> np.ndarray:
+    def _ground(self, rows: Rows, given: Rows, state: ProgramState) -> np.ndarray:
         """Each cell's RGBA. Where the board has no cell now, the hatching shows through."""
-        colors = np.ones((*self.appearance.shape, 4))
-        if self.appearance.kind == "chess":
-            colors[np.indices(self.appearance.shape).sum(axis=0) % 2 == 1] = to_rgba(DARK_SQUARE)
-        if self.appearance.kind == "maze":
-            _paint(colors, list(state.visited), COLORS["visited"])
-        if values and len(values) < colors[..., 0].size:
-            absent = [cell for cell in np.ndindex(self.appearance.shape) if cell not in values]
-            _paint(colors, absent, "none")
+        appearance = self.appearance
+        colors = np.ones((*appearance.shape, 4))
+        if appearance.kind == "chess":
+            colors[np.indices(appearance.shape).sum(axis=0) % 2 == 1] = to_rgba(DARK_SQUARE)
+        if self._is_maze and not self.trace.marks:
+            _paint(colors, state.visited, COLORS["visited"])
+        for value, color in self._colors.items():
+            colors[self._where(rows, {value})] = color
+        if appearance.kind == "sudoku":
+            _paint(colors, self._givens(rows, given), GIVEN_SQUARE)
+        for row in range(appearance.shape[0] if rows else 0):
+            colors[row, len(rows[row]) if row < len(rows) else 0 :] = 0
         return colors
 
-    def _givens(self, step: int, values: dict[Cell, str]) -> list[Cell]:
-        """The cells of a Sudoku that were filled from the beginning, and still are."""
-        if self.appearance.kind != "sudoku":
-            return []
-        first, blank = self.board.given_at(step) or [], self.appearance.blank
-        filled = [cell for cell, value in values.items() if value != blank]
-        return [(row, col) for row, col in filled if text_of(first[row][col]) != blank]
+    def _where(self, rows: Rows, texts: Iterable[str]) -> np.ndarray:
+        """A mask of the cells that show one of these texts."""
+        mask = np.zeros(self.appearance.shape, bool)
+        values = {value for value in set().union(*rows) if text_of(value) in texts}
+        for number, row in enumerate(rows[: mask.shape[0]] if values else ()):
+            mask[number, : len(row)] = list(map(values.__contains__, row[: mask.shape[1]]))
+        return mask
 
-    def _write(self, values: dict[Cell, str], givens: list[Cell], marks: dict[Cell, str]) -> None:
+    def _wall_mask(self, rows: Rows, given: Rows) -> np.ndarray:
+        """A search may mark its cells with the wall's own value. That makes them no walls."""
+        walls = self.appearance.walls
+        return self._where(rows, walls) & self._where(given, walls)
+
+    def _givens(self, rows: Rows, given: Rows) -> list[Cell]:
+        """The cells of a Sudoku that were filled from the beginning, and still are."""
+        digits = [value for value in self.appearance.values if value != self.appearance.blank]
+        mask = self._where(rows, digits) & self._where(given, digits)
+        return [(row, col) for row, col in np.argwhere(mask).tolist()]
+
+    def _write(self, rows: Rows, given: Rows, walls: np.ndarray, marks: dict[Cell, Any]) -> None:
         """Write each value that is neither blank nor a wall into its cell."""
         appearance = self.appearance
         texts = {
-            cell: "♛" if value == appearance.queen else value
-            for cell, value in values.items()
-            if value != appearance.blank and value not in appearance.walls
+            (row, col): "♛" if text == appearance.queen else text
+            for row, values in enumerate(rows)
+            for col, text in enumerate(map(text_of, values))
+            if text != appearance.blank and not walls[row, col] and appearance.kind != "rooms"
         }
+        givens = self._givens(rows, given) if appearance.kind == "sudoku" else []
         bold = {cell: texts.pop(cell) for cell in givens}
-        corners = marks if self._shows_mark_values else {}
-        if appearance.kind == "maze":  # the middle of a cell is for the stack's line
+        has_values = self.trace.marks and self.trace.marks.has_values
+        corners = {cell: text_of(value) for cell, value in marks.items()} if has_values else {}
+        if self._is_maze:  # the middle of a cell is for the stack's line
             texts, corners = {}, texts | corners
-        if self._scene.points < SMALLEST_TEXT:
-            texts, bold, corners = {}, {}, {}
-        self._given_text.set_path(_text_path(bold, "bold"))
-        self._new_text.set_path(_text_path(texts, "normal"))
-        self._corner_text.set_path(_text_path(corners, "normal", in_corner=True))
+        self._given_text.write(bold)
+        self._new_text.write(texts)
+        self._corner_text.write(corners)
 
-    def _cell_at_work(self, state: ProgramState) -> list[Cell]:
-        """The end of a route, or else the cell that was last taken out."""
-        frontier, tree = self.trace.frontier, self.trace.tree
-        if not frontier or not tree or frontier.is_route or tree.noun != "cell":
-            return state.frontier[-1:]
-        cells = [frontier.cells[entry] for entry in tree.branch_at(state.step)[-1:]]
-        return [cell for cell in cells if cell]
+    def _room_walls(self, outside: np.ndarray, step: int) -> list[Any]:
+        """The walls between rooms that still stand."""
+        doors = {door for walls in self.trace.walls for door in walls.doors_at(step)}
+        segments = []
+        for row, col in np.argwhere(~outside).tolist() if self.trace.walls else ():
+            if ((row, col), (0, 1)) not in doors:
+                segments.append([(col + 0.5, row - 0.5), (col + 0.5, row + 0.5)])
+            if ((row, col), (1, 0)) not in doors:
+                segments.append([(col - 0.5, row + 0.5), (col + 0.5, row + 0.5)])
+        return segments
 
-    def _marks(self, step: int) -> dict[Cell, str]:
-        """The cells of the second grid that no longer hold the value that it was made with."""
-        marks = self.trace.marks
-        if marks is None:
-            return {}
-        blank = marks.first[0][0]
-        return {
-            (row, col): text_of(value)
-            for row, values in enumerate(marks.at(step) or [])
-            for col, value in enumerate(values)
-            if value != blank
-        }
+
+def _brackets(groups: list[list[int]], width: int) -> list[Any]:
+    """At the right edge, a comb that joins the rows which are one list."""
+    segments = []
+    for number, rows in enumerate(groups[:3]):
+        edge, back = width - 0.7, width - 0.5 + width * 0.02 * (number + 1)
+        segments.append([(back, rows[0]), (back, rows[-1])])
+        segments += [[(edge, row), (back, row)] for row in rows]
+    return segments
 
 
 def _value_colors(appearance: Appearance, has_writes: bool) -> dict[str, tuple[float, ...]]:
-    """Walls are dark. In a maze or a flood fill, each other symbol has a color, if they are few."""
-    colors: dict[str, tuple[float, ...]] = dict.fromkeys(appearance.walls, to_rgba(COLORS["wall"]))
-    symbols = [one for one in appearance.values if one != appearance.blank and one not in colors]
-    is_painted = appearance.kind == "maze" or (appearance.kind == "plain" and has_writes)
-    if is_painted and len(symbols) <= len(VALUE_COLORS):
-        colors.update(zip(symbols, VALUE_COLORS))
-    return colors
+    """In a maze or a flood fill, each symbol but the open one has a color, if they are few."""
+    plain = {appearance.blank, *appearance.walls}
+    symbols = [one for one in appearance.values if one not in plain]
+    if appearance.kind == "plain":
+        symbols = [one for one in symbols if one not in BLANKS]
+        are_numbers = len(symbols) > 2 and all(map(str.isdigit, symbols))
+        if are_numbers or not has_writes:
+            return {}
+    is_painted = appearance.kind in ("maze", "plain") and len(symbols) <= 5
+    return dict(zip(symbols, VALUE_COLORS)) if is_painted else {}
 
 
-def _add_text_patch(ax: Axes, color: str) -> PathPatch:
-    patch = PathPatch(Path(np.empty((0, 2))), color=COLORS[color], linewidth=0, zorder=4)
-    ax.add_patch(patch)
-    return patch
-
-
-def _paint(colors: np.ndarray, cells: list[Cell], color: str) -> None:
-    inside = [cell for cell in cells if cell[0] < colors.shape[0] and cell[1] < colors.shape[1]]
+def _paint(colors: np.ndarray, cells: Iterable[Cell], color: str) -> None:
+    inside = [(r, c) for r, c in cells if 0 <= r < colors.shape[0] and 0 <= c < colors.shape[1]]
     if inside:
         colors[tuple(np.transpose(inside))] = to_rgba(color)
-
-
-def _drawable(text: str, otherwise: str) -> str:
-    return text if text.isascii() and not text.startswith("_") else otherwise
-
-
-def _text_path(texts: dict[Cell, str], weight: str, in_corner: bool = False) -> Path:
-    """All the values as one shape, which draws far faster than as text."""
-    scale, shift = (0.38, -0.32) if in_corner else (1, 0)
-    paths = []
-    for (row, col), text in texts.items():
-        if glyphs := _glyphs(text, weight):
-            paths.append(
-                Path(np.multiply(glyphs.vertices, scale) + shift + (col, row), glyphs.codes)
-            )
-    return Path.make_compound_path(*paths)
-
-
-@lru_cache(maxsize=2000)
-def _glyphs(text: str, weight: str) -> Path | None:
-    """A short text, centered on (0, 0) and sized to fit a cell."""
-    drawable, font_file = drawable_title(text)
-    if not text.strip() or len(text) > MAX_LETTERS or drawable != text or not text.isprintable():
-        return None
-    font = BOLD if weight == "bold" else FontProperties(fname=font_file)
-    size = 0.95 if text == "♛" else 0.62
-    path = centered(TextPath((0, 0), text.replace("$", r"\$"), size=size, prop=font))
-    scale = min(1, MAX_TEXT_WIDTH / path.get_extents().width)
-    return Path(np.multiply(path.vertices, (scale, -scale)), path.codes)  # rows count downward

@@ -1,4 +1,4 @@
-"""The still picture of a program's run."""
+"""The still picture of a program's run, as `plot` draws it."""
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -9,10 +9,13 @@ from ...view.tree import TreeScene
 from ...view.wording import position
 from ..interpret.trace import ProgramState, ProgramTrace
 from .board import BoardScene
+from .graph import GraphScene
+from .legend import add_legend
+from .looks import look_shapes
 
 
 class ProgramDrawing:
-    """A `Drawing` of a program's board or, if it has none, of its search tree."""
+    """A `Drawing` of a program's graph or board or, if it has neither, of its search tree."""
 
     side = 0
 
@@ -20,14 +23,25 @@ class ProgramDrawing:
         self.state = thing if isinstance(thing, ProgramState) else thing[-1]
 
     def add_axes(self, figure: Figure) -> Axes:
-        return figure.add_axes((0.1, 0.04, 0.84, 0.76))
+        return figure.add_axes((0.07, 0.04, 0.76, 0.76))
 
     def draw(self, ax: Axes, marked: list[Cell], with_legend: bool) -> None:
-        trace = self.state.trace
-        if trace.board:
-            BoardScene(ax, trace, trace.board).show(self.state)
+        state, trace = self.state, self.state.trace
+        scene: GraphScene | BoardScene | None = None
+        if trace.graph:
+            scene = GraphScene(
+                ax, trace.graph, state.graph.graph if state.graph else trace.graph.graphs[0]
+            )
+            scene.show(state.graph)
+        elif trace.board:
+            scene = BoardScene(ax, trace, trace.board)
+            scene.show(state)
+            for shape in look_shapes(state, scene.appearance.shape):
+                shape.draw(ax)
         elif trace.tree:
-            TreeScene(ax, trace.tree).show(self.state.step)
+            TreeScene(ax, trace.tree).show(state.step)
         else:
             ax.set_axis_off()
-        set_title(ax, trace.title, position(self.state))
+        if scene and with_legend:
+            add_legend(ax.figure, scene.legend())
+        set_title(ax, trace.title, position(state))

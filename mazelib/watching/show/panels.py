@@ -1,97 +1,139 @@
-"""The panels beside a program's source: its calls, its container and what it has printed."""
+"""The panels beside a program's source: its calls, its containers and what it has printed."""
 
-import numpy as np
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
+from ...trace.narration import ENTERS
 from ...trace.words import pluralize
 from ...view.panels import Panel, Piece, Row, entry, more, note
 from ...view.wording import LISTING_ORDERS
 from ..interpret.frontier import Frontier
+from ..interpret.open_call import OpenCall
+from ..interpret.text import in_words, is_definition, shorten, to_text
 from ..interpret.trace import ProgramState
-from ..record.calls import OpenCall
-from ..record.snapshots import parts_of, shorten, to_text
+from ..record.things import Thing, is_same, parts_of, shape_of
 
-CALLS, ENTRIES, OUTPUT_LINES = 4, 5, 6  # how many of each are shown
-VALUE_LENGTH = 48
+CALLS, ENTRIES, OUTPUT_LINES = 3, 5, 6  # how many of each are shown
+VALUE_LENGTH, ENTRY_LENGTH = 44, 40
+TAGS = "①②③④"
 
 
 def panels(state: ProgramState) -> list[Panel]:
-    """All the panels of one step."""
-    parts = [_calls(state)]
-    frontier = state.trace.frontier
-    if frontier and not frontier.is_calls:
-        parts.append(_container(state, frontier))
-    if state.trace.output:
-        parts.append(_output(state.output))
-    if state.trace.notes:
-        parts.append(Panel("", "", [note(" ".join(state.trace.notes))]))
-    return parts
+    """The variables and the containers of one step."""
+    containers = state.trace.containers
+    if len(containers) > 1:
+        rows = [_container_row(state, one) for one in containers]
+        return [_calls(state), Panel("Containers", "newest last", rows)]
+    return [_calls(state), *(_container(state, one) for one in containers)]
+
+
+def printed_panel(state: ProgramState) -> Panel | None:
+    """The last lines that the program has printed."""
+    if not state.trace.output:
+        return None
+    output = state.output
+    count = len(output.removesuffix("\n").split("\n")) if output else 0
+    about = pluralize(count, "line") if count else "nothing yet"
+    lines = output.removesuffix("\n").rsplit("\n", OUTPUT_LINES)[-OUTPUT_LINES:] if output else []
+    rows = [Row([Piece(shorten(line, 200), "code")], "printed") for line in lines]
+    return Panel(
+        "Printed", f"the last {OUTPUT_LINES} of {about}" if count > OUTPUT_LINES else about, rows
+    )
 
 
 def _calls(state: ProgramState) -> Panel:
-    calls = state.calls[::-1]
-    shown: dict[str, str] = {}
-    rows = [_call(call, shown) for call in calls[:CALLS]]
+    calls, shared = state.calls[::-1], _shared(state)
+    tags, shown = dict(zip(shared, TAGS)), dict[str, Any]()
+    rows = [_call(call, state, tags, shown) for call in calls[:CALLS]]
     if len(calls) > CALLS:
         rows.append(more(len(calls) - CALLS))
-    top_level = _call(state.top_level, shown)
+    top_level = _call(state.top_level, state, tags, shown)
     if len(top_level.pieces) > 1:
         rows.append(top_level)
+    for thing, tag in tags.items():
+        places = [f"`{place}`" for place in shared[thing]]
+        names = in_words([*places[:4], *[f"{len(places) - 4} more"] * (len(places) > 4)])
+        rows.insert(min(1, len(rows)), note(f"{tag} {names} are one {thing.form.name}."))
     about = f"{pluralize(len(calls), 'open call')}, newest first" if calls else "no open call"
     return Panel("Variables", about, rows)
 
 
-def _call(call: OpenCall, shown: dict[str, str]) -> Row:
-    """One call's variables. A long value that a newer call has shown is not repeated."""
-    changed, pieces = call.changed, [Piece(call.name, "name")]
-    for name, text in call.variables.items():
-        is_repeat = len(text) > VALUE_LENGTH / 2 and shown.get(name) == text
-        shown[name] = text
-        if is_repeat or text.startswith(("<function", "<module", "<class", "<built-in")):
-            continue
-        chip = f"{name} = {shorten(text, VALUE_LENGTH)}"
-        pieces.append(Piece(chip, "changed" if name in changed else "chip", whole=text))
+def _shared(state: ProgramState) -> dict[Thing, list[str]]:
+    """The lists, sets and dicts that can be reached in two ways. Objects only if both are names."""
+    found = {}
+    for thing, places in state.places.items():
+        names = [place for place in places if place.isidentifier() and place != "self"]
+        if len(places if thing.form.shape != "object" else names) > 1:
+            found[thing] = places
+    # One that changes matters most.
+    return dict(sorted(found.items(), key=lambda item: not item[0].edits)[:2])
+
+
+def _call(
+    call: OpenCall, state: ProgramState, tags: Mapping[Thing, str], shown: dict[str, Any]
+) -> Row:
+    """One call's variables. What a newer call has shown under the same name is not repeated."""
+    step, changed, pieces = state.step, call.changed, [Piece(call.name, "name")]
+    board = state.trace.board.grid_at(step) if state.trace.board and not state.graph else None
+    for name, value in call.values.items():
+        is_shared = type(value) is Thing or name in call.call.function.borrowed
+        is_repeat = is_shared and name in shown and is_same(shown[name], value)
+        shown[name] = value
+        if not is_repeat and not is_definition(value):
+            is_drawn = board is not None and value is board
+            if is_drawn:
+                chip = f"{name} = {tags.get(value, '')}‹the board›"
+            else:
+                chip = f"{name} = {to_text(value, step, VALUE_LENGTH, tags)}"
+            whole = call.variables[name] if is_drawn or "…" in chip else ""
+            pieces.append(Piece(chip, "changed" if name in changed else "chip", whole))
     if call.ending in ("returns", "yields"):
-        ending = Piece(f"{call.ending} {shorten(call.result, VALUE_LENGTH)}", "changed")
+        ending = Piece(f"{call.ending} {to_text(call.call.result, step, VALUE_LENGTH)}", "changed")
         return Row([*pieces, ending], "leaving")
     return Row(pieces, "call")
 
 
 def _container(state: ProgramState, frontier: Frontier) -> Panel:
-    held = frontier.held_at(state.step)
+    step, held = state.step, frontier.held_at(state.step)
     if frontier.kind == "heap":
-        held.sort(key=lambda entry: _priority(frontier.entries[entry]))
+        held.sort(key=lambda entry: _priority(frontier.entries[entry], step))
     elif frontier.kind != "queue":
         held.reverse()
-    gone = np.flatnonzero(frontier.left == state.step)[:1]
-    rows = [entry(_piece(frontier, index), leaves="out") for index in gone] or [Row()]
+    gone = [index for change, index, _ in frontier.changes_at(step) if change != ENTERS][:2]
+    rows = [entry(_piece(frontier, index, step), leaves="out") for index in gone] or [Row()]
+    times = Counter(frontier.cells[index] or frontier.entries[index] for index in held)
     for index in held[:ENTRIES]:
-        is_new = frontier.entered[index] == state.step
-        rows.append(entry(_piece(frontier, index), enters="in" if is_new else ""))
+        pieces = [_piece(frontier, index, step)]
+        if frontier.cells[index] and times[frontier.cells[index]] > 1:
+            pieces.append(Piece(f"×{times[frontier.cells[index]]}", "name"))
+        rows.append(entry(*pieces, enters="in" * bool(frontier.entered[index] == step)))
     if len(held) > ENTRIES:
         rows.append(more(len(held) - ENTRIES))
     about = f"{len(held):,} in it, {LISTING_ORDERS[frontier.kind]}" if held else "empty"
     return Panel(frontier.name, about, rows)
 
 
-def _priority(entry: object) -> list[float]:
+def _container_row(state: ProgramState, frontier: Frontier) -> Row:
+    step, held = state.step, frontier.held_at(state.step)
+    pieces = [Piece(frontier.name, "name"), *[Piece("…", "chip")] * (len(held) > ENTRIES)]
+    for index in held[-ENTRIES:]:
+        style: Any = "changed" if frontier.entered[index] == step else "chip"
+        pieces.append(_piece(frontier, index, step)._replace(style=style))
+    is_leaving = any(change != ENTERS for change, _, _ in frontier.changes_at(step))
+    return Row(pieces if held else [*pieces, Piece("empty")], "leaving" if is_leaving else "call")
+
+
+def _priority(entry: Any, step: int) -> list[float]:
     """The numbers in an entry of a heap, and in its tuples, but not those of a path or a parent."""
     numbers: list[float] = []
-    for part in parts_of(entry) or [entry]:
+    for part in parts_of(entry, step) or [entry]:
         if isinstance(part, int | float):
             numbers.append(part)
-        elif type(part) is tuple and part:
-            numbers += _priority(part)
+        elif shape_of(part) == "tuple" and parts_of(part, step):
+            numbers += _priority(part, step)
     return numbers
 
 
-def _piece(frontier: Frontier, index: int) -> Piece:
-    return Piece(shorten(to_text(frontier.entries[index]), VALUE_LENGTH), "code")
-
-
-def _output(output: str) -> Panel:
-    lines = output.removesuffix("\n").split("\n") if output else []
-    about = "nothing yet" if not lines else pluralize(len(lines), "line")
-    if len(lines) > OUTPUT_LINES:
-        about = f"the last {OUTPUT_LINES} of {about}"
-    rows = [Row([Piece(shorten(line, 200), "code")], "printed") for line in lines[-OUTPUT_LINES:]]
-    return Panel("Printed", about, rows)
+def _piece(frontier: Frontier, index: int, step: int) -> Piece:
+    return Piece(to_text(frontier.entries[index], step, ENTRY_LENGTH), "code")

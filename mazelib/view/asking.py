@@ -1,0 +1,36 @@
+"""A run that can be asked: when does this line run next, and what wrote this cell?"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+
+class Index(Protocol):
+    """What a lane supplies for that. static/asking.js shows it."""
+
+    def setup(self) -> dict[str, Any]:
+        """How often each line ran, what was printed when, and the steps that can be passed over."""
+
+    def steps_of(self, subject: str) -> Sequence[int]:
+        """The sorted steps of "line 4", "write 2 3" or "read 2 3". Lines count from 0."""
+
+    def subjects(self) -> Iterable[str]:
+        """All that have any steps."""
+
+    def key_steps(self) -> Sequence[int]:
+        """The steps to keep of a run that is too long for a page."""
+
+
+def answer(index: Index, tries: list[list[str]], step: int) -> int | None:
+    """The first step that one of these [subject, direction] leads to. page.js does the same."""
+    for subject, direction in tries:
+        steps = index.steps_of(subject)
+        found = {
+            "before": steps[: bisect_left(steps, step)][-1:],
+            "after": steps[bisect_right(steps, step) :][:1],
+            "first": steps[:1],
+            "last": steps[-1:],
+        }[direction]
+        if len(found):
+            return int(found[0])
+    return None

@@ -1,0 +1,200 @@
+"""A grid of a program, as one name held it through the run, with every write to it."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from ...core.maze import Cell
+from ..record.calls import NEVER
+from ..record.sites import Fact
+from ..record.things import SEQUENCES, UNSET, Edit, Thing, is_same, parts_of, shape_of
+from .recording import Holders, held_at, without_repeats
+
+Rows = list[list[Any]]
+
+
+class Write(NamedTuple):
+    """At a step, a cell took a new value."""
+
+    step: int
+    cell: Cell
+    value: Any
+
+
+class Lookup(NamedTuple):
+    """The code named a cell of a grid. Its indexes may be negative, or past the end."""
+
+    grid: Any
+    row: int
+    col: int | None  # None if the row was not there
+    is_store: bool
+
+
+def as_grid(value: Any) -> Any:
+    """The recorded value that holds the rows. That of a Maze is its array."""
+    return value.items.get("grid") if type(value) is Thing and value.form.name == "Maze" else value
+
+
+def is_row(value: Any) -> bool:
+    """Is this recorded value a text, or a sequence that is known whole?"""
+    return type(value) is str or (shape_of(value) in SEQUENCES and not _is_cut(value))
+
+
+def cells_of(row: Any, step: int) -> Any:
+    """A row's values at a step."""
+    return row if type(row) is str else parts_of(row, step)
+
+
+def rows_of(grid: Any, step: int) -> Rows | None:
+    """A copy of a grid's values at a step, or None if the recorded value is no grid."""
+    rows = parts_of(grid, step) if type(grid) is not str and is_row(grid) else ()
+    return [list(cells_of(row, step)) for row in rows] if rows and all(map(is_row, rows)) else None
+
+
+def has_cell(rows: Rows, cell: Cell) -> bool:
+    """Is the cell inside these rows?"""
+    return 0 <= cell[0] < len(rows) and 0 <= cell[1] < len(rows[cell[0]])
+
+
+def shape_at(grid: Any, step: int) -> tuple[int, int]:
+    """How many rows a recorded grid has, and how long the first one is."""
+    rows = parts_of(grid, step)
+    return len(rows), len(cells_of(rows[0], step)) if rows else 0
+
+
+def lookup_in(fact: Fact, step: int, grid: Any = None) -> Lookup | None:
+    """The cell that a fact names, if it does. A row alone is looked for in `grid`."""
+    site, _, (owner, first, second) = fact
+    if site.kind == "test" or owner is None:
+        return None
+    is_store = site.kind == "store"
+    if type(first) is not int:
+        pair = parts_of(first, step)  # as in `array[row, col]`
+        is_cell = list(map(type, pair)) == [int, int] and shape_of(owner) == "array"
+        return Lookup(owner, pair[0], pair[1], is_store) if is_cell else None
+    if len(site.indexes) == 2:
+        if second is UNSET:
+            return Lookup(owner, first, None, is_store)
+        return Lookup(owner, first, second, is_store) if type(second) is int else None
+    for rows in (grid, getattr(owner, "parent", None)):  # as in `row = grid[r]`, and then `row[c]`
+        numbers = [n for n, row in enumerate(parts_of(rows, step)) if row is owner]
+        if numbers and shape_of(rows) in SEQUENCES and (len(numbers) == 1 or type(owner) is Thing):
+            return Lookup(rows, numbers[0], first, is_store)
+    return None
+
+
+class Board:
+    """`holders` says which grid the name holds from each step on."""
+
+    def __init__(self, name: str, holders: Holders, first_read: int = 0) -> None:
+        self.name, self.holders = name, without_repeats(holders)
+        self.writes: list[Write] = []
+        self.shape_changes: list[int] = []  # the steps at which it became another size
+        self._first_read = first_read
+        self._find_writes()
+        self.last: Rows = next(filter(None, map(self.at, self._late_steps())), [[]])
+        self.given = self.given_at(first_read) or self.last  # as the code first read it
+        self.shape = len(self.last), max(map(len, self.last))
+
+    def grid_at(self, step: int) -> Any:
+        """The recorded grid at a step."""
+        return held_at(self.holders, step)
+
+    def at(self, step: int) -> Rows | None:
+        """The rows at a step, or None if the grid did not exist yet."""
+        return rows_of(self.grid_at(step), step)
+
+    def made_at(self, step: int) -> Rows | None:
+        """The rows as they were when the grid took the size that it has at a step."""
+        index = bisect_right(self.shape_changes, step)
+        return self.at(self.shape_changes[index - 1]) if index else None
+
+    def given_at(self, step: int) -> Rows | None:
+        """The same, but with what was filled in before the code first read it."""
+        index = bisect_right(self.shape_changes, step)
+        made = self.shape_changes[index - 1] if index else None
+        return None if made is None else self.at(max(made, min(step, self._first_read)))
+
+    def end_of_first(self) -> int:
+        """The step at which the name takes another grid than the one that was first read."""
+        return next((step for step, _ in self.holders if step > self._first_read), NEVER)
+
+    def latest_writes(self, step: int) -> list[Write]:
+        """The writes of the last step that made any, up to this one."""
+        done = bisect_right(self.writes, step, key=attrgetter("step"))
+        return self.writes_at(self.writes[done - 1].step) if done else []
+
+    def writes_at(self, step: int) -> list[Write]:
+        """The writes that first show at a step."""
+        first = bisect_left(self.writes, step, key=attrgetter("step"))
+        return self.writes[first : bisect_right(self.writes, step, key=attrgetter("step"))]
+
+    def shared_rows(self, step: int) -> list[list[int]]:
+        """The numbers of the rows that are one list, as `[[0] * 3] * 3` makes them."""
+        numbers = _row_numbers(parts_of(self.grid_at(step), step))
+        return [one for row, one in numbers.items() if len(one) > 1 and row.form.shape == "list"]
+
+    def _late_steps(self) -> list[int]:
+        """The end, and then earlier steps, in case the grid has been emptied."""
+        return [NEVER, self._first_read, *self.shape_changes[::-1][:50]]
+
+    def _find_writes(self) -> None:
+        edits: dict[int, list[tuple[Thing, Edit]]] = defaultdict(list)
+        for thing in self._grids_and_rows():
+            for edit in thing.edits:
+                edits[edit.moment.step].append((thing, edit))
+        switches = dict(self.holders)
+        grid = None
+        rows: list[Any] = []
+        numbers: dict[Thing, list[int]] = {}
+        for step in sorted({*edits, *switches}):
+            grid = switches.get(step, grid)
+            if step in switches or any(thing is grid for thing, _ in edits.get(step, ())):
+                old, rows = rows, list(parts_of(grid, step))
+                numbers = _row_numbers(rows)
+                self._compare(step, old, rows)
+                continue
+            for row, edit in edits[step]:
+                if row in numbers and len(edit.removed) != len(edit.added):
+                    self._reshape(step)
+                elif row in numbers:
+                    changed = [*enumerate(edit.added, edit.at), *edit.moves]
+                    self.writes += [
+                        Write(step, (n, c), v) for n in numbers[row] for c, v in changed
+                    ]
+
+    def _grids_and_rows(self) -> dict[Thing, None]:
+        grids = dict.fromkeys(grid for _, grid in self.holders)
+        values = list(grids)
+        for grid in grids:
+            values += parts_of(grid, 0)
+            values += [row for edit in getattr(grid, "edits", ()) for row in edit.added]
+        return dict.fromkeys(one for one in values if type(one) is Thing and is_row(one))
+
+    def _compare(self, step: int, old_rows: list[Any], new_rows: list[Any]) -> None:
+        old = [cells_of(row, step - 1) for row in old_rows]
+        new = [cells_of(row, step) for row in new_rows]
+        if list(map(len, old)) != list(map(len, new)) or not old:
+            self._reshape(step)
+            return
+        for number, (before, after) in enumerate(zip(old, new)):
+            if before is not after and before != after:
+                changed = (col for col in range(len(after)) if not is_same(before[col], after[col]))
+                self.writes += [Write(step, (number, col), after[col]) for col in changed]
+
+    def _reshape(self, step: int) -> None:
+        if self.shape_changes[-1:] != [step]:
+            self.shape_changes.append(step)
+
+
+def _is_cut(value: Any) -> bool:
+    return type(value) is Thing and value.is_cut
+
+
+def _row_numbers(rows: Any) -> dict[Thing, list[int]]:
+    numbers: dict[Thing, list[int]] = defaultdict(list)
+    for number, row in enumerate(rows):
+        if type(row) is Thing:
+            numbers[row].append(number)
+    return numbers

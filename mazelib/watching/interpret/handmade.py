@@ -1,0 +1,195 @@
+"""Stacks that a student builds by hand: a fixed array, linked nodes, or two lists side by side."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+from ...trace.narration import ENTERS
+from ..record.calls import NEVER
+from ..record.things import Edit, Moment, Thing, is_same, parts_of
+from .history import ContainerHistory
+from .recording import Recording, name_of
+
+MAX_NODE_FIELDS = 5
+MAX_STILL_HEADS = 10  # that hardly change, and so could only be of a list that grows at its tail
+MAX_PAIRED = 8  # lists of numbers
+Series = list[tuple[Moment, Any]]  # each value that a variable or a field took
+
+
+def array_stacks(recording: Recording) -> Iterator[ContainerHistory]:
+    """A list of blank slots, with a number for its top that the code counts up and down."""
+    counters = sorted({name for line in recording.lines for name in line.source.counters})
+    for slots in recording.changed:
+        first = slots.first
+        is_blank = (
+            slots.form.shape in ("list", "array") and len(first) > 2 and first[-1] is first[-2]
+        )
+        if is_blank and slots.edits and all(edit.replaces for edit in slots.edits):
+            for counter in counters:
+                if slots.parent:
+                    tops = _field_series(slots.parent, counter)
+                else:
+                    tops = _variable_series(recording, counter).get(slots.born.call.number, [])
+                if history := _array_stack(slots, [one for one in tops if type(one[1]) is int]):
+                    yield history
+
+
+def _array_stack(slots: Thing, tops: Series) -> ContainerHistory | None:
+    blank, values = slots.first[-1], slots.first[:]
+    writes = [edit for edit in slots.edits if not is_same(edit.added[0], blank)]
+    if not tops or not writes:
+        return None
+    # The top is either the index of the newest entry, or the number of entries.
+    ahead = max(top for _, top in tops) - max(edit.at for edit in writes)
+    if ahead not in (0, 1):
+        return None
+    history, held, size = ContainerHistory(name_of(slots)), list[int](), 0
+    waiting = {0} if values[0] is not blank else set()  # written, and not yet under the top
+    events: list[tuple[Moment, Any]] = [*tops, *((edit.moment, edit) for edit in writes)]
+    for moment, event in sorted(events, key=lambda one: one[0].step):
+        if type(event) is Edit:
+            values[event.at] = event.added[0]
+            waiting.add(event.at)
+        else:
+            size = max(0, event + 1 - ahead)
+        while len(held) > size:
+            history.leave(held.pop(), moment)
+        while len(held) < size and (len(held) in waiting or len(held) < size - 1 < len(values)):
+            waiting.discard(len(held))
+            held.append(history.enter(values[len(held)], moment))
+    return history if 2 * len(history.entries) >= len(writes) else None
+
+
+def linked_stacks(recording: Recording) -> list[ContainerHistory]:
+    """A variable or a field that gains one new node at a time, and loses one at a time."""
+    objects = [one for one in recording.changed if one.form.shape == "object"]
+    heads: list[tuple[str, Series]] = []
+    for owner in objects:
+        edits = (edit for edit in owner.edits if edit.added and _is_node(edit.added[0]))
+        for field in dict.fromkeys(e.at for e in edits if _form(e.added[0]) != owner.form):
+            heads.append((f"{name_of(owner)}.{field}", _field_series(owner, field)))
+    for name in dict.fromkeys(one.name for one in recording.held if _is_node(one)):
+        if name and name != "self":
+            heads += [(name, series) for series in _variable_series(recording, name).values()]
+    relinks = defaultdict(list)
+    for node in objects:
+        for edit in node.edits:
+            if edit.replaces and node.form in (_form(edit.added[0]), _form(edit.removed[0])):
+                relinks[node.form].append((edit.moment, (node, edit.added[0])))
+    # `self.tail` meets the same nodes as `self.head`, but holds each for less time.
+    found: dict[Any, tuple[int, ContainerHistory]] = {}
+    for number, (name, series) in enumerate(heads):
+        is_worth_a_look = len(series) > 2 or number < MAX_STILL_HEADS
+        if is_worth_a_look and (linked := _linked_stack(name, series, relinks)):
+            first_node, history = linked
+            time = sum(
+                one.moment.step * (-1 if one.change == ENTERS else 1) for one in history.changes
+            )
+            time += recording.steps * (len(history.entries) - history.pops)
+            if time > found.get(first_node, (0,))[0]:
+                found[first_node] = time, history
+    return [history for _, history in found.values()]
+
+
+def _linked_stack(
+    name: str, heads: Series, relinks: dict[Any, Series]
+) -> tuple[Any, ContainerHistory] | None:
+    first = next((node for _, node in heads if node is not None), None)
+    history, seen, deepest = ContainerHistory(name), set(), 0
+    held: deque[tuple[Any, int]] = deque()  # (node, entry), from the head on
+
+    def enter(node: Any, moment: Moment) -> tuple[Any, int]:
+        seen.add(id(node))
+        return node, history.enter(_payload(node, moment.step), moment)
+
+    events = [(*one, True) for one in heads] + [(*one, False) for one in relinks[_form(first)]]
+    for moment, event, is_head in sorted(events, key=lambda one: one[0].step):
+        nodes = [held[index][0] if index < len(held) else None for index in (0, 1)]
+        if not is_head:
+            node, link = event
+            if held and node is held[-1][0] and link is not None and id(link) not in seen:
+                held.append(enter(link, moment))
+            elif len(held) > 1 and node is held[-2][0] and link is None:
+                history.leave(held.pop()[1], moment)
+        elif event is nodes[0]:
+            continue
+        elif event is nodes[1]:
+            history.leave(held.popleft()[1], moment)
+        elif _is_node(event) and id(event) not in seen and _next(event, moment.step) is nodes[0]:
+            held.appendleft(enter(event, moment))
+        else:
+            return None  # it only moves among nodes
+        deepest = max(deepest, len(held))
+    return (first, history) if deepest > 1 else None
+
+
+def paired_lists(histories: list[ContainerHistory]) -> Iterator[ContainerHistory]:
+    """One list of rows and one of columns, which always grow and shrink together."""
+    numbers = [one for one in histories if one.pops and set(map(type, one.entries)) == {int}]
+    for rows, cols in combinations(sorted(numbers, key=lambda one: one.steps[0])[:MAX_PAIRED], 2):
+        if all(one[:2] == other[:2] for one, other in zip(rows.changes, cols.changes)):
+            history = ContainerHistory(f"{rows.name} and {cols.name}")
+            for (change, entry, moment), other in zip(rows.changes, cols.changes):
+                later = max(moment, other.moment, key=lambda one: one.step)
+                if change == ENTERS:
+                    history.life = rows.lives[entry]
+                    history.enter((rows.entries[entry], cols.entries[entry]), later)
+                else:
+                    history.leave(entry, later)
+            history.things = rows.things + cols.things
+            yield history
+
+
+def _form(value: Any) -> Any:
+    return value.form if type(value) is Thing else None
+
+
+def _is_node(value: Any) -> bool:
+    """Is it an object with a few fields, or a tuple that ends with a link?"""
+    parts = parts_of(value, NEVER)
+    if type(value) is Thing and value.form.shape == "object":
+        return 2 <= len(parts) <= MAX_NODE_FIELDS
+    is_tuple = type(value) is tuple or (type(value) is Thing and value.form.shape == "tuple")
+    return is_tuple and len(parts) == 2 and (parts[1] is None or _is_tuple_link(parts[1]))
+
+
+def _is_tuple_link(value: Any) -> bool:
+    while type(value) is tuple and len(value) == 2:
+        value = value[1]
+    return value is None or (type(value) is Thing and value.form.shape == "tuple")
+
+
+def _is_link(node: Any, part: Any) -> bool:
+    return _form(part) is not None and _form(part) == _form(node)
+
+
+def _next(node: Any, step: int) -> Any:
+    parts = parts_of(node, step)
+    if type(node) is tuple or node.form.shape == "tuple":
+        return parts[-1]
+    return next((part for part in parts if _is_link(node, part)), None)
+
+
+def _payload(node: Any, step: int) -> Any:
+    """What a node holds beside its links."""
+    link = _next(node, step)
+    parts = [
+        p for p in parts_of(node, step) if p is not None and p is not link and not _is_link(node, p)
+    ]
+    return parts[0] if len(parts) == 1 else tuple(parts)
+
+
+def _field_series(owner: Thing, field: str) -> Series:
+    if owner.form.shape != "object":
+        return []
+    first = [(owner.born, owner.first[field])] if field in owner.first else []
+    return first + [(e.moment, e.added[0]) for e in owner.edits if e.at == field and e.added]
+
+
+def _variable_series(recording: Recording, name: str) -> dict[int, Series]:
+    """For each call that has a variable of this name, by the call's number."""
+    series: dict[int, Series] = defaultdict(list)
+    for step, call, value in recording.changes_of(name):
+        series[call.number].append((recording.moment(step, call), value))
+    return series

@@ -1,0 +1,38 @@
+"""A call as it stood at one step."""
+
+from functools import cached_property
+from typing import Any
+
+from ..record.calls import Call
+from .recording import Recording
+from .text import to_text
+
+
+class OpenCall:
+    """It has the function's `name`, and its `variables`."""
+
+    def __init__(self, call: Call, recording: Recording, step: int) -> None:
+        self.call, self._recording, self._step = call, recording, step
+        self.name = call.function.name
+        self.ending = call.ending if call.ended == step else None  # if it ends at this step
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        """Each variable's recorded value."""
+        return self._recording.variables(self.call, self._step)
+
+    @cached_property
+    def variables(self) -> dict[str, str]:
+        """Each variable's value, as text."""
+        return {name: to_text(value, self._step) for name, value in self.values.items()}
+
+    @property
+    def changed(self) -> list[str]:
+        """The variables that are new or different since the step before."""
+        before = OpenCall(self.call, self._recording, self._step - 1).variables
+        assigned = self._recording.assignments(self._step, self.call)
+        now = self.variables.items()
+        return [name for name, text in now if before.get(name, name in assigned or text) != text]
+
+    def __repr__(self) -> str:
+        return f"<Call of {self.name}: {self.variables}>"

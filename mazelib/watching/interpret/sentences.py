@@ -1,0 +1,219 @@
+"""What a step of a program says: what has just changed, and what the lit line does and why."""
+
+import ast
+from typing import TYPE_CHECKING, Any
+
+from ...trace.narration import ENTERS
+from ..record.calls import CALL, RETURN
+from ..record.things import UNSET, Thing
+from .reasons import deciding_step, is_smallest, reason, tests_of
+from .recording import name_of
+from .text import in_words, is_definition, shorten, to_text
+
+if TYPE_CHECKING:
+    from .trace import ProgramState
+
+MAX_TOLD = 3  # the changes of each kind that a sentence lists
+LONGEST_VALUE = 40
+BY_STATEMENT = {
+    ast.Break: "This line leaves the loop.",
+    ast.Continue: "This line skips to the loop's next turn.",
+    ast.Pass: "This line does nothing.",
+    ast.Try: "If the lines below raise an exception, Python looks for a handler.",
+    ast.ExceptHandler: "An exception was raised, and this line asks whether to handle it.",
+    ast.Raise: "This line raises an exception.",
+    ast.While: "The loop goes round again.",
+    ast.With: "This line enters or leaves the `with` block.",
+    ast.Match: "This line chooses a case.",
+    ast.Import: "This line imports a module.",
+    ast.ImportFrom: "This line imports from a module.",
+}
+
+
+def what_changed(state: "ProgramState") -> str:
+    """What the line before has done to the board, to a container or to another object."""
+    recording, step = state.trace.recording, state.step
+    told = [f"Cell {cell} of {grid} is now {value}." for grid, cell, value in _writes(state, step)]
+    for name, enters, value in _pushes_and_pops(state, step):
+        told.append(f"{'Into' if enters else 'Out of'} {name}: {value}.")
+    for thing in recording.edited_at(step)[:MAX_TOLD]:
+        places = state.places.get(thing, [])
+        if not told and places:
+            told.append(f"{places[0]} is now {_brief(thing, step)}.")
+        if len(places) > 1:
+            names = in_words([*places[:4], *[f"{len(places) - 4} more"] * (len(places) > 4)])
+            told.append(f"That shows in {names}: they are one {thing.form.name}.")
+    if state.action == "return" and (why := _why_it_returns(state)):
+        told.append(why)
+    if 0 < step <= recording.steps and recording.actions[step - 1] == RETURN:
+        call = recording.call_at(step - 1)
+        if call.ending == "returns" and call.result is not None:
+            unused = ", which is not used" * call.is_dropped
+            told.insert(
+                0, f"{call.function.name} has returned {_brief(call.result, step)}{unused}."
+            )
+        if state.action != "call":
+            told += [f"{name} is now {text}." for name, text in _assignments(state, step)]
+    return " ".join(told)
+
+
+def what_happens(state: "ProgramState") -> str:
+    """What this step is."""
+    recording, step = state.trace.recording, state.step
+    if state.action == "call":
+        call = state.calls[-1]
+        names = [name for name in call.call.function.parameters if name in call.values]
+        arguments = ", ".join(f"{name}={_brief(call.values[name], step)}" for name in names)
+        words = f"{'Go on with' if call.call.resumes else 'Call'} {call.name}({arguments})."
+        why = _why_it_returns(state) if _is_turned_away(state) else ""
+        return f"{words} It will return at once: {why[0].lower() + why[1:]}" if why else words
+    if state.action == "return":
+        return " ".join([_ending(state), *_after_the_return(state), *_odd_reads(state)])
+    if state.action != "line":
+        return " ".join([*_odd_reads(state), state.trace.summary])
+    why, does = reason(tests_of(recording, step), step), _what_the_line_does(state)
+    is_branch = isinstance(recording.line_at(step).statement.node, ast.If | ast.While)
+    parts = [why, does] if why and (does or is_branch) else [why, does or _by_statement(state)]
+    return " ".join(filter(None, [*parts, *_odd_reads(state)]))
+
+
+def _why_it_returns(state: "ProgramState") -> str:
+    recording = state.trace.recording
+    step = deciding_step(recording, state.call)
+    return "" if step is None else reason(tests_of(recording, step), step)
+
+
+def _is_turned_away(state: "ProgramState") -> bool:
+    tree = state.trace.tree_at(state.step)
+    node = tree.branch_at(state.step)[-1:] if tree and tree.noun == "call" else []
+    return bool(tree and node and tree.born[node[0]] == state.step and node[0] in tree.quiet)
+
+
+def _ending(state: "ProgramState") -> str:
+    call = state.calls[-1].call
+    name = call.function.name
+    if call.ending == "is closed":
+        return f"{name} is closed, since nothing needs it any more."
+    if call.ending == "raises":
+        return f"{name} ends with an exception."
+    dropped = ", but its caller drops that value" * call.is_dropped
+    return f"{name} {call.ending} {_brief(call.result, state.step)}{dropped}."
+
+
+def _after_the_return(state: "ProgramState") -> list[str]:
+    """The rest of the caller's test. A test that is only the call needs no more words."""
+    tests = list(filter(is_smallest, tests_of(state.trace.recording, state.step)))
+    is_only_the_call = len(tests) == 1 and not tests[0].site.operands
+    if not tests or (is_only_the_call and not tests[0].site.text.startswith("not")):
+        return []
+    words = reason(tests, state.step)
+    return [f"So {words}" if len(tests) == 1 else words]
+
+
+def _what_the_line_does(state: "ProgramState") -> str:
+    trace, step = state.trace, state.step + 1
+    recording = trace.recording
+    deeds = [
+        f"writes {value} to cell {cell} of {grid}" for grid, cell, value in _writes(state, step)
+    ]
+    for name, enters, value in _pushes_and_pops(state, step):
+        deeds.append(f"puts {value} into {name}" if enters else f"takes {value} out of {name}")
+    if not deeds:
+        deeds += filter(None, (_change(state, one) for one in recording.edited_at(step)[:MAX_TOLD]))
+    if printed := trace.output_by(step)[len(state.output) :]:
+        deeds.append(f"prints {shorten(repr(printed.removesuffix(chr(10))), LONGEST_VALUE)}")
+    if step < recording.steps and recording.actions[step] == CALL:
+        deeds.append(f"calls {recording.call_at(step).function.name}")
+    elif assignments := _assignments(state, step):
+        if isinstance(recording.line_at(state.step).statement.node, ast.For) and not deeds:
+            return f"The loop goes on with {in_words(f'{n} = {text}' for n, text in assignments)}."
+        deeds.append("sets " + in_words(f"{name} to {text}" for name, text in assignments))
+    return f"This line {in_words(deeds)}." if deeds else ""
+
+
+def _change(state: "ProgramState", thing: Thing) -> str:
+    step = state.step + 1
+    name = next(iter(state.places.get(thing, [])), name_of(thing))
+    edit = thing.edits_at(step)[0]
+    if (
+        not name
+        or len(thing.edits_at(step)) > 1
+        or edit.moves
+        or len(edit.added + edit.removed) > 2
+    ):
+        return name and f"changes {name}"
+    if thing.form.shape == "set":
+        item = _brief(edit.at, step)
+        return f"adds {item} to {name}" if edit.added else f"takes {item} out of {name}"
+    if not edit.added:
+        return f"takes {_brief(edit.removed[0], step)} out of {name}"
+    if type(thing.items) is list and not edit.replaces:
+        return f"adds {in_words(_brief(one, step) for one in edit.added)} to {name}"
+    place = f".{edit.at}" if thing.form.shape == "object" else f"[{_brief(edit.at, step)}]"
+    return f"sets {name}{place} to {_brief(edit.added[0], step)}"
+
+
+def _by_statement(state: "ProgramState") -> str:
+    """For a line that changes nothing that can be seen."""
+    recording, step = state.trace.recording, state.step
+    statement, call = recording.line_at(step).statement, recording.call_at(step)
+    node = statement.node
+    if step + 2 == len(state.trace) and state.trace.outcome == "crashed":
+        return "This line fails."
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        return f"This line defines {node.name}."
+    if call.ended == step + 1 and call.ending in ("returns", "yields") and call.result is not None:
+        return f"This line {call.ending} {_brief(call.result, step + 1)}."
+    if isinstance(node, ast.Return):
+        return "This line ends the call, and returns None."
+    following = recording.line_at(step + 1) if step + 1 < recording.steps else None
+    if following and following.statement is statement and following is not recording.line_at(step):
+        return "This statement goes on over several lines."
+    if isinstance(node, ast.For | ast.AsyncFor):
+        goes_on = following and following.line_number in statement.body and call.ended != step + 1
+        return "The loop goes on with its next item." if goes_on else "The loop has no more items."
+    if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign):
+        return "This line stores a value that changes nothing shown here."
+    return BY_STATEMENT.get(type(node), "This line changes no variable.")
+
+
+def _odd_reads(state: "ProgramState") -> list[str]:
+    """A read outside the board, or one that wraps round."""
+    told = []
+    for look in state.looks:
+        if look.cell is None:
+            place = f"Row {look.row}" if look.col is None else f"Cell ({look.row}, {look.col})"
+            told.append(f"{place} is outside the board.")
+        elif look.wraps:
+            index = min(look.row, look.col or 0)
+            told.append(f"The index {index} wraps round: this reads cell {look.cell}.")
+    return list(dict.fromkeys(told))[:1]
+
+
+def _writes(state: "ProgramState", step: int) -> list[tuple[str, Any, str]]:
+    """A name that takes another grid changes many cells, but writes to none."""
+    board = state.trace.board
+    if not board or board.grid_at(step) is not board.grid_at(step - 1):
+        return []
+    writes = board.writes_at(step)[:MAX_TOLD]
+    return [(board.name, write.cell, _brief(write.value, step)) for write in writes]
+
+
+def _pushes_and_pops(state: "ProgramState", step: int) -> list[tuple[str, bool, str]]:
+    """Those of a list that is only being made are left to its assignment."""
+    found = []
+    for one in state.trace.containers:
+        is_new = any(t.born.step == step and not t.rebuilt_from for t in one.history.things[:50])
+        for change, entry, _ in [] if is_new else one.changes_at(step)[:MAX_TOLD]:
+            found.append((one.name, change == ENTERS, _brief(one.entries[entry], step)))
+    return sorted(found, key=lambda one: one[1] and len({name for name, _, _ in found}) > 1)
+
+
+def _assignments(state: "ProgramState", step: int) -> list[tuple[str, str]]:
+    assigned = state.trace.recording.assignments(step, state.call).items()
+    shown = [(name, one) for name, one in assigned if one is not UNSET and not is_definition(one)]
+    return [(name, _brief(value, step)) for name, value in shown[: MAX_TOLD + 1]]
+
+
+def _brief(value: Any, step: int) -> str:
+    return to_text(value, step, LONGEST_VALUE)

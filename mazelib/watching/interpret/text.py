@@ -1,0 +1,162 @@
+"""Write a recorded value as Python would. A long one is cut between whole items or fields."""
+
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from itertools import islice
+from typing import Any
+
+from ..record.contents import CLASS
+from ..record.things import GAP, Brief, Thing, is_gap
+
+LONGEST = 200
+LAST_ITEMS = 3  # that are kept of a long collection, because its newest items are at its end
+SHORTEST_FIELD = 12  # characters
+NO_TAGS: Mapping[Thing, str] = {}
+
+
+def to_text(value: Any, step: int, most: int = LONGEST, tags: Mapping[Thing, str] = NO_TAGS) -> str:
+    """A value at a step, in about `most` characters at most. A Thing's tag stands before it.
+
+    >>> to_text((1000, 2000, 3000, 4000, 5000, 6000), 0, most=26)
+    '(1000, …, 5000, 6000)'
+    """
+    return _Writer(step, tags).cut(value, most)
+
+
+def shorten(text: str, most: int) -> str:
+    """Cut the middle out of a text that has more than `most` characters.
+
+    >>> shorten("abcdefghij", 6)
+    'abc…ij'
+    """
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+
+
+def in_words(parts: Iterable[str]) -> str:
+    """
+    >>> in_words(["a", "b", "c"])
+    'a, b and c'
+    """
+    *others, last = parts
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def is_definition(value: Any) -> bool:
+    """Is it a function, a module, or a class with no data of its own?"""
+    if type(value) is Thing:
+        return value.form is CLASS and not value.items
+    return type(value) is Brief and value.text.startswith(("<function", "<module", "<class"))
+
+
+class _Writer:
+    def __init__(self, step: int, tags: Mapping[Thing, str]) -> None:
+        self._step, self._tags = step, tags
+        self._open: list[Any] = []  # those that are being written: a list may hold itself
+
+    def whole(self, value: Any, room: int) -> str | None:
+        """The whole text, or None if it needs more room."""
+        if not self._has_parts(value):
+            text = self._atom(value)
+            return text if len(text) <= room else None
+        opening, closing = self._brackets(value)
+        room -= len(opening) + len(closing)
+        if any(value is one for one in self._open):
+            return f"{opening}{GAP}{closing}" if room > 0 else None
+        self._open.append(value)
+        parts = self._as_many_as_fit(value, self._items(value), room)
+        self._open.pop()
+        is_all = len(parts) == len(self._items(value)) and room >= 0
+        return f"{opening}{', '.join(parts)}{closing}" if is_all else None
+
+    def cut(self, value: Any, room: int) -> str:
+        """The whole text if it fits, and otherwise its first and last parts."""
+        if text := self.whole(value, room):
+            return text
+        if not self._has_parts(value):
+            return shorten(self._atom(value), max(room, 8))
+        opening, closing = self._brackets(value)
+        if any(value is one for one in self._open):
+            return f"{opening}{GAP}{closing}"
+        room -= len(opening) + len(closing) + len(", …")
+        self._open.append(value)
+        is_object = type(value) is Thing and (value.form.shape == "object" or value.form.fields)
+        parts = self._fields(value, room) if is_object else self._ends(value, room)
+        self._open.pop()
+        return f"{opening}{', '.join(parts)}{closing}"
+
+    def _ends(self, value: Any, room: int) -> list[str]:
+        items = self._items(value)
+        newest = islice(reversed(items), max(0, min(LAST_ITEMS, len(items) - 1)))
+        last = self._as_many_as_fit(value, newest, max(room // 2, min(room, 10)))[::-1]
+        room -= len(", ".join([*last, ""]))
+        first = self._as_many_as_fit(value, islice(items, len(items) - len(last)), room)
+        if not first and items and room >= SHORTEST_FIELD:
+            label, item = self._labelled(value, next(iter(items)), 0)
+            first = [label + self.cut(item, room - len(label))]
+        parts = [*first, *[GAP] * (len(first) + len(last) < len(items)), *last]
+        return [part for at, part in enumerate(parts) if part != GAP or parts[at - 1 : at] != [GAP]]
+
+    def _fields(self, value: Thing, room: int) -> list[str]:
+        items = self._items(value)
+        parts: list[str] = []
+        for index, key in enumerate(items):
+            label, item = self._labelled(value, key, index)
+            share = max(room // (len(items) - index), SHORTEST_FIELD) - len(label)
+            text = label + self.cut(item, share)
+            if len(text) > room + len(", …") * (index == len(items) - 1):
+                return [*parts, GAP]
+            parts.append(text)
+            room -= len(text) + len(", ")
+        return parts
+
+    def _as_many_as_fit(self, value: Any, keys: Iterable[Any], room: int) -> list[str]:
+        parts = []
+        for index, key in enumerate(keys):
+            label, item = self._labelled(value, key, index)
+            text = self.whole(item, room - len(label)) if room > len(label) else None
+            if text is None:
+                break
+            parts.append(label + text)
+            room -= len(parts[-1]) + len(", ")
+        return parts
+
+    def _labelled(self, value: Any, key: Any, index: int) -> tuple[str, Any]:
+        """What stands before an item, and the item. Only a dict and an object have real keys."""
+        if type(value) is tuple or is_gap(key):
+            return "", key
+        if value.form.shape == "dict":
+            return f"{self.cut(key, 30)}: ", value.at(self._step)[key]
+        if value.form.shape == "object":
+            return "" if key == "_items" else f"{key}=", value.at(self._step)[key]
+        return f"{value.form.fields[index]}=" if index < len(value.form.fields) else "", key
+
+    def _items(self, value: Any) -> Any:
+        return value if type(value) is tuple else value.at(self._step)
+
+    def _has_parts(self, value: Any) -> bool:
+        return type(value) is tuple or (type(value) is Thing and value.form.name != "Maze")
+
+    def _brackets(self, value: Any) -> tuple[str, str]:
+        if type(value) is tuple or value.form.name == "tuple":
+            return "(", ",)" if len(self._items(value)) == 1 else ")"
+        tag, (name, shape, *_) = self._tags.get(value, ""), value.form
+        if value.form is CLASS:
+            return f"<class {value.name}{': ' * bool(self._items(value))}", ">"
+        if name == "deque":
+            return f"{tag}deque([", "])"
+        if shape in ("list", "array"):
+            return f"{tag}[", "]"
+        if shape == "dict" or (shape == "set" and self._items(value)):
+            return tag + "{", "}"
+        return f"{tag}{name}(", ")"
+
+    def _atom(self, value: Any) -> str:
+        if type(value) is Brief:
+            return value.text
+        if type(value) is Thing:
+            return f"Maze(start={value.items.get('start')}, goal={value.items.get('goal')})"
+        if isinstance(value, Enum):
+            return f"{type(value).__name__}.{value._name_}"
+        if type(value) is int and value.bit_length() > 10_000:  # Python refuses to write it
+            return "<a very long number>"
+        return repr(value)

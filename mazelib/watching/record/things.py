@@ -1,0 +1,166 @@
+"""The recording's own copy of a program's values, with every change to them.
+
+A recorded value is one of three kinds. A number, a short text or a short tuple of those is kept as
+it is. A list, set, dict, array or object becomes a Thing. Anything else becomes a Brief.
+"""
+
+from bisect import bisect_right
+from operator import itemgetter
+from typing import Any, Literal, NamedTuple
+
+from .calls import Call, Function
+from .lines import Line
+
+Shape = Literal["list", "tuple", "array", "set", "dict", "object"]
+Items = Any  # a list for the first three shapes, and a dict for the others
+SEQUENCES = ("list", "tuple", "array")
+EDITS_BETWEEN_COPIES = 256  # at least: a whole copy now and then keeps every step quick to reach
+
+
+class Brief(NamedTuple):
+    """A value that is known only by a few words, such as a function or a very long text."""
+
+    text: str
+    size: int = 0
+
+
+GAP = "…"  # the text of the Brief that stands for the items which a long Thing leaves out
+UNSET = Brief("<nothing>")
+
+
+class Form(NamedTuple):
+    """What the objects of one class have in common."""
+
+    name: str
+    shape: Shape
+    fields: tuple[str, ...] = ()  # of a named tuple
+    adds_keys: bool = False  # whether a lookup may add a key, as in a defaultdict
+
+
+class Moment(NamedTuple):
+    """The first step at which a change shows, and the call and the line that made it."""
+
+    step: int
+    call: Call
+    line: Line
+
+
+class Edit(NamedTuple):
+    """Some items left a Thing, and some entered, at an index or a key."""
+
+    moment: Moment
+    at: Any
+    removed: tuple[Any, ...]
+    added: tuple[Any, ...]
+    moves: tuple[tuple[int, Any], ...] = ()  # (index, item) for each that a sort or a heap moved
+
+    @property
+    def replaces(self) -> bool:
+        """Does it only put one item in the place of another?"""
+        return len(self.removed) == len(self.added) == 1 and not self.moves
+
+    def apply(self, items: Items) -> None:
+        """Make the change."""
+        if type(items) is list:
+            items[self.at : self.at + len(self.removed)] = self.added
+            for index, item in self.moves:
+                items[index] = item
+        elif self.added:
+            items[self.at] = self.added[0]
+        else:
+            del items[self.at]
+
+
+class Thing:
+    """One of the program's objects. Two variables that hold one list hold one Thing."""
+
+    __slots__ = (
+        *("form", "identity", "born", "items", "edits", "holders", "is_cut"),
+        *("name", "function", "parent", "key", "rebuilt_from", "_copies", "_latest"),
+    )
+
+    def __init__(self, form: Form, identity: Any, born: Moment) -> None:
+        self.form, self.identity, self.born = form, identity, born
+        self.items: Items = [] if form.shape in SEQUENCES else {}  # as they are now
+        self.edits: list[Edit] = []
+        self.holders = 0  # the variables and the Things that hold it now
+        self.is_cut = False  # whether it was ever too long to follow
+        self.name = ""  # of the first variable that held it
+        self.function: Function | None = None  # that this variable belongs to
+        self.parent: Thing | None = None  # the Thing in which it was first met, at `key`
+        self.key: Any = None
+        self.rebuilt_from: Thing | None = None  # as by `stack = stack[:-1]`
+        self._copies: list[tuple[int, Items]] | None = None  # each after so many edits
+        self._latest: tuple[int, Items] | None = None  # the last one that `at` worked out
+
+    @property
+    def first(self) -> Items:
+        """Its items as they were when it was first met."""
+        return self._copies[0][1] if self._copies else self.items
+
+    def change(self, edit: Edit) -> None:
+        """Make an edit, and remember it."""
+        if self._copies is None:
+            self._copies = [(0, self.items.copy())]
+        elif len(self.edits) - self._copies[-1][0] > max(EDITS_BETWEEN_COPIES, len(self.items)):
+            self._copies.append((len(self.edits), self.items.copy()))
+        self.edits.append(edit)
+        edit.apply(self.items)
+
+    def at(self, step: int) -> Items:
+        """Its items at a step. Do not change them."""
+        if not self._copies or not self.edits or self.edits[-1].moment.step <= step:
+            return self.items
+        wanted = bisect_right(self.edits, step, key=step_of)
+        done, items = self._copies[bisect_right(self._copies, wanted, key=itemgetter(0)) - 1]
+        if (latest := self._latest) and done < latest[0] <= wanted:
+            done, items = latest
+        if done < wanted:
+            items = items.copy()
+            for edit in self.edits[done:wanted]:
+                edit.apply(items)
+            self._latest = wanted, items
+        return items
+
+    def edits_at(self, step: int) -> list[Edit]:
+        """The edits that first show at a step."""
+        return self.edits_between(step - 1, step)
+
+    def edits_between(self, first: int, last: int) -> list[Edit]:
+        """The edits that first show after step `first`, up to step `last`."""
+        start, end = (bisect_right(self.edits, step, key=step_of) for step in (first, last))
+        return self.edits[start:end]
+
+
+def step_of(edit: Edit) -> int:
+    """The first step at which an edit shows."""
+    return edit.moment.step
+
+
+def is_same(one: Any, other: Any) -> bool:
+    """Do two recorded values stand for the same thing? 1 and True do not, but nan and nan do."""
+    if one is other:
+        return True
+    return type(one) is type(other) and (one == other or (one != one and other != other))
+
+
+def is_gap(value: Any) -> bool:
+    """Does this recorded value stand for items that were left out?"""
+    return type(value) is Brief and value.text == GAP
+
+
+def shape_of(value: Any) -> Shape | None:
+    """The shape of a recorded value that has parts."""
+    if type(value) is Thing:
+        return value.form.shape
+    return "tuple" if type(value) is tuple else None
+
+
+def parts_of(value: Any, step: int) -> Any:
+    """The items of a recorded sequence, or the values of a dict or an object, in order."""
+    if type(value) is not Thing:
+        return value if type(value) is tuple else ()
+    if value.form.shape == "set":
+        return ()
+    items = value.at(step)
+    return items if type(items) is list else list(items.values())

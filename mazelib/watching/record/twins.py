@@ -1,0 +1,123 @@
+"""Each function gets a twin with probes for the run, and its plain code back afterwards."""
+
+import __future__
+
+import ast
+import gc
+import linecache
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from types import CodeType, FunctionType
+from typing import Any, NamedTuple
+
+from ...running.tracer import PLAIN_CODE, is_student_code
+from .instrument import PLACEHOLDER, Instrumenter, keep_result
+from .probes import Probes
+from .sites import Site
+
+FUTURE = __future__.annotations.compiler_flag
+
+
+class _Compiled(NamedTuple):
+    plain: CodeType
+    probed: CodeType  # with the placeholder
+    sites: list[Site]
+
+
+class Twins:
+    """The probed code of one run."""
+
+    def __init__(self, probes: Probes) -> None:
+        self._probes = probes
+        self._pairs: dict[int, tuple[CodeType, CodeType]] = {}  # (twin, plain), by the twin's id
+
+    def is_probed(self, code: CodeType) -> bool:
+        """Is this one of the twins?"""
+        return id(code) in self._pairs
+
+    def compile(self, text: str, file: str, flags: int, keeps_result: bool) -> CodeType:
+        """The program's own twin. A mistake in the text raises SyntaxError."""
+        plain = compile(text, file, "exec", flags, dont_inherit=True)  # so warnings come once
+        twins = self._twins_of(_compiled(text, file, flags, keeps_result))
+        return twins[_key(plain, 0)]
+
+    def probe_earlier_functions(self) -> None:
+        """Swap in a twin for each of the student's functions whose text has not changed."""
+        by_file: dict[tuple[str, int], list[FunctionType]] = {}
+        for function in gc.get_objects():
+            if type(function) is FunctionType and is_student_code(function.__code__.co_filename):
+                code = function.__code__
+                by_file.setdefault((code.co_filename, code.co_flags & FUTURE), []).append(function)
+        for (file, flags), functions in by_file.items():
+            text = "".join(linecache.getlines(file))
+            flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+            with suppress(SyntaxError, ValueError, RecursionError):
+                twins = self._twins_of(_compiled(text, file, flags, keeps_result=False))
+                keys = _keys_of_plain_code(text, file, flags)
+                for function in functions:
+                    plain = PLAIN_CODE.get(function.__code__, function.__code__)
+                    if twin := twins.get(keys.get(plain)):
+                        function.__code__ = twin
+
+    def restore(self) -> None:
+        """Give each function its plain code, also those that the run has made."""
+        twins = [twin for twin, _ in self._pairs.values() if twin.co_name != "<module>"]
+        for function in gc.get_referrers(*twins) if twins else []:
+            if type(function) is FunctionType and self.is_probed(function.__code__):
+                function.__code__ = self._pairs[id(function.__code__)][1]
+
+    def _twins_of(self, compiled: _Compiled) -> dict[Any, CodeType]:
+        self._probes.facts.sites |= {site.number: site for site in compiled.sites}
+        twins = dict(_keyed(self._with_probes(compiled.probed)))
+        for key, plain in _keyed(compiled.plain):
+            if key in twins:
+                self._pairs[id(twins[key])] = twins[key], plain
+                PLAIN_CODE[twins[key]] = plain
+        return twins
+
+    def _with_probes(self, constant: Any) -> Any:
+        if isinstance(constant, CodeType):
+            return constant.replace(co_consts=tuple(map(self._with_probes, constant.co_consts)))
+        return self._probes if type(constant) is str and constant == PLACEHOLDER else constant
+
+
+@lru_cache(maxsize=256)
+def _compiled(text: str, file: str, flags: int, keeps_result: bool) -> _Compiled:
+    with warnings.catch_warnings(action="ignore"):
+        plain = compile(text, file, "exec", flags, dont_inherit=True)
+        tree, sites = ast.parse(text), []
+        with suppress(RecursionError):  # an expression of hundreds of terms stays without probes
+            instrumenter = Instrumenter(text, file, tree)
+            tree, sites = instrumenter.visit(ast.parse(text)), instrumenter.sites
+        if keeps_result:
+            keep_result(tree)
+        ast.fix_missing_locations(tree)
+        return _Compiled(plain, compile(tree, file, "exec", flags, dont_inherit=True), sites)
+
+
+@lru_cache(maxsize=256)
+def _keys_of_plain_code(text: str, file: str, flags: int) -> dict[CodeType, Any]:
+    """Python compiles a file whole, and IPython each statement alone. Their code can differ."""
+    with warnings.catch_warnings(action="ignore"):
+        tree = ast.parse(text)
+        modules = [tree, *(ast.Module([statement], []) for statement in tree.body)]
+        whole, *alone = [compile(one, file, "exec", flags, dont_inherit=True) for one in modules]
+    return {code: key for codes in ([whole], alone) for key, code in _keyed(*codes)}
+
+
+def _keyed(*codes: CodeType) -> Iterator[tuple[Any, CodeType]]:
+    """Each code object inside these, with a key that its twin has too."""
+    seen: Counter[Any] = Counter()
+    waiting = list(codes)[::-1]
+    while waiting:
+        code = waiting.pop()
+        yield _key(code, seen[_key(code, 0)]), code
+        seen[_key(code, 0)] += 1
+        waiting += [one for one in code.co_consts[::-1] if isinstance(one, CodeType)]
+
+
+def _key(code: CodeType, repeats: int) -> tuple[Any, ...]:
+    return code.co_qualname, code.co_firstlineno, code.co_freevars, repeats

@@ -1,0 +1,69 @@
+"""Mark the parts of a test in the listing, each with how it came out."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ...view.lane import Outcome, Test
+from ..interpret.listing import Listing
+from ..interpret.reasons import deciding_step, is_smallest, tests_of
+from ..interpret.trace import ProgramState
+from ..record.sites import Site
+
+Outcomes = dict[Site, list[bool]]  # a part runs many times in a comprehension, or not at all
+
+
+def marked_tests(state: ProgramState) -> list[Test]:
+    """The marks of a step. A return also has those of the test that led to it."""
+    trace, step = state.trace, state.step
+    outcomes: Outcomes = {}
+    if state.action == "return":
+        outcomes |= _outcomes_at(state, deciding_step(trace.recording, state.call))
+    if state.action == "crash":
+        outcomes |= _outcomes_at(state, step - 1)
+    else:
+        outcomes |= _outcomes_at(state, step)
+        goes_into_a_call = step + 1 < len(trace) and trace.call_at(step + 1).began == step + 1
+        if not goes_into_a_call:
+            outcomes |= {site: [] for site in _skipped(outcomes)}
+    return [mark for pair in outcomes.items() for mark in _marks(trace.listing, *pair)]
+
+
+def _outcomes_at(state: ProgramState, step: int | None) -> Outcomes:
+    outcomes: Outcomes = defaultdict(list)
+    if step is not None and step >= 0:
+        for test in filter(is_smallest, tests_of(state.trace.recording, step)):
+            outcomes[test.site].append(test.holds)
+    return outcomes
+
+
+def _skipped(outcomes: Outcomes) -> Iterator[Site]:
+    """The parts after the one that decided, on the same line."""
+    for site in outcomes:
+        last = [one for one in site.siblings if one in outcomes][-1]
+        for later in site.siblings[site.siblings.index(last) + 1 :]:
+            if later.span and last.span and later.span.line == last.span.last_line:
+                yield later
+
+
+def _marks(listing: Listing, site: Site, values: list[bool]) -> Iterator[Test]:
+    """One for each line that a part stands on. The last one has the tag."""
+    if not site.span:
+        return
+    file, first_line, column, last_line, end_column = site.span
+    outcome, tag = _in_short(values)
+    for number, words in enumerate(site.text.split("\n"), first_line):
+        line, shift = listing.index(file, number), listing.shift(file, number)
+        text = listing.lines[line]
+        first = column - shift if number == first_line else len(text) - len(text.lstrip())
+        end = end_column - shift if number == last_line else len(text)
+        if words.strip() == text[first:end].strip():  # not so after a magic such as `%time`
+            yield Test(line, first, end, outcome, tag if number == last_line else "")
+
+
+def _in_short(values: list[bool]) -> tuple[Outcome, str]:
+    if not values:
+        return "skipped", ""
+    tag = str(values[0]) if len(values) == 1 else f"{sum(values)} of {len(values)} True"
+    if all(values):
+        return "true", tag
+    return ("both" if any(values) else "false"), tag

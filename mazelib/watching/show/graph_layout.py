@@ -1,0 +1,97 @@
+"""Where each node of a graph stands. That is the same on every run, and at every step."""
+
+from itertools import combinations
+from typing import Any
+
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+
+from ..interpret.graph import Graph
+
+SEEDS = 8  # layouts that are tried
+Places = dict[Any, NDArray[np.float64]]
+
+
+def lay_out(graph: Graph, width: float, height: float, room: tuple[float, float]) -> Places:
+    """Each node's place in a rectangle. `room` is the width and height that a node needs."""
+    edges = graph.all_edges
+    # A set gives its texts in another order on each run, so the nodes are sorted.
+    nodes = list(edges) if graph.is_linked else sorted(edges, key=repr)
+    number = {node: index for index, node in enumerate(nodes)}
+    pairs = [(number[a], number[b]) for a in nodes for b in edges[a] if a is not b and a != b]
+    network = nx.DiGraph()
+    network.add_nodes_from(range(len(nodes)))
+    network.add_edges_from(pairs if graph.is_linked else sorted(pairs))
+    if all(type(node) is tuple and list(map(type, node)) == [int, int] for node in nodes):
+        options = [np.array(nodes, float)[:, ::-1]]  # cells stand as they do in their grid
+    elif graph.is_linked and nx.is_branching(network):
+        options = [_as_tree(network, [graph.is_last_link(node) for node in nodes])]
+    else:
+        options = [_by_springs(network.to_undirected(), seed) for seed in range(SEEDS)]
+    fitted = [_fitted(points, width, height) / room for points in options]
+    if len(fitted) > 1:
+        fitted = [_spread(points, np.array([width, height]) / room) for points in fitted]
+    best = min(fitted, key=lambda points: _untidiness(points, list(network.to_undirected().edges)))
+    return dict(zip(nodes, best * room))
+
+
+def _by_springs(network: nx.Graph, seed: int) -> NDArray[np.float64]:
+    """Weak springs between all nodes keep the graph's separate parts from flying apart."""
+    springs = nx.complete_graph(network.nodes)
+    nx.set_edge_attributes(springs, 0.3 / len(network), "weight")
+    springs.add_edges_from(network.edges, weight=1)
+    points = np.array(list(nx.spring_layout(springs, seed=seed, iterations=150).values()))
+    return points @ np.linalg.svd(points - points.mean(axis=0))[2].T if len(points) > 1 else points
+
+
+def _as_tree(network: nx.DiGraph, goes_right: list[bool]) -> NDArray[np.float64]:
+    """Left to right in order, so that a lone child still shows which side it is on."""
+    points = np.zeros((len(network), 2))
+    waiting = [(root, 0, False) for root, parents in network.in_degree if not parents][::-1]
+    column = 0
+    while waiting:
+        node, depth, is_due = waiting.pop()
+        if is_due:
+            points[node], column = (column, depth), column + 1
+            continue
+        children = list(network[node])
+        left = (
+            len(children) - 1 if len(children) == 1 and goes_right[node] else -(-len(children) // 2)
+        )
+        order = [(child, depth + 1, False) for child in children]
+        waiting += [*order[:left], (node, depth, True), *order[left:]][::-1]
+    is_chain = max(degree for _, degree in network.out_degree) <= 1 and not any(goes_right)
+    return points[:, ::-1] * (1, 0) if is_chain else points  # a linked list reads left to right
+
+
+def _fitted(points: NDArray[np.float64], width: float, height: float) -> NDArray[np.float64]:
+    low, span = points.min(axis=0), np.ptp(points, axis=0)
+    shares = np.where(span > 1e-6, (points - low) / np.maximum(span, 1e-6), 0.5)
+    return shares * (width, height)
+
+
+def _spread(points: NDArray[np.float64], size: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Push nodes apart until each has its room, which is 1 by 1 here."""
+    for _ in range(80):
+        apart = points[:, None] - points[None]
+        distances = np.linalg.norm(apart, axis=2, keepdims=True) + 1e-9
+        push = apart / distances * np.maximum(0, 1.25 - distances)
+        points = np.clip(points + 0.3 * push.sum(axis=1), 0, size)
+    return points
+
+
+def _untidiness(points: NDArray[np.float64], edges: list[tuple[int, int]]) -> float:
+    """An edge that runs through a node is worse than two that cross."""
+    if not edges:
+        return 0
+    starts, ends = points[np.transpose(edges)]
+    ways = ends - starts
+    to_nodes = points[None] - starts[:, None]
+    along = (to_nodes * ways[:, None]).sum(axis=2) / ((ways**2).sum(axis=1)[:, None] + 1e-9)
+    sides = ways[:, None, 0] * to_nodes[..., 1] - ways[:, None, 1] * to_nodes[..., 0]
+    aside = np.abs(sides) / (np.linalg.norm(ways, axis=1)[:, None] + 1e-9)
+    through = ((along > 0.05) & (along < 0.95) & (aside < 0.45)).sum()
+    splits = sides[:, [a for a, _ in edges]] * sides[:, [b for _, b in edges]] < -1e-9
+    overlaps = sum(np.linalg.norm(a - b) < 0.9 for a, b in combinations(points, 2))
+    return float((splits & splits.T).sum() / 2 + 4 * through + 8 * overlaps)
