@@ -166,6 +166,11 @@ def test_every_screen(lab):
     lab.command("application:toggle-left-area")
     resize(page, 1366, 768)
     expect(widget(page, 4)).to_be_in_viewport(ratio=1)
+    resize(page, 911, 512)  # the same at 150%
+    assert cut_off(page) == []
+    for index, parts in [(0, "img, .ml-panels"), (1, "img, .ml-panels"), (4, "img")]:
+        for part in widget(page, index).locator(parts).all():
+            expect(part).to_be_in_viewport(ratio=0.95)
     page.set_viewport_size({"width": 1280, "height": 720})
     assert accessibility_faults(page, ".ml-live") == []
     lab.command("apputils:change-theme", theme="JupyterLab Dark")
