@@ -26,9 +26,9 @@ CHROMIUM = next(
 
 
 # On Linux the browser gets only Matplotlib's fonts, so that text takes the same room everywhere.
-FONTS = f"""<fontconfig>
-    <dir>{escape(matplotlib.get_data_path())}/fonts/ttf</dir>
-    <cachedir prefix="relative">.</cachedir>
+FONTS = """<fontconfig>
+    <dir>{matplotlib}/fonts/ttf</dir>
+    <cachedir>{cache}</cachedir>
     <alias binding="same"><family>monospace</family>
         <prefer><family>DejaVu Sans Mono</family></prefer></alias>
     <match><edit name="family" mode="append_last"><string>DejaVu Sans</string></edit></match>
@@ -40,7 +40,8 @@ def chromium():
     quiet = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         fonts = Path(folder, "fonts.conf")
-        fonts.write_text(FONTS, encoding="utf-8")
+        places = {"matplotlib": escape(matplotlib.get_data_path()), "cache": escape(folder)}
+        fonts.write_text(FONTS.format(**places), encoding="utf-8")
         env = os.environ | {"FONTCONFIG_FILE": str(fonts)}
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet, env=env)
 
