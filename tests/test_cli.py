@@ -89,8 +89,7 @@ def test_a_wheel_brings_the_lessons_but_no_solutions_and_never_overwrites():
 
 
 def test_binders_image_has_the_lessons_but_no_solution():
-    from docker.utils.build import exclude_paths  # as repo2docker chooses the files
-
+    exclude_paths = pytest.importorskip("docker.utils.build").exclude_paths  # repo2docker uses it
     lines = (ROOT / "binder" / ".dockerignore").read_text().splitlines()
     unbuilt = [".venv*", ".*_cache", "**/__pycache__"]  # a clone has none of these
     names = exclude_paths(str(ROOT), [*unbuilt, *(one for one in lines if one[0] != "#")])

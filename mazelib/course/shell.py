@@ -142,6 +142,7 @@ def main() -> None:
         displayhook_class=_LastValue,
         compiler_class=_Compiler,
     )
+    shell.run_line_magic("load_ext", "mazelib")  # it was imported before there was a shell
     builtins.input = _no_input
     sys.stdout, sys.stderr = _Stream(shell, "stdout"), _Stream(shell, "stderr")
     while True:

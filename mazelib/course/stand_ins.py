@@ -133,6 +133,12 @@ class Class(PackedElsewhere, type):
             raise AttributeError(name)
         return cls._ask(getattr, cls, name)
 
+    def __iter__(cls) -> Any:  # an Enum
+        return iter(cls._ask(list, cls))
+
+    def __getitem__(cls, name: Any) -> Any:
+        return cls._ask(operator.getitem, cls, name)
+
     def __instancecheck__(cls, value: Any) -> bool:
         return isinstance(value, Remote) and cls._ask(isinstance, value, cls) is True
 

@@ -6,7 +6,7 @@ is a JSON array, and any other container is an object whose one key names its ty
 
 import json
 import sys
-from collections import deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Mapping
 from dataclasses import fields
 from decimal import Decimal
@@ -16,19 +16,33 @@ from typing import Any
 import numpy as np
 
 from ..core.maze import Maze
+from ..core.stack import Stack
 from .job import Run
 from .values import Opaque
 
 LARGEST_DECIMAL = 2**64  # Python refuses to read a very long number, unless it is hexadecimal
 _AS_IN_JSON = {type(None), bool, float, str}
+_FACTORIES = [None, list, set, dict, int, float, str, bool, deque]  # of a defaultdict
+
+
+def _pairs(value: dict[Any, Any]) -> list[list[Any]]:
+    return [list(pair) for pair in value.items()]
+
 
 # For each other type: its parts, and how to build it from them.
 _TYPES: dict[type, tuple[Callable[[Any], Any], Callable[[list[Any]], Any]]] = {
     tuple: (iter, tuple),
     set: (iter, set),
     frozenset: (iter, frozenset),
-    deque: (iter, deque),
-    dict: (lambda value: map(list, value.items()), dict),
+    Stack: (iter, Stack),
+    deque: (lambda value: [value.maxlen, *value], lambda parts: deque(parts[1:], parts[0])),
+    dict: (_pairs, dict),
+    OrderedDict: (_pairs, OrderedDict),
+    Counter: (_pairs, lambda parts: Counter(dict(parts))),
+    defaultdict: (
+        lambda value: [_FACTORIES.index(value.default_factory), *_pairs(value)],
+        lambda parts: defaultdict(_FACTORIES[parts[0]], parts[1:]),
+    ),
     type(...): (lambda value: [], lambda parts: ...),
     int: (lambda value: [hex(value)], lambda parts: int(parts[0], 16)),
     bytes: (lambda value: [value.hex()], lambda parts: bytes.fromhex(parts[0])),
@@ -48,6 +62,8 @@ Tagged = tuple[str, list[Any]]  # the name of a type, and a value's parts
 
 def is_known(value: Any) -> bool:
     """Can a message hold this type? Its items may still be of another."""
+    if type(value) is defaultdict:
+        return value.default_factory in _FACTORIES
     return type(value) in _AS_IN_JSON or type(value) is list or type(value) in _TYPES
 
 
@@ -68,7 +84,7 @@ def encode(message: Any, refer: Callable[[Any], Tagged | None] | None = None) ->
             name, parts = tagged
         elif kind is list:
             return [convert(item) for item in value]
-        elif kind in _TYPES:
+        elif is_known(value):
             name, parts = kind.__name__, _TYPES[kind][0](value)
         elif _is_record(kind):
             name, parts = f"{kind.__module__}:{kind.__name__}", value

@@ -5,7 +5,6 @@ import operator
 import pickle
 import sys
 import traceback
-from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Sized
 from contextlib import redirect_stdout
 from functools import partial
@@ -91,8 +90,6 @@ class Server:
         if id(value) in self.lent:
             mentioned.append(value)
             return "lent", [self.lent[id(value)][0]]
-        if type(value) in (Counter, OrderedDict, defaultdict):
-            return "dict", [list(pair) for pair in value.items()]
         if isinstance(value, tuple) and hasattr(value, "_fields") and not _has_methods(value):
             return "namedtuple", [type(value).__name__, list(value._fields), list(value)]
         if is_known(value):

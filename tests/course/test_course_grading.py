@@ -157,6 +157,7 @@ class TestMishaps:
         assert mishaps.scores["4"] == 5 and not mishaps.notes["4"]
         page = feedback(mishaps.course, OWN, "4")
         assert "but should return 2" in page
+        assert re.search(r'<img [^>]*alt="A 13 by 13 maze', page)
         assert 'name="viewport"' in page and "<pre></pre>" not in page
         report = (mishaps.course / "report.html").read_text("utf-8")
         assert "<td>1<td><b>1. The largest open region</b>" in report

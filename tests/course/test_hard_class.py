@@ -121,7 +121,7 @@ def test_a_regrade_from_a_moodle_zip_gives_the_same_marks_and_keeps_the_hand_mar
         sheet = csv.writer(stream)
         sheet.writerow(["Identifier", "Full name", "ID number", "Grade", "Maximum Grade"])
         for one in STUDENTS:
-            sheet.writerow([f"Participant 7{one}", f"First Last{one}", one, "", "13.00"])
+            sheet.writerow([f"Participant 7{one}", f"First Last{one}", one, "", "14.00"])
     files = {
         f"First Last{one}_7{one}_assignsubmission_file/mine.ipynb": work(course, one)
         for one in STUDENTS
@@ -129,4 +129,4 @@ def test_a_regrade_from_a_moodle_zip_gives_the_same_marks_and_keeps_the_hand_mar
     mazelib("grade", NAME, download("all.zip", files), "--force", "--course", course)
     mazelib("gradebook", NAME, "sheet.csv", "--save", "filled.csv", "--course", course)
     assert points(course) == graded.points
-    assert column("filled.csv", "Grade") == [*TOTALS[:-1], "12.5"]
+    assert column("filled.csv", "Grade") == [*TOTALS[:-1], "13.5"]

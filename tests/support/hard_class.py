@@ -110,6 +110,28 @@ QUESTIONS = {
         "def is_even(number):\n    return number % 2 == 0",
         "assert all(map(lambda number: is_even(number) == (number % 2 == 0), numbers))",
     ),
+    "shapes": (
+        """
+        from collections import Counter, defaultdict, deque
+        from enum import Enum
+        class Turn(Enum):
+            LEFT = 1
+        class Length:
+            def __init__(self, size):
+                self.size = size
+            def __eq__(self, other):
+                return self.size == other
+            def __rmul__(self, times):
+                return Length(times * self.size)
+        def shapes():
+            return Counter("aab"), defaultdict(list), deque([1], 2), ml.Stack([1]), Turn.LEFT
+        """,
+        """
+        counts, lists, queue, stack, turn = shapes()
+        assert counts["z"] == 0 and lists[1] == [] and queue.maxlen == 2
+        assert isinstance(stack, ml.Stack) and list(Turn) == [turn] and 3 * Length(2) == 6
+        """,
+    ),
     "trace": (
         "letters = ...",
         "marks.for_trace(1, [letters], lambda student: [len(student)], STUDENT_ID)",
