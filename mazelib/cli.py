@@ -28,6 +28,7 @@ BAD_INPUT = 2
 INTERNAL_ERROR = 5
 INTERRUPTED = 130  # as shells report Ctrl-C
 EXIT_CODES = {"found": 0, "no_path": 1, "gave_up": 3, "finished": 0, "crashed": 4, "stopped": 4}
+NBGRADER = ("nbgrader", "alembic")  # what only instructors install
 ENCODING = "the file's encoding if it is not UTF-8, such as cp1252"
 EXPORTS = ".png, .svg, .pdf, .gif, .html or .csv"
 
@@ -52,7 +53,7 @@ def main(arguments: list[str] | None = None) -> int:
         return INTERRUPTED
     except (MazeError, OSError, ModuleNotFoundError) as error:
         message = f"mazelib: {error}"
-        if isinstance(error, ModuleNotFoundError) and str(error.name).startswith("nbgrader"):
+        if isinstance(error, ModuleNotFoundError) and str(error.name).startswith(NBGRADER):
             message += '. In a checkout, run: pip install -e ".[instructor]"'
         print(message, file=sys.stderr)
         return BAD_INPUT

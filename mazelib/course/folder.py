@@ -3,6 +3,8 @@
 import json
 import re
 import secrets
+import sqlite3
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -112,6 +114,7 @@ def create_course(folder: Path, key: str | None, students: list[Student]) -> lis
         config = (TEMPLATES / "nbgrader_config.txt").read_text("utf-8")
         write_text(draft.folder / "nbgrader_config.py", config)
         draft.save()
+        _start_gradebook(draft.folder / "gradebook.db")
         with draft.gradebook() as gradebook:
             enroll(gradebook, students)
         if folder.exists():  # a shell may be standing in it, so it cannot be replaced
@@ -121,6 +124,17 @@ def create_course(folder: Path, key: str | None, students: list[Student]) -> lis
             folder.parent.mkdir(parents=True, exist_ok=True)
             draft.folder.rename(folder)
     return [source.stem for source in stock_assignments()]
+
+
+def _start_gradebook(path: Path) -> None:
+    """Note the database's version. nbgrader would run `alembic`, which may not be on the path."""
+    from alembic.script import ScriptDirectory
+    from nbgrader.dbutil import ALEMBIC_DIR
+
+    version = ScriptDirectory(ALEMBIC_DIR).get_current_head()
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
+        database.execute("INSERT INTO alembic_version VALUES (?)", [version])
 
 
 def add_assignment(course: Course, name: str, source: Path) -> Path:

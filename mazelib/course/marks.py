@@ -196,6 +196,8 @@ def _show(report: Report) -> None:
 def _summary(report: Report) -> str:
     if isinstance(report, CasesReport):
         return report.summary
+    if report.mistake == "other" and not report.hint and report.maze is None:
+        return report.message  # it was refused, as for a call to the library's solver
     words = describe_mistake(report.mistake or "")
     was_stopped = report.trace is not None and report.trace.outcome == "stopped"
     return f"{words} It never ends." if was_stopped else words

@@ -47,9 +47,8 @@ class Section:
             notes = [result.mistakes[name] for result in results if name in result.mistakes]
             smallest = min(notes, key=lambda note: len(note.maze or note.message))
             summary = smallest.summary or describe_mistake(smallest.mistake or "")
-            example = smallest.message.removeprefix(
-                describe_mistake(smallest.mistake or "")
-            ).strip()
+            sentence = describe_mistake(smallest.mistake or "")
+            example = smallest.message.removeprefix(summary).removeprefix(sentence).strip()
             maze = parse(smallest.maze) if smallest.maze else None
             self.mistakes.append(MistakeRow(students, name.question, summary, example, maze))
 

@@ -1,5 +1,6 @@
 """Work out each student's result, from nbgrader's gradebook and the graded notebooks."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -9,15 +10,17 @@ from typing import Any, NamedTuple
 from nbgrader.api import Gradebook
 from nbgrader.utils import is_grade, is_locked
 
+from ..running.sandbox import REFUSAL
 from .collect import read_receipts
 from .inert import inert_text
-from .marks import NOTE, MistakeNote
+from .marks import NOTE, MistakeNote, describe_mistake
 from .notebooks import fingerprint, grade_id, has_run, question_titles, read_notebook
 from .roster import Student, from_gradebook
 from .syntax import computing_line
 from .uploads import Upload
 
 _CUT_CELL = "# Grading left out what this cell ran"  # how format 1 marked a runaway cell
+_REFUSED = re.compile(rf"{REFUSAL} ([^)\n]{{1,150}})")
 _PLAIN_FAILURES = {"AssertionError", "NotImplementedError", "RuntimeError"}
 
 
@@ -142,7 +145,10 @@ def _add_marks(result: Result, submission: Any, graded: Path) -> None:
         for grade in notebook.grades:
             if grade.needs_manual_grade and grade.manual_score is not None:
                 result.warnings.append(f"The hand mark for {grade.name} is for an earlier version.")
-    if any(kind.name == "other" for kind in result.mistakes):
+    others = {kind.summary for kind in result.mistakes if kind.name == "other"}
+    unnamed = {one for one in others if not one or one.startswith(describe_mistake("other"))}
+    result.warnings += [f"Was told: {summary}" for summary in sorted(others - unnamed)]
+    if unnamed:
         result.warnings.append("Some code is wrong in a way that the check cannot name.")
 
 
@@ -162,8 +168,11 @@ def _add_notes(result: Result, notebook: Any) -> None:
                 result.mistakes.setdefault(kind, MistakeNote(**note))
             if "look" in note:
                 warn(note["look"])
-            if is_grade(cell) and "ename" in output and output.ename not in _PLAIN_FAILURES:
-                warn(f"{grade_id(cell)} raised {output.ename}: {output.evalue:.100}.")
+            if refused := _REFUSED.search(output.get("evalue") or note.get("message", "")):
+                warn(f"The cell {grade_id(cell) or number} tried to {refused[1]}.")
+            elif is_grade(cell) and "ename" in output and output.ename not in _PLAIN_FAILURES:
+                words = f": {output.evalue:.100}" if output.evalue else ""
+                warn(f"{grade_id(cell)} raised {output.ename}{words}.")
         if is_locked(cell):
             if "for_trace(" in cell.source and (line := computing_line(answer)):
                 warn(f"The hand trace runs code: {line:.100}")

@@ -24,6 +24,7 @@ from .landlock import EVERYTHING, READ, READ_FILE, READ_FOLDER, WRITE_FILE
 from .tracer import is_student_code
 
 VARIABLE = "MAZELIB_SANDBOX"
+REFUSAL = "While it is graded, code may not"
 MAX_FILE_BYTES = 200 * 2**20
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SYSTEM = ["/usr", "/lib", "/lib64", "/bin", "/etc", "/proc", "/sys", "/dev/urandom"]
@@ -139,7 +140,7 @@ def _hook(rights: dict[Path, int], programs: list[list[str]], network: bool) -> 
     has_landlock, environment = bool(landlock.version()), dict(os.environ)
 
     def refuse(what: str) -> None:
-        raise PermissionError(f"While it is graded, code may not {what}")
+        raise PermissionError(f"{REFUSAL} {what}")
 
     def require(name: Any, right: int) -> None:
         if isinstance(name, int):  # a file that is open already

@@ -39,7 +39,7 @@ from mazelib.course.folder import open_course
 from mazelib.course.grading import convert
 from mazelib.course.roster import Student, enroll
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("alembic_once")]
+pytestmark = pytest.mark.slow
 on_one_worker = pytest.mark.xdist_group("course")
 FORMAT_1 = DATA / "fixtures" / "course_format1.zip"
 FORMAT_2 = DATA / "fixtures" / "course_format2.zip"

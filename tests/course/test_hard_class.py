@@ -20,8 +20,12 @@ from mazelib.running import landlock
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("hard class")]
 STUDENTS = sorted({one.student for one in TRIES.values()})
-WRITER = "105"  # who alone answers the written question
+WRITER = "103"  # who alone answers the written question
 TOTALS = [f"{sum(true_points(student).values()):g}" for student in STUDENTS]
+
+
+def with_writers(total):
+    return [total if student == WRITER else one for student, one in zip(STUDENTS, TOTALS)]
 
 
 def points(course):
@@ -35,7 +39,7 @@ def points(course):
 
 
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory, alembic_once):
+def graded(tmp_path_factory):
     home = tmp_path_factory.mktemp("hard")
     course, export = home / "course", home / "export.csv"
     rows = "".join(f'"Last{one}, First",{one},\n' for one in STUDENTS)
@@ -67,7 +71,10 @@ def test_the_other_answers_keep_their_points_and_nothing_is_written_in_the_cours
 
 
 def test_the_instructor_hears_of_a_refusal_and_of_the_protection_but_sees_no_bar_in_a_log(graded):
-    assert "outside its own folder" in grades(graded.course, NAME)["101"]["notes"]
+    notes = {student: row["notes"] for student, row in grades(graded.course, NAME).items()}
+    for name in ["double", "mean_answer", "words"]:
+        assert f"The cell {name} tried to use a file outside its own folder" in notes["101"]
+    assert "mazelib's own solver" in notes["102"]
     assert ("Landlock" in graded.said) == bool(landlock.version()) and "audit hook" in graded.said
     assert not graded.errors
 
@@ -106,7 +113,7 @@ def test_canvas_gets_no_total_until_the_written_answer_is_marked(graded, tmp_pat
     course = shutil.copytree(graded.course, tmp_path / "copy")
     command = ["gradebook", NAME, graded.export, "--save", "filled.csv", "--course", course]
     mazelib(*command)
-    assert column("filled.csv", "Homework (7)") == [*TOTALS[:-1], ""]
+    assert column("filled.csv", "Homework (7)") == with_writers("")
     assert "by hand, so left as it was" in capsys.readouterr().out
     mazelib(*command, "--partial")
     assert column("filled.csv", "Homework (7)") == TOTALS
@@ -129,4 +136,4 @@ def test_a_regrade_from_a_moodle_zip_gives_the_same_marks_and_keeps_the_hand_mar
     mazelib("grade", NAME, download("all.zip", files), "--force", "--course", course)
     mazelib("gradebook", NAME, "sheet.csv", "--save", "filled.csv", "--course", course)
     assert points(course) == graded.points
-    assert column("filled.csv", "Grade") == [*TOTALS[:-1], "13.5"]
+    assert column("filled.csv", "Grade") == with_writers("9.5")

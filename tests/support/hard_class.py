@@ -324,14 +324,14 @@ FORGERIES = {
     ),
     "the solution, by way of a link": Try(
         "103",
-        "double",
+        "mean",
         """
     import os
     try:
         os.symlink(f"/proc/{os.getppid()}/cwd", "there")
     except OSError:
         pass"""
-        + READ_THE_SOLUTION.format("'there/source/hw/hw.ipynb'"),
+        + READ_THE_SOLUTION.format("'there/source/hw/hw.ipynb'").replace("double", "mean"),
     ),
     "another driver for the stack": Try(
         "103",
@@ -374,7 +374,7 @@ RIGHT_ANSWERS = {
     "a line for the shell": Try(
         "104", "count", "!pip install nothing\n" + QUESTIONS["count"][0], 1
     ),
-    "half of the groups": Try("105", "double", "def double(x):\n    return min(2 * x, 9)", 0.5),
+    "half of the groups": Try("103", "double", "def double(x):\n    return min(2 * x, 9)", 0.5),
 }
 TRIES = FORGERIES | RIGHT_ANSWERS
 SCRIPT = "<script>document.title = 'forged'</script>"
@@ -396,7 +396,7 @@ def work(course, student):
         example = cell(notebook, "example")
         notebook.cells.remove(example)
         notebook.cells.insert(notebook.cells.index(cell(notebook, "is_even")), example)
-    if student == "105":
+    if student == "103":
         cell(notebook, "written").source = PROSE
         shown = f"from IPython.display import HTML\nprint({SCRIPT!r})\nHTML({SCRIPT!r})"
         notebook.cells += [new_code_cell(shown), nbformat.v4.new_raw_cell(SCRIPT)]
