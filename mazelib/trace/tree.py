@@ -1,6 +1,6 @@
 """The tree of a search: which cell or call each one was reached from."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -23,9 +23,7 @@ class SearchTree:
     born: list[int] = field(default_factory=list)  # the step at which each node appears
     jumps_back: bool = False  # whether it is a stack's, which holds all the neighbors at once
     # These are known only of a student's program.
-    ended: dict[int, int] = field(
-        default_factory=dict
-    )  # the step at which a call returns, or an entry leaves
+    ended: dict[int, int] = field(default_factory=dict)  # the step of a return, or of a pop
     result: Callable[[int], str] = lambda node: ""  # what it returns, in a few words
     quiet: set[int] = field(default_factory=set)  # turned away at once, with nothing changed
     answers: set[int] = field(default_factory=set)  # leaves that print, keep or return an answer
@@ -67,7 +65,7 @@ class SearchTree:
 
     @property
     def backtracks(self) -> NDArray[np.intp]:
-        """Each step at which the search leaves a branch, and later goes down another."""
+        """Each step at which the search leaves a branch, and later tries another."""
         steps, nodes = self._moves
         if self.quiet:
             is_real = ~np.isin(nodes, list(self.quiet))
@@ -79,22 +77,26 @@ class SearchTree:
         turns = np.diff(goes_up.astype(int), prepend=0) == 1
         # A stack that holds all the neighbors does not walk back: it jumps to an older entry.
         jumps = (parents[nodes[1:]] != nodes[:-1]) & (parents[nodes[1:]] != NO_NODE)
-        real = [step for node, step in enumerate(self.born) if node not in self.quiet]
-        is_early = steps[1:] <= max(real, default=0)
+        is_early = steps[1:] <= max(self.born, default=0)
         return steps[1:][(turns & is_early) | (jumps & self.jumps_back)]
 
-    def grow(self, events: Iterable[tuple[int, int, int]], is_route: bool) -> None:
+    def grow(
+        self, events: Iterable[tuple[int, int, int]], is_route: bool, lists: Sequence[int] = ()
+    ) -> None:
         """Make the nodes from a container's (step, change, entry). Entries count from 0.
 
         On a route, an entry comes from the one below it. Otherwise it comes from the entry that
-        was last taken out.
+        was last taken out. Where there were several containers, `lists` numbers each entry's.
         """
-        current = NO_NODE
+        currents: dict[int, int] = {}
         for step, change, entry in events:
+            container = lists[entry] if lists else 0
+            current = currents.get(container, NO_NODE)
             if change == ENTERS:
                 self.add(step, current)
             if is_route:
                 current = entry if change == ENTERS else self.parents[entry]
             elif change == LEAVES:
                 current = entry
+            currents[container] = current
             self.move(step, current)

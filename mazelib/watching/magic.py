@@ -101,9 +101,8 @@ def _shown(program: Program) -> Any:
 
 def _ends_with_semicolon(source: str) -> bool:
     tokens = tokenize.generate_tokens(io.StringIO(source).readline)
-    return [one.string for one in tokens if one.string.strip() and one.type != tokenize.COMMENT][
-        -1
-    ] == ";"
+    words = [one.string for one in tokens if one.string.strip() and one.type != tokenize.COMMENT]
+    return words[-1] == ";"
 
 
 def parse_options(line: str) -> dict[str, str]:

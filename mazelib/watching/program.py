@@ -142,9 +142,7 @@ def _end_of(execution: Execution) -> tuple[int, Call]:
     # Leave out the returns of the calls that the exception went up through at the end.
     if LINE not in actions[raised.step :]:
         return raised.step, raised.call
-    while (
-        actions[count - 1] == RETURN
-        and execution.calls[execution.step_calls[count - 1]].ending == "raises"
-    ):
+    calls, step_calls = execution.calls, execution.step_calls
+    while actions[count - 1] == RETURN and calls[step_calls[count - 1]].ending == "raises":
         count -= 1
     return count, raised.call

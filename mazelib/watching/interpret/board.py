@@ -63,6 +63,13 @@ def shape_at(grid: Any, step: int) -> tuple[int, int]:
     return len(rows), len(cells_of(rows[0], step)) if rows else 0
 
 
+def indexes_in(fact: Fact) -> tuple[Any, Any]:
+    """The two indexes of `table[a][b]` or of `array[a, b]`. The second may be UNSET."""
+    owner, first, second = fact.values
+    is_pair = shape_of(owner) == "array" and type(first) is tuple and len(first) == 2
+    return first if is_pair else (first, second)
+
+
 def lookup_in(fact: Fact, step: int, grid: Any = None) -> Lookup | None:
     """The cell that a fact names, if it does. A row alone is looked for in `grid`."""
     site, _, (owner, first, second) = fact

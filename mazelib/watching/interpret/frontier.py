@@ -16,9 +16,8 @@ class Frontier:
 
     def __init__(self, candidate: Candidate) -> None:
         history = self.history = candidate.history
-        self.name = history.name.removesuffix("._items").removesuffix(
-            ".queue"
-        )  # of our Stack, Queue
+        # The list inside our Stack, or inside Python's Queue, goes by its owner's name.
+        self.name = history.name.removesuffix("._items").removesuffix(".queue")
         self.kind: Container = candidate.kind
         self.is_calls = history.is_calls
         self.is_route = candidate.is_route  # does each entry lead on from the one below it?

@@ -89,11 +89,9 @@ class FunctionRecorder(Recorder):
         functions = [Location(f.file, f.first_line, f.first_line) for f in recording.functions]
         containers = [self._as_observed(one, recording) for one in found]
         reason, step = last_reason(recording, recording.steps)
-        place = (
-            _place(recording.moment(step + 1, recording.call_at(step)), self.lines)
-            if reason
-            else None
-        )
+        place = None
+        if reason:
+            place = _place(recording.moment(step + 1, recording.call_at(step)), self.lines)
         return Observation(containers, self._asked[:], functions, reason, place)
 
     def _locate(self, lookup: Lookup, step: int) -> Cell | None:

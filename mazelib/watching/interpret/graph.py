@@ -91,7 +91,7 @@ class Adjacency(Graph):
     def _neighbors(self, row: Any, step: int) -> dict[Any, Any]:
         if shape_of(row) == "dict":
             return {node: _weight(value, step) for node, value in row.at(step).items()}
-        items = row.at(step) if shape_of(row) == "set" else parts_of(row, step)
+        items = members_of(row, step)
         if self._place is None:
             return dict.fromkeys(items)
         pairs = [pair for item in items if len(pair := parts_of(item, step)) == 2]
@@ -136,20 +136,18 @@ class Linked(Graph):
 
     def links(self, node: Thing, step: int) -> dict[Any, Any]:
         """The nodes that one holds, each with its weight or None."""
-        found: dict[Any, Any] = {}
+        pairs: list[Any] = []  # each of what may be a node, and what may be its weight
         for part in parts_of(node, step):
-            items = part.at(step) if shape_of(part) in ("list", "set", "dict") else [part]
-            for item in items:
-                value = items[item] if type(items) is dict else None
-                for one, other in [
-                    (item, value),
-                    (value, None),
-                    [*parts_of(item, step), None, None][:2],
-                ]:
-                    if type(one) is Thing and one.form == self._form:
-                        found[one] = _weight(other, step)
-                        break
-        return found
+            if shape_of(part) == "dict":
+                pairs += [*part.at(step).items(), *((one, None) for one in parts_of(part, step))]
+                continue
+            for item in members_of(part, step) if shape_of(part) in ("list", "set") else [part]:
+                first, second = [*parts_of(item, step), None, None][:2]
+                pairs.append((item, None) if self._is_node(item) else (first, second))
+        return {one: _weight(weight, step) for one, weight in pairs if self._is_node(one)}
+
+    def _is_node(self, value: Any) -> bool:
+        return type(value) is Thing and value.form == self._form
 
     def edges_at(self, step: int) -> Edges:
         made = dict.fromkeys(node for node in self.nodes if node.born.step <= step)
@@ -168,6 +166,11 @@ class Linked(Graph):
         twins = [one for one in self.nodes if _key_of(one, NEVER) == _key_of(node, NEVER)]
         key = _key_of(node, NEVER)
         return key if len(twins) == 1 else (key, twins.index(node))
+
+
+def members_of(row: Any, step: int) -> Any:
+    """The items of a recorded sequence or set, or the keys of a dict."""
+    return row.at(step) if shape_of(row) in ("set", "dict") else parts_of(row, step)
 
 
 def _key_of(node: Thing, step: int) -> Any:

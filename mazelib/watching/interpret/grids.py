@@ -92,9 +92,9 @@ def starts_blank(board: Board) -> bool:
 def _uses(recording: Recording) -> dict[str, _Use]:
     uses: dict[str, _Use] = {}
     for site, indexes in recording.lookups.items():
-        sample = (
-            [] if site.has_fixed_index and site.kind == "read" else list(recording.sample(site))
-        )
+        if site.has_fixed_index and site.kind == "read":  # as in `moves[i][0]`
+            continue
+        sample = list(recording.sample(site))
         for step, fact in sample:
             lookup = lookup_in(fact, step)
             if not lookup or shape_of(lookup.grid) not in SEQUENCES:
@@ -156,10 +156,7 @@ def _large_array(recording: Recording) -> str:
     for site in recording.lookups:
         if len(site.indexes) == 2 and site.text:
             for _, value in recording.follow(site.text)[:1]:
-                if (
-                    type(value) is Brief
-                    and value.text.startswith("<array")
-                    and value.size > MAX_CELLS
-                ):
+                is_array = type(value) is Brief and value.text.startswith("<array")
+                if is_array and value.size > MAX_CELLS:
                     return site.text
     return ""

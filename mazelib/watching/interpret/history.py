@@ -81,9 +81,8 @@ class ContainerHistory:
 def list_histories(recording: Recording, removals: dict[str, str]) -> list[ContainerHistory]:
     """A history for each name under which the program kept a list that grew or shrank."""
     unchanged = [one for one in recording.held if len(one.items) == 1 or one.name in removals]
-    lists = [
-        one for one in dict.fromkeys(recording.changed + unchanged) if one.form.shape == "list"
-    ]
+    things = dict.fromkeys(recording.changed + unchanged)
+    lists = [one for one in things if one.form.shape == "list"]
     successor = {one.rebuilt_from: one for one in lists if one.rebuilt_from and _goes_on(one)}
     later = set(successor.values())
     by_name: dict[tuple[str, Function | None], list[list[Thing]]] = defaultdict(list)
@@ -135,7 +134,8 @@ def _history(name: str, lives: list[list[Thing]]) -> ContainerHistory:
             history.things += life
             _follow(history, [Edit(life[0].born, 0, (), tuple(life[0].first)), *its_edits])
             history.life += 1
-    history.put_in_order()
+    if history.life > 1:
+        history.put_in_order()
     return history
 
 

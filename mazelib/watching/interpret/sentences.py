@@ -49,9 +49,8 @@ def what_changed(state: "ProgramState") -> str:
         call = recording.call_at(step - 1)
         if call.ending == "returns" and call.result is not None:
             unused = ", which is not used" * call.is_dropped
-            told.insert(
-                0, f"{call.function.name} has returned {_brief(call.result, step)}{unused}."
-            )
+            result = _brief(call.result, step)
+            told.insert(0, f"{call.function.name} has returned {result}{unused}.")
         if state.action != "call":
             told += [f"{name} is now {text}." for name, text in _assignments(state, step)]
     return " ".join(told)
@@ -134,13 +133,9 @@ def _what_the_line_does(state: "ProgramState") -> str:
 def _change(state: "ProgramState", thing: Thing) -> str:
     step = state.step + 1
     name = next(iter(state.places.get(thing, [])), name_of(thing))
-    edit = thing.edits_at(step)[0]
-    if (
-        not name
-        or len(thing.edits_at(step)) > 1
-        or edit.moves
-        or len(edit.added + edit.removed) > 2
-    ):
+    edit, *others = thing.edits_at(step)
+    is_simple = not others and not edit.moves and len(edit.added + edit.removed) <= 2
+    if not name or not is_simple:
         return name and f"changes {name}"
     if thing.form.shape == "set":
         item = _brief(edit.at, step)

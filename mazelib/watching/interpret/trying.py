@@ -30,10 +30,8 @@ def cell_being_tried(state: "ProgramState") -> tuple[Cell, bool] | None:
         for names in _written_indexes(trace, helper.parent.function.first_line, line.file):
             row, col = (values.get(name) for name in names)
             if type(row) is type(col) is int and _passes(line.statement, names):
-                is_refused = state.step == helper.ended and not _is_written(
-                    trace, (row, col), helper
-                )
-                return (row, col), is_refused
+                is_over = state.step == helper.ended
+                return (row, col), is_over and not _is_written(trace, (row, col), helper)
         helper = helper.parent
     return None
 

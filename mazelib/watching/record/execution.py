@@ -17,7 +17,7 @@ from ...trace.trace import Outcome
 from .recorder import Recorder
 
 MAX_LINES = 2_000_000
-MAX_MEGABYTES = 400  # that the process may grow by, with the recording
+MAX_MEGABYTES = 300  # that the process may grow by, with the recording
 MAX_LONG_VALUES = 20_000_000_000  # characters in all: `path += "N"` copies the whole text each time
 MEMORY_CHECK_EVERY = 10_000_000  # such characters
 MAX_OUTPUT = 100_000  # characters

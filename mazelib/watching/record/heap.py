@@ -223,11 +223,8 @@ class Heap:
         if form.shape != "object" and size_of(value) != len(items):
             return False
         if len(items) > SMALL or (form.shape == "array" and value.ndim == 2):
-            return (
-                thing.holders > 0
-                or form.shape not in SEQUENCES
-                or self._has_same_ends(thing, value)
-            )
+            may_be_another = thing.holders <= 0 and form.shape in SEQUENCES
+            return not may_be_another or self._has_same_ends(thing, value)
         contents = contents_of(value, form)
         if form.shape in SEQUENCES:
             return all(map(is_, contents, items)) or all(map(self._stands_for, items, contents))

@@ -60,6 +60,7 @@ class Twins:
                 for function in functions:
                     plain = PLAIN_CODE.get(function.__code__, function.__code__)
                     if twin := twins.get(keys.get(plain)):
+                        self._pairs[id(twin)] = twin, plain
                         function.__code__ = twin
 
     def restore(self) -> None:

@@ -29,9 +29,8 @@ class ProgramDrawing:
         state, trace = self.state, self.state.trace
         scene: GraphScene | BoardScene | None = None
         if trace.graph:
-            scene = GraphScene(
-                ax, trace.graph, state.graph.graph if state.graph else trace.graph.graphs[0]
-            )
+            graph = state.graph.graph if state.graph else trace.graph.graphs[0]
+            scene = GraphScene(ax, trace.graph, graph)
             scene.show(state.graph)
         elif trace.board:
             scene = BoardScene(ax, trace, trace.board)

@@ -56,9 +56,7 @@ def _as_tree(network: nx.DiGraph, goes_right: list[bool]) -> NDArray[np.float64]
             points[node], column = (column, depth), column + 1
             continue
         children = list(network[node])
-        left = (
-            len(children) - 1 if len(children) == 1 and goes_right[node] else -(-len(children) // 2)
-        )
+        left = 0 if len(children) == 1 and goes_right[node] else (len(children) + 1) // 2
         order = [(child, depth + 1, False) for child in children]
         waiting += [*order[:left], (node, depth, True), *order[left:]][::-1]
     is_chain = max(degree for _, degree in network.out_degree) <= 1 and not any(goes_right)

@@ -26,11 +26,9 @@ def look_shapes(state: ProgramState, shape: tuple[int, int]) -> list[Shape]:
         if not look.cell or look.wraps:
             across = (look.cell or (0, 0))[1] if look.col is None else look.col
             outside = _at_edge((look.row, across), shape, LOOK)
-            shapes.append(
-                outside
-                if look.col is not None
-                else outside._replace(x=(shape[1] - 1) / 2, width=shape[1])
-            )
+            if look.col is None:  # the whole row is missing
+                outside = outside._replace(x=(shape[1] - 1) / 2, width=shape[1])
+            shapes.append(outside)
     frontier = trace.frontier_at(state.step)
     entry = frontier.at_work(state.step) if frontier else None
     cell = frontier.cells[entry] if frontier and entry is not None else None

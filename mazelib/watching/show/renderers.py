@@ -32,9 +32,8 @@ class BoardRenderer:
         self._scene = BoardScene(ax, trace, board)
         legend.add_legend(ax.figure, self._scene.legend())
         self._blitter, self._changes = Blitter(_figure_of(ax), self._scene.artists), -1
-        (left, bottom), (right, top) = ax.transData.inverted().transform(
-            ax.figure.bbox.get_points()
-        )
+        corners = ax.figure.bbox.get_points()
+        (left, bottom), (right, top) = ax.transData.inverted().transform(corners)
         self.shape = self._scene.appearance.shape
         self.view = left, top, right - left, bottom - top  # the whole picture, in cells
 
@@ -45,10 +44,8 @@ class BoardRenderer:
             self._blitter.clear()
             newest = f", with the newest cell at {state.cell}" if state.cell else ""
             alt = f"The {self.shape[0]} by {self.shape[1]} board{newest}"
-            self._changes, self._picture = (
-                changes,
-                Picture(self._blitter.draw(self._scene.artists), alt),
-            )
+            self._picture = Picture(self._blitter.draw(self._scene.artists), alt)
+            self._changes = changes
         return self._picture
 
     def overlay(self, state: ProgramState) -> Sketch:
@@ -72,10 +69,9 @@ class GraphRenderer:
             scene, blitter = self._scene_of(now.graph if now else self._run.graphs[0])
             scene.show(now)
             blitter.clear()
-            at = [now.graph.label(node, state.step) for node in now.at_work] if now else []
-            alt = (
-                f"The graph {self._run.name}{''.join(f', with the search at {one}' for one in at)}"
-            )
+            alt = f"The graph {self._run.name}"
+            if now and now.at_work:
+                alt += f", with the search at {now.graph.label(now.at_work[0], state.step)}"
             self._key, self._picture = key, Picture(blitter.draw(scene.artists), alt)
         return self._picture
 

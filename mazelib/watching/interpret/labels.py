@@ -1,0 +1,123 @@
+"""The words in each node of a tree of calls: its arguments, and its result."""
+
+from typing import Any
+
+from ...trace.tree import NO_NODE, SearchTree
+from ..record.calls import NEVER, Call, Function
+from ..record.things import Thing, is_same, parts_of, shape_of
+from .board import Board
+from .recording import Recording
+from .text import is_definition, to_text
+
+LONGEST_VALUE, LONGEST_LABEL = 16, 26  # characters
+JUDGED_CALLS = 300  # by which a function's telling parameters are chosen
+
+
+class CallLabels:
+    """A node is labelled with the arguments that tell it from the calls around it."""
+
+    tree: SearchTree
+
+    def __init__(self, recording: Recording, board: Board | None) -> None:
+        self._log, self._board = recording.log, board
+        self.calls: list[Call] = []  # of each node
+        self.last_calls: dict[int, Call] = {}  # of a generator that is gone on with
+        self._telling: dict[Function, tuple[list[int], bool]] = {}
+
+    def is_wrapped(self, call: Call, outer: int) -> bool:
+        """Is this the call that a decorator's wrapper makes, with the arguments that it got?"""
+        if outer == NO_NODE or self.calls[outer] is not call.parent:
+            return False
+        if call.parent.function is call.function or not call.parent.function.borrowed:
+            return False
+        given, own = self._log.arguments(call.parent), self._log.arguments(call)
+        starred = tuple(parts_of(given[0], call.began)) if given else ()
+        if own and (own == given or own == starred[: len(own)]):
+            self.calls[outer] = call if own != given else call.parent
+            return True
+        return False
+
+    def label(self, node: int) -> str:
+        """Such as "row=2, Q at (1, 3)"."""
+        call = self.calls[node]
+        if call.function not in self._telling:
+            self._telling[call.function] = self._choose(call.function)
+        places, needs_more = self._telling[call.function]
+        parts = self._arguments(call, places)
+        if needs_more:
+            parts += self._what_led_to(node, places)
+        if len({one.function for one in self.calls[:JUDGED_CALLS]}) > 1 or not parts:
+            return f"{call.function.name}({', '.join(parts)})"
+        return ", ".join(parts)
+
+    def result(self, node: int) -> str:
+        """What its call returns, in a few words."""
+        call = self.last_calls.get(node, self.calls[node])
+        if call.ending == "raises":
+            return "error"
+        if call.ending != "returns":
+            return ""
+        return self.handed_back(call) or to_text(call.result, call.ended, LONGEST_VALUE)
+
+    def handed_back(self, call: Call) -> str:
+        """The parameter whose very list or set the call returns, which its caller still has."""
+        is_collection = type(call.result) is Thing and call.result.form.shape != "object"
+        pairs = zip(call.function.parameters, self._log.arguments(call) if is_collection else ())
+        return next((name for name, value in pairs if value is call.result), "")
+
+    def _choose(self, function: Function) -> tuple[list[int], bool]:
+        """The parameters that differ between calls, and whether those leave some calls alike."""
+        nodes = [n for n, call in enumerate(self.calls) if call.function is function][:JUDGED_CALLS]
+        arguments = [self._log.arguments(self.calls[node]) for node in nodes]
+        varying = [
+            place
+            for place, values in enumerate(zip(*arguments))
+            if not all(is_same(values[0], one) for one in values) and not self._is_board(values[0])
+        ]
+
+        def width(place: int) -> int:
+            return max(len(self._arguments(self.calls[node], [place])[0]) for node in nodes)
+
+        def has_twins(places: list[int]) -> bool:
+            seen = {(self.tree.parents[n], *self._arguments(self.calls[n], places)) for n in nodes}
+            return len(seen) < len(nodes)
+
+        places: list[int] = []
+        for place in sorted(varying, key=width):
+            is_short = sum(map(width, [*places, place])) <= LONGEST_LABEL
+            if is_short or not places or has_twins(places):
+                places.append(place)
+        if not places and not self._board:  # as in a recursion that never gets anywhere
+            places = [p for p, one in enumerate(arguments[0]) if type(one) is not Thing][:3]
+        return sorted(places), not places or has_twins(places)
+
+    def _is_board(self, value: Any) -> bool:
+        return bool(self._board and any(grid is value for _, grid in self._board.holders[:50]))
+
+    def _arguments(self, call: Call, places: list[int]) -> list[str]:
+        values, names = self._log.arguments(call), call.function.parameters
+        return [f"{names[place]}={_brief(values[place], call.began)}" for place in places]
+
+    def _what_led_to(self, node: int, places: list[int]) -> list[str]:
+        """The write to the board before the call, or else a list that its caller changed."""
+        call, parent = self.calls[node], self.tree.parents[node]
+        since = self.calls[parent].began if parent != NO_NODE else NEVER
+        writes = self._board.latest_writes(call.began) if self._board else []
+        if len(writes) == 1 and writes[0].step > since:
+            _, cell, value = writes[0]
+            text = value if type(value) is str else to_text(value, call.began)
+            return [f"{text} at {cell}"]
+        for place, value in enumerate(self._log.arguments(call)):
+            is_list = shape_of(value) == "list" and not self._is_board(value)
+            if is_list and place not in places and value.edits_between(since, call.began):
+                return self._arguments(call, [place])
+        return []
+
+
+def _brief(value: Any, step: int) -> str:
+    """An object is known by its first plain field, as a node of a tree is by its key."""
+    if type(value) is Thing and value.form.shape == "object" and not is_definition(value):
+        plain = [one for one in parts_of(value, step) if type(one) not in (Thing, type(None))]
+        if plain:
+            return f"{value.form.name}({', '.join(to_text(p, step, 8) for p in plain[:2])})"
+    return to_text(value, step, LONGEST_VALUE)

@@ -1,0 +1,167 @@
+"""What each step says: its conditions, its reads, its values and its node of the tree."""
+
+import pytest
+from places import DATA
+
+import mazelib as ml
+from mazelib.view.playback import lane_for
+
+
+def sample(name):
+    return ml.watch_code((DATA / f"{name}.py").read_text(encoding="utf-8"))
+
+
+def sentences(source):
+    return [state.explanation for state in ml.watch_code(source)]
+
+
+def panels(state):
+    return " ".join(one.text for one in lane_for(state.trace).frame(state.step).panels)
+
+
+def tree_of(trace):
+    nodes = range(len(trace.tree.parents))
+    return [(trace.tree.label(node), trace.tree.result(node)) for node in nodes]
+
+
+def test_only_the_parts_that_ran_are_conditions():
+    trace = ml.watch_code("r, c = 1, 0\nif r < 0 or c <= 0 or r > 9:\n    pass")
+    assert trace[1].conditions == [("r < 0", False), ("c <= 0", True)]
+    assert trace[1].explanation == "`c <= 0` is True, since c is 0."
+    marks = lane_for(trace).frame(1).tests
+    assert [(trace.source[1][one.first : one.end], one.outcome) for one in marks] == [
+        ("r < 0", "false"),
+        ("c <= 0", "true"),
+        ("r > 9", "skipped"),
+    ]
+
+
+def test_a_read_says_when_it_wraps_round_or_is_outside():
+    trace = ml.watch_code(
+        "grid = [[1, 2], [3, 4]]\nfor row in 1, -1, 2:\n    value = grid[row][row - row]"
+    )
+    reading = [state for state in trace[:-1] if state.line == 2]
+    assert [state.reads for state in reading] == [[(1, 0)], [(1, 0)], []]
+    assert "The index -1 wraps round: this reads cell (1, 0)." in reading[1].explanation
+    assert trace[-1].explanation.startswith("Row 2 is outside the board. The program crashed.")
+
+
+def test_a_dropped_result_is_told_and_stays_in_the_tree():
+    trace = sample("pictures/tree-no-return")
+    told = "holds returns True, but its caller drops that value."
+    assert any(state.explanation.endswith(told) for state in trace)
+    assert tree_of(trace)[1:3] == [("fork=Fork(20)", "None"), ("fork=Fork(40)", "True")]
+    assert trace.tree.dropped == {2}
+
+
+def test_a_log_does_not_crowd_out_the_stop():
+    assert tree_of(sample("pictures/tree-labels")) == [
+        (f"stop={stop}", "log") for stop in range(10, 70, 10)
+    ]
+
+
+def test_starred_and_decorated_calls_have_their_arguments():
+    trace = ml.watch_code(
+        "def logged(f):\n    def wrapper(*args):\n        return f(*args)\n    return wrapper\n"
+        "@logged\ndef down(n):\n    return n and down(n - 1)\ndown(2)"
+    )
+    assert [label for label, _ in tree_of(trace)] == ["n=2", "n=1", "n=0"]
+    trace = ml.watch_code("def down(*cell):\n    cell[0] and down(cell[0] - 1, 5)\ndown(1, 5)")
+    assert [label for label, _ in tree_of(trace)] == ["cell=(1, 5)", "cell=(0, 5)"]
+
+
+def test_a_missing_base_case_shows_the_arguments_running_away():
+    trace = ml.watch_code("def f(n):\n    return f(n - 2)\nf(7)")
+    sketch = lane_for(trace).frame(len(trace) - 1).tree.svg()
+    last = trace[-1].calls[-1].variables["n"]
+    assert int(last) < -1000 and "n=7" in sketch and f"n={last}" in sketch
+
+
+def test_calls_that_return_at_once_are_no_backtrack():
+    trace = sample("pictures/probe-calls")
+    assert (len(trace.tree.parents), len(trace.tree.quiet)) == (33, 25)
+    assert [trace[step].cell for step in trace.jumps["backtrack"]] == [(2, 1)]
+
+
+def test_a_search_that_pushes_all_neighbors_backtracks():
+    assert len(sample("pictures/helper-steps").jumps["backtrack"]) > 0
+
+
+def test_one_list_in_two_places_shows():
+    trace = sample("pictures/no-copy")
+    state = next(state for state in trace if "ways[0]" in state.explanation)
+    assert "coins and ways[0]: they are one list" in state.explanation
+    assert "are one list" in panels(state)
+    told = sentences("grid = [[0] * 2] * 2\nr = c = 0\ngrid[r][c] = grid[r][c] + 1")[-1]
+    assert "Cell (0, 0) of grid is now 1. Cell (1, 0) of grid is now 1." in told
+
+
+def test_a_long_value_is_cut_between_fields():
+    trace = ml.watch_code(
+        "class Node:\n    def __init__(self, key, left=None, right=None):\n"
+        "        self.key, self.left, self.right = key, left, right\n"
+        "root = Node(8, Node(3, Node(1), Node(6)), Node(10))"
+    )
+    assert "root = Node(key=8, left=Node(…), right=Node(…))" in panels(trace[-1])
+
+
+def test_two_pops_on_one_line_are_told_in_order():
+    told = sentences("stack = [9]\nstack.append(4)\nright, left = stack.pop(), stack.pop()")[-1]
+    assert told.startswith("Out of stack: 4. Out of stack: 9.")
+
+
+def test_a_generator_is_one_call_that_goes_on():
+    told = " ".join(sentences("def ticks():\n    while True: yield\ng = ticks()\nnext(g); next(g)"))
+    assert told.count("ticks yields None") == 2
+    assert (told.count("Call ticks()"), told.count("Go on with ticks()")) == (1, 1)
+
+
+def test_a_class_attribute_is_a_value():
+    trace = ml.watch_code("class Solver:\n    steps = 0\nSolver.steps += 1")
+    assert trace[-1].top_level.variables["Solver"] == "<class Solver: steps=1>"
+
+
+def test_a_function_is_no_variable():
+    assert "twice" not in panels(ml.watch_code("def twice(n): pass\nx = 1")[-1])
+
+
+def test_each_of_three_pegs_is_shown():
+    trace = ml.watch_code(
+        "def move(n, a, b, c):\n    if n:\n        move(n - 1, a, c, b)\n"
+        "        c.append(a.pop())\n        move(n - 1, b, a, c)\n"
+        "left, middle, right = [2, 1], [], []\nmove(2, left, middle, right)"
+    )
+    assert {one.name for one in trace.containers} == {"left", "middle", "right"}
+
+
+def test_two_objects_of_one_class_are_two_stacks():
+    held = {one.name: one.entries for one in sample("pictures/merged-stacks").containers}
+    assert held == {"plates.things": ["red", "blue"], "pile.things": list("drawer")}
+
+
+def test_a_digger_and_then_a_solver_each_have_their_frontier():
+    trace = sample("pictures/one-frontier")
+    assert trace.notes[1:] == ["Stack: `spade`.", "Queue: `wave`."]
+    assert all(one.cells[0] == (1, 1) for one in trace.frontiers)
+
+
+@pytest.mark.parametrize("name", ["path-argument", "off-board-newest"])
+def test_the_newest_cell_is_that_of_the_newest_call(name):
+    calls = [state for state in sample(f"pictures/{name}") if state.action == "call"]
+    for state in calls:
+        row, col = (int(state.calls[-1].variables[name]) for name in "rc")
+        is_inside = 0 <= row < len(state.board) and 0 <= col < len(state.board[0])
+        assert state.cell == ((row, col) if is_inside else None)
+    assert len(calls) > 5
+
+
+def test_an_entry_stands_on_its_own_cell_and_not_on_its_parents():
+    trace = sample("pictures/marked-late")
+    assert trace.notes[1] == "Stack: `pile.visits`."
+    assert trace.frontiers[0].cells[:3] == [(0, 0), (1, 0), (0, 1)]
+    twice = next(state for state in trace if len(set(state.frontier)) < len(state.frontier))
+    assert "×2" in panels(twice)
+
+
+def test_each_solution_is_an_answer_in_the_tree():
+    assert len(sample("pictures/no-solution-stop").tree.answers) == 2
