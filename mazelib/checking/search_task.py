@@ -147,8 +147,8 @@ def _wrong_answer(
     trace = replay(tester.name, observed, trial.maze)
     trial = trial._replace(run=observed) if observed.ending == trial.run.ending else trial
     step = mistake.wrong_step(trace, trial)
-    seen = describe_step(trace, step, trial) if mistake is OTHER else ""
-    symptom = f"{symptom}. {seen}".strip()
+    seen = describe_step(tester, trial, trace, step) if mistake is OTHER else []
+    symptom = "\n".join([f"{symptom}.", *seen])
     report = failure(mistake, symptom, results, trial.run, mistake.wording(tester, trial))
     report.maze, report.trace, report.printed = trial.maze, trace, trial.run.printed
     for parameter in unused_parameters(tester.runner):

@@ -1,5 +1,7 @@
 """What `check` says about every one-line slip of the model solution in lesson 4."""
 
+import re
+
 import pytest
 from samples import define
 from shared_child import shared_child  # noqa: F401
@@ -82,9 +84,16 @@ EXPECTED = {
 
 # What the message adds, where it cannot name the mistake.
 OBSERVED = {
-    "line 10 dropped": "It got to the goal, but then took the goal off its stack.",
+    "line 3 is while len(stack) > 1:": "`len(stack) > 1` is False, since len(stack) is 1.",
+    "line 7 is if near in visited:": "`near in visited` is False, since near is",
+    "line 9 is stack += near": "Line 9, `stack += near`, changed `stack` from [(",
+    "line 9 is stack = [near]": "Line 9, `stack = [near]`, changed `stack` from [(",
+    "line 9 is stack.insert(0, near)": "Line 9, `stack.insert(0, near)`, changed `stack` from [(",
+    "line 9 is stack = stack.append(near)": ")] to None.",
+    "line 9 is stack.append(stack[-1])": "Line 9, `stack.append(stack[-1])`, pushed (",
+    "line 10 dropped": "Line 11, `stack.pop()`, took the goal, ",
+    "return None on line 9 at depth 4": "Line 9, `return None`, was the last to run.",
     "else on the if": "out before it had pushed the neighbor",
-    "line 9 is stack.append(stack[-1])": "which was on its stack already.",
 }
 
 
@@ -98,3 +107,13 @@ def test_a_slip_opens_the_player_at_its_first_wrong_step(name):
     kind = {1: "push", -1: "pop", 0: state.action}[state.change]
     assert (report.mistake, kind) == EXPECTED[name]
     assert OBSERVED.get(name, "") in report.message
+    if report.mistake == "other":
+        assert_names_a_line_and_its_values(report.message, SLIPS[name])
+
+
+def assert_names_a_line_and_its_values(message, source):
+    lines = [line.strip() for line in source.splitlines()]
+    quoted = re.findall(r"Line (\d+), `(.*?)`,", message)
+    assert all(lines[int(number) - 1] == text for number, text in quoted), message
+    assert quoted or any(f" at `{line}`" in message for line in lines), message
+    assert re.search("` is (True|False), since |is not defined", message), message
