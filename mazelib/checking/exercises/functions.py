@@ -15,7 +15,7 @@ from ..mistakes.conventions import KeepsState
 from ..parameters import Rebinding, globals_like, unused_parameters
 from .verdict import Verdict, wrong
 
-MAX_LINES = 300_000  # the cases are tiny, so a call that needs more is taken to be endless
+MAX_LINES = 300_000  # the cases are tiny, so a call that needs more is endless or far too slow
 _REMEMBERS = f"{KeepsState.message} {KeepsState.hint}"
 
 Case = dict[str, Any]
@@ -62,6 +62,8 @@ class FunctionExercise:
         return Verdict(True, self.why, printed)
 
     def _fault(self, run: Run, case: Case) -> str | None:
+        if run.lines > MAX_LINES:
+            return f"It was still running after {MAX_LINES:,} lines, so it was stopped."
         if run.ending != "returned":
             return f"It {how_it_failed(run)}."
         if self.keeps and run.changed_arguments:
