@@ -66,10 +66,23 @@ def test_a_blank_answer_earns_nothing_and_is_no_mistake(question, monkeypatch):
     assert earned == 0 and report.is_unanswered and "no answer here yet" in report.message
 
 
+class DoneAtOnce:
+    """Its stack is empty from the second look on."""
+
+    def __init__(self, maze):
+        self.looks = iter([[maze.start]])
+
+    stack = property(lambda self: next(self.looks, []))
+
+    def is_done(self):
+        return True
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("question", "answer"),
     [
+        (("a2", "q3"), DoneAtOnce),
         (("a1", "q3"), lambda walk: walk),
         (("a2", "q1"), lambda lines, start, goal: None),
         (("a3", "q2"), lambda grid, rng: grid),
