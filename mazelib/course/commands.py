@@ -62,8 +62,8 @@ def grade(options: Namespace) -> None:
             remarks = collect(course, assignment, options.download, options.force, drafts)
         print(*remarks, f"Students' code is confined by {protection()}.", sep="\n", flush=True)
         graded_now = autograde(course, assignment, options.force, options.jobs)
-        write_feedback(course, assignment, options.show_tests)
         write_summaries(course)
+        write_feedback(course, assignment, options.show_tests)
         _print_summary(load_results(course, assignment), graded_now)
 
 
