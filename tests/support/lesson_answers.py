@@ -54,7 +54,7 @@ ANSWERS = {
         ("0 <= row <", "row <", "(-1, 0)"),
         ("    return found\n", "", "returned None"),
         ("return found", "return len(found)", "returned 2, but it should return a list of"),
-        ("    return found", "    while True: pass", "still running after 300,000 lines"),
+        ("    return found", "    while True: pass", "far too long, so it was stopped"),
         ("    return found", "    while True: found.append([0] * 10**6)", "so it was stopped"),
         ("(grid, cell):", "(cell):", "must be callable with (grid, cell)"),
     ],

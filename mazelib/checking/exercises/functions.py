@@ -7,7 +7,7 @@ from typing import Any
 
 from ...running.arguments import fitting_form
 from ...running.faults import how_it_failed, returned_cells, returned_grid
-from ...running.job import Job, Run
+from ...running.job import NEVER_ENDED, Job, Run
 from ...running.packing import name_of
 from ...running.runner import Runner
 from ..memory import EarlierCall
@@ -62,8 +62,8 @@ class FunctionExercise:
         return Verdict(True, self.why, printed)
 
     def _fault(self, run: Run, case: Case) -> str | None:
-        if run.lines > MAX_LINES:
-            return f"It was still running after {MAX_LINES:,} lines, so it was stopped."
+        if run.why == NEVER_ENDED:
+            return "It ran for far too long, so it was stopped."
         if run.ending != "returned":
             return f"It {how_it_failed(run)}."
         if self.keeps and run.changed_arguments:
