@@ -21,6 +21,7 @@ lint: .venv-test/ready
 	$(TEST)/mypy
 
 bench: .venv-test/ready .venv-peer/ready
+	$(TEST)/pip install -q birdseye
 	$(TEST)/python tests/benchmarks/speed.py .venv-peer/bin/python
 	$(TEST)/python tests/benchmarks/watching.py
 	$(TEST)/python tests/benchmarks/player.py

@@ -42,14 +42,19 @@ jobs:
       - run: python -m pytest -q -n auto --dist loadgroup -m slow tests/course tests/running
 
   # Tracing and pickling lean on details that change from one Python to the next.
-  newest-python:
+  # Ubuntu 24.04 has 3.12.3, whose comprehensions are easy to disturb.
+  other-pythons:
     runs-on: ubuntu-latest
     timeout-minutes: 15
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.12.3", "3.x"]
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.x"
+          python-version: ${{ matrix.python }}
           check-latest: true
           cache: pip
       - run: pip install -e ".[test]"

@@ -20,8 +20,9 @@ from ..running.faults import grid_fault, returned_grid
 from ..running.job import Job, Run
 from ..running.packing import name_of
 from ..running.runner import Runner
-from ..trace.carving import checked_size
+from ..trace.carving import carve, checked_size, generate
 from ..trace.maze_trace import MazeTrace
+from ..trace.solving import solve
 from .interpret.function import observer_for
 from .interpret.observation import Observation, observation
 from .interpret.replay import dug_at, replay
@@ -54,8 +55,15 @@ def watch(
     """
     if stack is not None and not (isinstance(stack, str) and stack):
         raise MazeError("stack= takes the variable's name in quotes, such as stack='todo'.")
+    if solver in (solve, carve, generate):
+        raise MazeError(
+            f"{name_of(solver)} is the library's own. "
+            "To step through it, use Player(solve(maze)) or Player(carve(rows, cols))."
+        )
     if size is None:
         maze = require_maze(maze)
+        if algorithm := _our_algorithm(solver, "solvers"):
+            return solve(maze, algorithm)
         rows, cols = maze.rows, maze.cols
         arguments = search_arguments(fitting_form(solver, SEARCH), maze)
     elif maze is not None or np.shape(size) != (2,):
@@ -63,6 +71,8 @@ def watch(
     else:
         rows, cols = checked_size(*size)
         seed = seed if isinstance(seed, str) else int(seed_text(seed) or 0)
+        if algorithm := _our_algorithm(solver, "generators"):
+            return carve(rows, cols, algorithm, seed)
         fitting_form(solver, GENERATOR)
         arguments = generator_arguments(rows, cols, seed)
     if is_blank(solver):
@@ -92,6 +102,12 @@ def watch(
     if not stack and (doubt := _doubt(seen, maze)):
         print(doubt)
     return replay(name, run, maze or _dug_maze(name, run, rows, cols), digs=maze is None)
+
+
+def _our_algorithm(function: Any, folder: str) -> str:
+    """Its name, if it is one of the library's. Those tell their own steps."""
+    name = name_of(function)
+    return name if getattr(function, "__module__", "") == f"mazelib.core.{folder}.{name}" else ""
 
 
 def _doubt(seen: Observation, maze: Maze | None) -> str | None:

@@ -1,12 +1,16 @@
-"""The cost of `watch_code`, against PySnooper and against a small maze. Part of `make bench`."""
+"""The cost of `watch_code`, against PySnooper, birdseye and a small maze. Part of `make bench`."""
 
 import gc
 import io
 import linecache
+import os
+import subprocess
 import sys
+import tempfile
 import time
 import tracemalloc
 from contextlib import redirect_stdout
+from pathlib import Path
 
 import numpy as np
 import pysnooper
@@ -84,6 +88,17 @@ def snoop(source):
         exec(code, {})
 
 
+def birdseye_seconds():
+    """It needs a file and a database, and its start is left out."""
+    program = SUDOKU.replace("def ", "@eye\ndef ").replace("\nsolve(board)", "")
+    timing = "began = time.process_time()\nsolve(board)\nprint(time.process_time() - began)"
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "sudoku.py")
+        file.write_text(f"import time\nfrom birdseye import eye\n{program}\n{timing}")
+        names = os.environ | {"BIRDSEYE_DB": "sqlite://"}  # in memory
+        return float(subprocess.check_output([sys.executable, file], env=names))
+
+
 def slowest_step(trace):
     def read(step):
         state = trace[step]
@@ -100,7 +115,10 @@ def rows():
     ours = min(timed(lambda: ml.watch_code(SUDOKU))[0] for _ in range(3)) / lines
     theirs = timed(lambda: snoop(SUDOKU))[0] / lines
     what = f"Each of a Sudoku's {lines:,} lines, against PySnooper"
-    yield what, f"{ours * 1e6:.1f} µs", f"{theirs * 1e6:.0f} µs", f"{theirs / ours:.0f}×", "4×"
+    yield what, f"{ours * 1e6:.1f} µs", f"{theirs * 1e6:.0f} µs", f"{theirs / ours:.0f}×", "5×"
+    theirs = birdseye_seconds() / lines
+    what = "The same, against birdseye"
+    yield what, f"{ours * 1e6:.1f} µs", f"{theirs * 1e6:.0f} µs", f"{theirs / ours:.0f}×", ""
 
     tracemalloc.start()
     trace = ml.watch_code(SUDOKU)

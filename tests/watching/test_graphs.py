@@ -15,10 +15,7 @@ WEIGHTS = {node: dict.fromkeys(row, 7) for node, row in enumerate(ROWS)}
 FORMS = {
     "dict of lists": (f"g = {dict(enumerate(ROWS))}", "g[node]"),
     "dict of sets": (f"g = {dict(enumerate(map(set, ROWS)))}", "sorted(g[node])"),
-    "dict of dicts": (
-        f"g = { {a: dict.fromkeys(row, 7) for a, row in enumerate(ROWS)} }",
-        "g[node]",
-    ),
+    "dict of dicts": (f"g = {WEIGHTS}", "g[node]"),
     "list of lists": (f"g = {ROWS}", "g[node]"),
     "matrix": (f"g = {MATRIX}", "[n for n in range(5) if g[node][n]]"),
     "array": (f"import numpy\ng = numpy.array({MATRIX})", "[n for n in range(5) if g[node, n]]"),

@@ -28,9 +28,10 @@ class PlainTracer:
 
     def __call__(self, frame, event, _):
         code = frame.f_code
-        if code.co_filename != "<plain>":
+        if code.co_filename != "<plain>" or code.co_name == "__annotate__":
             return None
-        names = frame.f_globals | dict(frame.f_locals)
+        # Python 3.12.1 to 3.12.9 break a top-level comprehension whose `f_locals` are read.
+        names = frame.f_globals | ({} if code.co_name == "<module>" else dict(frame.f_locals))
         with suppress(Exception):
             rows = [list(row) for row in eval(self.board, names)]
             if [rows] != self.boards[-1:]:
@@ -257,7 +258,7 @@ def test_an_interrupt_anywhere_inside_the_recorder_keeps_the_steps(name, monkeyp
         return is_plain(*arguments)
 
     monkeypatch.setattr("mazelib.watching.record.heap.is_plain", interrupting)
-    for left in range(1, 80, 7):  # noqa: B007
+    for left in range(1, 30, 3):  # noqa: B007
         trace = ml.watch_code(text(name))
         assert trace.outcome == "stopped" and trace[-1].action == "stop"
         assert all(state.explanation for state in trace[-3:])

@@ -101,6 +101,11 @@ def test_every_change_to_a_collection_is_recorded_at_its_step(seed):
     assert recorded == trace.output.splitlines() and len(recorded) == 14
 
 
+def test_a_comprehension_over_two_lines_keeps_its_variables():
+    trace = ml.watch_code("odd = [n for n in range(4)\n       if n % 2]\nprint(odd)")
+    assert (trace.outcome, trace.output) == ("finished", "[1, 3]\n")
+
+
 def test_a_trace_keeps_none_of_the_programs_objects(monkeypatch):
     monkeypatch.setattr(weakref, "seen", [], raising=False)
     trace = ml.watch_code(

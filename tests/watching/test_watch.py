@@ -3,6 +3,8 @@ from places import DATA
 from samples import SAMPLES, define, sample
 
 import mazelib as ml
+from mazelib.core.generators.prim import prim
+from mazelib.core.solvers.dfs import dfs
 
 pytestmark = pytest.mark.slow
 CLASSIC = ml.example("classic")
@@ -183,6 +185,13 @@ def test_a_generator_with_x_and_y_digs_only_open_cells(size):
 def test_a_search_in_short_methods_can_be_named():
     trace = ml.watch(wrapped("short-methods", "answer = Walker().solve"), FORKED, stack="way")
     assert trace[-1].stack == ROUTE and trace.source[trace[1].line].strip() == "way.append(spot)"
+
+
+def test_the_librarys_own_algorithms_play_as_they_always_do():
+    assert steps(ml.watch(dfs, CLASSIC)) == steps(ml.solve(CLASSIC))
+    assert ml.watch(prim, size=(7, 9), seed=3).maze == ml.generate(7, 9, "prim", seed=3)
+    with pytest.raises(ml.MazeError, match=r"Player\(solve\(maze\)\)"):
+        ml.watch(ml.solve, CLASSIC)
 
 
 def test_a_blank_function_is_called_blank():

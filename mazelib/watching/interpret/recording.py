@@ -28,6 +28,7 @@ class Recording:
         self.lines, self.functions = recorder.lines[:], list(recorder.functions.values())
         self.changed, self.log = recorder.heap.changed[:], recorder.variables.log
         self.edit_steps, self.edited = recorder.heap.edit_steps, recorder.heap.edited
+        self._followed: dict[str, Holders] = {}
         count = len(self.log.values)
         self._names = list(self.log.codes)
         keys = np.array(self.log.calls[:count], np.int64) * len(self._names)
@@ -93,6 +94,11 @@ class Recording:
 
     def follow(self, name: str) -> Holders:
         """What `grid` or `self.cells` holds as the run goes on, in the newest call that has it."""
+        if name not in self._followed:
+            self._followed[name] = self._follow(name)
+        return self._followed[name][:]
+
+    def _follow(self, name: str) -> Holders:
         variable, *fields = name.split(".")
         holders: Holders = []
         calls: list[tuple[Call, Any]] = []

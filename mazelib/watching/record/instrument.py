@@ -1,14 +1,15 @@
 """Compile probes into a program. It still does every operation itself.
 
-`if grid[r][c] == 0` becomes, with the sites' numbers left out:
+`if grid[r + 1][c] == 0` becomes, with the sites' numbers left out:
 
-    if test(not not operand(owner(grid)[index(r)][second_index(c)]) == 0)
+    if test(not not operand(owner(grid)[index(r + 1)][second_index(c)]) == 0)
 
 Each probe notes its value and gives it back. They are the methods of `Probes`.
 """
 
 import ast
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 from .sites import MAX_OPERANDS, Site, Span
@@ -95,6 +96,10 @@ class Instrumenter(ast.NodeTransformer):
             parts = parts[0].elts
         site.indexes = tuple(map(ast.unparse, parts))
         site.has_fixed_index = any(map(_is_literal, parts))
+        if is_read and len(lookups) == 2 and all(isinstance(one, ast.Name) for one in parts):
+            names = [copy(one) for one in parts]  # the commonest read takes a single probe
+            lookups[0].value = _probe("cell", self.visit(owner), site.number, *names)
+            return node
         lookups[0].value = _probe("owner", self.visit(owner), site.number)
         for lookup, probe in zip(lookups, ["index", "second_index"]):
             lookup.slice = _probe(probe, self.visit(lookup.slice), site.number)

@@ -126,6 +126,18 @@ class Probes:
             self._values[at + 2] = key if type(key) is int else self._safely(self.heap.glance, key)
         return key
 
+    def cell(self, value: Any, site: int, row: Any, col: Any) -> Any:
+        """All three at once, for `grid[row][col]`."""
+        thing = self._known.get(id(value)) if get_ident() == self.thread else None
+        if thing and type(row) is type(col) is int and not thing.form.adds_keys:
+            self._values += thing, row, col
+            self._numbers.append(site)
+        else:
+            self.owner(value, site)
+            self.index(row, site)
+            self.second_index(col, site)
+        return value
+
     def changing(self, value: Any, site: int, method: str) -> Any:
         """An object that is about to get a new item or attribute, or to lose one."""
         if get_ident() == self.thread:
