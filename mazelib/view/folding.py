@@ -15,6 +15,7 @@ from ..trace.tree import NO_NODE, SearchTree
 
 GAP, DOT = 6, 7  # pixels: between two nodes, and across a node that has no label
 MAX_OPENED, MAX_CHILDREN = 60, 12
+RUNAWAY = 500  # levels: the first calls of so deep a branch show how it missed its base case
 
 
 @dataclass
@@ -50,9 +51,10 @@ class Folder:
     def fold(self, grown: int, branch: list[int], width: float, levels: int) -> Spot:
         """The tree of the first `grown` nodes, under a Spot that stands above the roots."""
         self._grown, self._branch, self._levels = grown, branch, levels
-        # A long branch keeps its root and its end, with a level to spare for what is under that.
-        kept = levels - 2 - bool(branch and self._below(branch[-1]))
-        self._skipped = branch[1:-kept] if len(branch) > levels else []
+        # A long branch keeps its start and its end, with a level to spare for what is under that.
+        self._head = levels // 2 if len(branch) > RUNAWAY else 1
+        tail = max(1, levels - self._head - 1 - bool(branch and self._below(branch[-1])))
+        self._skipped = branch[self._head : -tail] if len(branch) > levels else []
         self._open, self._has_dots, self._most = {NO_NODE, *branch}, False, grown
         if grown <= MAX_OPENED * 2 and not self._skipped:
             self._open.update(range(grown))
@@ -84,8 +86,8 @@ class Folder:
             spot.kind, spot.width = "dot", DOT
         if node not in self._open or level == self._levels:
             spot.folded = self._below(node)
-        elif self._skipped and node == self._branch[0]:
-            rest = self._spot(self._branch[len(self._skipped) + 1], level + 2)
+        elif self._skipped and node == self._branch[self._head - 1]:
+            rest = self._spot(self._branch[self._head + len(self._skipped)], level + 2)
             hidden = self._below(node) - self._below(rest.node) - 1
             spot.children = [Spot("group", self._skipped[-1], 70, hidden, [rest])]
         else:

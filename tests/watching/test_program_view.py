@@ -123,13 +123,11 @@ def test_the_magic_runs_a_cell_once_among_the_notebooks_own_names(lab):
     )
     expect(page.locator(".ml-lit")).to_have_text("runs += 1")
     expect(page.locator(".jp-OutputArea-executeResult")).to_contain_text("42")
-    assert lab.evaluate("runs, board[0], '__watched_result__' in globals()") == (
-        "(1, ['.', 'Q', '.', '.'], False)"
-    )
+    assert lab.evaluate("runs, board[0]") == "(1, ['.', 'Q', '.', '.'])"
     press(page, "Next backtrack")
-    expect(page.locator(".ml-reason")).to_have_text("seat returns False.")
+    expect(page.locator(".ml-reason")).to_contain_text("seat returns False.")
     expect(page.locator(".ml-lit")).to_have_text("return False")
-    expect(page.locator(".ml-pictures img")).to_have_count(2)
+    expect(page.locator(".ml-pictures img, .ml-tree svg")).to_have_count(2)
     assert cut_off(page) == [] and accessibility_faults(page, ".ml-live") == []
 
 

@@ -74,7 +74,7 @@ def test_a_missing_base_case_shows_the_arguments_running_away():
     trace = ml.watch_code("def f(n):\n    return f(n - 2)\nf(7)")
     sketch = lane_for(trace).frame(len(trace) - 1).tree.svg()
     last = trace[-1].calls[-1].variables["n"]
-    assert int(last) < -1000 and "n=7" in sketch and f"n={last}" in sketch
+    assert int(last) < -1000 and all(f">n={n}<" in sketch for n in (7, 5, 3, last))
 
 
 def test_calls_that_return_at_once_are_no_backtrack():

@@ -1,0 +1,114 @@
+"""Ask a run by its lines, cells, nodes and output: in JupyterLab, and in the exported page."""
+
+import pytest
+from lab import accessibility_faults, cut_off, press
+from places import DATA
+from playwright.sync_api import expect
+
+import mazelib as ml
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("asking")]
+QUEENS = (DATA / "programs/queens.py").read_text(encoding="utf-8")
+PLACING = 'board[row][col] = "Q"'
+
+
+@pytest.fixture(scope="module")
+def trace():
+    return ml.watch_code(QUEENS)
+
+
+@pytest.fixture(scope="module", params=["notebook", "exported page"])
+def shown(request, browser, trace, tmp_path_factory):
+    if request.param == "notebook":
+        page = request.getfixturevalue("lab").run(f"%%watch\n{QUEENS}", width=1366, height=768)
+    else:
+        file = tmp_path_factory.mktemp("page") / "run.html"
+        ml.export(trace, file)
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.goto(file.as_uri())
+    expect(page.locator(".ml-lit")).to_have_count(1)
+    return page
+
+
+@pytest.fixture
+def page(shown):
+    shown.locator(".ml-heading").click()
+    go(shown, 0, "Home")
+    return shown
+
+
+def go(page, step, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+    expect(page.locator(".ml-lanes")).to_have_attribute("data-step", str(step))
+
+
+def runs_of(trace, text):
+    lines = (state for state in trace if state.action == "line")
+    return [state.step for state in lines if trace.source[state.line].strip() == text]
+
+
+def test_a_line_leads_to_its_next_run_and_to_its_previous_one(page, trace):
+    steps, line = runs_of(trace, PLACING), page.locator(".ml-source > div", has_text=PLACING)
+    expect(line).to_have_attribute("data-runs", f"{len(steps)}×")
+    for step in steps[:2]:
+        line.click()
+        go(page, step)
+    line.click(position={"x": 12, "y": 6})
+    go(page, steps[0])
+    page.locator(".ml-source").focus()
+    go(page, steps[1], "ArrowDown", "Enter")
+    go(page, steps[0], "Backspace")
+
+
+def test_a_cell_leads_to_the_write_that_gave_it_its_value(page, trace):
+    first_lifted = next(write.step for write in trace.board.writes[1:] if write.cell == (0, 0))
+    go(page, len(trace) - 1, "End")
+    corner = page.locator(".ml-board-cursor").evaluate(
+        "cursor => new DOMPoint(0, 0).matrixTransform(cursor.parentNode.getScreenCTM()).toJSON()"
+    )
+    page.mouse.click(corner["x"], corner["y"])
+    go(page, first_lifted - 1)
+    page.locator(".ml-scene").focus()
+    go(page, runs_of(trace, PLACING)[0], "Enter")
+
+
+def test_a_node_leads_to_its_call_and_then_to_its_return(page, trace):
+    go(page, len(trace) - 1, "End")
+    for step in (trace.tree.born[0], trace.tree.ended[0]):
+        page.locator(".ml-tree text", has_text="row=0").click()
+        go(page, step)
+    page.locator(".ml-tree").focus()
+    go(page, trace.tree.born[0], "ArrowDown", "Enter")
+
+
+def test_a_printed_line_leads_to_its_step(page, trace):
+    printing = [
+        step for step in range(len(trace) - 1) if trace[step + 1].output > trace[step].output
+    ]
+    page.locator(".ml-printed").nth(1).click()
+    go(page, printing[1])
+    page.locator(".ml-output").focus()
+    go(page, printing[0], "ArrowDown", "Enter")
+
+
+def test_the_keys_pass_over_a_helper_unless_asked_to_go_inside(page, trace):
+    asking = "if not attacked(board, row, col):"
+    step = runs_of(trace, asking)[0]
+    page.locator(".ml-source > div", has_text=asking).click()
+    go(page, step)
+    go(page, trace.step_over(step) - 1, "ArrowRight")
+    go(page, step, "ArrowLeft")
+    press(page, "Go inside")
+    go(page, step + 1, "ArrowRight")
+    press(page, "Go inside")
+    go(page, trace.jumps["backtrack"][0], "b")
+
+
+def test_all_of_it_is_in_view_on_a_laptop(page, trace):
+    go(page, trace.jumps["backtrack"][0], "b")
+    assert page.locator(".ml-live").bounding_box()["height"] < 720
+    if page.locator(".jp-Notebook").count():
+        room = page.locator(".jp-Notebook").bounding_box()["height"]
+        assert page.locator(".ml-live").bounding_box()["height"] < room
+    assert cut_off(page) == [] and accessibility_faults(page, ".ml-live") == []
