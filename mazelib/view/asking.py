@@ -12,7 +12,7 @@ class Index(Protocol):
         """How often each line ran, what was printed when, and the steps that can be passed over."""
 
     def steps_of(self, subject: str) -> Sequence[int]:
-        """The sorted steps of "line 4", "write 2 3" or "read 2 3". Lines count from 0."""
+        """The sorted steps of "line 4" (from 0), "write 2 3", "read 2 3" or "entry 2 3"."""
 
     def subjects(self) -> Iterable[str]:
         """All that have any steps."""

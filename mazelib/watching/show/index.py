@@ -49,11 +49,13 @@ class ProgramIndex:
         kind, *numbers = subject.split()
         if kind == "line":
             return self._line_steps[self._trace.lines[self._line_steps] == int(numbers[0])].tolist()
-        return (self._writes if kind == "write" else self._reads).get(subject, [])
+        if kind == "read":
+            return self._reads.get(subject, [])
+        return (self._writes if kind == "write" else self._entries).get(subject, [])
 
     def subjects(self) -> Iterable[str]:
         lines = (f"line {line}" for line in np.unique(self._trace.lines))
-        return [*lines, *self._writes, *self._reads]
+        return [*lines, *self._writes, *self._reads, *self._entries]
 
     def key_steps(self) -> Sequence[int]:
         trace = self._trace
@@ -98,6 +100,16 @@ class ProgramIndex:
         steps = defaultdict(list)
         for step, (row, col), _ in self._trace.board.writes if self._trace.board else ():
             steps[f"write {row} {col}"].append(step - 1)
+        return steps
+
+    @cached_property
+    def _entries(self) -> dict[str, list[int]]:
+        """When a cell was pushed, or a call on it began. A test may turn it away unread."""
+        steps = defaultdict(list)
+        for frontier in self._trace.frontiers:
+            for cell, step in zip(frontier.cells, frontier.entered.tolist()):
+                if cell:
+                    steps[f"entry {cell[0]} {cell[1]}"].append(step)
         return steps
 
     @cached_property
