@@ -100,7 +100,9 @@ class JobRunner:
         tracer = self.tracer
         run.printed, run.lines = self.output.getvalue(), tracer.lines
         run.used_library = tracer.used_library or self.thread_tracer.used_library
-        run.recursed, run.place = tracer.recursed, run.place or tracer.place
+        run.recursed = tracer.recursed
+        if run.ending == "stopped":
+            run.place = tracer.place
         if tracer.observer:
             run.observed = tracer.observer.result()
         return run

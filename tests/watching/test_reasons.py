@@ -46,6 +46,13 @@ def test_a_read_says_when_it_wraps_round_or_is_outside():
     assert trace[-1].explanation.startswith("Row 2 is outside the board. The program crashed.")
 
 
+def test_the_manuals_example_leads_from_the_wrong_cell_to_its_cause():
+    manual = (DATA.parents[1] / "docs/watching.md").read_text(encoding="utf-8")
+    trace = ml.watch_code(manual.split("%%watch\n")[1].split("```")[0])
+    (step,) = lane_for(trace).index.steps_of("entry 0 0")
+    assert trace[step].explanation.endswith("`c <= 0` is True, since c is 0.")
+
+
 def test_a_dropped_result_is_told_and_stays_in_the_tree():
     trace = sample("pictures/tree-no-return")
     told = "holds returns True, but its caller drops that value."

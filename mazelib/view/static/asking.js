@@ -118,8 +118,8 @@ class AskingLaneView extends LaneView {
       cursor.innerHTML = `<svg viewBox="${view.join(" ")}" aria-hidden="true">${box}</svg>`;
     };
     const choose = () => {
-      const [write, read] = [`write ${row} ${col}`, `read ${row} ${col}`];
-      this.ask([[write, "before"], [read, "after"], [write, "after"], [read, "first"]]);
+      const [write, read, entry] = ["write", "read", "entry"].map((kind) => `${kind} ${row} ${col}`);
+      this.ask([[write, "before"], [read, "after"], [entry, "after"], [write, "after"], [read, "first"], [entry, "first"]]);
     };
     const label = "Board. The arrows choose a cell, and Enter goes to the write that gave it its value, or else to its next read.";
     for (const [name, value] of Object.entries({ tabindex: 0, role: "group", "aria-label": label, "data-own-keys": "" })) {
