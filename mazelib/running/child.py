@@ -101,7 +101,7 @@ class JobRunner:
         run.printed, run.lines = self.output.getvalue(), tracer.lines
         run.used_library = tracer.used_library or self.thread_tracer.used_library
         run.recursed = tracer.recursed
-        if run.ending == "stopped":
+        if run.ending != "crashed":  # a crash in a driver is on no line of the student's
             run.place = tracer.place
         if tracer.observer:
             run.observed = tracer.observer.result()

@@ -54,6 +54,10 @@ class TreeSketcher:
         self.level_height = self._box_height + (FLAT_LEVEL_GAP if is_flat else LEVEL_GAP)
         self._folder = Folder(tree, cache(self._width_of))
         self._answers = sorted(tree.answers)
+        depths = {NO_NODE: 0}
+        for node, parent in enumerate(tree.parents):
+            depths[node] = depths[parent] + 1
+        self._levels = max(depths.values())
 
     def labels_shown(self, step: int, width: float) -> int:
         """How many nodes have their label in the sketch of a step."""
@@ -81,8 +85,8 @@ class TreeSketcher:
         used = max(right - left + 8, heading_width)
         shift = (used - (right - left + 8)) / 2
         heading = [shape._replace(x=shape.x - shift) for shape in heading]
-        if not with_heading:
-            height = min(height, _depth(top) * self.level_height + 4)
+        needed = self._levels if with_heading else _depth(top)  # a player's keeps one height
+        height = min(height, top_margin + needed * self.level_height + 4)
         shapes.sort(key=lambda shape: not isinstance(shape, Stroke))
         return Sketch((-shift, 0, used, height), [*heading, *shapes], heading_of(tree, step))
 

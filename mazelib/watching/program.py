@@ -105,6 +105,8 @@ class Program:
         for call in execution.calls:
             if call.ended >= count:
                 call.ended = NEVER
+        if execution.result is not None and count:  # the notebook shows the last line's value
+            execution.calls[execution.step_calls[count - 1]].is_dropped = False
         recording = Recording(execution)
         recording.steps = count
 

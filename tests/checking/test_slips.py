@@ -45,7 +45,7 @@ EXPECTED = {
     "line 8 is visited = {near}": ("never_marks_visited", "push"),
     "line 9 dropped": ("other", "pop"),
     "line 9 is stack.insert(0, near)": ("other", "pop"),
-    "line 9 is stack = [near]": ("other", "push"),
+    "line 9 is stack = [near]": ("other", "pop"),
     "line 9 is stack += near": ("other", "crash"),
     "line 10 dropped": ("other", "pop"),
     "line 10 is continue": ("other", "pop"),

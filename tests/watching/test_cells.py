@@ -103,6 +103,11 @@ def test_a_closing_semicolon_hides_the_value(notebook):
     assert not notebook.run("%%watch\n123 * 456;  # quiet").endswith("56088")
 
 
+def test_a_value_that_the_notebook_shows_is_not_dropped(notebook):
+    notebook.run("%%watch\ndef six():\n    return 6\nsix()\nsix()")
+    assert sum("drops" in sentence for sentence in notebook.sentences()) == 1
+
+
 def test_input_and_magics_are_one_step_as_typed(notebook):
     notebook.run("%%watch\nname = input()\n%time size = len(name)")
     assert notebook.value("ml.run.source") == ["name = input()", "%time size = len(name)"]

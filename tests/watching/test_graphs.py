@@ -79,7 +79,11 @@ def test_a_graph_is_drawn_with_what_the_program_notes(name, note):
 
 def test_weights_are_written_on_the_edges():
     trace = ml.watch_code("roads = {'a': {'b': 2.5}, 'b': {}}", graph="roads")
-    assert {text.get_text() for text in ml.plot(trace).texts} == {"a", "b", "2.5", ""}
+    assert {one.get_text() for one in ml.plot(trace).texts if one.get_visible()} == {
+        "a",
+        "b",
+        "2.5",
+    }
 
 
 @pytest.mark.parametrize("name", ["graphs/no-graph", "programs/sudoku", "pictures/wall-guess"])

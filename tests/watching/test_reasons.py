@@ -36,6 +36,29 @@ def test_only_the_parts_that_ran_are_conditions():
     ]
 
 
+@pytest.mark.parametrize(
+    ("source", "told"),
+    [
+        ("if not (0 <= r and r < 3): pass", "`not (0 <= r and r < 3)` is False, since r is 1."),
+        ("if not (r < 0 and r < 3): r", "`r < 0` is False, since r is 1. So `not (r < 0 and"),
+        ("if r in seen: pass", "`r in seen` is True, since r is 1."),
+        (
+            "if grid[r - 1][r]: pass",
+            "`grid[r - 1][r]` is True, since it is 2. That is cell (0, 1).",
+        ),
+        ("r = 2 - r", "r stays 1."),
+    ],
+)
+def test_a_line_is_told_with_the_values_that_matter(source, told):
+    setting = "r, seen, grid = 1, set(range(50)), [[1, 2], [3, 4]]\n"
+    assert sentences(setting + source)[1].startswith(told)
+
+
+def test_a_change_to_a_long_value_names_its_key():
+    told = sentences("color = dict.fromkeys(range(30), 'white')\ncolor[17] = 'grey'")[-1]
+    assert told.startswith("color[17] is now 'grey'.")
+
+
 def test_a_read_says_when_it_wraps_round_or_is_outside():
     trace = ml.watch_code(
         "grid = [[1, 2], [3, 4]]\nfor row in 1, -1, 2:\n    value = grid[row][row - row]"

@@ -1,7 +1,7 @@
 """Record one function in the child process, and send back only the cells of its containers."""
 
 import linecache
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -15,6 +15,7 @@ from ..record.things import Moment, Thing, parts_of
 from .board import Lookup, shape_at
 from .candidates import Candidate, candidates
 from .cells import GridFacts
+from .history import Change, ContainerHistory
 from .observation import Event, Observation, ObservedContainer
 from .reasons import last_reason
 from .recording import Recording
@@ -106,7 +107,7 @@ class FunctionRecorder(Recorder):
     def _as_observed(self, one: Candidate, recording: Recording) -> ObservedContainer:
         events: list[Event] = []
         answers, history = set(), one.history
-        for change, entry, moment in one.changes:
+        for change, entry, moment in _with_last_lists_emptied(history):
             cell = one.cells[entry]
             if cell is None:
                 continue
@@ -135,6 +136,23 @@ class FunctionRecorder(Recorder):
             is_route=one.is_route,
             answers=frozenset(answers),
         )
+
+
+def _with_last_lists_emptied(history: ContainerHistory) -> Iterator[Change]:
+    """When the same call gives its variable a new list, the entries of the old one leave."""
+    last_changes = {history.lives[change.entry]: change for change in history.changes}
+    held: dict[int, None] = {}
+    life, last = 0, None
+    for change in history.changes:
+        if history.lives[change.entry] != life:
+            if last and last is last_changes[life] and last.moment.call is change.moment.call:
+                yield from (Change(LEAVES, entry, change.moment) for entry in reversed(held))
+            life, held = history.lives[change.entry], {}
+        if change.change == ENTERS:
+            held[change.entry] = None
+        else:
+            held.pop(change.entry, None)
+        yield (last := change)
 
 
 def _place(moment: Moment, lines: list[Line]) -> Location:

@@ -106,7 +106,7 @@ class CallLabels:
         if len(writes) == 1 and writes[0].step > since:
             _, cell, value = writes[0]
             text = value if type(value) is str else to_text(value, call.began)
-            return [f"{text} at {cell}"]
+            return [f"{'put ' * (bool(places) and text.isdigit())}{text} at {cell}"]
         for place, value in enumerate(self._log.arguments(call)):
             is_list = shape_of(value) == "list" and not self._is_board(value)
             if is_list and place not in places and value.edits_between(since, call.began):

@@ -2,7 +2,7 @@
 
 from ..record.calls import Call
 from ..record.sites import Fact
-from ..record.things import UNSET
+from ..record.things import GAP, UNSET
 from .recording import Recording
 from .text import in_words, shorten, to_text
 
@@ -30,9 +30,15 @@ def reason(tests: list[Fact], step: int) -> str:
     siblings = last.site.siblings
     own = parts[-len(siblings) :]
     ran_all = len(siblings) > 1 and [part.site for part in own] == siblings
-    if ran_all and all(part.holds == last.holds for part in own):
+    if not last.site.is_part and not is_smallest(whole := tests[-1]):  # as in `not (a and b)`
+        inside = own if ran_all and all(part.holds == last.holds for part in own) else [last]
+        if len(inside) == 1:
+            return f"{_told(last, inside, step)} So {_told(whole, [], step)}"
+        return _told(whole, inside, step)
+    are_alike = all(part.site.is_part and part.holds == last.holds for part in own)
+    if ran_all and are_alike:
         return f"Every part of the test is {last.holds}{_since(own, step)}."
-    words = f"`{_as_one_line(last.site.text)}` is {last.holds}{_since([last], step)}."
+    words = _told(last, [last], step)
     if len(parts) > 1 and not last.site.operands and _is_inside(parts[-2], last):  # as in `any(…)`
         return f"{reason(parts[:-1], step)} So {words}"
     return words
@@ -64,12 +70,18 @@ def last_reason(recording: Recording, step: int) -> tuple[str, int]:
     return "", 0
 
 
+def _told(test: Fact, parts: list[Fact], step: int) -> str:
+    return f"`{_as_one_line(test.site.text)}` is {test.holds}{_since(parts, step)}."
+
+
 def _since(parts: list[Fact], step: int) -> str:
     values = {}
     for site, _, recorded in parts:
         for operand, value in zip(site.operands, recorded):
             text = "" if value is UNSET else to_text(value, step, LONGEST_VALUE)
-            if text and not (operand == site.text and type(value) is bool):
+            # A set that is cut short may leave out the very item that was looked for.
+            is_cut = GAP in text and site.text.endswith(f" in {operand}")
+            if text and not is_cut and not (operand == site.text and type(value) is bool):
                 subject = "it" if operand == site.text and len(parts) == 1 else operand
                 values[_as_one_line(subject)] = text
     clauses = [f"{name} is {text}" for name, text in values.items()][-MOST_VALUES:]

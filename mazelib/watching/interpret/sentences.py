@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from ...trace.narration import ENTERS
 from ..record.calls import CALL, RETURN
-from ..record.things import UNSET, Thing
+from ..record.things import GAP, UNSET, Edit, Thing
 from .reasons import deciding_step, is_smallest, reason, tests_of
 from .recording import name_of
+from .statements import by_statement
 from .text import in_words, is_definition, shorten, to_text
 
 if TYPE_CHECKING:
@@ -15,19 +16,6 @@ if TYPE_CHECKING:
 
 MAX_TOLD = 3  # the changes of each kind that a sentence lists
 LONGEST_VALUE = 40
-BY_STATEMENT = {
-    ast.Break: "This line leaves the loop.",
-    ast.Continue: "This line skips to the loop's next turn.",
-    ast.Pass: "This line does nothing.",
-    ast.Try: "If the lines below raise an exception, Python looks for a handler.",
-    ast.ExceptHandler: "An exception was raised, and this line asks whether to handle it.",
-    ast.Raise: "This line raises an exception.",
-    ast.While: "The loop goes round again.",
-    ast.With: "This line enters or leaves the `with` block.",
-    ast.Match: "This line chooses a case.",
-    ast.Import: "This line imports a module.",
-    ast.ImportFrom: "This line imports from a module.",
-}
 
 
 def what_changed(state: "ProgramState") -> str:
@@ -39,16 +27,17 @@ def what_changed(state: "ProgramState") -> str:
     for thing in recording.edited_at(step)[:MAX_TOLD]:
         places = state.places.get(thing, [])
         if not told and places:
-            told.append(f"{places[0]} is now {_brief(thing, step)}.")
+            told.append(_new_value(places[0], thing, step))
         if len(places) > 1:
             names = in_words([*places[:4], *[f"{len(places) - 4} more"] * (len(places) > 4)])
             told.append(f"That shows in {names}: they are one {thing.form.name}.")
-    if state.action == "return" and (why := _why_it_returns(state)):
+    if _is_returning(state) and (why := _why_it_returns(state)):
         told.append(why)
     if 0 < step <= recording.steps and recording.actions[step - 1] == RETURN:
         call = recording.call_at(step - 1)
         if call.ending == "returns" and call.result is not None:
-            unused = ", which is not used" * call.is_dropped
+            is_callers_own = any(one is call.result for one in recording.log.arguments(call))
+            unused = ", which is not used" * (call.is_dropped and not is_callers_own)
             result = _brief(call.result, step)
             told.insert(0, f"{call.function.name} has returned {result}{unused}.")
         if state.action != "call":
@@ -67,13 +56,45 @@ def what_happens(state: "ProgramState") -> str:
         why = _why_it_returns(state) if _is_turned_away(state) else ""
         return f"{words} It will return at once: {why[0].lower() + why[1:]}" if why else words
     if state.action == "return":
-        return " ".join([_ending(state), *_after_the_return(state), *_odd_reads(state)])
+        then = [f"Then its caller {prints}."] if (prints := _printing(state)) else []
+        return " ".join([_ending(state), *_after_the_return(state), *then, *_odd_reads(state)])
     if state.action != "line":
         return " ".join([*_odd_reads(state), state.trace.summary])
     why, does = reason(tests_of(recording, step), step), _what_the_line_does(state)
-    is_branch = isinstance(recording.line_at(step).statement.node, ast.If | ast.While)
-    parts = [why, does] if why and (does or is_branch) else [why, does or _by_statement(state)]
+    is_test = isinstance(recording.line_at(step).statement.node, ast.If | ast.While | ast.Assert)
+    parts = [why, does] if why and (does or is_test) else [why, does or by_statement(state)]
     return " ".join(filter(None, [*parts, *_odd_reads(state)]))
+
+
+def _new_value(name: str, thing: Thing, step: int) -> str:
+    """Of a value that is too long to show whole, the part that changed."""
+    text, (edit, *others) = _brief(thing, step), thing.edits_at(step)
+    if GAP not in text or others or not edit.added or edit.moves:
+        return f"{name} is now {text}."
+    if thing.form.shape == "set":
+        return f"{name} now has {_brief(edit.at, step)}."
+    if len(edit.added) > 1:
+        return f"{name} is now {text}."
+    return f"{name}{_place_of(edit, thing, step)} is now {_brief(edit.added[0], step)}."
+
+
+def _place_of(edit: Edit, thing: Thing, step: int) -> str:
+    return f".{edit.at}" if thing.form.shape == "object" else f"[{_brief(edit.at, step)}]"
+
+
+def _is_returning(state: "ProgramState") -> bool:
+    """Is this a return, or a `return` line that has no test of its own?"""
+    recording, step = state.trace.recording, state.step
+    if state.action != "line" or state.call.ended != step + 1:
+        return state.action == "return"
+    is_return = isinstance(recording.line_at(step).statement.node, ast.Return)
+    return is_return and not tests_of(recording, step)
+
+
+def _printing(state: "ProgramState") -> str:
+    printed = state.trace.output_by(state.step + 1)[len(state.output) :]
+    text = repr(printed.removesuffix("\n"))
+    return f"prints {shorten(text, LONGEST_VALUE)}" if printed else ""
 
 
 def _why_it_returns(state: "ProgramState") -> str:
@@ -119,8 +140,8 @@ def _what_the_line_does(state: "ProgramState") -> str:
         deeds.append(f"puts {value} into {name}" if enters else f"takes {value} out of {name}")
     if not deeds:
         deeds += filter(None, (_change(state, one) for one in recording.edited_at(step)[:MAX_TOLD]))
-    if printed := trace.output_by(step)[len(state.output) :]:
-        deeds.append(f"prints {shorten(repr(printed.removesuffix(chr(10))), LONGEST_VALUE)}")
+    if prints := _printing(state):
+        deeds.append(prints)
     if step < recording.steps and recording.actions[step] == CALL:
         deeds.append(f"calls {recording.call_at(step).function.name}")
     elif assignments := _assignments(state, step):
@@ -144,36 +165,11 @@ def _change(state: "ProgramState", thing: Thing) -> str:
         return f"takes {_brief(edit.removed[0], step)} out of {name}"
     if type(thing.items) is list and not edit.replaces:
         return f"adds {in_words(_brief(one, step) for one in edit.added)} to {name}"
-    place = f".{edit.at}" if thing.form.shape == "object" else f"[{_brief(edit.at, step)}]"
-    return f"sets {name}{place} to {_brief(edit.added[0], step)}"
-
-
-def _by_statement(state: "ProgramState") -> str:
-    """For a line that changes nothing that can be seen."""
-    recording, step = state.trace.recording, state.step
-    statement, call = recording.line_at(step).statement, recording.call_at(step)
-    node = statement.node
-    if step + 2 == len(state.trace) and state.trace.outcome == "crashed":
-        return "This line fails."
-    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-        return f"This line defines {node.name}."
-    if call.ended == step + 1 and call.ending in ("returns", "yields") and call.result is not None:
-        return f"This line {call.ending} {_brief(call.result, step + 1)}."
-    if isinstance(node, ast.Return):
-        return "This line ends the call, and returns None."
-    following = recording.line_at(step + 1) if step + 1 < recording.steps else None
-    if following and following.statement is statement and following is not recording.line_at(step):
-        return "This statement goes on over several lines."
-    if isinstance(node, ast.For | ast.AsyncFor):
-        goes_on = following and following.line_number in statement.body and call.ended != step + 1
-        return "The loop goes on with its next item." if goes_on else "The loop has no more items."
-    if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign):
-        return "This line stores a value that changes nothing shown here."
-    return BY_STATEMENT.get(type(node), "This line changes no variable.")
+    return f"sets {name}{_place_of(edit, thing, step)} to {_brief(edit.added[0], step)}"
 
 
 def _odd_reads(state: "ProgramState") -> list[str]:
-    """A read outside the board, or one that wraps round."""
+    """A read outside the board, one that wraps round, or one whose indexes take a sum."""
     told = []
     for look in state.looks:
         if look.cell is None:
@@ -182,7 +178,12 @@ def _odd_reads(state: "ProgramState") -> list[str]:
         elif look.wraps:
             index = min(look.row, look.col or 0)
             told.append(f"The index {index} wraps round: this reads cell {look.cell}.")
-    return list(dict.fromkeys(told))[:1]
+    if not told and state.looks and state.conditions:
+        facts = state.trace.recording.facts.of_step(state.step)
+        reads = [fact.site for fact in facts if fact.site.kind == "read"]
+        if len(reads) == 1 and not all(map(str.isidentifier, reads[0].indexes)):
+            told.append(f"That is cell {state.looks[0].cell}.")
+    return told[:1]
 
 
 def _writes(state: "ProgramState", step: int) -> list[tuple[str, Any, str]]:

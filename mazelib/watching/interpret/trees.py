@@ -1,5 +1,6 @@
 """A program's search tree: its recursive calls, or the entries of its container."""
 
+import ast
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache
@@ -26,18 +27,26 @@ def tree_of_entries(recording: Recording, frontier: Frontier, nodes: Sequence[An
         return to_text(value, int(frontier.entered[entry]), LONGEST_LABEL)
 
     history = frontier.history
-    tree = SearchTree("cell" if any(frontier.cells) else "item", label)
+    are_cells = all(frontier.cells) and len(set(frontier.cells)) == len(frontier.cells)
+    tree = SearchTree("cell" if are_cells else "item", label)
     tree.jumps_back = frontier.kind == "stack" and not frontier.is_route
     events = [(moment.step, change, entry) for change, entry, moment in history.changes]
     tree.grow(events, frontier.is_route, history.lives)
     taken = [(step, entry) for step, change, entry in events if change == LEAVES]
     tree.ended = {entry: step for step, entry in taken}
-    if not frontier.is_route:  # an entry is turned away if nothing changes until the next is taken
+    if not frontier.is_route:
         parents = set(tree.parents)
         for (step, entry), (following, _) in zip(taken, taken[1:]):
-            if entry not in parents and not recording.has_edits(step, following - 1):
+            if entry not in parents and _is_passed_by(recording, range(step, following - 1)):
                 tree.quiet.add(entry)
     return tree
+
+
+def _is_passed_by(recording: Recording, steps: range) -> bool:
+    """An entry is turned away if its turn changes nothing, and goes through no neighbors."""
+    if len(steps) > LONGEST_REFUSAL or recording.has_edits(steps.start, steps.stop):
+        return False
+    return not any(isinstance(recording.line_at(step).statement.node, ast.For) for step in steps)
 
 
 def tree_of_calls(

@@ -20,7 +20,7 @@ from ..interpret.board import Board, Rows, has_cell
 from ..interpret.trace import ProgramState, ProgramTrace
 from ..record.calls import NEVER
 from .appearance import BLANKS, SUDOKU_BOXES, Appearance, appearance_of, text_of
-from .legend import swatch
+from .legend import add_absence, swatch
 from .lettering import Lettering
 from .looks import LOOK, TRIED, is_ever_tried
 
@@ -56,7 +56,8 @@ class BoardScene:
         lines = [scene.lines[name] for name in ("rules", "stack", "top", "marked")]
         self.artists: list[Artist] = [scene.image, *lines, *self._box_lines(ax)]
         self.artists += [self._walls, self._brackets, self._given_text, self._new_text]
-        self.artists += [self._corner_text, self._count_text]
+        self._absence = add_absence(ax, board.name)
+        self.artists += [self._corner_text, self._count_text, self._absence]
 
     def _box_lines(self, ax: Axes) -> list[Line2D]:
         if self.appearance.kind != "sudoku":
@@ -90,7 +91,7 @@ class BoardScene:
             handles.append(swatch("open calls" if one.is_calls else f"in {one.kind}", color))
         if searches and self._is_maze and not trace.marks:
             handles.append(
-                swatch("was in it" if not searches[0].is_calls else "was called", COLORS["visited"])
+                swatch("was called" if searches[0].is_calls else "taken out", COLORS["visited"])
             )
         names = {"newest" if one.is_route else "last out" for one in searches}
         if names:
@@ -109,6 +110,7 @@ class BoardScene:
         step, frontier = state.step, self.trace.frontier_at(state.step)
         height, width = self.appearance.shape
         rows = [row[:width] for row in (self.board.at(step) or [])[:height]]
+        self._absence.set_visible(self.board.grid_at(step) is None)
         given = self.board.given_at(step) or rows
         marks = self.trace.marks.at(step) if self.trace.marks else {}
         colors, walls = self._ground(rows, given, state), self._wall_mask(rows, given)

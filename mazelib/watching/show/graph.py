@@ -19,7 +19,7 @@ from ..record.things import Thing
 from .appearance import text_of
 from .board import MARK
 from .graph_layout import lay_out
-from .legend import swatch
+from .legend import add_absence, swatch
 from .looks import LOOK
 
 FONT, SMALL_FONT, LETTER = 9, 7.5, 5.6  # points, as are all lengths here
@@ -52,6 +52,8 @@ class GraphScene:
                 self._add_edge(node, other, weight)
         parts = self._lines, self._weights, self._notes, self._boxes, self._names
         self.artists: list[Artist] = [one for part in parts for one in dict.fromkeys(part.values())]
+        self._absence = add_absence(ax, run.name)
+        self.artists.append(self._absence)
 
     def legend(self) -> list[Artist]:
         """What each color means."""
@@ -76,6 +78,7 @@ class GraphScene:
         for artist in self.artists:
             artist.set_visible(False)
         if state is None:
+            self._absence.set_visible(True)
             return
         held, member = Counter(state.held), self._member_note()
         notes = {note: note.at(state.step) for note in self._run.notes}
