@@ -87,7 +87,7 @@ OBSERVED = {
     "line 3 is while len(stack) > 1:": "`len(stack) > 1` is False, since len(stack) is 1.",
     "line 7 is if near in visited:": "`near in visited` is False, since near is",
     "line 9 is stack += near": "Line 9, `stack += near`, changed `stack` from [(",
-    "line 9 is stack = [near]": "Line 9, `stack = [near]`, changed `stack` from [(",
+    "line 9 is stack = [near]": "Line 9, `stack = [near]`, took (0, 0) out",
     "line 9 is stack.insert(0, near)": "Line 9, `stack.insert(0, near)`, changed `stack` from [(",
     "line 9 is stack = stack.append(near)": ")] to None.",
     "line 9 is stack.append(stack[-1])": "Line 9, `stack.append(stack[-1])`, pushed (",

@@ -54,7 +54,7 @@ def notebook():
     "name", ["global-grid", "queens", "sudoku", "two-mazes", "numpy-bfs", "generator-x-y"]
 )
 def test_a_second_run_shows_what_a_fresh_one_does(notebook, name):
-    source = (DATA / "programs" / f"{name}.py").read_text(encoding="utf-8")
+    source = (DATA / "programs" / f"{name}.py").read_text(encoding="utf-8") + "done = True"
     steps = "ml.run.notes, [(s.board, s.frontier, s.explanation) for s in ml.run]"
     notebook.run(f"random.seed(1); ml.run = ml.watch_code({source!r})")
     fresh = notebook.value(steps)
