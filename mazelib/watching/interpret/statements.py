@@ -41,6 +41,8 @@ def by_statement(state: "ProgramState") -> str:
         return "This line ends the call, and returns None."
     following = recording.line_at(step + 1) if step + 1 < recording.steps else None
     if following and following.statement is statement and following is not line:
+        if isinstance(node, ast.Assign):
+            return f"This line is part of the new value of {_code(node.targets[0])}."
         return "This statement goes on over several lines."
     if isinstance(node, ast.For | ast.AsyncFor):
         if following and following.line_number in statement.body and call.ended != step + 1:
