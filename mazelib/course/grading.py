@@ -136,7 +136,7 @@ def write_summaries(course: Course) -> None:
 
 
 def _is_current(folder: Path, last_change: float, tests: str) -> bool:
-    pages, tag = list(folder.glob("*.html")), f'<meta name="tests" content="{tests}">'.encode()
+    pages, tag = list(folder.glob("*.html")), f"<!-- The tests are {tests}. -->".encode()
     is_newer = all(page.stat().st_mtime > last_change for page in pages)
     return bool(pages) and is_newer and all(tag in page.read_bytes() for page in pages)
 

@@ -172,6 +172,12 @@ class TestMishaps:
     def test_an_absent_student_has_no_score_and_is_not_listed(self, mishaps):
         assert mishaps.scores["7"] == "not handed in" and "5 to look at" in mishaps.said
 
+    def test_grading_again_runs_nothing_and_writes_no_page_again(self, mishaps, capsys):
+        page = mishaps.course / "feedback" / "4" / OWN / f"{OWN}.html"
+        written = page.stat().st_mtime_ns
+        mazelib("grade", OWN, "--course", mishaps.course)
+        assert "Ran 0 submissions" in capsys.readouterr().out and page.stat().st_mtime_ns == written
+
     def test_a_hand_mark_reaches_the_gradebook_the_feedback_and_the_report(self, mishaps):
         course = mishaps.course
         mark_by_hand(course, OWN, "q3_answer", "2", 1.5)
