@@ -124,6 +124,7 @@ WRONG = [
         changed(SPLITS, "words):", "words, found=[]):", "found, chosen = [], []", "chosen = []"),
     ),
     ("q2", "copy", changed(ROUTES, "route.copy()", "route")),
+    ("q2", "One right answer is", changed(ROUTES, "route.copy()", "route[:-1]")),
     ("q2", "undo", changed(ROUTES, "route.pop()", "pass")),
     ("q2", "undo", changed(ROUTES, "visited.remove(vertex)", "pass")),
     (

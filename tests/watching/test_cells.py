@@ -74,6 +74,12 @@ def test_a_value_from_an_earlier_cell_is_shown_only_if_it_is_read(notebook):
     ]
 
 
+def test_a_graph_from_an_earlier_cell_is_there_from_the_first_step(notebook):
+    notebook.run("roads = {'a': ['b'], 'b': []}")
+    notebook.run("%%watch --graph roads\nfirst = 'a'\nnear = roads[first]")
+    assert notebook.value("ml.run[0].graph.neighbors") == {"a": ["b"], "b": []}
+
+
 def test_functions_have_probes_only_during_the_run(notebook):
     notebook.run("def earlier(n):\n    if n < 0:\n        return 0\nbefore = earlier.__code__")
     notebook.run("%%watch\ndef later(n):\n    return n < 0\nearlier(-1)")

@@ -77,6 +77,19 @@ def test_a_graph_is_drawn_with_what_the_program_notes(name, note):
     assert trace.notes[0] == note and set(map(str, trace[-1].graph.neighbors)) <= words
 
 
+def test_the_variable_of_an_outer_loop_is_no_edge():
+    trace = ml.watch_code(
+        "g, seen = {'A': ['B'], 'B': ['A']}, {'A'}\n"
+        "for first in 'A':\n"
+        "    todo = [first]\n"
+        "    while todo:\n"
+        "        for other in g[todo.pop()]:\n"
+        "            if other not in seen:\n"
+        "                seen.add(other), todo.append(other)\n"
+    )
+    assert {state.line for state in trace if state.graph and state.graph.edge_at_hand} == {5, 6}
+
+
 def test_weights_are_written_on_the_edges():
     trace = ml.watch_code("roads = {'a': {'b': 2.5}, 'b': {}}", graph="roads")
     assert {one.get_text() for one in ml.plot(trace).texts if one.get_visible()} == {

@@ -97,7 +97,8 @@ class AskingLaneView extends LaneView {
 
   // All that the run prints is listed from the start, faintly, so that each line can be gone to.
   listPrinted(printed) {
-    const row = ([step, text]) => element("div", { class: "ml-printed ml-code", "data-goes-to": step }, text || " ");
+    const kind = (text) => (text.includes(", ") ? "ml-wraps" : ""); // a list may wrap, but not a drawing
+    const row = ([step, text]) => element("div", { class: `ml-printed ml-code ${kind(text)}`, "data-goes-to": step }, text || " ");
     this.printed = element("div", { class: "ml-output" }, ...printed.map(row));
     this.printedSteps = printed.map(([step]) => step);
     this.printedCount = 0;

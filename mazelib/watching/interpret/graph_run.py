@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from ..record.source import Statement
 from ..record.things import parts_of
 from .board import indexes_in
 from .frontier import Frontier, in_turn, one_after_another
@@ -12,7 +13,7 @@ from .graph_finding import FoundGraph
 from .graph_notes import find_notes
 from .recording import Recording, held_at
 
-MAX_NOTES = 3
+MAX_NOTES, LONGEST_TURN = 3, 500  # the second is in steps
 
 
 class GraphRun:
@@ -96,12 +97,22 @@ class GraphState:
         variables = recording.variables(recording.call_at(step), step)
         loops = [one for one in line.source.statements.values() if line.line_number in one.body]
         for node in self.at_work:
-            for loop in sorted(loops, key=lambda one: -one.body.start):
+            for loop in sorted(filter(self._is_at_work, loops), key=lambda one: -one.body.start):
                 values = [value for name, value in variables.items() if name in loop.unsure_names]
                 for value in values + [part for one in values for part in parts_of(one, step)[:2]]:
                     if value in self.edges[node]:
                         return node, value
         return None
+
+    def _is_at_work(self, loop: Statement) -> bool:
+        """Has the loop begun a turn since the search came to its node? An outer loop has not."""
+        container = self.container
+        entry = container.at_work(self.step) if container else None
+        if container is None or entry is None or container.is_calls:
+            return True
+        since = (container.entered if container.is_route else container.left)[entry]
+        steps = range(self.step - 1, max(since, self.step - LONGEST_TURN) - 1, -1)
+        return any(self.run.recording.line_at(step).statement is loop for step in steps)
 
     def _nodes_of(self, entries: list[int]) -> list[Any]:
         nodes = self.run.nodes[in_turn(self.run.frontiers, self.step)] if entries else []

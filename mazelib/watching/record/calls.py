@@ -4,8 +4,8 @@ from array import array
 from dataclasses import dataclass
 from typing import Any, Literal
 
-ACTIONS = ("line", "call", "return", "end", "crash", "stop")
-LINE, CALL, RETURN, END, CRASH, STOP = range(len(ACTIONS))
+ACTIONS = ("line", "call", "return")
+LINE, CALL, RETURN = range(len(ACTIONS))
 NEVER = 2**31 - 1  # the step at which something ends, if it does not
 Ending = Literal["returns", "yields", "raises", "is closed"]
 

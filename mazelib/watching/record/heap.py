@@ -62,6 +62,15 @@ class Heap:
         self.update(thing, value)
         return thing
 
+    def record_from_the_start(self, value: Any) -> Any:
+        """The same, for a value that was there before the run."""
+        now = self._now
+        self._now = lambda: now()._replace(step=0)
+        try:
+            return self._record_item(value)
+        finally:
+            self._now = now
+
     def find(self, value: Any) -> Thing | None:
         """The Thing of a live object, if it has one."""
         kind = type(value)

@@ -62,7 +62,9 @@ class Variables:
         for name in names:
             if name not in module.values and name in module.names:
                 self.log.found.add(len(self.log.values))
-                self._set(step, module, name, self._heap.record(module.names[name]))
+                is_old = module.is_stale(name)
+                record = self._heap.record_from_the_start if is_old else self._heap.record
+                self._set(step, module, name, record(module.names[name]))
 
     def close(self, scope: Scope) -> None:
         """Let go of the Things of a call that has ended."""

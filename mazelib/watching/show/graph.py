@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, FancyArrowPatch, FancyBboxPatch
 
 from ...view.style import COLORS, usual_font_has
+from ..interpret.frontier import Frontier
 from ..interpret.graph import Graph
 from ..interpret.graph_run import GraphRun, GraphState
 from ..interpret.text import shorten, to_text
@@ -62,14 +63,15 @@ class GraphScene:
             handles.append(
                 swatch("open calls" if one.is_calls else f"in {one.kind}", COLORS["waiting"])
             )
-            handles.append(swatch("newest" if one.is_route else "last out", COLORS["top"]))
+            handles.append(swatch(_current(one), COLORS["top"]))
         if self._run.frontiers:
             handles.append(Line2D([], [], color=LOOK, linewidth=3, label="edge at hand"))
         if member := self._member_note():
             handles.append(swatch(member.name.split(".")[-1], MARK))
         for note in self._run.notes:
             if note is not member:
-                handles.append(swatch(f"{note.name.split('.')[-1]} ↓", "none"))
+                name = note.name.split(".")[-1]
+                handles.append(swatch(f"✓ {name}" if note.is_yes_or_no else f"{name} ↓", "none"))
                 handles[-1].set(edgecolor="none")
         return list({handle.get_label(): handle for handle in handles}.values())
 
@@ -170,6 +172,12 @@ class GraphScene:
         if HALF_HEIGHT * across <= straight * down:
             return HALF_HEIGHT / max(down, 1e-9) + 0.5
         return straight * across + np.sqrt(max(0, HALF_HEIGHT**2 - (straight * down) ** 2)) + 0.5
+
+
+def _current(frontier: Frontier) -> str:
+    if frontier.is_calls:
+        return "newest call"
+    return "newest" if frontier.is_route else "last out"
 
 
 def _named_color(value: Any) -> tuple[float, ...] | None:
