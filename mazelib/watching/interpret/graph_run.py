@@ -110,7 +110,7 @@ class GraphState:
         entry = container.at_work(self.step) if container else None
         if container is None or entry is None or container.is_calls:
             return True
-        since = (container.entered if container.is_route else container.left)[entry]
+        since = (container.entered if container.is_route else container.left)[entry] - 1
         steps = range(self.step - 1, max(since, self.step - LONGEST_TURN) - 1, -1)
         return any(self.run.recording.line_at(step).statement is loop for step in steps)
 
