@@ -1,6 +1,10 @@
 PYTHON ?= python3
 TEST := .venv-test/bin
 
+# The tests start hundreds of Pythons. Each is slow if it must compile, or if NumPy starts threads.
+unexport PYTHONDONTWRITEBYTECODE
+test quick: export OPENBLAS_NUM_THREADS = 1
+
 .PHONY: lab test quick lint bench notebooks pins
 
 # Students get no nbgrader, which would add its menus to JupyterLab. So there are two environments.
@@ -44,7 +48,7 @@ pins: .venv-test/ready
 
 .venv-test/ready: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv-test
-	$(TEST)/pip install -q -r requirements.txt -e ".[instructor,test]"
+	$(TEST)/pip install -q --no-compile -r requirements.txt -e ".[instructor,test]"
 	touch $@
 
 # Colab's versions first, and then this package, which must change none of them.

@@ -191,6 +191,9 @@ class ClassicNotebook(Server):
             "window.Jupyter?.notebook?.kernel?.info_reply.status && Jupyter.notebook.kernel"
             ".widget_manager && true"
         )
+        # The manager asks the kernel twice for its old widgets, and would take new ones for those.
+        for _ in range(3):
+            self.evaluate("0")
 
     def run_all(self):
         self.page.evaluate("void Jupyter.notebook.execute_all_cells()")

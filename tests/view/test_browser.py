@@ -307,7 +307,7 @@ def test_b_is_next_backtrack_and_an_element_may_keep_its_own_keys(lab):
     backtracks = ml.watch_code(source).jumps["backtrack"]
     page = lab.run(f"%%watch\n{source}")
     player, sources = widget(page), lab.sources()
-    player.locator("img").first.click()
+    player.locator(".ml-heading").click()
     for key, step in [("b", backtracks[0]), ("b", backtracks[1]), ("Shift+B", backtracks[0])]:
         page.keyboard.press(key)
         expect_step(player, step)
@@ -320,7 +320,7 @@ def test_b_is_next_backtrack_and_an_element_may_keep_its_own_keys(lab):
             source.dataset.ownKeys += event.key;
         };
     }""")
-    player.locator(".ml-lit").click()
+    player.locator(".ml-source").focus()
     for key in ["ArrowRight", "Enter", "x", "ArrowLeft"]:
         page.keyboard.press(key)
     expect_step(player, backtracks[0] - 1)

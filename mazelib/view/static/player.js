@@ -76,8 +76,9 @@ class Player {
 
   async ask(lane, tries) {
     this.play(false);
+    this.question = tries;
     const step = await this.frames.answer(lane, tries, this.step);
-    if (step !== null) this.move(() => step);
+    if (step !== null && this.question === tries) this.move(() => step); // unless a later move has won
   }
 
   jump(index, direction) {
@@ -101,6 +102,7 @@ class Player {
   }
 
   setStep(step) {
+    this.question = null;
     this.step = this.frames.nearest(Math.max(0, Math.min(this.last, step)), step - this.step);
     this.onMove(this.step);
   }
