@@ -1,11 +1,11 @@
 PYTHON ?= python3
 TEST := .venv-test/bin
 
-# The tests start hundreds of Pythons. Each is slow if it must compile, or if NumPy starts threads.
+# The tests start hundreds of Pythons, which should neither compile again nor start NumPy's threads.
 unexport PYTHONDONTWRITEBYTECODE
-test quick: export OPENBLAS_NUM_THREADS = 1
+test thorough quick: export OPENBLAS_NUM_THREADS = 1
 
-.PHONY: lab test quick lint bench notebooks pins
+.PHONY: lab test thorough quick lint bench notebooks pins
 
 # Students get no nbgrader, which would add its menus to JupyterLab. So there are two environments.
 lab: .venv/ready
@@ -13,11 +13,14 @@ lab: .venv/ready
 
 # A notebook's cells must stay in order on one worker, so the notebooks run apart.
 test: .venv-test/ready .venv-colab/ready
-	$(TEST)/python -m pytest -q -n 2 --dist loadgroup $(ARGS)
+	$(TEST)/python -m pytest -q -n 2 --dist loadgroup -m "not thorough" $(ARGS)
 	$(TEST)/python -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env notebooks assignments
 
+thorough: .venv-test/ready .venv-colab/ready
+	$(TEST)/python -m pytest -q -n 2 --dist loadgroup -m thorough $(ARGS)
+
 quick: .venv-test/ready
-	$(TEST)/python -m pytest -q -n 2 --dist loadgroup -m "not slow" $(ARGS)
+	$(TEST)/python -m pytest -q -n 2 --dist loadgroup -m "not slow and not thorough" $(ARGS)
 
 lint: .venv-test/ready
 	$(TEST)/ruff check .

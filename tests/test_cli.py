@@ -74,6 +74,7 @@ def test_save_and_export():
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_wheel_brings_the_lessons_but_no_solutions_and_never_overwrites():
     subprocess.run([sys.executable, "-m", "build", "--wheel", "-o", ".", ROOT], check=True)
     with zipfile.ZipFile(next(Path().glob("*.whl"))) as wheel:

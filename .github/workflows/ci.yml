@@ -11,7 +11,7 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    timeout-minutes: 25
+    timeout-minutes: 35
     strategy:
       matrix:
         python: ["3.11", "3.13"]
@@ -22,6 +22,9 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
       - run: .ci/run
+      - run: make thorough
+        env:
+          MAZELIB_NEEDS_BROWSER: 1
 
   # Without Landlock, the audit hook alone confines students' code.
   other-systems:

@@ -9,7 +9,6 @@ import sys
 import tempfile
 import time
 import tracemalloc
-from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
@@ -45,6 +44,8 @@ given = "53007000060019500009800006080006000340080300170002000606000028000041900
 board = [[int(digit) for digit in given[start : start + 9]] for start in range(0, 81, 9)]
 solve(board)
 """
+# birdseye takes minutes over the whole puzzle, so it gets one whose first row is filled in.
+EASIER = SUDOKU.replace("530070000600", "534678912672")
 MAZE = """
 grid = {grid}
 stack = [(1, 1)]
@@ -90,7 +91,7 @@ def snoop(source):
 
 def birdseye_seconds():
     """It needs a file and a database, and its start is left out."""
-    program = SUDOKU.replace("def ", "@eye\ndef ").replace("\nsolve(board)", "")
+    program = EASIER.replace("def ", "@eye\ndef ").replace("\nsolve(board)", "")
     timing = "began = time.process_time()\nsolve(board)\nprint(time.process_time() - began)"
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "sudoku.py")
@@ -116,7 +117,7 @@ def rows():
     theirs = timed(lambda: snoop(SUDOKU))[0] / lines
     what = f"Each of a Sudoku's {lines:,} lines, against PySnooper"
     yield what, f"{ours * 1e6:.1f} µs", f"{theirs * 1e6:.0f} µs", f"{theirs / ours:.0f}×", "5×"
-    theirs = birdseye_seconds() / lines
+    theirs = birdseye_seconds() / count_lines(EASIER)
     what = "The same, against birdseye"
     yield what, f"{ours * 1e6:.1f} µs", f"{theirs * 1e6:.0f} µs", f"{theirs / ours:.0f}×", ""
 
@@ -140,8 +141,6 @@ def rows():
 
 
 if __name__ == "__main__":
-    with redirect_stdout(io.StringIO()):
-        table = list(rows())
     print("\n| What | Ours | Against | Ratio | Target |\n| --- | --- | --- | --- | --- |")
-    for row in table:
-        print("|", " | ".join(row), "|")
+    for row in rows():
+        print("|", " | ".join(row), "|", flush=True)

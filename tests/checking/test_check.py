@@ -2,6 +2,7 @@ import re
 from functools import cache
 
 import pytest
+from everywhere import mostly_thorough
 from samples import SAMPLES, define, sample
 from shared_child import shared_child  # noqa: F401
 
@@ -18,7 +19,7 @@ def report_on(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", mostly_thorough(SAMPLES))
 def test_each_sample_gets_its_result(name):
     report = report_on(name)
     assert (report.mistake or "pass") == SAMPLES[name].expected, report

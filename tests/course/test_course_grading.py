@@ -66,6 +66,7 @@ def work(course, student, written=None):
 @pytest.mark.parametrize(
     "assignment", sorted(path.stem for path in ROOT.glob("assignments/*.ipynb"))
 )
+@pytest.mark.thorough
 def test_the_released_notebook_is_enough_for_every_automatic_point(assignment, tmp_path):
     course = tmp_path / "c"
     mazelib("init", course, "--key", KEY)
@@ -190,6 +191,7 @@ class TestMishaps:
 
 
 @on_one_worker
+@pytest.mark.thorough
 def test_namesakes_and_resubmissions_go_from_a_moodle_zip_to_the_worksheet(course, capsys):
     course = course.folder
     people = [("Zoë", "O'Neil", "z@u.edu"), ("Li", "Bo", "b1@u.edu"), ("Li", "Bo", "b2@u.edu")]
@@ -231,6 +233,7 @@ def test_namesakes_and_resubmissions_go_from_a_moodle_zip_to_the_worksheet(cours
 
 
 @on_one_worker
+@pytest.mark.thorough
 def test_nbgraders_own_commands_export_nothing_that_is_stale_or_never_ran(course):
     with course.gradebook() as gradebook:
         enroll(gradebook, [Student(ODD, "=1+1, <i>")])

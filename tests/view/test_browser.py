@@ -29,7 +29,7 @@ def colab(browser, tmp_path_factory, needs):
         yield running
 
 
-@pytest.fixture(params=["lab", "colab"])
+@pytest.fixture(params=["lab", pytest.param("colab", marks=pytest.mark.thorough)])
 def notebook(request):
     return request.getfixturevalue(request.param)
 
@@ -99,6 +99,7 @@ def test_the_controls_of_the_player(notebook):
     expect_step(player, 3)
 
 
+@pytest.mark.thorough
 def test_behind_a_slow_link_each_control_is_exact_and_each_frame_is_whole(lab):
     trace = ml.solve(ml.generate(41, 41, seed=3))
     backtracks = trace.jumps["backtrack"].tolist()
@@ -134,6 +135,7 @@ def test_behind_a_slow_link_each_control_is_exact_and_each_frame_is_whole(lab):
         assert line == trace.source[trace[step].line]
 
 
+@pytest.mark.thorough
 def test_a_step_needs_no_kernel_and_a_silent_kernel_is_named(lab):
     page = lab.run(PLAYER)
     player = widget(page)
@@ -145,6 +147,7 @@ def test_a_step_needs_no_kernel_and_a_silent_kernel_is_named(lab):
     expect(page.get_by_text("run every cell").locator("visible=true")).to_have_count(1)
 
 
+@pytest.mark.thorough
 def test_every_screen(lab):
     six = "ml.Player(*[ml.solve(ml.example('loops'), name) for name in ml.SOLVERS], step=-1)"
     last = "ml.Player(ml.solve(ml.example()), step=-1)"
@@ -208,6 +211,7 @@ def test_without_its_kernel_a_widget_is_a_picture_that_says_to_run_the_cell(note
     assert accessibility_faults(page, ".ml-still") == []
 
 
+@pytest.mark.thorough
 def test_running_a_cell_again_leaves_no_more_widgets(lab):
     count = "len(__import__('ipywidgets').widgets.widget._instances)"
     page = lab.run(PLAYER)
@@ -218,6 +222,7 @@ def test_running_a_cell_again_leaves_no_more_widgets(lab):
     assert lab.evaluate(count) == first
 
 
+@pytest.mark.thorough
 def test_a_wrong_solver_typed_into_a_cell_leads_to_its_first_wrong_step(lab):
     page = lab.run("")
     page.locator(".jp-Cell .cm-content").last.fill(
@@ -255,6 +260,7 @@ def test_a_drawing_changes_the_route_and_outlives_its_cell(notebook):
     expect(status).to_contain_text("route of 9 cells")
 
 
+@pytest.mark.thorough
 def test_the_notebook_s_shortcuts_work_from_the_editor(lab):
     page = lab.run(EDITOR.format("keys.txt"), "'the next cell'")
     editor, maze = widget(page), page.locator(".ml-maze-input")
@@ -328,6 +334,7 @@ def test_b_is_next_backtrack_and_an_element_may_keep_its_own_keys(lab):
     assert lab.sources() == sources
 
 
+@pytest.mark.thorough
 def test_the_slider_s_number_keeps_up_with_play(lab):
     page = lab.run(PLAYER)
     player = widget(page)
@@ -341,6 +348,7 @@ def test_the_slider_s_number_keeps_up_with_play(lab):
     assert [pair for pair in page.evaluate("seen") if pair[0] != pair[1]] == []
 
 
+@pytest.mark.thorough
 def test_the_editor_s_still_follows_a_drawing_made_after_a_reload(lab):
     page = lab.run(EDITOR.format("reload.txt"))
     widget(page)
@@ -388,6 +396,7 @@ def test_only_a_deliberate_answer_counts_in_the_quiz(notebook):
     notebook.expect_value("Out[2].score, Out[2].step", (10, 11))
 
 
+@pytest.mark.thorough
 def test_fingers(lab):
     page = lab.run(PLAYER, QUIZ, EDITOR.format("fingers.txt"), has_touch=True, width=1024)
     screen = page.context.new_cdp_session(page)

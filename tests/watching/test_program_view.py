@@ -116,6 +116,7 @@ def test_the_command_runs_a_program_as_python_would(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.xdist_group("watch in JupyterLab")
+@pytest.mark.thorough
 def test_the_magic_runs_a_cell_once_among_the_notebooks_own_names(lab):
     earlier, _, cell = text("queens").partition("board = [[")
     page = lab.run(
