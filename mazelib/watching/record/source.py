@@ -74,7 +74,7 @@ def _add_statement(node: ast.stmt | ast.ExceptHandler, source: Source) -> None:
             statement.body = range(node.body[0].lineno, (node.body[-1].end_lineno or 0) + 1)
             statement.unsure_names |= stored
     if statement.body.start not in statement.lines:  # each turn of a one-line loop is a step
-        statement.is_one_step |= has_comprehension or len(lines) > 1
+        statement.is_one_step |= has_comprehension or len(lines) > 1 or any(map(_is_denial, nodes))
     for number in lines:
         source.statements.setdefault(number, statement)
     for inner in [node, *nodes]:
@@ -101,6 +101,11 @@ def _note(node: ast.AST, statement: Statement, source: Source) -> None:
             # As in `map(seen.add, cells)`.
             hands_on = any(isinstance(a, ast.Attribute) and a.attr in MUTATORS for a in arguments)
             statement.has_hidden_effects |= hands_on or name in UNSEEN_CHANGES
+
+
+def _is_denial(node: ast.AST) -> bool:
+    """With a probe round `not (a and b)`, newer Pythons report its line twice."""
+    return isinstance(node, ast.UnaryOp) and isinstance(node.operand, ast.BoolOp)
 
 
 def _is_stored(node: ast.AST) -> bool:
