@@ -82,10 +82,10 @@ class Program:
     @contextmanager
     def running(self, is_cell: bool = False) -> Iterator[CodeType]:
         """Give the code to run. A cell may await, has a result, and calls earlier functions."""
-        twins, text = self.execution.twins, "".join(linecache.getlines(self._file))
+        instrumented, text = self.execution.instrumented, "".join(linecache.getlines(self._file))
         try:
             flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if is_cell else 0
-            code = twins.compile(text, self._file, flags, keeps_result=is_cell)
+            code = instrumented.compile(text, self._file, flags, keeps_result=is_cell)
         except (SyntaxError, ValueError, RecursionError) as error:
             words = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
             line = self._file, getattr(error, "lineno", None) or 1
@@ -93,7 +93,7 @@ class Program:
             yield compile("", "<nothing>", "exec")
             return
         if is_cell:
-            twins.probe_earlier_functions()
+            instrumented.probe_earlier_functions()
         with self.execution.running():
             yield code
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from ...core.maze import Cell
 from ..record.calls import NEVER
-from ..record.sites import Fact
-from ..record.things import SEQUENCES, UNSET, Edit, Thing, is_same, parts_of, shape_of
-from .recording import Holders, held_at, without_repeats
+from ..record.objects import SEQUENCES, UNSET, Edit, HeapObject, is_same, parts_of, shape_of
+from ..record.sites import ProbeEvent
+from .recording import Bindings, held_at, without_repeats
 
 Rows = list[list[Any]]
 
@@ -33,7 +33,11 @@ class Lookup(NamedTuple):
 
 def as_grid(value: Any) -> Any:
     """The recorded value that holds the rows. That of a Maze is its array."""
-    return value.items.get("grid") if type(value) is Thing and value.form.name == "Maze" else value
+    return (
+        value.items.get("grid")
+        if type(value) is HeapObject and value.type_info.name == "Maze"
+        else value
+    )
 
 
 def is_row(value: Any) -> bool:
@@ -63,16 +67,16 @@ def shape_at(grid: Any, step: int) -> tuple[int, int]:
     return len(rows), len(cells_of(rows[0], step)) if rows else 0
 
 
-def indexes_in(fact: Fact) -> tuple[Any, Any]:
+def indexes_in(event: ProbeEvent) -> tuple[Any, Any]:
     """The two indexes of `table[a][b]` or of `array[a, b]`. The second may be UNSET."""
-    owner, first, second = fact.values
+    owner, first, second = event.values
     is_pair = shape_of(owner) == "array" and type(first) is tuple and len(first) == 2
     return first if is_pair else (first, second)
 
 
-def lookup_in(fact: Fact, step: int, grid: Any = None) -> Lookup | None:
+def lookup_in(event: ProbeEvent, step: int, grid: Any = None) -> Lookup | None:
     """The cell that a fact names, if it does. A row alone is looked for in `grid`."""
-    site, _, (owner, first, second) = fact
+    site, _, (owner, first, second) = event
     if site.kind == "test" or owner is None:
         return None
     is_store = site.kind == "store"
@@ -86,16 +90,20 @@ def lookup_in(fact: Fact, step: int, grid: Any = None) -> Lookup | None:
         return Lookup(owner, first, second, is_store) if type(second) is int else None
     for rows in (grid, getattr(owner, "parent", None)):  # as in `row = grid[r]`, and then `row[c]`
         numbers = [n for n, row in enumerate(parts_of(rows, step)) if row is owner]
-        if numbers and shape_of(rows) in SEQUENCES and (len(numbers) == 1 or type(owner) is Thing):
+        if (
+            numbers
+            and shape_of(rows) in SEQUENCES
+            and (len(numbers) == 1 or type(owner) is HeapObject)
+        ):
             return Lookup(rows, numbers[0], first, is_store)
     return None
 
 
 class Board:
-    """`holders` says which grid the name holds from each step on."""
+    """`bindings` says which grid the name holds from each step on."""
 
-    def __init__(self, name: str, holders: Holders, first_read: int = 0) -> None:
-        self.name, self.holders = name, without_repeats(holders)
+    def __init__(self, name: str, bindings: Bindings, first_read: int = 0) -> None:
+        self.name, self.bindings = name, without_repeats(bindings)
         self.writes: list[Write] = []
         self.shape_changes: list[int] = []  # the steps at which it became another size
         self._first_read = first_read
@@ -106,7 +114,7 @@ class Board:
 
     def grid_at(self, step: int) -> Any:
         """The recorded grid at a step."""
-        return held_at(self.holders, step)
+        return held_at(self.bindings, step)
 
     def at(self, step: int) -> Rows | None:
         """The rows at a step, or None if the grid did not exist yet."""
@@ -125,7 +133,7 @@ class Board:
 
     def end_of_first(self) -> int:
         """The step at which the name takes another grid than the one that was first read."""
-        return next((step for step, _ in self.holders if step > self._first_read), NEVER)
+        return next((step for step, _ in self.bindings if step > self._first_read), NEVER)
 
     def latest_writes(self, step: int) -> list[Write]:
         """The writes of the last step that made any, up to this one."""
@@ -140,24 +148,26 @@ class Board:
     def shared_rows(self, step: int) -> list[list[int]]:
         """The numbers of the rows that are one list, as `[[0] * 3] * 3` makes them."""
         numbers = _row_numbers(parts_of(self.grid_at(step), step))
-        return [one for row, one in numbers.items() if len(one) > 1 and row.form.shape == "list"]
+        return [
+            one for row, one in numbers.items() if len(one) > 1 and row.type_info.shape == "list"
+        ]
 
     def _late_steps(self) -> list[int]:
         """The end, and then earlier steps, in case the grid has been emptied."""
         return [NEVER, self._first_read, *self.shape_changes[::-1][:50]]
 
     def _find_writes(self) -> None:
-        edits: dict[int, list[tuple[Thing, Edit]]] = defaultdict(list)
-        for thing in self._grids_and_rows():
-            for edit in thing.edits:
-                edits[edit.moment.step].append((thing, edit))
-        switches = dict(self.holders)
+        edits: dict[int, list[tuple[HeapObject, Edit]]] = defaultdict(list)
+        for obj in self._grids_and_rows():
+            for edit in obj.edits:
+                edits[edit.timestamp.step].append((obj, edit))
+        switches = dict(self.bindings)
         grid = None
         rows: list[Any] = []
-        numbers: dict[Thing, list[int]] = {}
+        numbers: dict[HeapObject, list[int]] = {}
         for step in sorted({*edits, *switches}):
             grid = switches.get(step, grid)
-            if step in switches or any(thing is grid for thing, _ in edits.get(step, ())):
+            if step in switches or any(obj is grid for obj, _ in edits.get(step, ())):
                 old, rows = rows, list(parts_of(grid, step))
                 numbers = _row_numbers(rows)
                 self._compare(step, old, rows)
@@ -171,13 +181,13 @@ class Board:
                         Write(step, (n, c), v) for n in numbers[row] for c, v in changed
                     ]
 
-    def _grids_and_rows(self) -> dict[Thing, None]:
-        grids = dict.fromkeys(grid for _, grid in self.holders)
+    def _grids_and_rows(self) -> dict[HeapObject, None]:
+        grids = dict.fromkeys(grid for _, grid in self.bindings)
         values = list(grids)
         for grid in grids:
             values += parts_of(grid, 0)
             values += [row for edit in getattr(grid, "edits", ()) for row in edit.added]
-        return dict.fromkeys(one for one in values if type(one) is Thing and is_row(one))
+        return dict.fromkeys(one for one in values if type(one) is HeapObject and is_row(one))
 
     def _compare(self, step: int, old_rows: list[Any], new_rows: list[Any]) -> None:
         old = [cells_of(row, step - 1) for row in old_rows]
@@ -196,12 +206,12 @@ class Board:
 
 
 def _is_cut(value: Any) -> bool:
-    return type(value) is Thing and value.is_cut
+    return type(value) is HeapObject and value.is_cut
 
 
-def _row_numbers(rows: Any) -> dict[Thing, list[int]]:
-    numbers: dict[Thing, list[int]] = defaultdict(list)
+def _row_numbers(rows: Any) -> dict[HeapObject, list[int]]:
+    numbers: dict[HeapObject, list[int]] = defaultdict(list)
     for number, row in enumerate(rows):
-        if type(row) is Thing:
+        if type(row) is HeapObject:
             numbers[row].append(number)
     return numbers

@@ -25,11 +25,11 @@ class Frontier:
         self.cells: list[Cell | None] = candidate.cells  # None where an entry is not surely a cell
         self.entered = np.array(history.steps, np.int32)
         self.left = np.full(len(self.entries), NEVER, np.int32)
-        self.steps = [change.moment.step for change in history.changes]
-        self._lives = np.array(history.lives, np.int32)
-        for change, entry, moment in history.changes:
+        self.steps = [change.timestamp.step for change in history.changes]
+        self._generations = np.array(history.generations, np.int32)
+        for change, entry, timestamp in history.changes:
             if change != ENTERS:
-                self.left[entry] = moment.step
+                self.left[entry] = timestamp.step
 
     def held_at(self, step: int) -> list[int]:
         """The entries that it holds at a step, oldest first."""
@@ -53,15 +53,15 @@ class Frontier:
     def _has_held(self, step: int) -> np.ndarray:
         """Of several lists of one name, only the one that changed last counts."""
         done = bisect_right(self.steps, step)
-        life = self._lives[self.history.changes[done - 1].entry] if done else -1
-        return (self.entered <= step) & (self._lives == life)
+        generation = self._generations[self.history.changes[done - 1].entry] if done else -1
+        return (self.entered <= step) & (self._generations == generation)
 
 
 def one_after_another(ranked: list[Candidate]) -> list[Candidate]:
     """The first, and each other that works only while no better one does, in the order of time."""
     kept: list[tuple[int, int, Candidate]] = []
     for one in ranked:
-        first, last = one.changes[0].moment.step, one.changes[-1].moment.step
+        first, last = one.changes[0].timestamp.step, one.changes[-1].timestamp.step
         if all(last <= begin or end <= first for begin, end, _ in kept):
             kept.append((first, last, one))
     return [one for _, _, one in sorted(kept, key=lambda span: span[0])]

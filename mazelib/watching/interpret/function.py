@@ -10,8 +10,8 @@ from ...running.job import Location, Observer
 from ...trace.narration import ENTERS, LEAVES
 from ..record.calls import NEVER
 from ..record.lines import Line
+from ..record.objects import HeapObject, Timestamp, parts_of
 from ..record.recorder import Recorder
-from ..record.things import Moment, Thing, parts_of
 from .board import Lookup, shape_at
 from .candidates import Candidate, candidates
 from .cells import GridFacts
@@ -47,7 +47,7 @@ class FunctionRecorder(Recorder):
     ) -> None:
         super().__init__(needs_text=False)
         linecache.cache.update(cells)
-        self.twins.probe_earlier_functions()
+        self.instrumented.probe_earlier_functions()
         self._maze = subject if isinstance(subject, Maze) else None
         self._shape = (subject.rows, subject.cols) if isinstance(subject, Maze) else subject
         self._stack = stack
@@ -61,14 +61,14 @@ class FunctionRecorder(Recorder):
         """Also note the cells whose neighbors the function asks for."""
         super().on_maze_call(method, maze, cell)
         if method == "neighbors" and len(self._asked) < MAX_ASKED:
-            pair = tuple(parts_of(self.heap.glance(cell), NEVER))
+            pair = tuple(parts_of(self.heap.snapshot(cell), NEVER))
             if list(map(type, pair)) == [int, int]:
                 self._asked.append((pair[0], pair[1]))
 
     def check_limits(self) -> None:
         """See whether the run is getting anywhere."""
         new, self._edits = self.heap.edited[self._edits :], len(self.heap.edited)
-        self._pushes_and_pops += sum(thing.form.shape in ("list", "object") for thing in new)
+        self._pushes_and_pops += sum(obj.type_info.shape in ("list", "object") for obj in new)
         calls = sum(one.calls for one in self.functions.values() if one.is_recursive)
         changes, step = self._pushes_and_pops + len(self.heap.changed) + calls, len(self.actions)
         if changes != self._changes:
@@ -82,7 +82,7 @@ class FunctionRecorder(Recorder):
         grid = GridFacts(self._shape, Visits(recording, self._locate), self._maze, is_given=True)
         found = [one for one in candidates(recording, grid) if one.score]
         # A list that never changes after the first call is the grid that we gave it.
-        found = [one for one in found if one.history.is_calls or one.changes[-1].moment.step > 0]
+        found = [one for one in found if one.history.is_calls or one.changes[-1].timestamp.step > 0]
         if self._stack:
             found = [one for one in found if one.is_named(self._stack, recording)]
         else:  # a list that is filled once, and then stays as it is, holds no search
@@ -92,7 +92,7 @@ class FunctionRecorder(Recorder):
         reason, step = last_reason(recording, recording.steps)
         place = None
         if reason:
-            place = _place(recording.moment(step + 1, recording.call_at(step)), self.lines)
+            place = _place(recording.timestamp(step + 1, recording.call_at(step)), self.lines)
         return Observation(containers, self._asked[:], functions, reason, place)
 
     def _locate(self, lookup: Lookup, step: int) -> Cell | None:
@@ -107,18 +107,18 @@ class FunctionRecorder(Recorder):
     def _as_observed(self, one: Candidate, recording: Recording) -> ObservedContainer:
         events: list[Event] = []
         answers, history = set(), one.history
-        for change, entry, moment in _with_last_lists_emptied(history):
+        for change, entry, timestamp in _with_last_lists_emptied(history):
             cell = one.cells[entry]
             if cell is None:
                 continue
-            call = moment.call
+            call = timestamp.call
             is_return = history.is_calls and change == LEAVES
             if is_return and (call.ending != "returns" or not _says_no(call.result)):
                 answers.add(len(events))
-            place, reason = _place(moment, self.lines), ""
+            place, reason = _place(timestamp, self.lines), ""
             if len(events) < MAX_REASONS:
-                is_in_method = place.line != moment.line.line_number
-                step = call.began if is_in_method else moment.step - is_return
+                is_in_method = place.line != timestamp.line.line_number
+                step = call.began if is_in_method else timestamp.step - is_return
                 reason = last_reason(recording, step)[0]
             is_replaced = change == ENTERS and events and events[-1][:3] == (LEAVES, cell, place)
             if is_replaced and not history.is_calls:  # as by `stack[-1] = (cell, next_way)`
@@ -140,14 +140,18 @@ class FunctionRecorder(Recorder):
 
 def _with_last_lists_emptied(history: ContainerHistory) -> Iterator[Change]:
     """When the same call gives its variable a new list, the entries of the old one leave."""
-    last_changes = {history.lives[change.entry]: change for change in history.changes}
+    last_changes = {history.generations[change.entry]: change for change in history.changes}
     held: dict[int, None] = {}
-    life, last = 0, None
+    generation, last = 0, None
     for change in history.changes:
-        if history.lives[change.entry] != life:
-            if last and last is last_changes[life] and last.moment.call is change.moment.call:
-                yield from (Change(LEAVES, entry, change.moment) for entry in reversed(held))
-            life, held = history.lives[change.entry], {}
+        if history.generations[change.entry] != generation:
+            if (
+                last
+                and last is last_changes[generation]
+                and last.timestamp.call is change.timestamp.call
+            ):
+                yield from (Change(LEAVES, entry, change.timestamp) for entry in reversed(held))
+            generation, held = history.generations[change.entry], {}
         if change.change == ENTERS:
             held[change.entry] = None
         else:
@@ -155,9 +159,9 @@ def _with_last_lists_emptied(history: ContainerHistory) -> Iterator[Change]:
         yield (last := change)
 
 
-def _place(moment: Moment, lines: list[Line]) -> Location:
+def _place(timestamp: Timestamp, lines: list[Line]) -> Location:
     """The line to light. For a change inside a method such as `push`, that is its caller's."""
-    call, line = moment.call, moment.line
+    call, line = timestamp.call, timestamp.line
     while call.function.is_short_method and not call.function.is_recursive:
         if call.parent is None or call.parent.parent is None:
             break
@@ -167,7 +171,7 @@ def _place(moment: Moment, lines: list[Line]) -> Location:
 
 def _says_no(result: Any) -> bool:
     """Is this recorded result false or empty, or a pair such as `False, steps`?"""
-    value = tuple(parts_of(result, NEVER) or result.items) if type(result) is Thing else result
+    value = tuple(parts_of(result, NEVER) or result.items) if type(result) is HeapObject else result
     if type(value) is tuple and value:
         return value[0] is False or value[0] is None
     return not value

@@ -6,7 +6,7 @@ from math import inf
 from typing import Any
 
 from ..record.calls import NEVER
-from ..record.things import Thing, parts_of, shape_of
+from ..record.objects import HeapObject, parts_of, shape_of
 from .text import to_text
 
 Edges = dict[Any, dict[Any, Any]]  # from each node to its neighbors, each with a weight or None
@@ -26,7 +26,7 @@ class Graph(ABC):
 
     @property
     @abstractmethod
-    def things(self) -> list[Thing]:
+    def objects(self) -> list[HeapObject]:
         """The recorded objects that it is made of."""
 
     def label(self, node: Any, step: int) -> str:
@@ -44,8 +44,8 @@ class Graph(ABC):
     @cached_property
     def steps(self) -> list[int]:
         """The steps at which it changes."""
-        made = {thing.born.step for thing in self.things}
-        return sorted(made.union(edit.moment.step for one in self.things for edit in one.edits))
+        made = {obj.born.step for obj in self.objects}
+        return sorted(made.union(edit.timestamp.step for one in self.objects for edit in one.edits))
 
     @cached_property
     def all_edges(self) -> Edges:
@@ -66,14 +66,14 @@ class Graph(ABC):
 class Adjacency(Graph):
     """A dict or list with a row for each node. A row holds nodes, or pairs with one at `place`."""
 
-    def __init__(self, name: str, table: Thing, place: int | None = None) -> None:
+    def __init__(self, name: str, table: HeapObject, place: int | None = None) -> None:
         self.name, self.table, self._place = name, table, place
 
     @cached_property
-    def things(self) -> list[Thing]:
+    def objects(self) -> list[HeapObject]:
         added = [row for edit in self.table.edits for row in edit.added]
         rows = [*parts_of(self.table, 0), *added]
-        return [self.table, *(row for row in rows if type(row) is Thing)]
+        return [self.table, *(row for row in rows if type(row) is HeapObject)]
 
     def edges_at(self, step: int) -> Edges:
         rows = self.table.at(step) if self.table.born.step <= step else []
@@ -116,25 +116,27 @@ class Linked(Graph):
 
     is_linked = True
 
-    def __init__(self, name: str, roots: list[Thing]) -> None:
-        self.name, self._form = name, roots[0].form
+    def __init__(self, name: str, roots: list[HeapObject]) -> None:
+        self.name, self._form = name, roots[0].type_info
         self.nodes = list(dict.fromkeys(roots))
         known = set(self.nodes)
         for node in self.nodes:  # it grows as it is gone through
             if len(self.nodes) > MAX_NODES:
                 break
-            for step in [node.born.step, *(edit.moment.step for edit in node.edits[:20]), NEVER]:
+            for step in [node.born.step, *(edit.timestamp.step for edit in node.edits[:20]), NEVER]:
                 new = [one for one in self.links(node, step) if one not in known]
                 known.update(new)
                 self.nodes += new
         self.nodes.sort(key=lambda node: node.born.step)
 
     @cached_property
-    def things(self) -> list[Thing]:
-        parts = [part for node in self.nodes for part in node.items.values() if type(part) is Thing]
-        return [*self.nodes, *(part for part in parts if part.form.shape != "object")]
+    def objects(self) -> list[HeapObject]:
+        parts = [
+            part for node in self.nodes for part in node.items.values() if type(part) is HeapObject
+        ]
+        return [*self.nodes, *(part for part in parts if part.type_info.shape != "object")]
 
-    def links(self, node: Thing, step: int) -> dict[Any, Any]:
+    def links(self, node: HeapObject, step: int) -> dict[Any, Any]:
         """The nodes that one holds, each with its weight or None."""
         pairs: list[Any] = []  # each of what may be a node, and what may be its weight
         for part in parts_of(node, step):
@@ -147,14 +149,14 @@ class Linked(Graph):
         return {one: _weight(weight, step) for one, weight in pairs if self._is_node(one)}
 
     def _is_node(self, value: Any) -> bool:
-        return type(value) is Thing and value.form == self._form
+        return type(value) is HeapObject and value.type_info == self._form
 
     def edges_at(self, step: int) -> Edges:
         made = dict.fromkeys(node for node in self.nodes if node.born.step <= step)
         return {a: {b: w for b, w in self.links(a, step).items() if b in made} for a in made}
 
     def is_last_link(self, node: Any) -> bool:
-        links = [part for part in parts_of(node, NEVER) if part is None or type(part) is Thing]
+        links = [part for part in parts_of(node, NEVER) if part is None or type(part) is HeapObject]
         return len(links) > 1 and links[0] is None
 
     def label(self, node: Any, step: int) -> str:
@@ -173,7 +175,7 @@ def members_of(row: Any, step: int) -> Any:
     return row.at(step) if shape_of(row) in ("set", "dict") else parts_of(row, step)
 
 
-def _key_of(node: Thing, step: int) -> Any:
+def _key_of(node: HeapObject, step: int) -> Any:
     plain = (part for part in parts_of(node, step) if type(part) in (int, float, str, tuple))
     return next(plain, None)
 

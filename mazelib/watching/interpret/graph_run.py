@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from ..record.objects import parts_of
 from ..record.source import Statement
-from ..record.things import parts_of
 from .board import indexes_in
 from .frontier import Frontier, in_turn, one_after_another
 from .graph import Edges, Graph
@@ -20,8 +20,8 @@ class GraphRun:
     """The graphs that one name holds, with the searches on them."""
 
     def __init__(self, recording: Recording, found: FoundGraph) -> None:
-        self.recording, self._holders = recording, found.holders
-        self.graphs: list[Graph] = list(dict.fromkeys(graph for _, graph in found.holders))
+        self.recording, self._bindings = recording, found.bindings
+        self.graphs: list[Graph] = list(dict.fromkeys(graph for _, graph in found.bindings))
         self.name = self.graphs[0].name
         searches = {id(one.candidate): one for one in found.searches}
         self.candidates = one_after_another([one.candidate for one in found.searches])
@@ -33,11 +33,11 @@ class GraphRun:
     def steps(self) -> list[int]:
         """The steps at which its picture changes."""
         parts: list[Any] = [*self.graphs, *self.frontiers, *self.notes]
-        return [step for step, _ in self._holders] + [step for one in parts for step in one.steps]
+        return [step for step, _ in self._bindings] + [step for one in parts for step in one.steps]
 
     def at(self, step: int) -> "GraphState | None":
         """The graph at a step, or None before it is made."""
-        graph = held_at(self._holders, step)
+        graph = held_at(self._bindings, step)
         return graph and GraphState(self, graph, step)
 
 
@@ -88,9 +88,9 @@ class GraphState:
         recording, step = self.run.recording, self.step
         if step >= recording.steps:
             return None
-        for fact in recording.facts.of_step(step):
-            first, second = indexes_in(fact)
-            is_lookup = fact.site.kind != "test" and fact.values[0] is self.graph.things[0]
+        for event in recording.probe_log.of_step(step):
+            first, second = indexes_in(event)
+            is_lookup = event.site.kind != "test" and event.values[0] is self.graph.objects[0]
             if is_lookup and second in self.edges.get(first, ()):
                 return first, second
         line = recording.line_at(step)

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ..record.things import parts_of
+from ..record.objects import parts_of
 from .candidates import Candidate
 from .cells import MAX_NESTING, inner_indexes, part_at
 from .graph import Edges

@@ -8,9 +8,9 @@ from typing import Any
 
 from ..record.calls import NEVER
 from ..record.contents import MAX_CELLS
-from ..record.things import SEQUENCES, Brief, Thing, parts_of, shape_of
+from ..record.objects import SEQUENCES, HeapObject, Summary, parts_of, shape_of
 from .board import Board, Rows, as_grid, is_row, lookup_in, rows_of
-from .recording import Holders, Recording, name_of
+from .recording import Bindings, Recording, name_of
 
 MAX_FIRST_MARKS = 2  # a start and a goal may be marked before the search begins
 MAX_GRIDS = 8  # that are followed through the run
@@ -65,21 +65,21 @@ def named_board(
     recording: Recording, name: str, grids: list[Any] | None = None, first_read: int = NEVER
 ) -> Board | None:
     """The board that a name holds. `grids` are some that the code is known to have used."""
-    holders = [(step, as_grid(value)) for step, value in recording.follow(name)]
-    if grids and not any(grid is grids[0] for _, grid in holders):
-        holders = [(grids[0].born.step if type(grids[0]) is Thing else 0, grids[0])]
-    return board_of(name, holders, first_read)
+    bindings = [(step, as_grid(value)) for step, value in recording.follow(name)]
+    if grids and not any(grid is grids[0] for _, grid in bindings):
+        bindings = [(grids[0].born.step if type(grids[0]) is HeapObject else 0, grids[0])]
+    return board_of(name, bindings, first_read)
 
 
-def board_of(name: str, holders: Holders, first_read: int = NEVER) -> Board | None:
+def board_of(name: str, bindings: Bindings, first_read: int = NEVER) -> Board | None:
     """The board of those of these values that are grids, if any are."""
-    holders = [(step, grid) for step, value in holders if _has_rows(grid := as_grid(value), step)]
-    if not holders:
+    bindings = [(step, grid) for step, value in bindings if _has_rows(grid := as_grid(value), step)]
+    if not bindings:
         return None
-    step, grid = holders[0]
-    if type(grid) is Thing:  # it may have had another name before
-        holders[0] = min(step, grid.born.step), grid
-    board = Board(name, holders, holders[0][0] if first_read == NEVER else first_read)
+    step, grid = bindings[0]
+    if type(grid) is HeapObject:  # it may have had another name before
+        bindings[0] = min(step, grid.born.step), grid
+    board = Board(name, bindings, bindings[0][0] if first_read == NEVER else first_read)
     return board if 0 < board.shape[0] * board.shape[1] <= MAX_CELLS else None
 
 
@@ -95,13 +95,15 @@ def _uses(recording: Recording) -> dict[str, _Use]:
         if site.has_fixed_index and site.kind == "read":  # as in `moves[i][0]`
             continue
         sample = list(recording.sample(site))
-        for step, fact in sample:
-            lookup = lookup_in(fact, step)
+        for step, event in sample:
+            lookup = lookup_in(event, step)
             if not lookup or shape_of(lookup.grid) not in SEQUENCES:
                 continue
-            is_named = site.text and lookup.grid is fact.values[0]
-            name = site.text if is_named else type(lookup.grid) is Thing and name_of(lookup.grid)
-            is_bare_row = lookup.grid is not fact.values[0] and not _is_wide(lookup.grid, step)
+            is_named = site.text and lookup.grid is event.values[0]
+            name = (
+                site.text if is_named else type(lookup.grid) is HeapObject and name_of(lookup.grid)
+            )
+            is_bare_row = lookup.grid is not event.values[0] and not _is_wide(lookup.grid, step)
             if name and not is_bare_row:
                 use = uses.setdefault(name, _Use())
                 use.grids.setdefault(lookup.grid, step)
@@ -119,7 +121,7 @@ def _uses(recording: Recording) -> dict[str, _Use]:
 def _is_wide(grid: Any, step: int) -> bool:
     """`path[i]` may look in one entry of a list of paths. That makes the list no board."""
     rows = parts_of(grid, step)
-    return len(rows) > 2 and not grid.edits if type(grid) is Thing else False
+    return len(rows) > 2 and not grid.edits if type(grid) is HeapObject else False
 
 
 def _has_rows(grid: Any, step: int) -> bool:
@@ -137,7 +139,7 @@ def _is_like_a_board(rows: Rows) -> bool:
 
 
 def _is_cell_value(value: Any) -> bool:
-    return isinstance(value, Enum) or type(value) not in (Thing, tuple)
+    return isinstance(value, Enum) or type(value) not in (HeapObject, tuple)
 
 
 def _is_like_marks(board: Board) -> bool:
@@ -156,7 +158,7 @@ def _large_array(recording: Recording) -> str:
     for site in recording.lookups:
         if len(site.indexes) == 2 and site.text:
             for _, value in recording.follow(site.text)[:1]:
-                is_array = type(value) is Brief and value.text.startswith("<array")
+                is_array = type(value) is Summary and value.text.startswith("<array")
                 if is_array and value.size > MAX_CELLS:
                     return site.text
     return ""

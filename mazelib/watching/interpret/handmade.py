@@ -7,14 +7,14 @@ from typing import Any
 
 from ...trace.narration import ENTERS
 from ..record.calls import NEVER
-from ..record.things import Edit, Moment, Thing, is_same, parts_of
+from ..record.objects import Edit, HeapObject, Timestamp, is_same, parts_of
 from .history import ContainerHistory
 from .recording import Recording, name_of
 
 MAX_NODE_FIELDS = 5
 MAX_STILL_HEADS = 10  # that hardly change, and so could only be of a list that grows at its tail
 MAX_PAIRED = 8  # lists of numbers
-Series = list[tuple[Moment, Any]]  # each value that a variable or a field took
+Series = list[tuple[Timestamp, Any]]  # each value that a variable or a field took
 
 
 def array_stacks(recording: Recording) -> Iterator[ContainerHistory]:
@@ -23,7 +23,7 @@ def array_stacks(recording: Recording) -> Iterator[ContainerHistory]:
     for slots in recording.changed:
         first = slots.first
         is_blank = (
-            slots.form.shape in ("list", "array") and len(first) > 2 and first[-1] is first[-2]
+            slots.type_info.shape in ("list", "array") and len(first) > 2 and first[-1] is first[-2]
         )
         if is_blank and slots.edits and all(edit.replaces for edit in slots.edits):
             for counter in counters:
@@ -35,7 +35,7 @@ def array_stacks(recording: Recording) -> Iterator[ContainerHistory]:
                     yield history
 
 
-def _array_stack(slots: Thing, tops: Series) -> ContainerHistory | None:
+def _array_stack(slots: HeapObject, tops: Series) -> ContainerHistory | None:
     blank, values = slots.first[-1], slots.first[:]
     writes = [edit for edit in slots.edits if not is_same(edit.added[0], blank)]
     if not tops or not writes:
@@ -46,28 +46,28 @@ def _array_stack(slots: Thing, tops: Series) -> ContainerHistory | None:
         return None
     history, held, size = ContainerHistory(name_of(slots)), list[int](), 0
     waiting = {0} if values[0] is not blank else set()  # written, and not yet under the top
-    events: list[tuple[Moment, Any]] = [*tops, *((edit.moment, edit) for edit in writes)]
-    for moment, event in sorted(events, key=lambda one: one[0].step):
+    events: list[tuple[Timestamp, Any]] = [*tops, *((edit.timestamp, edit) for edit in writes)]
+    for timestamp, event in sorted(events, key=lambda one: one[0].step):
         if type(event) is Edit:
             values[event.at] = event.added[0]
             waiting.add(event.at)
         else:
             size = max(0, event + 1 - ahead)
         while len(held) > size:
-            history.leave(held.pop(), moment)
+            history.leave(held.pop(), timestamp)
         while len(held) < size and (len(held) in waiting or len(held) < size - 1 < len(values)):
             waiting.discard(len(held))
-            held.append(history.enter(values[len(held)], moment))
+            held.append(history.enter(values[len(held)], timestamp))
     return history if 2 * len(history.entries) >= len(writes) else None
 
 
 def linked_stacks(recording: Recording) -> list[ContainerHistory]:
     """A variable or a field that gains one new node at a time, and loses one at a time."""
-    objects = [one for one in recording.changed if one.form.shape == "object"]
+    objects = [one for one in recording.changed if one.type_info.shape == "object"]
     heads: list[tuple[str, Series]] = []
     for owner in objects:
         edits = (edit for edit in owner.edits if edit.added and _is_node(edit.added[0]))
-        for field in dict.fromkeys(e.at for e in edits if _form(e.added[0]) != owner.form):
+        for field in dict.fromkeys(e.at for e in edits if _form(e.added[0]) != owner.type_info):
             heads.append((f"{name_of(owner)}.{field}", _field_series(owner, field)))
     for name in dict.fromkeys(one.name for one in recording.held if _is_node(one)):
         if name and name != "self":
@@ -75,8 +75,8 @@ def linked_stacks(recording: Recording) -> list[ContainerHistory]:
     relinks = defaultdict(list)
     for node in objects:
         for edit in node.edits:
-            if edit.replaces and node.form in (_form(edit.added[0]), _form(edit.removed[0])):
-                relinks[node.form].append((edit.moment, (node, edit.added[0])))
+            if edit.replaces and node.type_info in (_form(edit.added[0]), _form(edit.removed[0])):
+                relinks[node.type_info].append((edit.timestamp, (node, edit.added[0])))
     # `self.tail` meets the same nodes as `self.head`, but holds each for less time.
     found: dict[Any, tuple[int, ContainerHistory]] = {}
     for number, (name, series) in enumerate(heads):
@@ -84,7 +84,7 @@ def linked_stacks(recording: Recording) -> list[ContainerHistory]:
         if is_worth_a_look and (linked := _linked_stack(name, series, relinks)):
             first_node, history = linked
             time = sum(
-                one.moment.step * (-1 if one.change == ENTERS else 1) for one in history.changes
+                one.timestamp.step * (-1 if one.change == ENTERS else 1) for one in history.changes
             )
             time += recording.steps * (len(history.entries) - history.pops)
             if time > found.get(first_node, (0,))[0]:
@@ -99,25 +99,25 @@ def _linked_stack(
     history, seen, deepest = ContainerHistory(name), set(), 0
     held: deque[tuple[Any, int]] = deque()  # (node, entry), from the head on
 
-    def enter(node: Any, moment: Moment) -> tuple[Any, int]:
+    def enter(node: Any, timestamp: Timestamp) -> tuple[Any, int]:
         seen.add(id(node))
-        return node, history.enter(_payload(node, moment.step), moment)
+        return node, history.enter(_payload(node, timestamp.step), timestamp)
 
     events = [(*one, True) for one in heads] + [(*one, False) for one in relinks[_form(first)]]
-    for moment, event, is_head in sorted(events, key=lambda one: one[0].step):
+    for timestamp, event, is_head in sorted(events, key=lambda one: one[0].step):
         nodes = [held[index][0] if index < len(held) else None for index in (0, 1)]
         if not is_head:
             node, link = event
             if held and node is held[-1][0] and link is not None and id(link) not in seen:
-                held.append(enter(link, moment))
+                held.append(enter(link, timestamp))
             elif len(held) > 1 and node is held[-2][0] and link is None:
-                history.leave(held.pop()[1], moment)
+                history.leave(held.pop()[1], timestamp)
         elif event is nodes[0]:
             continue
         elif event is nodes[1]:
-            history.leave(held.popleft()[1], moment)
-        elif _is_node(event) and id(event) not in seen and _next(event, moment.step) is nodes[0]:
-            held.appendleft(enter(event, moment))
+            history.leave(held.popleft()[1], timestamp)
+        elif _is_node(event) and id(event) not in seen and _next(event, timestamp.step) is nodes[0]:
+            held.appendleft(enter(event, timestamp))
         else:
             return None  # it only moves among nodes
         deepest = max(deepest, len(held))
@@ -130,34 +130,36 @@ def paired_lists(histories: list[ContainerHistory]) -> Iterator[ContainerHistory
     for rows, cols in combinations(sorted(numbers, key=lambda one: one.steps[0])[:MAX_PAIRED], 2):
         if all(one[:2] == other[:2] for one, other in zip(rows.changes, cols.changes)):
             history = ContainerHistory(f"{rows.name} and {cols.name}")
-            for (change, entry, moment), other in zip(rows.changes, cols.changes):
-                later = max(moment, other.moment, key=lambda one: one.step)
+            for (change, entry, timestamp), other in zip(rows.changes, cols.changes):
+                later = max(timestamp, other.timestamp, key=lambda one: one.step)
                 if change == ENTERS:
-                    history.life = rows.lives[entry]
+                    history.generation = rows.generations[entry]
                     history.enter((rows.entries[entry], cols.entries[entry]), later)
                 else:
                     history.leave(entry, later)
-            history.things = rows.things + cols.things
+            history.objects = rows.objects + cols.objects
             yield history
 
 
 def _form(value: Any) -> Any:
-    return value.form if type(value) is Thing else None
+    return value.type_info if type(value) is HeapObject else None
 
 
 def _is_node(value: Any) -> bool:
     """Is it an object with a few fields, or a tuple that ends with a link?"""
     parts = parts_of(value, NEVER)
-    if type(value) is Thing and value.form.shape == "object":
+    if type(value) is HeapObject and value.type_info.shape == "object":
         return 2 <= len(parts) <= MAX_NODE_FIELDS
-    is_tuple = type(value) is tuple or (type(value) is Thing and value.form.shape == "tuple")
+    is_tuple = type(value) is tuple or (
+        type(value) is HeapObject and value.type_info.shape == "tuple"
+    )
     return is_tuple and len(parts) == 2 and (parts[1] is None or _is_tuple_link(parts[1]))
 
 
 def _is_tuple_link(value: Any) -> bool:
     while type(value) is tuple and len(value) == 2:
         value = value[1]
-    return value is None or (type(value) is Thing and value.form.shape == "tuple")
+    return value is None or (type(value) is HeapObject and value.type_info.shape == "tuple")
 
 
 def _is_link(node: Any, part: Any) -> bool:
@@ -166,7 +168,7 @@ def _is_link(node: Any, part: Any) -> bool:
 
 def _next(node: Any, step: int) -> Any:
     parts = parts_of(node, step)
-    if type(node) is tuple or node.form.shape == "tuple":
+    if type(node) is tuple or node.type_info.shape == "tuple":
         return parts[-1]
     return next((part for part in parts if _is_link(node, part)), None)
 
@@ -180,16 +182,16 @@ def _payload(node: Any, step: int) -> Any:
     return parts[0] if len(parts) == 1 else tuple(parts)
 
 
-def _field_series(owner: Thing, field: str) -> Series:
-    if owner.form.shape != "object":
+def _field_series(owner: HeapObject, field: str) -> Series:
+    if owner.type_info.shape != "object":
         return []
     first = [(owner.born, owner.first[field])] if field in owner.first else []
-    return first + [(e.moment, e.added[0]) for e in owner.edits if e.at == field and e.added]
+    return first + [(e.timestamp, e.added[0]) for e in owner.edits if e.at == field and e.added]
 
 
 def _variable_series(recording: Recording, name: str) -> dict[int, Series]:
     """For each call that has a variable of this name, by the call's number."""
     series: dict[int, Series] = defaultdict(list)
     for step, call, value in recording.changes_of(name):
-        series[call.number].append((recording.moment(step, call), value))
+        series[call.number].append((recording.timestamp(step, call), value))
     return series

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ...trace.narration import ENTERS, LEAVES
 from ..record.calls import Call, Function
 from ..record.differences import list_edits
-from ..record.things import Edit, Moment, Thing
+from ..record.objects import Edit, HeapObject, Timestamp
 from .recording import Recording, name_of
 
 MAX_FIRST_ENTRIES = 500  # a list that starts longer, and is never popped, is data
@@ -18,7 +18,7 @@ class Change(NamedTuple):
 
     change: int  # ENTERS or LEAVES
     entry: int  # an index into the history's entries
-    moment: Moment
+    timestamp: Timestamp
 
 
 class ContainerHistory:
@@ -28,36 +28,38 @@ class ContainerHistory:
         self.name, self.is_calls = name, is_calls
         self.entries: list[Any] = []  # recorded values
         self.steps: list[int] = []  # at which each entered
-        self.lives: list[int] = []  # which container of this name each was in, counting from 0
+        self.generations: list[
+            int
+        ] = []  # which container of this name each was in, counting from 0
         self.changes: list[Change] = []
         self.pops = 0
-        self.life = 0  # that of the entries to come
+        self.generation = 0  # that of the entries to come
         self.is_made_anew = False  # whether the name has held more than one list
-        self.things: list[Thing] = []  # the lists that it is made of
+        self.objects: list[HeapObject] = []  # the lists that it is made of
         self.calls: list[Call] = []  # the call of each entry, if they are calls
 
-    def enter(self, value: Any, moment: Moment) -> int:
+    def enter(self, value: Any, timestamp: Timestamp) -> int:
         """Add an entry, and give its index."""
-        self.changes.append(Change(ENTERS, len(self.entries), moment))
+        self.changes.append(Change(ENTERS, len(self.entries), timestamp))
         self.entries.append(value)
-        self.steps.append(moment.step)
-        self.lives.append(self.life)
+        self.steps.append(timestamp.step)
+        self.generations.append(self.generation)
         return len(self.entries) - 1
 
-    def leave(self, entry: int, moment: Moment, is_pop: bool = True) -> None:
+    def leave(self, entry: int, timestamp: Timestamp, is_pop: bool = True) -> None:
         """`slots[2] = "c"` replaces an entry, and pops none."""
         self.pops += is_pop
-        self.changes.append(Change(LEAVES, entry, moment))
+        self.changes.append(Change(LEAVES, entry, timestamp))
 
     def put_in_order(self) -> None:
         """Sort the changes by step, and number the entries as they enter."""
-        self.changes.sort(key=lambda change: change.moment.step)
+        self.changes.sort(key=lambda change: change.timestamp.step)
         order = [entry for change, entry, _ in self.changes if change == ENTERS]
         number = {entry: index for index, entry in enumerate(order)}
         self.changes = [one._replace(entry=number[one.entry]) for one in self.changes]
         self.entries = [self.entries[entry] for entry in order]
         self.steps = [self.steps[entry] for entry in order]
-        self.lives = [self.lives[entry] for entry in order]
+        self.generations = [self.generations[entry] for entry in order]
 
     def sources(self, count: int) -> list[tuple[int | None, int | None]]:
         """For each of the first entries: the one that was on top, and the one that was last out."""
@@ -65,35 +67,35 @@ class ContainerHistory:
         last_out: dict[int, int] = {}
         found: list[tuple[int | None, int | None]] = []
         for change, entry, _ in self.changes:
-            life = self.lives[entry]
+            generation = self.generations[entry]
             if change == LEAVES:
-                held[life].remove(entry)
-                last_out[life] = entry
+                held[generation].remove(entry)
+                last_out[generation] = entry
             elif len(found) == count:
                 break
             else:
-                below = held[life][-1] if held[life] else None
-                found.append((below, None if self.is_calls else last_out.get(life)))
-                held[life].append(entry)
+                below = held[generation][-1] if held[generation] else None
+                found.append((below, None if self.is_calls else last_out.get(generation)))
+                held[generation].append(entry)
         return found
 
 
 def list_histories(recording: Recording, removals: dict[str, str]) -> list[ContainerHistory]:
     """A history for each name under which the program kept a list that grew or shrank."""
     unchanged = [one for one in recording.held if len(one.items) == 1 or one.name in removals]
-    things = dict.fromkeys(recording.changed + unchanged)
-    lists = [one for one in things if one.form.shape == "list"]
+    objects = dict.fromkeys(recording.changed + unchanged)
+    lists = [one for one in objects if one.type_info.shape == "list"]
     successor = {one.rebuilt_from: one for one in lists if one.rebuilt_from and _goes_on(one)}
     later = set(successor.values())
-    by_name: dict[tuple[str, Function | None], list[list[Thing]]] = defaultdict(list)
+    by_name: dict[tuple[str, Function | None], list[list[HeapObject]]] = defaultdict(list)
     for first in dict.fromkeys([*lists, *successor]):
         if first not in later:
-            life = [first]
-            while life[-1] in successor:
-                life.append(successor[life[-1]])
-            if (name := name_of(first)) and not any(one.is_cut for one in life):
-                by_name[name, first.function].append(life)
-    histories = (_history(name, lives) for (name, _), lives in by_name.items())
+            generation = [first]
+            while generation[-1] in successor:
+                generation.append(successor[generation[-1]])
+            if (name := name_of(first)) and not any(one.is_cut for one in generation):
+                by_name[name, first.function].append(generation)
+    histories = (_history(name, generations) for (name, _), generations in by_name.items())
     return [history for history in histories if history.changes]
 
 
@@ -105,43 +107,51 @@ def call_history(function: Function, recording: Recording) -> ContainerHistory:
         call for call in calls if call.ending != "is closed" and call.began < recording.steps
     ]
     for call in history.calls:
-        called = Moment(call.began, call.parent or call, recording.lines[call.called_from])
+        called = Timestamp(call.began, call.parent or call, recording.lines[call.called_from])
         if not history.entries:  # the line that made the first call may lie outside the function
-            called = Moment(call.began, call, recording.line_at(call.began))
+            called = Timestamp(call.began, call, recording.line_at(call.began))
         entry = history.enter(recording.log.arguments(call), called)
         if call.ended < recording.steps:
-            history.leave(entry, Moment(call.ended + 1, call, recording.line_at(call.ended)))
-    history.changes.sort(key=lambda change: (change.moment.step, change.change))
+            history.leave(entry, Timestamp(call.ended + 1, call, recording.line_at(call.ended)))
+    history.changes.sort(key=lambda change: (change.timestamp.step, change.change))
     return history
 
 
-def _goes_on(new: Thing) -> bool:
+def _goes_on(new: HeapObject) -> bool:
     """Is a rebuilt list the old one with a few changes, rather than a fresh start?"""
     old = new.rebuilt_from.items if new.rebuilt_from else []
     return len(old) <= 1 or not {old[0], old[-1]}.isdisjoint([*new.first[:2], *new.first[-2:]])
 
 
-def _history(name: str, lives: list[list[Thing]]) -> ContainerHistory:
+def _history(name: str, generations: list[list[HeapObject]]) -> ContainerHistory:
     history = ContainerHistory(name)
-    history.is_made_anew = len(lives) > 1 or len(lives[0]) > 1
-    edits = [_edits_of(life) for life in lives]
-    is_popped = any(len(edit.removed) > len(edit.added) for life in edits for edit in life)
-    if not is_popped and (len(lives) > MAX_LISTS or len(lives[0][0].first) > MAX_FIRST_ENTRIES):
+    history.is_made_anew = len(generations) > 1 or len(generations[0]) > 1
+    edits = [_edits_of(generation) for generation in generations]
+    is_popped = any(
+        len(edit.removed) > len(edit.added) for generation in edits for edit in generation
+    )
+    if not is_popped and (
+        len(generations) > MAX_LISTS or len(generations[0][0].first) > MAX_FIRST_ENTRIES
+    ):
         return history
-    for life, its_edits in sorted(zip(lives, edits), key=lambda pair: pair[0][0].born.step):
+    for generation, its_edits in sorted(
+        zip(generations, edits), key=lambda pair: pair[0][0].born.step
+    ):
         is_only_written = its_edits and all(len(e.removed) == len(e.added) for e in its_edits)
         if not is_only_written:
-            history.things += life
-            _follow(history, [Edit(life[0].born, 0, (), tuple(life[0].first)), *its_edits])
-            history.life += 1
-    if history.life > 1:
+            history.objects += generation
+            _follow(
+                history, [Edit(generation[0].born, 0, (), tuple(generation[0].first)), *its_edits]
+            )
+            history.generation += 1
+    if history.generation > 1:
         history.put_in_order()
     return history
 
 
-def _edits_of(life: list[Thing]) -> list[Edit]:
-    edits = life[0].edits[:]
-    for old, new in zip(life, life[1:]):
+def _edits_of(generation: list[HeapObject]) -> list[Edit]:
+    edits = generation[0].edits[:]
+    for old, new in zip(generation, generation[1:]):
         edits += list_edits(new.born, old.items, new.first) + new.edits
     return edits
 
@@ -152,14 +162,14 @@ def _follow(history: ContainerHistory, edits: list[Edit]) -> None:
     by_place: list[int] = []
     by_value: dict[Any, list[int]] = defaultdict(list)
     for edit in edits:
-        moment, at, removed, added, _ = edit
+        timestamp, at, removed, added, _ = edit
         gone = by_place[at : at + len(removed)]
         if is_by_value:
             gone = [by_value[value].pop(0) for value in removed if by_value[value]]
         for entry in reversed(gone):
-            history.leave(entry, moment, is_pop=not edit.replaces)
+            history.leave(entry, timestamp, is_pop=not edit.replaces)
         is_at_front = at == 0 and bool(by_place)
-        new = [history.enter(value, moment) for value in (added[::-1] if is_at_front else added)]
+        new = [history.enter(value, timestamp) for value in (added[::-1] if is_at_front else added)]
         by_place[at : at + len(removed)] = new[::-1] if is_at_front else new
         for entry in new if is_by_value else ():
             by_value[history.entries[entry]].append(entry)

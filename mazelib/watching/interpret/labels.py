@@ -4,7 +4,7 @@ from typing import Any
 
 from ...trace.tree import NO_NODE, SearchTree
 from ..record.calls import NEVER, Call, Function
-from ..record.things import Thing, is_same, parts_of, shape_of
+from ..record.objects import HeapObject, is_same, parts_of, shape_of
 from .board import Board
 from .recording import Recording
 from .text import is_definition, to_text
@@ -61,7 +61,7 @@ class CallLabels:
 
     def handed_back(self, call: Call) -> str:
         """The parameter whose very list or set the call returns, which its caller still has."""
-        is_collection = type(call.result) is Thing and call.result.form.shape != "object"
+        is_collection = type(call.result) is HeapObject and call.result.type_info.shape != "object"
         pairs = zip(call.function.parameters, self._log.arguments(call) if is_collection else ())
         return next((name for name, value in pairs if value is call.result), "")
 
@@ -88,11 +88,11 @@ class CallLabels:
             if is_short or not places or has_twins(places):
                 places.append(place)
         if not places and not self._board:  # as in a recursion that never gets anywhere
-            places = [p for p, one in enumerate(arguments[0]) if type(one) is not Thing][:3]
+            places = [p for p, one in enumerate(arguments[0]) if type(one) is not HeapObject][:3]
         return sorted(places), not places or has_twins(places)
 
     def _is_board(self, value: Any) -> bool:
-        return bool(self._board and any(grid is value for _, grid in self._board.holders[:50]))
+        return bool(self._board and any(grid is value for _, grid in self._board.bindings[:50]))
 
     def _arguments(self, call: Call, places: list[int]) -> list[str]:
         values, names = self._log.arguments(call), call.function.parameters
@@ -116,8 +116,8 @@ class CallLabels:
 
 def _brief(value: Any, step: int) -> str:
     """An object is known by its first plain field, as a node of a tree is by its key."""
-    if type(value) is Thing and value.form.shape == "object" and not is_definition(value):
-        plain = [one for one in parts_of(value, step) if type(one) not in (Thing, type(None))]
+    if type(value) is HeapObject and value.type_info.shape == "object" and not is_definition(value):
+        plain = [one for one in parts_of(value, step) if type(one) not in (HeapObject, type(None))]
         if plain:
-            return f"{value.form.name}({', '.join(to_text(p, step, 8) for p in plain[:2])})"
+            return f"{value.type_info.name}({', '.join(to_text(p, step, 8) for p in plain[:2])})"
     return to_text(value, step, LONGEST_VALUE)

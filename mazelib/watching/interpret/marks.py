@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any, Protocol
 
 from ...core.maze import Cell
-from ..record.things import Thing, is_same, parts_of
+from ..record.objects import HeapObject, is_same, parts_of
 from .board import Board
 from .candidates import Candidate
 from .cells import DECODED_SHARE, PLAIN, SAMPLE, Decoder, GridFacts, best_decoder
@@ -48,17 +48,17 @@ class GridMarks:
 class SetMarks:
     """The cells in a set, or the keys of a dict. Of several of one name, the newest counts."""
 
-    def __init__(self, name: str, things: list[Thing], decoder: Decoder) -> None:
+    def __init__(self, name: str, objects: list[HeapObject], decoder: Decoder) -> None:
         self.name, self._decoder = name, decoder
-        self._holders = [(thing.born.step, thing) for thing in things]
-        self.steps = [step for step, _ in self._holders]
-        self.steps += [edit.moment.step for thing in things for edit in thing.edits]
-        values = set(things[-1].items.values())
+        self._bindings = [(obj.born.step, obj) for obj in objects]
+        self.steps = [step for step, _ in self._bindings]
+        self.steps += [edit.timestamp.step for obj in objects for edit in obj.edits]
+        values = set(objects[-1].items.values())
         self.has_values = len(values) > 2 and all(type(one) in (int, float) for one in values)
 
     def at(self, step: int) -> dict[Cell, Any]:
-        thing = held_at(self._holders, step)
-        items = thing.at(step).items() if thing else ()
+        obj = held_at(self._bindings, step)
+        items = obj.at(step).items() if obj else ()
         cells = ((self._decoder.cell(key, step, 1), value) for key, value in items)
         return {cell: value for cell, value in cells if cell and value is not False}
 
@@ -70,25 +70,25 @@ def find_marks(
     for other in others:
         if other.shape == grid.shape and other.writes and starts_blank(other):
             return GridMarks(other)
-    by_name: dict[str, list[Thing]] = defaultdict(list)
-    for thing in recording.changed:
-        if thing.form.shape in ("set", "dict") and not thing.is_cut and name_of(thing):
-            by_name[name_of(thing)].append(thing)
-    in_order = sorted(by_name.items(), key=lambda item: item[1][0].form.shape != "set")
-    for name, things in in_order[:MAX_SETS]:
-        things.sort(key=lambda thing: thing.born.step)
-        if decoder := _decoder_for(_additions(name, things[0]), grid, stack):
-            return SetMarks(name, things, decoder)
+    by_name: dict[str, list[HeapObject]] = defaultdict(list)
+    for obj in recording.changed:
+        if obj.type_info.shape in ("set", "dict") and not obj.is_cut and name_of(obj):
+            by_name[name_of(obj)].append(obj)
+    in_order = sorted(by_name.items(), key=lambda item: item[1][0].type_info.shape != "set")
+    for name, objects in in_order[:MAX_SETS]:
+        objects.sort(key=lambda obj: obj.born.step)
+        if decoder := _decoder_for(_additions(name, objects[0]), grid, stack):
+            return SetMarks(name, objects, decoder)
     return None
 
 
-def _additions(name: str, thing: Thing) -> ContainerHistory:
+def _additions(name: str, obj: HeapObject) -> ContainerHistory:
     history = ContainerHistory(name)
-    for key in list(thing.first)[:SAMPLE]:
-        history.enter(key, thing.born)
-    for edit in thing.edits[:SAMPLE]:
+    for key in list(obj.first)[:SAMPLE]:
+        history.enter(key, obj.born)
+    for edit in obj.edits[:SAMPLE]:
         if not edit.removed:
-            history.enter(edit.at, edit.moment)
+            history.enter(edit.at, edit.timestamp)
     return history
 
 

@@ -1,27 +1,27 @@
 """Why a test came out as it did: the part that decided, with its values."""
 
 from ..record.calls import Call
-from ..record.sites import Fact
-from ..record.things import GAP, UNSET
+from ..record.objects import GAP, UNSET
+from ..record.sites import ProbeEvent
 from .recording import Recording
 from .text import in_words, shorten, to_text
 
 LONGEST_PART, LONGEST_VALUE, MOST_VALUES = 60, 30, 4
 LEADING_STEPS = 4  # a test this close before a return is what led to it
-MAX_FACTS = 300  # that are gone through, backwards, to find the last test
+MAX_EVENTS = 300  # that are gone through, backwards, to find the last test
 
 
-def tests_of(recording: Recording, step: int) -> list[Fact]:
+def tests_of(recording: Recording, step: int) -> list[ProbeEvent]:
     """The parts of tests that were worked out between a step and the next."""
-    return [fact for fact in recording.facts.of_step(step) if fact.site.kind == "test"]
+    return [event for event in recording.probe_log.of_step(step) if event.site.kind == "test"]
 
 
-def is_smallest(fact: Fact) -> bool:
+def is_smallest(event: ProbeEvent) -> bool:
     """Is it a part with no parts of its own? `not (a and b)` has two."""
-    return fact.site in fact.site.siblings
+    return event.site in event.site.siblings
 
 
-def reason(tests: list[Fact], step: int) -> str:
+def reason(tests: list[ProbeEvent], step: int) -> str:
     """A sentence on the last of these tests. Python stops at the part that decides."""
     parts = list(filter(is_smallest, tests))
     if not parts:
@@ -57,12 +57,12 @@ def deciding_step(recording: Recording, call: Call) -> int | None:
 
 def last_reason(recording: Recording, step: int) -> tuple[str, int]:
     """The reason of the last test before a step, and the step of that test."""
-    facts = recording.facts
+    facts = recording.probe_log
     end = facts.indexes(step, step).start
-    for index in range(end - 1, max(-1, end - MAX_FACTS), -1):
+    for index in range(end - 1, max(-1, end - MAX_EVENTS), -1):
         if facts[index].site.kind == "test":
-            its_step = recording.step_of_fact(index)
-            first = max(facts.indexes(its_step, its_step).start, index - MAX_FACTS)
+            its_step = recording.step_of_event(index)
+            first = max(facts.indexes(its_step, its_step).start, index - MAX_EVENTS)
             tests = [
                 facts[one] for one in range(first, index + 1) if facts[one].site.kind == "test"
             ]
@@ -70,11 +70,11 @@ def last_reason(recording: Recording, step: int) -> tuple[str, int]:
     return "", 0
 
 
-def _told(test: Fact, parts: list[Fact], step: int) -> str:
+def _told(test: ProbeEvent, parts: list[ProbeEvent], step: int) -> str:
     return f"`{_as_one_line(test.site.text)}` is {test.holds}{_since(parts, step)}."
 
 
-def _since(parts: list[Fact], step: int) -> str:
+def _since(parts: list[ProbeEvent], step: int) -> str:
     values = {}
     for site, _, recorded in parts:
         for operand, value in zip(site.operands, recorded):
@@ -92,6 +92,6 @@ def _as_one_line(text: str) -> str:
     return shorten(" ".join(line.strip() for line in text.split("\n")), LONGEST_PART)
 
 
-def _is_inside(inner: Fact, outer: Fact) -> bool:
+def _is_inside(inner: ProbeEvent, outer: ProbeEvent) -> bool:
     one, other = inner.site.span, outer.site.span
     return bool(one and other and other[:3] <= one[:3] and one[3:] <= other[3:])

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...trace.narration import ENTERS
 from ..record.calls import CALL, RETURN
-from ..record.things import GAP, UNSET, Edit, Thing
+from ..record.objects import GAP, UNSET, Edit, HeapObject
 from .reasons import deciding_step, is_smallest, reason, tests_of
 from .recording import name_of
 from .statements import by_statement
@@ -24,13 +24,13 @@ def what_changed(state: "ProgramState") -> str:
     told = [f"Cell {cell} of {grid} is now {value}." for grid, cell, value in _writes(state, step)]
     for name, enters, value in _pushes_and_pops(state, step):
         told.append(f"{'Into' if enters else 'Out of'} {name}: {value}.")
-    for thing in recording.edited_at(step)[:MAX_TOLD]:
-        places = state.places.get(thing, [])
+    for obj in recording.edited_at(step)[:MAX_TOLD]:
+        places = state.places.get(obj, [])
         if not told and places:
-            told.append(_new_value(places[0], thing, step))
+            told.append(_new_value(places[0], obj, step))
         if len(places) > 1:
             names = in_words([*places[:4], *[f"{len(places) - 4} more"] * (len(places) > 4)])
-            told.append(f"That shows in {names}: they are one {thing.form.name}.")
+            told.append(f"That shows in {names}: they are one {obj.type_info.name}.")
     if _is_returning(state) and (why := _why_it_returns(state)):
         told.append(why)
     if 0 < step <= recording.steps and recording.actions[step - 1] == RETURN:
@@ -66,20 +66,20 @@ def what_happens(state: "ProgramState") -> str:
     return " ".join(filter(None, [*parts, *_odd_reads(state)]))
 
 
-def _new_value(name: str, thing: Thing, step: int) -> str:
+def _new_value(name: str, obj: HeapObject, step: int) -> str:
     """Of a value that is too long to show whole, the part that changed."""
-    text, (edit, *others) = _brief(thing, step), thing.edits_at(step)
+    text, (edit, *others) = _brief(obj, step), obj.edits_at(step)
     if GAP not in text or others or not edit.added or edit.moves:
         return f"{name} is now {text}."
-    if thing.form.shape == "set":
+    if obj.type_info.shape == "set":
         return f"{name} now has {_brief(edit.at, step)}."
     if len(edit.added) > 1:
         return f"{name} is now {text}."
-    return f"{name}{_place_of(edit, thing, step)} is now {_brief(edit.added[0], step)}."
+    return f"{name}{_place_of(edit, obj, step)} is now {_brief(edit.added[0], step)}."
 
 
-def _place_of(edit: Edit, thing: Thing, step: int) -> str:
-    return f".{edit.at}" if thing.form.shape == "object" else f"[{_brief(edit.at, step)}]"
+def _place_of(edit: Edit, obj: HeapObject, step: int) -> str:
+    return f".{edit.at}" if obj.type_info.shape == "object" else f"[{_brief(edit.at, step)}]"
 
 
 def _is_returning(state: "ProgramState") -> bool:
@@ -151,38 +151,38 @@ def _what_the_line_does(state: "ProgramState") -> str:
     return f"This line {in_words(deeds)}." if deeds else ""
 
 
-def _change(state: "ProgramState", thing: Thing) -> str:
+def _change(state: "ProgramState", obj: HeapObject) -> str:
     step = state.step + 1
-    name = next(iter(state.places.get(thing, [])), name_of(thing))
-    edit, *others = thing.edits_at(step)
+    name = next(iter(state.places.get(obj, [])), name_of(obj))
+    edit, *others = obj.edits_at(step)
     is_simple = not others and not edit.moves and len(edit.added + edit.removed) <= 2
     if not name or not is_simple:
         return name and f"changes {name}"
-    if thing.form.shape == "set":
+    if obj.type_info.shape == "set":
         item = _brief(edit.at, step)
         return f"adds {item} to {name}" if edit.added else f"takes {item} out of {name}"
     if not edit.added:
         return f"takes {_brief(edit.removed[0], step)} out of {name}"
-    if type(thing.items) is list and not edit.replaces:
+    if type(obj.items) is list and not edit.replaces:
         return f"adds {in_words(_brief(one, step) for one in edit.added)} to {name}"
-    return f"sets {name}{_place_of(edit, thing, step)} to {_brief(edit.added[0], step)}"
+    return f"sets {name}{_place_of(edit, obj, step)} to {_brief(edit.added[0], step)}"
 
 
 def _odd_reads(state: "ProgramState") -> list[str]:
     """A read outside the board, one that wraps round, or one whose indexes take a sum."""
     told = []
-    for look in state.looks:
-        if look.cell is None:
-            place = f"Row {look.row}" if look.col is None else f"Cell ({look.row}, {look.col})"
+    for read in state.cell_reads:
+        if read.cell is None:
+            place = f"Row {read.row}" if read.col is None else f"Cell ({read.row}, {read.col})"
             told.append(f"{place} is outside the board.")
-        elif look.wraps:
-            index = min(look.row, look.col or 0)
-            told.append(f"The index {index} wraps round: this reads cell {look.cell}.")
-    if not told and state.looks and state.conditions:
-        facts = state.trace.recording.facts.of_step(state.step)
-        reads = [fact.site for fact in facts if fact.site.kind == "read"]
+        elif read.wraps:
+            index = min(read.row, read.col or 0)
+            told.append(f"The index {index} wraps round: this reads cell {read.cell}.")
+    if not told and state.cell_reads and state.conditions:
+        facts = state.trace.recording.probe_log.of_step(state.step)
+        reads = [event.site for event in facts if event.site.kind == "read"]
         if len(reads) == 1 and not all(map(str.isidentifier, reads[0].indexes)):
-            told.append(f"That is cell {state.looks[0].cell}.")
+            told.append(f"That is cell {state.cell_reads[0].cell}.")
     return told[:1]
 
 
@@ -199,7 +199,7 @@ def _pushes_and_pops(state: "ProgramState", step: int) -> list[tuple[str, bool, 
     """Those of a list that is only being made are left to its assignment."""
     found = []
     for one in state.trace.containers:
-        is_new = any(t.born.step == step and not t.rebuilt_from for t in one.history.things[:50])
+        is_new = any(t.born.step == step and not t.rebuilt_from for t in one.history.objects[:50])
         for change, entry, _ in [] if is_new else one.changes_at(step)[:MAX_TOLD]:
             found.append((one.name, change == ENTERS, _brief(one.entries[entry], step)))
     return sorted(found, key=lambda one: one[1] and len({name for name, _, _ in found}) > 1)

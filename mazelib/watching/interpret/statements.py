@@ -3,7 +3,7 @@
 import ast
 from typing import TYPE_CHECKING
 
-from ..record.things import UNSET, Brief
+from ..record.objects import UNSET, Summary
 from .text import shorten, to_text
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ def _again(state: "ProgramState", target: ast.expr, words: str) -> str:
     name = getattr(target, "id", "")
     values = state.top_level.values | (state.calls[-1].values if state.calls else {})
     value = values.get(name, UNSET)
-    if type(value) is Brief:  # two of these may only look alike
+    if type(value) is Summary:  # two of these may only look alike
         return ""
     return words.format(name, to_text(value, state.step, LONGEST))
 

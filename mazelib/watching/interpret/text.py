@@ -6,16 +6,18 @@ from itertools import islice
 from typing import Any
 
 from ..record.contents import CLASS
-from ..record.things import GAP, Brief, Thing, is_gap
+from ..record.objects import GAP, HeapObject, Summary, is_gap
 
 LONGEST = 200
 LAST_ITEMS = 3  # that are kept of a long collection, because its newest items are at its end
 SHORTEST_FIELD = 12  # characters
-NO_TAGS: Mapping[Thing, str] = {}
+NO_TAGS: Mapping[HeapObject, str] = {}
 
 
-def to_text(value: Any, step: int, most: int = LONGEST, tags: Mapping[Thing, str] = NO_TAGS) -> str:
-    """A value at a step, in about `most` characters at most. A Thing's tag stands before it.
+def to_text(
+    value: Any, step: int, most: int = LONGEST, tags: Mapping[HeapObject, str] = NO_TAGS
+) -> str:
+    """A value at a step, in about `most` characters at most. A HeapObject's tag stands before it.
 
     >>> to_text((1000, 2000, 3000, 4000, 5000, 6000), 0, most=26)
     '(1000, …, 5000, 6000)'
@@ -43,13 +45,13 @@ def in_words(parts: Iterable[str]) -> str:
 
 def is_definition(value: Any) -> bool:
     """Is it a function, a module, or a class with no data of its own?"""
-    if type(value) is Thing:
-        return value.form is CLASS and not value.items
-    return type(value) is Brief and value.text.startswith(("<function", "<module", "<class"))
+    if type(value) is HeapObject:
+        return value.type_info is CLASS and not value.items
+    return type(value) is Summary and value.text.startswith(("<function", "<module", "<class"))
 
 
 class _Writer:
-    def __init__(self, step: int, tags: Mapping[Thing, str]) -> None:
+    def __init__(self, step: int, tags: Mapping[HeapObject, str]) -> None:
         self._step, self._tags = step, tags
         self._open: list[Any] = []  # those that are being written: a list may hold itself
 
@@ -79,7 +81,9 @@ class _Writer:
             return f"{opening}{GAP}{closing}"
         room -= len(opening) + len(closing) + len(", …")
         self._open.append(value)
-        is_object = type(value) is Thing and (value.form.shape == "object" or value.form.fields)
+        is_object = type(value) is HeapObject and (
+            value.type_info.shape == "object" or value.type_info.fields
+        )
         parts = self._fields(value, room) if is_object else self._ends(value, room)
         self._open.pop()
         return f"{opening}{', '.join(parts)}{closing}"
@@ -96,7 +100,7 @@ class _Writer:
         parts = [*first, *[GAP] * (len(first) + len(last) < len(items)), *last]
         return [part for at, part in enumerate(parts) if part != GAP or parts[at - 1 : at] != [GAP]]
 
-    def _fields(self, value: Thing, room: int) -> list[str]:
+    def _fields(self, value: HeapObject, room: int) -> list[str]:
         items = self._items(value)
         parts: list[str] = []
         for index, key in enumerate(items):
@@ -124,23 +128,27 @@ class _Writer:
         """What stands before an item, and the item. Only a dict and an object have real keys."""
         if type(value) is tuple or is_gap(key):
             return "", key
-        if value.form.shape == "dict":
+        if value.type_info.shape == "dict":
             return f"{self.cut(key, 30)}: ", value.at(self._step)[key]
-        if value.form.shape == "object":
+        if value.type_info.shape == "object":
             return "" if key == "_items" else f"{key}=", value.at(self._step)[key]
-        return f"{value.form.fields[index]}=" if index < len(value.form.fields) else "", key
+        return f"{value.type_info.fields[index]}=" if index < len(
+            value.type_info.fields
+        ) else "", key
 
     def _items(self, value: Any) -> Any:
         return value if type(value) is tuple else value.at(self._step)
 
     def _has_parts(self, value: Any) -> bool:
-        return type(value) is tuple or (type(value) is Thing and value.form.name != "Maze")
+        return type(value) is tuple or (
+            type(value) is HeapObject and value.type_info.name != "Maze"
+        )
 
     def _brackets(self, value: Any) -> tuple[str, str]:
-        if type(value) is tuple or value.form.name == "tuple":
+        if type(value) is tuple or value.type_info.name == "tuple":
             return "(", ",)" if len(self._items(value)) == 1 else ")"
-        tag, (name, shape, *_) = self._tags.get(value, ""), value.form
-        if value.form is CLASS:
+        tag, (name, shape, *_) = self._tags.get(value, ""), value.type_info
+        if value.type_info is CLASS:
             return f"<class {value.name}{': ' * bool(self._items(value))}", ">"
         if name == "deque":
             return f"{tag}deque([", "])"
@@ -151,9 +159,9 @@ class _Writer:
         return f"{tag}{name}(", ")"
 
     def _atom(self, value: Any) -> str:
-        if type(value) is Brief:
+        if type(value) is Summary:
             return value.text
-        if type(value) is Thing:
+        if type(value) is HeapObject:
             return f"Maze(start={value.items.get('start')}, goal={value.items.get('goal')})"
         if isinstance(value, Enum):
             return f"{type(value).__name__}.{value._name_}"

@@ -12,7 +12,7 @@ from ...core.maze import Cell
 from ...trace.trace import Outcome, State, Trace
 from ...trace.tree import SearchTree
 from ..record.calls import ACTIONS, Call
-from ..record.things import Brief, Thing, parts_of
+from ..record.objects import HeapObject, Summary, parts_of
 from .board import Board, Rows, cells_of, has_cell, lookup_in
 from .doors import Walls
 from .frontier import Frontier, in_turn
@@ -29,7 +29,7 @@ from .text import to_text
 SEARCHED_CALLS = 4  # the newest, whose variables are searched for one list in two places
 
 
-class Look(NamedTuple):
+class CellRead(NamedTuple):
     """The code read the board at these indexes."""
 
     row: int
@@ -133,21 +133,21 @@ class ProgramTrace(Trace["ProgramState"]):
             behind = self.call_at(behind).began - 1
         return behind if behind >= 0 else None
 
-    def looks(self, first: int, last: int) -> list[Look]:
+    def cell_reads(self, first: int, last: int) -> list[CellRead]:
         """The reads of the board in some steps."""
-        found: list[Look] = []
+        found: list[CellRead] = []
         recording, board = self.recording, self.board
         for step in range(first, min(last + 1, recording.steps)) if board else ():
             grid = board and board.grid_at(step)
-            for fact in recording.facts.of_step(step):
-                lookup = lookup_in(fact, step, grid)
+            for event in recording.probe_log.of_step(step):
+                lookup = lookup_in(event, step, grid)
                 if lookup and lookup.grid is grid and not lookup.is_store:
-                    found.append(Look(lookup.row, lookup.col, _cell(grid, *lookup[1:3], step)))
-        return [look for look in found if look.col is not None or not self._has_row(look, first)]
+                    found.append(CellRead(lookup.row, lookup.col, _cell(grid, *lookup[1:3], step)))
+        return [read for read in found if read.col is not None or not self._has_row(read, first)]
 
-    def _has_row(self, look: Look, step: int) -> bool:
+    def _has_row(self, read: CellRead, step: int) -> bool:
         rows = len(parts_of(self.board.grid_at(step), step)) if self.board else 0
-        return -rows <= look.row < rows
+        return -rows <= read.row < rows
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -202,7 +202,7 @@ class ProgramState(State):
         return self._open[1:]
 
     @cached_property
-    def places(self) -> dict[Thing, list[str]]:
+    def places(self) -> dict[HeapObject, list[str]]:
         """Each list or object that the newest calls can reach, with all the ways to reach it."""
         calls = [*self.calls[::-1][:SEARCHED_CALLS], self.top_level]
         return places_of((pair for call in calls for pair in call.values.items()), self.step)
@@ -212,9 +212,10 @@ class ProgramState(State):
         """The program's grid, as rows of its own values. An object in it is given as text."""
         rows = self.trace.board.at(self.step) if self.trace.board else None
         for row in rows or []:
-            if not {Thing, Brief}.isdisjoint(map(type, row)):
+            if not {HeapObject, Summary}.isdisjoint(map(type, row)):
                 row[:] = [
-                    to_text(v, self.step, 40) if type(v) in (Thing, Brief) else v for v in row
+                    to_text(v, self.step, 40) if type(v) in (HeapObject, Summary) else v
+                    for v in row
                 ]
         return rows
 
@@ -226,15 +227,15 @@ class ProgramState(State):
         return [(test.site.text, test.holds) for test in tests if test.site.is_part]
 
     @cached_property
-    def looks(self) -> list[Look]:
+    def cell_reads(self) -> list[CellRead]:
         """The reads of the board, also those outside it. A crash has those of its line."""
         step = self.step - (self.action == "crash")
-        return self.trace.looks(max(step, 0), step)
+        return self.trace.cell_reads(max(step, 0), step)
 
     @property
     def reads(self) -> list[Cell]:
         """The cells of `board` that this step's line reads, in order."""
-        return [look.cell for look in self.trace.looks(self.step, self.step) if look.cell]
+        return [read.cell for read in self.trace.cell_reads(self.step, self.step) if read.cell]
 
     @property
     def graph(self) -> GraphState | None:

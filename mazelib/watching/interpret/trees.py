@@ -9,7 +9,7 @@ from typing import Any
 from ...trace.narration import ENTERS, LEAVES
 from ...trace.tree import NO_NODE, SearchTree
 from ..record.calls import NEVER, Call
-from ..record.things import Thing
+from ..record.objects import HeapObject
 from .board import Board
 from .frontier import Frontier
 from .labels import LONGEST_LABEL, CallLabels
@@ -30,8 +30,8 @@ def tree_of_entries(recording: Recording, frontier: Frontier, nodes: Sequence[An
     are_cells = all(frontier.cells) and len(set(frontier.cells)) == len(frontier.cells)
     tree = SearchTree("cell" if are_cells else "item", label)
     tree.jumps_back = frontier.kind == "stack" and not frontier.is_route
-    events = [(moment.step, change, entry) for change, entry, moment in history.changes]
-    tree.grow(events, frontier.is_route, history.lives)
+    events = [(timestamp.step, change, entry) for change, entry, timestamp in history.changes]
+    tree.grow(events, frontier.is_route, history.generations)
     taken = [(step, entry) for step, change, entry in events if change == LEAVES]
     tree.ended = {entry: step for step, entry in taken}
     if not frontier.is_route:
@@ -98,7 +98,7 @@ def _judge_leaves(
             printing.add(node)
         elif not recording.has_edits(call.began, call.ended) and not _has_a_loop(call, recording):
             is_no = call.result is None or call.result is False or call.result in (0, -1)
-            if is_no or (type(call.result) is Thing and not call.result.items):
+            if is_no or (type(call.result) is HeapObject and not call.result.items):
                 tree.quiet.add(node)
     if printing and not _prints_everywhere(tree, calls, output_steps):
         tree.answers |= printing
@@ -107,10 +107,10 @@ def _judge_leaves(
 def _keeps_a_copy(call: Call, recording: Recording) -> bool:
     """Is its only change to add a whole list, tuple or text to a list, as `found.append(path)`?"""
     first, last = (bisect_right(recording.edit_steps, step) for step in (call.began, call.ended))
-    if last - first != 1 or recording.edited[first].form.shape != "list":
+    if last - first != 1 or recording.edited[first].type_info.shape != "list":
         return False
     edit = recording.edited[first].edits_at(recording.edit_steps[first])[0]
-    is_whole = edit.added and type(edit.added[0]) in (Thing, str, tuple)
+    is_whole = edit.added and type(edit.added[0]) in (HeapObject, str, tuple)
     return bool(is_whole) and not edit.removed and not _has_a_loop(call, recording)
 
 

@@ -24,7 +24,7 @@ import numpy as np
 from ...core.maze import Maze
 from ...core.stack import Stack
 from ...running.tracer import is_student_code
-from .things import GAP, Brief, Form, Shape
+from .objects import GAP, Shape, Summary, TypeInfo
 
 NUMBERS = frozenset({type(None), bool, int, float, complex})
 LONGEST_TEXT, LONGEST_TUPLE, LARGEST_INT = 600, 9, 10**100
@@ -39,7 +39,7 @@ BASES: dict[Any, Shape] = {
     dict: "dict",
 }
 MODULES_WITH_A_PLAIN_REPR = {"fractions", "decimal", "datetime", "pathlib", "pathlib._local"}
-CLASS = Form("class", "object")
+CLASS = TypeInfo("class", "object")
 
 
 def is_plain(value: Any, levels: int = 2) -> bool:
@@ -69,20 +69,20 @@ def base_of(kind: type) -> Any:
     return kind if kind in BASES else next((base for base in BASES if issubclass(kind, base)), None)
 
 
-def form_of(kind: type) -> Form | None:
+def type_info_of(kind: type) -> TypeInfo | None:
     """The form of a class's objects, or None if we do not look inside them."""
     name = kind.__name__
     if kind is np.ndarray:
-        return Form("array", "array")
+        return TypeInfo("array", "array")
     if base := base_of(kind):
         fields = next((vars(one)["_fields"] for one in kind.__mro__ if "_fields" in vars(one)), ())
-        return Form(name, BASES[base], fields, issubclass(kind, defaultdict))
+        return TypeInfo(name, BASES[base], fields, issubclass(kind, defaultdict))
     if issubclass(kind, type):
         return CLASS
     if issubclass(kind, Enum | int | float | str | bytes):
         return None
     is_known = issubclass(kind, Maze | Stack | queue.Queue | SimpleNamespace) or is_networkx(kind)
-    return Form(name, "object") if is_known or is_own_class(kind) else None
+    return TypeInfo(name, "object") if is_known or is_own_class(kind) else None
 
 
 def is_own_class(kind: type) -> bool:
@@ -101,11 +101,11 @@ def is_networkx(kind: type) -> bool:
     return any(vars(one).get("__module__") == "networkx.classes.graph" for one in kind.__mro__)
 
 
-def can_follow(value: Any, form: Form) -> bool:
+def can_follow(value: Any, type_info: TypeInfo) -> bool:
     """Some objects of a known form are still shown only in brief."""
-    if form.shape == "array":
+    if type_info.shape == "array":
         return value.ndim in (1, 2) and value.size <= MAX_CELLS and value.dtype.kind in "biufU"
-    return form is not CLASS or is_own_class(value)
+    return type_info is not CLASS or is_own_class(value)
 
 
 def identity_of(value: Any) -> Any:
@@ -123,23 +123,23 @@ def size_of(value: Any) -> int:
     return len(value) if type(value) is np.ndarray else 0
 
 
-def contents_of(value: Any, form: Form, is_cut: bool = False) -> Any:
+def contents_of(value: Any, type_info: TypeInfo, is_cut: bool = False) -> Any:
     """A new list of its items, or a list of (key, value) pairs. A set's values are None."""
-    if form.shape == "object":
+    if type_info.shape == "object":
         return list(_fields_of(value).items())
-    if form.shape == "array":
+    if type_info.shape == "array":
         value = value.tolist() if value.ndim == 1 else list(value)
     base, size = base_of(type(value)), size_of(value)
     items = dict.items(value) if base is dict else base.__iter__(value)
-    if form.shape == "set":
+    if type_info.shape == "set":
         items = ((item, None) for item in items)
     if not is_cut or size <= FIRST_ITEMS + LAST_ITEMS:
         return list(items)
     first = list(islice(items, FIRST_ITEMS))
-    if form.shape in ("set", "dict"):
-        return [*first, (Brief(GAP, size - FIRST_ITEMS), None)]
+    if type_info.shape in ("set", "dict"):
+        return [*first, (Summary(GAP, size - FIRST_ITEMS), None)]
     last = [base.__getitem__(value, index) for index in range(-LAST_ITEMS, 0)]
-    return [*first, Brief(GAP, size - FIRST_ITEMS - LAST_ITEMS), *last]
+    return [*first, Summary(GAP, size - FIRST_ITEMS - LAST_ITEMS), *last]
 
 
 def _fields_of(value: Any) -> dict[str, Any]:
@@ -170,10 +170,10 @@ def _is_class_data(name: str, value: Any) -> bool:
     return not name.startswith("_") and not is_method
 
 
-def in_brief(value: Any) -> Any:
-    """The recorded value of what is neither plain nor a Thing."""
+def summarize(value: Any) -> Any:
+    """The recorded value of what is neither plain nor a HeapObject."""
     kind = type(value)
-    if kind is Brief or issubclass(kind, Enum):  # a member of an Enum lives as long as its class
+    if kind is Summary or issubclass(kind, Enum):  # a member of an Enum lives as long as its class
         return value
     if kind.__module__ == "numpy" and issubclass(kind, np.generic) and is_plain(value.item()):
         return value.item()
@@ -182,21 +182,21 @@ def in_brief(value: Any) -> Any:
             copy = base.__getnewargs__(value)[0] if kind is not base else value
             return copy if is_plain(copy) else _long(copy)
     if kind is np.ndarray:
-        return Brief(f"<array of {' × '.join(map(str, value.shape)) or 1}>", value.size)
+        return Summary(f"<array of {' × '.join(map(str, value.shape)) or 1}>", value.size)
     if kind is FunctionType or kind is GeneratorType:
-        return Brief(f"<{kind.__name__} {value.__name__}>")
+        return Summary(f"<{kind.__name__} {value.__name__}>")
     if issubclass(kind, ModuleType):
-        return Brief("<module>")
+        return Summary("<module>")
     if issubclass(kind, type):
-        return Brief(f"<class {value.__name__}>")
+        return Summary(f"<class {value.__name__}>")
     if kind is range or kind.__module__ in MODULES_WITH_A_PLAIN_REPR:
         with suppress(ValueError):  # Python refuses to write a number of over 4,300 digits
-            return Brief(repr(value)[:LONGEST_TEXT])
-    return Brief(f"<{'function' if callable(value) else kind.__name__}>")
+            return Summary(repr(value)[:LONGEST_TEXT])
+    return Summary(f"<{'function' if callable(value) else kind.__name__}>")
 
 
-def _long(value: Any) -> Brief:
+def _long(value: Any) -> Summary:
     if type(value) is int:
         digits = round(value.bit_length() * 0.30103)
-        return Brief(f"<a number of about {digits:,} digits>", digits)
-    return Brief(f"{value[:12]!r}…{value[-12:]!r}", len(value))
+        return Summary(f"<a number of about {digits:,} digits>", digits)
+    return Summary(f"{value[:12]!r}…{value[-12:]!r}", len(value))

@@ -1,4 +1,4 @@
-"""Work out the edits that bring a Thing's items up to date with the live object."""
+"""Work out the edits that bring a HeapObject's items up to date with the live object."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -6,13 +6,13 @@ from itertools import compress, count
 from operator import is_not
 from typing import Any
 
-from .things import Edit, Moment, is_same
+from .objects import Edit, Timestamp, is_same
 
 ItemAt = Callable[[int], Any]  # gives the live list's item at an index, as a recorded value
 
 
 def list_edit(
-    now: Moment, old: list[Any], size: int, item_at: ItemAt, method: str, key: Any
+    now: Timestamp, old: list[Any], size: int, item_at: ItemAt, method: str, key: Any
 ) -> Edit | None:
     """The edit that a known method made, found without a look at the whole list. Else None."""
     grown = size - len(old)
@@ -35,7 +35,7 @@ def list_edit(
     return None
 
 
-def _heap_push(now: Moment, old: list[Any], item_at: ItemAt) -> Edit:
+def _heap_push(now: Timestamp, old: list[Any], item_at: ItemAt) -> Edit:
     """The new item rises from the end towards the root, and pushes each parent down."""
     index = len(old)
     moves = [(index, item_at(index))]
@@ -45,7 +45,7 @@ def _heap_push(now: Moment, old: list[Any], item_at: ItemAt) -> Edit:
     return Edit(now, len(old), (), (moves[-1][1],), tuple(moves))
 
 
-def _heap_pop(now: Moment, old: list[Any], item_at: ItemAt) -> Edit:
+def _heap_pop(now: Timestamp, old: list[Any], item_at: ItemAt) -> Edit:
     """From the root down, a child takes its parent's place. Of two equal ones, the right does."""
     size, index, moves = len(old) - 1, 0, []
     while index < size:
@@ -56,7 +56,7 @@ def _heap_pop(now: Moment, old: list[Any], item_at: ItemAt) -> Edit:
     return Edit(now, size, (old[0],), (), tuple(moves))
 
 
-def list_edits(now: Moment, old: list[Any], new: list[Any]) -> list[Edit]:
+def list_edits(now: Timestamp, old: list[Any], new: list[Any]) -> list[Edit]:
     """The edits between any two lists of recorded values."""
     differing = list(_differing(old, new))
     if len(old) == len(new):
@@ -76,7 +76,7 @@ def _differing(old: list[Any], new: list[Any]) -> Iterator[int]:
     return (index for index in candidates if not is_same(old[index], new[index]))
 
 
-def _rearrangement(now: Moment, old: list[Any], new: list[Any]) -> Edit:
+def _rearrangement(now: Timestamp, old: list[Any], new: list[Any]) -> Edit:
     """What is in both lists has only moved, so a sort is no push or pop."""
     removed, added = _without(old, new), _without(new, old)
     at = len(old) - len(removed)
@@ -93,7 +93,7 @@ def _without(items: list[Any], others: list[Any]) -> tuple[Any, ...]:
     return tuple(left)
 
 
-def key_edits(now: Moment, old: dict[Any, Any], new: dict[Any, Any], keys: Any) -> list[Edit]:
+def key_edits(now: Timestamp, old: dict[Any, Any], new: dict[Any, Any], keys: Any) -> list[Edit]:
     """The edits between two dicts of recorded values, at these keys."""
     edits = []
     for key in keys:

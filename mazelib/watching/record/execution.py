@@ -98,7 +98,7 @@ class Execution(Recorder):
             sys.setrecursionlimit(limit)
         self._tell_of_a_gap(is_whole)
         self.result = self.probes.result
-        self.has_finalizers = any(hasattr(kind, "__del__") for kind in self.heap.forms)
+        self.has_finalizers = any(hasattr(kind, "__del__") for kind in self.heap.type_infos)
         self.close()
 
     def check_limits(self) -> None:

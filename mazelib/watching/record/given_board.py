@@ -6,7 +6,7 @@ from typing import Any
 from ...core.maze import MazeError
 from .calls import NEVER
 from .execution import Execution
-from .things import Thing, parts_of
+from .objects import HeapObject, parts_of
 
 
 class ExecutionWithBoard(Execution):
@@ -47,4 +47,4 @@ class ExecutionWithBoard(Execution):
 
 
 def _rows(grid: Any) -> list[Any]:
-    return [row.items if type(row) is Thing else row for row in parts_of(grid, NEVER)]
+    return [row.items if type(row) is HeapObject else row for row in parts_of(grid, NEVER)]

@@ -19,8 +19,8 @@ from ...core.stack import Stack
 from ...running.tracer import is_student_code
 from .contents import LONGEST_TEXT, contents_of, is_networkx, is_plain
 from .heap import Heap
-from .sites import MAZE_LOOKUP, Facts
-from .things import UNSET, Thing
+from .objects import UNSET, HeapObject
+from .sites import MAZE_LOOKUP, ProbeLog
 
 READING_METHODS = {"index", "count", "keys", "values", "items", "copy", "peek", "is_empty", "empty"}
 CHANGING_FUNCTIONS = (  # these change their first argument
@@ -59,9 +59,11 @@ class Notes:
 class Probes:
     """`on_failure` takes any error of ours, so that the program never sees it."""
 
-    def __init__(self, heap: Heap, facts: Facts, on_failure: Callable[[Exception], None]) -> None:
-        self.heap, self.facts, self._on_failure = heap, facts, on_failure
-        self._known, self._numbers, self._values = heap.known, facts.numbers, facts.values
+    def __init__(
+        self, heap: Heap, probe_log: ProbeLog, on_failure: Callable[[Exception], None]
+    ) -> None:
+        self.heap, self.probe_log, self._on_failure = heap, probe_log, on_failure
+        self._known, self._numbers, self._values = heap.known, probe_log.numbers, probe_log.values
         self.notes = Notes()  # of the frame that is running
         self.thread: int | None = get_ident()  # the one that is being recorded
         self.turns_left = sys.maxsize
@@ -88,7 +90,9 @@ class Probes:
         if get_ident() == self.thread:
             kind = type(value)
             is_short = kind is int or (kind is str and len(value) <= LONGEST_TEXT)
-            self.notes.values[number] = value if is_short else self._safely(self.heap.glance, value)
+            self.notes.values[number] = (
+                value if is_short else self._safely(self.heap.snapshot, value)
+            )
         return value
 
     def test(self, value: Any, site: int) -> Any:
@@ -102,20 +106,22 @@ class Probes:
     def owner(self, value: Any, site: int) -> Any:
         """What a lookup looks in."""
         if get_ident() == self.thread:
-            thing = self._known.get(id(value))
-            if thing is None:
-                thing = self._safely(self._other_owner, value)
-            elif thing.form.adds_keys:
+            obj = self._known.get(id(value))
+            if obj is None:
+                obj = self._safely(self._other_owner, value)
+            elif obj.type_info.adds_keys:
                 self.changing(value, ~site, "setdefault")
             self.notes.values[site] = len(self._values)
-            self._values += thing, UNSET, UNSET
+            self._values += obj, UNSET, UNSET
             self._numbers.append(site)
         return value
 
     def index(self, key: Any, site: int) -> Any:
         """The first index of a lookup."""
         if get_ident() == self.thread and (at := self.notes.values.get(site)) is not None:
-            self._values[at + 1] = key if type(key) is int else self._safely(self.heap.glance, key)
+            self._values[at + 1] = (
+                key if type(key) is int else self._safely(self.heap.snapshot, key)
+            )
             if self.notes.changes:
                 self.changing_at(key, ~site)
         return key
@@ -123,14 +129,16 @@ class Probes:
     def second_index(self, key: Any, site: int) -> Any:
         """The `col` of `grid[row][col]`."""
         if get_ident() == self.thread and (at := self.notes.values.get(site)) is not None:
-            self._values[at + 2] = key if type(key) is int else self._safely(self.heap.glance, key)
+            self._values[at + 2] = (
+                key if type(key) is int else self._safely(self.heap.snapshot, key)
+            )
         return key
 
     def cell(self, value: Any, site: int, row: Any, col: Any) -> Any:
         """All three at once, for `grid[row][col]`."""
-        thing = self._known.get(id(value)) if get_ident() == self.thread else None
-        if thing and type(row) is type(col) is int and not thing.form.adds_keys:
-            self._values += thing, row, col
+        obj = self._known.get(id(value)) if get_ident() == self.thread else None
+        if obj and type(row) is type(col) is int and not obj.type_info.adds_keys:
+            self._values += obj, row, col
             self._numbers.append(site)
         else:
             self.owner(value, site)
@@ -239,36 +247,36 @@ class Probes:
 
     def _note(self, change: Change) -> None:
         heap, value, method = self.heap, change.value, change.method
-        thing = heap.find(value)
+        obj = heap.find(value)
         if type(value) is np.ndarray and value.base is not None and value.flags.writeable:
-            self.notes.is_unsure |= not (thing and thing.parent)  # a view, and not just a row
-        if thing is None:
+            self.notes.is_unsure |= not (obj and obj.parent)  # a view, and not just a row
+        if obj is None:
             return
         if method == "update in place":  # `self.todo += more` changes the list inside too
-            heap.update(thing, value, "store", change.key)
-            if thing.form.shape == "object":
-                for _, field_value in contents_of(value, thing.form):
+            heap.update(obj, value, "store", change.key)
+            if obj.type_info.shape == "object":
+                for _, field_value in contents_of(value, obj.type_info):
                     self._update_if_grown(field_value)
-        elif thing.form.shape == "object" and method not in ("store", "delete"):
-            self._note_inside(thing, value, method)
+        elif obj.type_info.shape == "object" and method not in ("store", "delete"):
+            self._note_inside(obj, value, method)
         else:
             is_known = not change.is_function or "heap" in method
-            heap.update(thing, value, method if is_known else "", change.key)
+            heap.update(obj, value, method if is_known else "", change.key)
 
     def _update_if_grown(self, value: Any) -> None:
         if self.heap.find(value):
             self.heap.record(value)
 
-    def _note_inside(self, thing: Thing, value: Any, method: str) -> None:
+    def _note_inside(self, obj: HeapObject, value: Any, method: str) -> None:
         """A library's method was called on an object that holds a list or a graph."""
         kind = type(value)
         inner = next((table for base, table in INNER_METHODS if issubclass(kind, base)), {})
         if inner_method := inner.get(method.removesuffix("_nowait")):
-            for name, items in contents_of(value, thing.form):
-                if name in ("_items", "queue") and (inner_thing := self.heap.find(items)):
-                    self.heap.update(inner_thing, items, inner_method)
+            for name, items in contents_of(value, obj.type_info):
+                if name in ("_items", "queue") and (inner_object := self.heap.find(items)):
+                    self.heap.update(inner_object, items, inner_method)
         elif is_networkx(kind):
             if method.startswith(CHANGING_FUNCTIONS):
                 self.heap.update_all([value], levels=4)
-        elif thing.form.name != "Maze":
+        elif obj.type_info.name != "Maze":
             self.heap.update_all([value], levels=2)

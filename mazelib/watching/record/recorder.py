@@ -14,12 +14,12 @@ from typing import Any
 
 from .calls import CALL, LINE, RETURN, Call, Ending, Function
 from .heap import Heap
+from .instrumented import InstrumentedCode
 from .lines import Code, Line
+from .objects import Timestamp
 from .probes import Notes, Probes
-from .sites import Facts
+from .sites import ProbeLog
 from .source import Statement
-from .things import Moment
-from .twins import Twins
 from .variables import Module, Scope, Variables
 
 SHORT_METHOD = 8  # lines
@@ -53,11 +53,11 @@ class Recorder:
         self.lines: list[Line] = []
         self.functions: dict[CodeType, Function] = {}
         self.calls = [Call(0, Function("top level", "", 1), None, called_from=0, began=0)]
-        self.heap, self.facts = Heap(self._now), Facts()
+        self.heap, self.probe_log = Heap(self._now), ProbeLog()
         self.variables = Variables(self.heap)
-        self.probes = Probes(self.heap, self.facts, self._fail)
-        self.twins = Twins(self.probes)
-        self.raised: Moment | None = None  # where the latest exception began
+        self.probes = Probes(self.heap, self.probe_log, self._fail)
+        self.instrumented = InstrumentedCode(self.probes)
+        self.raised: Timestamp | None = None  # where the latest exception began
 
         self._needs_text = needs_text
         self._top = _Frame(None, None, None, Scope(self.calls[0]), None)
@@ -113,25 +113,31 @@ class Recorder:
 
     def close(self) -> None:
         """Let go of the program's frames, namespaces and classes."""
-        self.twins.restore()
+        self.instrumented.restore()
         self.probes.close()
         self._top = _Frame(None, None, None, Scope(self.calls[0]), None)
-        for table in (self._modules, self._open, self._suspended, self.heap.forms, self.heap.known):
+        for table in (
+            self._modules,
+            self._open,
+            self._suspended,
+            self.heap.type_infos,
+            self.heap.known,
+        ):
             table.clear()
 
     def _fail(self, error: Exception) -> None:
         self.failure, self.probes.thread = type(error).__name__, None
 
-    def _now(self) -> Moment:
+    def _now(self) -> Timestamp:
         top = self._top
         call = top.scope.call
         if top.line is None:  # the call has only just begun
-            return Moment(len(self.actions), call.parent or call, self.lines[call.called_from])
-        return Moment(len(self.actions), call, top.line)
+            return Timestamp(len(self.actions), call.parent or call, self.lines[call.called_from])
+        return Timestamp(len(self.actions), call, top.line)
 
     def _add_step(self, action: int, line: Line, top: _Frame) -> None:
         self.on_change()
-        self.facts.first_of_step.append(len(self.facts.numbers))
+        self.probe_log.first_of_step.append(len(self.probe_log.numbers))
         self.step_lines.append(line.number)
         self.step_calls.append(top.scope.call.number)
         self.actions.append(action)
@@ -199,7 +205,7 @@ class Recorder:
         is_function = bool(code.co_flags & inspect.CO_OPTIMIZED) and code.co_name[0] != "<"
         found = None
         if not is_hidden and code.co_name != "__annotate__":
-            found = Code(code, is_function, self.twins.is_probed(code))
+            found = Code(code, is_function, self.instrumented.is_probed(code))
             if is_function:
                 self._function_of[found] = self.functions[code] = _function_for(code)
         self._codes[id(code)] = code, found
@@ -277,7 +283,7 @@ class Recorder:
         if notes.is_unsure or not line.is_probed:
             notes.is_unsure = False
             self._scan_everything(top)
-        if self.heap.loose and not is_midway:
+        if self.heap.unreferenced and not is_midway:
             self.heap.sweep()
 
     def _scan_globals(self, top: _Frame, line: Line, following: Line | None, is_over: bool) -> None:

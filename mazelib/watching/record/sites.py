@@ -42,7 +42,7 @@ class Site:
 MAZE_LOOKUP = Site("read", "")  # `maze.is_open(cell)` or `maze.neighbors(cell)`
 
 
-class Fact(NamedTuple):
+class ProbeEvent(NamedTuple):
     """For a test, `values` are its operands. For a lookup, they are its owner and two indexes."""
 
     site: Site
@@ -50,7 +50,7 @@ class Fact(NamedTuple):
     values: list[Any]
 
 
-class Facts:
+class ProbeLog:
     """All that the probes noted, in order. Fact `i` has the three values from `3 * i` on."""
 
     def __init__(self) -> None:
@@ -59,11 +59,11 @@ class Facts:
         self.values: list[Any] = []
         self.first_of_step = array("I")
 
-    def __getitem__(self, index: int) -> Fact:
+    def __getitem__(self, index: int) -> ProbeEvent:
         number = self.numbers[index]
         holds = number in self.sites
         site = self.sites[number if holds else number - 1]
-        return Fact(site, holds, self.values[3 * index : 3 * index + 3])
+        return ProbeEvent(site, holds, self.values[3 * index : 3 * index + 3])
 
     def indexes(self, first_step: int, last_step: int) -> range:
         """The indexes of the facts of some steps."""
@@ -71,6 +71,6 @@ class Facts:
         first = starts[first_step] if first_step < len(starts) else end
         return range(first, starts[last_step + 1] if last_step + 1 < len(starts) else end)
 
-    def of_step(self, step: int) -> Iterator[Fact]:
+    def of_step(self, step: int) -> Iterator[ProbeEvent]:
         """What was noted between a step and the next."""
         return map(self.__getitem__, self.indexes(step, step))

@@ -5,7 +5,7 @@ from typing import Any
 
 from .calls import Call, VariableLog
 from .heap import Heap
-from .things import UNSET, Thing, is_same
+from .objects import UNSET, HeapObject, is_same
 
 
 class Scope:
@@ -67,16 +67,16 @@ class Variables:
                 self._set(step, module, name, record(module.names[name]))
 
     def close(self, scope: Scope) -> None:
-        """Let go of the Things of a call that has ended."""
+        """Let go of the HeapObjects of a call that has ended."""
         for value in scope.values.values():
-            if type(value) is Thing:
+            if type(value) is HeapObject:
                 self._heap.release(value)
         scope.values.clear()
 
     def _set(self, step: int, scope: Scope, name: str, value: Any) -> None:
         old, scope.values[name] = scope.values.get(name), value
-        if type(value) is Thing and value.name in ("", "self") and not value.parent:
+        if type(value) is HeapObject and value.name in ("", "self") and not value.parent:
             value.name, value.function = name, scope.call.function
-        if type(value) is Thing or type(old) is Thing:
+        if type(value) is HeapObject or type(old) is HeapObject:
             self._heap.replace(old, value, name)
         self.log.add(step, scope.call, name, value)

@@ -10,7 +10,7 @@ from ..interpret.board import Board, Rows, has_cell, lookup_in
 from ..interpret.text import to_text
 from ..interpret.trace import ProgramTrace
 from ..record.calls import NEVER
-from ..record.things import Thing
+from ..record.objects import HeapObject
 
 SURE_WALLS = {"#", "█", "■"}
 WALLS = SURE_WALLS | {"0", "1", "True", "False", "-1", "WALL", *"XxWw*+|-%@▓"}
@@ -41,7 +41,7 @@ def text_of(value: Any) -> str:
         return value._name_
     if type(value) is float and value.is_integer():
         value = int(value)
-    return value.form.name if type(value) is Thing else to_text(value, 0, 20)
+    return value.type_info.name if type(value) is HeapObject else to_text(value, 0, 20)
 
 
 def appearance_of(trace: ProgramTrace, board: Board) -> Appearance:
@@ -155,8 +155,8 @@ def _cells_read(trace: ProgramTrace, board: Board, end: int) -> list[Cell | None
     cells: list[Cell | None] = []
     recording = trace.recording
     for site in (site for site in recording.lookups if site.kind == "read"):
-        for step, fact in recording.sample(site, SAMPLED_READS):
-            lookup = lookup_in(fact, step) if step < end else None
+        for step, event in recording.sample(site, SAMPLED_READS):
+            lookup = lookup_in(event, step) if step < end else None
             if lookup and lookup.col is not None and lookup.grid is board.grid_at(step):
                 cells.append((lookup.row, lookup.col))
     return cells

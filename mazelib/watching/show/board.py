@@ -20,9 +20,9 @@ from ..interpret.board import Board, Rows, has_cell
 from ..interpret.trace import ProgramState, ProgramTrace
 from ..record.calls import NEVER
 from .appearance import BLANKS, SUDOKU_BOXES, Appearance, appearance_of, text_of
+from .cell_reads import READ, TRIED, is_ever_tried
 from .legend import add_absence, swatch
 from .lettering import Lettering
-from .looks import LOOK, TRIED, is_ever_tried
 
 SMALLEST_TEXT = 9  # points: a cell narrower than this shows no value
 VALUE_COLORS = [colormaps["Pastel1"](index) for index in (2, 0, 5, 4, 7, 6, 8)]
@@ -98,7 +98,7 @@ class BoardScene:
             handles.append(swatch(names.pop() if len(names) == 1 else "current", COLORS["top"]))
         if self.board.writes:
             handles.append(Patch(facecolor="none", edgecolor=COLORS["fault"], label="last write"))
-        handles.append(Patch(facecolor="none", edgecolor=LOOK, linewidth=1.8, label="being read"))
+        handles.append(Patch(facecolor="none", edgecolor=READ, linewidth=1.8, label="being read"))
         if is_ever_tried(trace):
             handles.append(Patch(facecolor="none", edgecolor=TRIED, ls="--", label="being tried"))
         if any(map(self.board.shared_rows, [*self.board.shape_changes[-3:], NEVER])):

@@ -9,9 +9,9 @@ from ...view.tree import TreeScene
 from ...view.wording import position
 from ..interpret.trace import ProgramState, ProgramTrace
 from .board import BoardScene
+from .cell_reads import read_shapes
 from .graph import GraphScene
 from .legend import add_legend
-from .looks import look_shapes
 
 
 class ProgramDrawing:
@@ -19,8 +19,8 @@ class ProgramDrawing:
 
     side = 0
 
-    def __init__(self, thing: ProgramTrace | ProgramState) -> None:
-        self.state = thing if isinstance(thing, ProgramState) else thing[-1]
+    def __init__(self, obj: ProgramTrace | ProgramState) -> None:
+        self.state = obj if isinstance(obj, ProgramState) else obj[-1]
 
     def add_axes(self, figure: Figure) -> Axes:
         return figure.add_axes((0.07, 0.04, 0.76, 0.76))
@@ -35,7 +35,7 @@ class ProgramDrawing:
         elif trace.board:
             scene = BoardScene(ax, trace, trace.board)
             scene.show(state)
-            for shape in look_shapes(state, scene.appearance.shape):
+            for shape in read_shapes(state, scene.appearance.shape):
                 shape.draw(ax)
         elif trace.tree:
             TreeScene(ax, trace.tree).show(state.step)

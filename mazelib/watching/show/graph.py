@@ -16,12 +16,12 @@ from ..interpret.frontier import Frontier
 from ..interpret.graph import Graph
 from ..interpret.graph_run import GraphRun, GraphState
 from ..interpret.text import shorten, to_text
-from ..record.things import Thing
+from ..record.objects import HeapObject
 from .appearance import text_of
 from .board import MARK
+from .cell_reads import READ
 from .graph_layout import lay_out
 from .legend import add_absence, swatch
-from .looks import LOOK
 
 FONT, SMALL_FONT, LETTER = 9, 7.5, 5.6  # points, as are all lengths here
 HALF_HEIGHT, MARGIN, LONGEST_NAME, NOTE_HEIGHT = 8.5, 16, 10, 10
@@ -65,7 +65,7 @@ class GraphScene:
             )
             handles.append(swatch(_current(one), COLORS["top"]))
         if self._run.frontiers:
-            handles.append(Line2D([], [], color=LOOK, linewidth=3, label="edge at hand"))
+            handles.append(Line2D([], [], color=READ, linewidth=3, label="edge at hand"))
         if member := self._member_note():
             handles.append(swatch(member.name.split(".")[-1], MARK))
         for note in self._run.notes:
@@ -110,7 +110,7 @@ class GraphScene:
             for edge in set(pairwise(state.held)).intersection(present):
                 self._style(edge, COLORS["stack"], 2.4)
         if state.edge_at_hand and state.edge_at_hand in self._lines:
-            self._style(state.edge_at_hand, LOOK, 3.2)
+            self._style(state.edge_at_hand, READ, 3.2)
 
     def _style(self, edge: tuple[Any, Any], color: str, width: float) -> None:
         line = self._lines[edge]
@@ -190,7 +190,7 @@ def _named_color(value: Any) -> tuple[float, ...] | None:
 def _note_text(value: Any, state: GraphState) -> str:
     if value is True:
         return "✓"
-    return to_text(value, state.step, 10) if type(value) in (tuple, Thing) else text_of(value)
+    return to_text(value, state.step, 10) if type(value) in (tuple, HeapObject) else text_of(value)
 
 
 def _drawable(text: str, most: int = LONGEST_NAME) -> str:

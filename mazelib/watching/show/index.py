@@ -117,18 +117,20 @@ class ProgramIndex:
         recording, board = self._trace.recording, self._trace.board
         if not board:
             return {}
-        starts, values = np.array(recording.facts.first_of_step), recording.facts.values
+        starts, values = np.array(recording.probe_log.first_of_step), recording.probe_log.values
         steps: dict[Any, list[int]] = defaultdict(list)
         for site, indexes in recording.lookups.items():
-            sample = (lookup_in(fact, at, board.grid_at(at)) for at, fact in recording.sample(site))
-            grids = {id(grid) for _, grid in board.holders}
+            sample = (
+                lookup_in(event, at, board.grid_at(at)) for at, event in recording.sample(site)
+            )
+            grids = {id(grid) for _, grid in board.bindings}
             if site.kind != "read" or not any(one and id(one.grid) in grids for one in sample):
                 continue
             its_steps = (starts.searchsorted(indexes, side="right") - 1).tolist()
             for index, step in zip(indexes.tolist(), its_steps):
                 owner, row, col = values[3 * index : 3 * index + 3]
                 if type(row) is not int or type(col) is not int:
-                    lookup = lookup_in(recording.facts[index], step, board.grid_at(step))
+                    lookup = lookup_in(recording.probe_log[index], step, board.grid_at(step))
                     owner, row, col = lookup[:3] if lookup else (None, 0, 0)
                 if id(owner) in grids and col is not None:
                     steps[row, col].append(step)

@@ -12,7 +12,7 @@ from ..interpret.frontier import Frontier
 from ..interpret.open_call import OpenCall
 from ..interpret.text import in_words, is_definition, shorten, to_text
 from ..interpret.trace import ProgramState
-from ..record.things import Thing, is_same, parts_of, shape_of
+from ..record.objects import HeapObject, is_same, parts_of, shape_of
 
 CALLS, ENTRIES, OUTPUT_LINES = 3, 5, 6  # how many of each are shown
 VALUE_LENGTH, ENTRY_LENGTH = 44, 40
@@ -51,33 +51,33 @@ def _calls(state: ProgramState) -> Panel:
     top_level = _call(state.top_level, state, tags, shown)
     if len(top_level.pieces) > 1:
         rows.append(top_level)
-    for thing, tag in tags.items():
-        places = [f"`{place}`" for place in shared[thing]]
+    for obj, tag in tags.items():
+        places = [f"`{place}`" for place in shared[obj]]
         names = in_words([*places[:4], *[f"{len(places) - 4} more"] * (len(places) > 4)])
-        rows.insert(min(1, len(rows)), note(f"{tag} {names} are one {thing.form.name}."))
+        rows.insert(min(1, len(rows)), note(f"{tag} {names} are one {obj.type_info.name}."))
     about = f"{pluralize(len(calls), 'open call')}, newest first" if calls else "no open call"
     return Panel("Variables", about, rows)
 
 
-def _shared(state: ProgramState) -> dict[Thing, list[str]]:
+def _shared(state: ProgramState) -> dict[HeapObject, list[str]]:
     """The lists, sets and dicts that can be reached in two ways. Objects only if both are names."""
     found = {}
-    for thing, places in state.places.items():
+    for obj, places in state.places.items():
         names = [place for place in places if place.isidentifier() and place != "self"]
-        if len(places if thing.form.shape != "object" else names) > 1:
-            found[thing] = places
+        if len(places if obj.type_info.shape != "object" else names) > 1:
+            found[obj] = places
     # One that changes matters most.
     return dict(sorted(found.items(), key=lambda item: not item[0].edits)[:2])
 
 
 def _call(
-    call: OpenCall, state: ProgramState, tags: Mapping[Thing, str], shown: dict[str, Any]
+    call: OpenCall, state: ProgramState, tags: Mapping[HeapObject, str], shown: dict[str, Any]
 ) -> Row:
     """One call's variables. What a newer call has shown under the same name is not repeated."""
     step, changed, pieces = state.step, call.changed, [Piece(call.name, "name")]
     board = state.trace.board.grid_at(step) if state.trace.board and not state.graph else None
     for name, value in call.values.items():
-        is_shared = type(value) is Thing or name in call.call.function.borrowed
+        is_shared = type(value) is HeapObject or name in call.call.function.borrowed
         is_repeat = is_shared and name in shown and is_same(shown[name], value)
         shown[name] = value
         if not is_repeat and not is_definition(value):

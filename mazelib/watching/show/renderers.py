@@ -16,8 +16,8 @@ from ..interpret.graph_run import GraphRun
 from ..interpret.trace import ProgramState, ProgramTrace
 from . import legend
 from .board import BoardScene
+from .cell_reads import read_shapes
 from .graph import GraphScene
-from .looks import look_shapes
 
 BOARD_SIZE, GRAPH_SIZE, LARGE_GRAPH_SIZE = (3.5, 2.56), (4.4, 2.56), (6.6, 3.0)  # inches
 LARGE_GRAPH = 12  # nodes
@@ -49,7 +49,7 @@ class BoardRenderer:
         return self._picture
 
     def overlay(self, state: ProgramState) -> Sketch:
-        return Sketch(self.view, look_shapes(state, self.shape))
+        return Sketch(self.view, read_shapes(state, self.shape))
 
 
 class GraphRenderer:

@@ -6,27 +6,29 @@ from ...view.style import COLORS
 from ..interpret.trace import ProgramState, ProgramTrace
 from ..interpret.trying import cell_being_tried
 
-LOOK, TRIED = "#008c9e", COLORS["route"]
-MAX_LOOKS, MAX_CALL_STEPS = 60, 400
+READ, TRIED = "#008c9e", COLORS["route"]
+MAX_READS, MAX_CALL_STEPS = 60, 400
 JUDGED_CALLS = 50
 
 
-def look_shapes(state: ProgramState, shape: tuple[int, int]) -> list[Shape]:
+def read_shapes(state: ProgramState, shape: tuple[int, int]) -> list[Shape]:
     """In the board's own units. What lies outside the board is drawn at its edge."""
     trace, shapes = state.trace, list[Shape]()
     size = max(0.84, max(shape) / 45)
     if state.action == "return" and not state.call.function.is_recursive:  # all that it looked at
-        earlier = trace.looks(max(state.call.began, state.step - MAX_CALL_STEPS), state.step - 1)
-        cells = list(dict.fromkeys(look.cell for look in earlier[::-1] if look.cell))[:MAX_LOOKS]
+        earlier = trace.cell_reads(
+            max(state.call.began, state.step - MAX_CALL_STEPS), state.step - 1
+        )
+        cells = list(dict.fromkeys(read.cell for read in earlier[::-1] if read.cell))[:MAX_READS]
         for age, (row, col) in enumerate(cells):
-            shapes.append(Box(col, row, size, size, edge=LOOK, edge_width=1 if age else 3))
-    for look in list(dict.fromkeys(state.looks))[-MAX_LOOKS:]:
-        if look.cell:
-            shapes.append(Box(*look.cell[::-1], size, size, edge=LOOK, edge_width=3))
-        if not look.cell or look.wraps:
-            across = (look.cell or (0, 0))[1] if look.col is None else look.col
-            outside = _at_edge((look.row, across), shape, LOOK)
-            if look.col is None:  # the whole row is missing
+            shapes.append(Box(col, row, size, size, edge=READ, edge_width=1 if age else 3))
+    for read in list(dict.fromkeys(state.cell_reads))[-MAX_READS:]:
+        if read.cell:
+            shapes.append(Box(*read.cell[::-1], size, size, edge=READ, edge_width=3))
+        if not read.cell or read.wraps:
+            across = (read.cell or (0, 0))[1] if read.col is None else read.col
+            outside = _at_edge((read.row, across), shape, READ)
+            if read.col is None:  # the whole row is missing
                 outside = outside._replace(x=(shape[1] - 1) / 2, width=shape[1])
             shapes.append(outside)
     frontier = trace.frontier_at(state.step)

@@ -1,7 +1,7 @@
 """The recording's own copy of a program's values, with every change to them.
 
 A recorded value is one of three kinds. A number, a short text or a short tuple of those is kept as
-it is. A list, set, dict, array or object becomes a Thing. Anything else becomes a Brief.
+it is. A list, set, dict, array or object becomes a HeapObject. Anything else becomes a Summary.
 """
 
 from bisect import bisect_right
@@ -17,18 +17,18 @@ SEQUENCES = ("list", "tuple", "array")
 EDITS_BETWEEN_COPIES = 256  # at least: a whole copy now and then keeps every step quick to reach
 
 
-class Brief(NamedTuple):
+class Summary(NamedTuple):
     """A value that is known only by a few words, such as a function or a very long text."""
 
     text: str
     size: int = 0
 
 
-GAP = "…"  # the text of the Brief that stands for the items which a long Thing leaves out
-UNSET = Brief("<nothing>")
+GAP = "…"  # the text of the Summary that stands for the items which a long HeapObject leaves out
+UNSET = Summary("<nothing>")
 
 
-class Form(NamedTuple):
+class TypeInfo(NamedTuple):
     """What the objects of one class have in common."""
 
     name: str
@@ -37,7 +37,7 @@ class Form(NamedTuple):
     adds_keys: bool = False  # whether a lookup may add a key, as in a defaultdict
 
 
-class Moment(NamedTuple):
+class Timestamp(NamedTuple):
     """The first step at which a change shows, and the call and the line that made it."""
 
     step: int
@@ -46,9 +46,9 @@ class Moment(NamedTuple):
 
 
 class Edit(NamedTuple):
-    """Some items left a Thing, and some entered, at an index or a key."""
+    """Some items left a HeapObject, and some entered, at an index or a key."""
 
-    moment: Moment
+    timestamp: Timestamp
     at: Any
     removed: tuple[Any, ...]
     added: tuple[Any, ...]
@@ -71,25 +71,25 @@ class Edit(NamedTuple):
             del items[self.at]
 
 
-class Thing:
-    """One of the program's objects. Two variables that hold one list hold one Thing."""
+class HeapObject:
+    """One of the program's objects. Two variables that hold one list hold one HeapObject."""
 
     __slots__ = (
-        *("form", "identity", "born", "items", "edits", "holders", "is_cut"),
+        *("type_info", "identity", "born", "items", "edits", "refcount", "is_cut"),
         *("name", "function", "parent", "key", "rebuilt_from", "_copies", "_latest"),
     )
 
-    def __init__(self, form: Form, identity: Any, born: Moment) -> None:
-        self.form, self.identity, self.born = form, identity, born
-        self.items: Items = [] if form.shape in SEQUENCES else {}  # as they are now
+    def __init__(self, type_info: TypeInfo, identity: Any, born: Timestamp) -> None:
+        self.type_info, self.identity, self.born = type_info, identity, born
+        self.items: Items = [] if type_info.shape in SEQUENCES else {}  # as they are now
         self.edits: list[Edit] = []
-        self.holders = 0  # the variables and the Things that hold it now
+        self.refcount = 0  # the variables and the HeapObjects that hold it now
         self.is_cut = False  # whether it was ever too long to follow
         self.name = ""  # of the first variable that held it
         self.function: Function | None = None  # that this variable belongs to
-        self.parent: Thing | None = None  # the Thing in which it was first met, at `key`
+        self.parent: HeapObject | None = None  # the HeapObject in which it was first met, at `key`
         self.key: Any = None
-        self.rebuilt_from: Thing | None = None  # as by `stack = stack[:-1]`
+        self.rebuilt_from: HeapObject | None = None  # as by `stack = stack[:-1]`
         self._copies: list[tuple[int, Items]] | None = None  # each after so many edits
         self._latest: tuple[int, Items] | None = None  # the last one that `at` worked out
 
@@ -109,7 +109,7 @@ class Thing:
 
     def at(self, step: int) -> Items:
         """Its items at a step. Do not change them."""
-        if not self._copies or not self.edits or self.edits[-1].moment.step <= step:
+        if not self._copies or not self.edits or self.edits[-1].timestamp.step <= step:
             return self.items
         wanted = bisect_right(self.edits, step, key=step_of)
         done, items = self._copies[bisect_right(self._copies, wanted, key=itemgetter(0)) - 1]
@@ -134,7 +134,7 @@ class Thing:
 
 def step_of(edit: Edit) -> int:
     """The first step at which an edit shows."""
-    return edit.moment.step
+    return edit.timestamp.step
 
 
 def is_same(one: Any, other: Any) -> bool:
@@ -146,21 +146,21 @@ def is_same(one: Any, other: Any) -> bool:
 
 def is_gap(value: Any) -> bool:
     """Does this recorded value stand for items that were left out?"""
-    return type(value) is Brief and value.text == GAP
+    return type(value) is Summary and value.text == GAP
 
 
 def shape_of(value: Any) -> Shape | None:
     """The shape of a recorded value that has parts."""
-    if type(value) is Thing:
-        return value.form.shape
+    if type(value) is HeapObject:
+        return value.type_info.shape
     return "tuple" if type(value) is tuple else None
 
 
 def parts_of(value: Any, step: int) -> Any:
     """The items of a recorded sequence, or the values of a dict or an object, in order."""
-    if type(value) is not Thing:
+    if type(value) is not HeapObject:
         return value if type(value) is tuple else ()
-    if value.form.shape == "set":
+    if value.type_info.shape == "set":
         return ()
     items = value.at(step)
     return items if type(items) is list else list(items.values())

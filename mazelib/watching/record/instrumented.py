@@ -27,7 +27,7 @@ class _Compiled(NamedTuple):
     sites: list[Site]
 
 
-class Twins:
+class InstrumentedCode:
     """The probed code of one run."""
 
     def __init__(self, probes: Probes) -> None:
@@ -41,8 +41,8 @@ class Twins:
     def compile(self, text: str, file: str, flags: int, keeps_result: bool) -> CodeType:
         """The program's own twin. A mistake in the text raises SyntaxError."""
         plain = compile(text, file, "exec", flags, dont_inherit=True)  # so warnings come once
-        twins = self._twins_of(_compiled(text, file, flags, keeps_result))
-        return twins[_key(plain, 0)]
+        instrumented = self._instrumented_of(_compiled(text, file, flags, keeps_result))
+        return instrumented[_key(plain, 0)]
 
     def probe_earlier_functions(self) -> None:
         """Swap in a twin for each of the student's functions whose text has not changed."""
@@ -55,29 +55,33 @@ class Twins:
             text = "".join(linecache.getlines(file))
             flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
             with suppress(SyntaxError, ValueError, RecursionError):
-                twins = self._twins_of(_compiled(text, file, flags, keeps_result=False))
+                instrumented = self._instrumented_of(
+                    _compiled(text, file, flags, keeps_result=False)
+                )
                 keys = _keys_of_plain_code(text, file, flags)
                 for function in functions:
                     plain = PLAIN_CODE.get(function.__code__, function.__code__)
-                    if twin := twins.get(keys.get(plain)):
-                        self._pairs[id(twin)] = twin, plain
-                        function.__code__ = twin
+                    if probed := instrumented.get(keys.get(plain)):
+                        self._pairs[id(probed)] = probed, plain
+                        function.__code__ = probed
 
     def restore(self) -> None:
         """Give each function its plain code, also those that the run has made."""
-        twins = [twin for twin, _ in self._pairs.values() if twin.co_name != "<module>"]
-        for function in gc.get_referrers(*twins) if twins else []:
+        instrumented = [
+            probed for probed, _ in self._pairs.values() if probed.co_name != "<module>"
+        ]
+        for function in gc.get_referrers(*instrumented) if instrumented else []:
             if type(function) is FunctionType and self.is_probed(function.__code__):
                 function.__code__ = self._pairs[id(function.__code__)][1]
 
-    def _twins_of(self, compiled: _Compiled) -> dict[Any, CodeType]:
-        self._probes.facts.sites |= {site.number: site for site in compiled.sites}
-        twins = dict(_keyed(self._with_probes(compiled.probed)))
+    def _instrumented_of(self, compiled: _Compiled) -> dict[Any, CodeType]:
+        self._probes.probe_log.sites |= {site.number: site for site in compiled.sites}
+        instrumented = dict(_keyed(self._with_probes(compiled.probed)))
         for key, plain in _keyed(compiled.plain):
-            if key in twins:
-                self._pairs[id(twins[key])] = twins[key], plain
-                PLAIN_CODE[twins[key]] = plain
-        return twins
+            if key in instrumented:
+                self._pairs[id(instrumented[key])] = instrumented[key], plain
+                PLAIN_CODE[instrumented[key]] = plain
+        return instrumented
 
     def _with_probes(self, constant: Any) -> Any:
         if isinstance(constant, CodeType):
