@@ -1,3 +1,4 @@
+from .checking.against import check_against as check_against
 from .checking.check import check as check
 from .checking.exercises import feedback as feedback
 from .checking.report import Report as Report

@@ -8,7 +8,8 @@ from ..running.arguments import GENERATOR, SEARCH, fitting_form
 from ..running.packing import name_of
 from ..running.runner import Runner
 from .generator_task import check_generator
-from .report import Report
+from .mistakes import OTHER
+from .report import LIBRARY_USED, MEASURE_NOTE, Report
 from .search_task import check_search
 from .stack_task import check_stack
 from .trials import SearchTester
@@ -41,7 +42,15 @@ def check(function: Any, task: str = "dfs", mazes: Iterable[Maze] | Maze | None 
     form = fitting_form(function, {"stack": ["()"], "generator": GENERATOR}.get(task, SEARCH))
     with Runner(function) as runner:
         if task == "stack":
-            return check_stack(runner, name)
-        if task == "generator":
-            return check_generator(runner, name)
-        return check_search(SearchTester(runner, name, form, task), extra)
+            report = check_stack(runner, name)
+        elif task == "generator":
+            report = check_generator(runner, name)
+        else:
+            report = check_search(SearchTester(runner, name, form, task), extra)
+    if runner.used_measure:
+        if task == "reachable":  # `measure` gives the whole answer to this task
+            report = Report(OTHER.name, LIBRARY_USED, dict.fromkeys(report.results, False))
+        else:
+            report.notes.append(MEASURE_NOTE)
+    report.task = task
+    return report

@@ -9,6 +9,11 @@ from ..trace.maze_trace import MazeTrace
 from .mistakes.base import OTHER, Mistake, Wording
 
 MAX_PRINTED_LINES = 20
+NO_ANSWER = "There is no answer here yet. Write it, and run the cell again."
+LIBRARY_USED = "Your function has mazelib's own solver or generator do the work. Write your own."
+MEASURE_NOTE = (
+    "Your function calls `ml.measure`. It may check your result, but it must not do the search."
+)
 UNDEFINED_HINT = (
     "Is that name spelled right? Has the cell that defines it run, without an error? "
     "In a class, an object's own variables begin with `self.`"
@@ -37,6 +42,7 @@ class Report:
     is_unanswered: bool = False  # the answer is blank, or a name in it is not defined yet
     printed: str = ""  # by the function, in the call that went wrong
     shows_results: bool = True  # whether a notebook lists `results`
+    task: str = ""  # the one that `check` was given
 
     @property
     def passed(self) -> bool:
@@ -113,10 +119,8 @@ def refusal(run: Run, results: dict[str, bool]) -> Report | None:
     """A report on code that is not written yet, or that has the library do its work."""
     nothing = dict.fromkeys(results, False)
     if run.used_library:
-        message = "Your function has mazelib's own solver or generator do the work. Write your own."
-        return Report("other", message, nothing)
+        return Report("other", LIBRARY_USED, nothing)
     is_blank = run.ending == "returned" and run.lines <= 1 and run.value in (None, ...)
     if is_blank or run.error == "NotImplementedError":
-        message = "There is no answer here yet. Write it, and run the cell again."
-        return Report("other", message, nothing, is_unanswered=True)
+        return Report("other", NO_ANSWER, nothing, is_unanswered=True)
     return None

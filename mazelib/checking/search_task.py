@@ -15,10 +15,9 @@ from .orders import OrderSource, first_violation, orders
 from .parameters import unused_parameters
 from .report import Report, failure, refusal
 from .suite import CUT_IN_TWO, DIAGONAL, SMALL_FIELDS, suite
-from .trials import SearchTester, Trial, fails_alike
+from .trials import SECOND_LOOK_LINES, SearchTester, Trial, fails_alike
 
 ENOUGH_PATHS = 30  # with no more right paths than this, the order of the search is not judged
-SECOND_LOOK_LINES = 50_000
 PAIR_EVERY = 9  # one pair in so many mazes is tried one after the other
 RECURSION_NOTE = (
     "Your search is recursive. That is right, but Python allows only about 1,000 calls inside "
@@ -88,6 +87,8 @@ def _try_all(tester: SearchTester, mazes: list[Maze]) -> bool:
         if is_right and not tester.runner.kills:
             trial = tester.confirm(trial, SECOND_LOOK_LINES)
         is_right = is_right and trial.fault is None
+        if trial.run.ending == "stopped" and not is_right:  # one hang of a kind is enough
+            break
     return is_right
 
 

@@ -9,9 +9,9 @@ from ..core.stack import Stack
 from ..running.blanks import is_blank
 from ..running.faults import how_it_failed
 from ..running.job import Job, Run
-from ..running.remote import run_driver
 from ..running.runner import Runner
 from ..running.values import describe, to_plain
+from .cases import Case, Failure, run_cases
 from .mistakes import MISTAKES, OTHER
 from .mistakes.base import Wording
 from .report import Report, failure
@@ -19,6 +19,7 @@ from .report import Report, failure
 LOOKS = ["peek", "is_empty", "len", "list"]
 METHODS = ["push", "pop", "peek", "is_empty", "__len__", "__iter__"]
 MAX_CALLS_SHOWN = 11
+MAX_LINES = 1_000_000  # enough for 600 calls that each go through all the items
 HINT = (
     "The call that shows a fault may not be the one that caused it. "
     "Write down what your object holds after each call."
@@ -43,18 +44,12 @@ class Difference(NamedTuple):
 
 def check_stack(runner: Runner, name: str) -> Report:
     """Compare the class with our Stack on series of calls, and show the shortest that differs."""
-    kinds = _series()
-    results, differences = dict.fromkeys(kinds, False), []
+    groups = {kind: [(calls,) for calls in series] for kind, series in _series().items()}
     if borrowed := runner.run(Job(driver=_borrowed_methods)).value:
         message = f"`{name}` takes its `{borrowed[0]}` from mazelib's Stack. Write your own."
-        return Report(OTHER.name, message, results)
-    for kind, group in kinds.items():
-        difference = next(filter(None, (_compare(runner, kind, calls) for calls in group)), None)
-        results[kind] = difference is None
-        if difference:
-            differences.append(difference)
-            if runner.kills:  # more of that would be slow
-                break
+        return Report(OTHER.name, message, dict.fromkeys(groups, False))
+    found = run_cases(runner, groups, _judge, Job(driver=_play, max_lines=MAX_LINES))
+    results, differences = found.by_group, list(map(_shortened, found.failures))
     if not differences:
         return Report(None, f"`{name}` behaves as a stack in every series of calls.", results)
     report = _report(runner, name, differences, results)
@@ -99,16 +94,30 @@ def _blank_methods(stack_class: type) -> list[str]:
     return [method for method in METHODS if is_blank(getattr(stack_class, method, None))]
 
 
-def _compare(runner: Runner, kind: str, calls: list[Call]) -> Difference | None:
-    run = run_driver(runner, Job((calls,), driver=_play))
+def _judge(run: Run, case: Case) -> str | None:
     if run.ending != "returned":
-        return Difference(kind, calls, f"During these calls, it {how_it_failed(run)}", run)
+        return f"During these calls, it {how_it_failed(run)}"
+    if difference := _first_difference(run, *case):
+        _, got, right = difference
+        return f"The last of these calls {shorten(got, 150)}, but a stack {shorten(right, 80)}"
+    return None
+
+
+def _first_difference(run: Run, calls: list[Call]) -> tuple[int, str, str] | None:
+    """Return the index of the first wrong call, what it did, and what a stack does."""
     said = chain(run.value, repeat("gives no answer"))  # an answer that is cut short must not pass
     for index, (got, right) in enumerate(zip(said, _play(Stack, calls))):
         if got != right:
-            words = f"The last of these calls {shorten(got, 150)}, but a stack {shorten(right, 80)}"
-            return Difference(kind, calls[: index + 1], words, run)
+            return index, got, right
     return None
+
+
+def _shortened(failure: Failure) -> Difference:
+    """Return the failure, without the calls that follow the first wrong one."""
+    (calls,), run = failure.case, failure.run
+    if run.ending == "returned" and (difference := _first_difference(run, calls)):
+        calls = calls[: difference[0] + 1]
+    return Difference(failure.group, calls, failure.complaint, run)
 
 
 def _play(stack_class: Any, calls: list[Call]) -> Iterator[str]:

@@ -18,6 +18,7 @@ from ..watching.interpret.observation import Observation, observation
 from .memory import EarlierCall
 
 BASE_LINES = 400_000  # the full limit on the smallest maze
+SECOND_LOOK_LINES = 50_000  # in place of those, once the search has hung on some maze
 MAX_KILLS = 4  # each costs a new process, so after these the check makes do with what it has
 LINES_A_SECOND, OBSERVED_LINES_A_SECOND = 2_000_000, 100_000
 CELLS_PER_MEGABYTE = 200
@@ -131,7 +132,7 @@ class SearchTester:
 
     def _try(self, maze: Maze, max_lines: int | None, **changes: Any) -> Trial:
         cells = int((maze.grid == OPEN).sum())
-        lines = max_lines or _full_limit(cells)
+        lines = max_lines or _full_limit(cells, self._has_hung)
         speed = OBSERVED_LINES_A_SECOND if "observer" in changes else LINES_A_SECOND
         job = Job(
             search_arguments(self.form, maze),
@@ -152,9 +153,10 @@ class SearchTester:
         return Trial(maze, run, fault, measure(maze).route_length, was_cut_short)
 
 
-def _full_limit(open_cells: int) -> int:
+def _full_limit(open_cells: int, has_hung: bool) -> int:
     """Lines enough for a search that takes cubic time on a small maze, or linear on a large one."""
-    return BASE_LINES + min(4 * open_cells**3, 12_000_000 + 500 * open_cells)
+    base = SECOND_LOOK_LINES if has_hung else BASE_LINES
+    return base + min(4 * open_cells**3, 12_000_000 + 500 * open_cells)
 
 
 def _short_limit(maze: Maze) -> int:

@@ -5,21 +5,20 @@ Each function shows feedback and returns the points. Grading reads them from `gi
 
 import os
 from collections.abc import Callable, Iterable
-from copy import deepcopy
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from textwrap import fill
 from typing import Any, NamedTuple
 
 from IPython.display import display
 
+from ..checking.against import CasesReport, Groups, check_against
 from ..checking.check import check
+from ..checking.equality import agree
 from ..checking.mistakes import MISTAKES
 from ..checking.report import Report
-from ..core.maze import Maze, MazeError
-from ..running.values import brief, is_plain, to_plain
-from .cases import CasesReport, Groups, agree, as_arguments, check_cases
+from ..core.maze import Maze
+from ..running.values import to_plain
 from .personal import plain_id, student_dig, student_maze
 
 __all__ = [
@@ -84,6 +83,8 @@ def for_cases(
     same: Callable[[Any, Any], bool] = agree,
     seconds: float = 3,
     easy: Iterable[str] = (),
+    forbid: Iterable[str] = (),
+    recursive: bool | None = None,
 ) -> float:
     """Hold a function against a reference. Each group of cases earns an equal share, or nothing.
 
@@ -92,23 +93,8 @@ def for_cases(
         x = -4
     1.0
     """
-    groups = {name: list(map(as_arguments, group)) for name, group in cases.items()}
-    # The reference runs first, so that an error in it is not taken for the student's.
-    expected = {}  # by the identity of the arguments, since a list cannot be a key
-    for case in chain.from_iterable(groups.values()):
-        value = expected[tuple(map(id, case))] = to_plain(reference(*deepcopy(case)))
-        if not is_plain(value):
-            raise MazeError(f"The reference must return plain data, not {brief(value)}.")
-
-    def judge(result: Any, *case: Any) -> str | None:
-        right = expected[tuple(map(id, case))]
-        if same(result, right):
-            return None
-        return f"returned {result!r:.200}, but should return {right!r:.200}"
-
-    report = check_cases(
-        function, groups, judge, seconds=seconds, allow_library=True, like=reference, easy=easy
-    )
+    rules: dict[str, Any] = {"same": same, "forbid": forbid, "recursive": recursive}
+    report = check_against(function, reference, cases, seconds=seconds, easy=easy, **rules)
     _show(report)
     return _give(points, report.share if isinstance(report, CasesReport) else 0)
 

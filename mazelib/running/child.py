@@ -20,6 +20,7 @@ from typing import Any
 
 import numpy as np
 
+from .forbidding import noticing_calls
 from .job import NEVER_ENDED, READY, UNCOUNTED, Job, Load, Run
 from .messages import encode
 from .process import Connection, connect
@@ -41,6 +42,7 @@ class JobRunner:
         self.tracer = Tracer(job.max_lines, self.stop)
         self.thread_tracer = Tracer(sys.maxsize, self.stop)  # it only notices the library's solvers
         self.output = _ShortOutput()
+        self.forbidden: list[str] = []
         self._lock, self._is_reported = threading.Lock(), False
 
     def stop(self) -> None:
@@ -56,7 +58,8 @@ class JobRunner:
         np.random.seed(self.job.seed)
         try:
             arguments = to_plain(self.job.arguments)
-            value = self._traced(pickle.loads(packed_function))
+            with noticing_calls(self.job.forbid, self.forbidden):
+                value = self._traced(pickle.loads(packed_function))
             changed = to_plain(self.job.arguments) != arguments
             self._report(Run("returned", value=value, changed_arguments=changed))
         except Stopped:
@@ -100,7 +103,8 @@ class JobRunner:
         tracer = self.tracer
         run.printed, run.lines = self.output.getvalue(), tracer.lines
         run.used_library = tracer.used_library or self.thread_tracer.used_library
-        run.recursed = tracer.recursed
+        run.used_measure = tracer.used_measure or self.thread_tracer.used_measure
+        run.recursed, run.forbidden = tracer.recursed, tuple(self.forbidden)
         if run.ending != "crashed":  # a crash in a driver is on no line of the student's
             run.place = tracer.place
         if tracer.observer:

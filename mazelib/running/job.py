@@ -59,6 +59,7 @@ class Job:
     recursion_limit: int = 3000
     seed: int = 0  # of the global random generators
     is_remote: bool = False  # the parent makes the calls, one at a time: see `remote.py`
+    forbid: tuple[str, ...] = ()  # names such as "itertools.permutations": see `forbidding.py`
 
 
 @dataclass
@@ -74,6 +75,8 @@ class Run:
     changed_arguments: bool = False
     lines: int = 0
     used_library: bool = False  # whether it called our own solvers or generators
+    used_measure: bool = False  # whether it called `measure`, with which it may check its result
+    forbidden: tuple[str, ...] = ()  # the names in the job's `forbid` that it called
     recursed: bool = False
     observed: Any = None  # the result of the job's observer
 

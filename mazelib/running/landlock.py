@@ -46,7 +46,7 @@ def restrict(rights: Mapping[Path, int], network: bool) -> None:
         allowed &= known if path.is_dir() else known & _FILE_RIGHTS
         if allowed:
             _call(_ADD_RULE, ruleset, _PATH_BENEATH, struct.pack("=Qi", allowed, handle), 0)
-        os.close(handle)
+        # The handle stays open. On the Windows drives of WSL2, closing it would cancel the rule.
     ctypes.CDLL(None).prctl(_NO_NEW_PRIVILEGES, *map(ctypes.c_ulong, (1, 0, 0, 0)))
     _call(_RESTRICT_SELF, ruleset, 0)
     os.close(ruleset)

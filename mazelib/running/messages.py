@@ -84,6 +84,8 @@ def encode(message: Any, refer: Callable[[Any], Tagged | None] | None = None) ->
             name, parts = tagged
         elif kind is list:
             return [convert(item) for item in value]
+        elif kind is tuple:
+            name, parts = "tuple", value
         elif is_known(value):
             name, parts = kind.__name__, _TYPES[kind][0](value)
         elif _is_record(kind):

@@ -3,12 +3,13 @@
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -45,6 +46,10 @@ class Overrun(Exception):
     """The process is over a limit. The message says which, and goes on from "It"."""
 
 
+class StartError(MazeError):
+    """A process of ours could not be started. That is no fault of the student's code."""
+
+
 class Process:
     """Runs a module that calls `connect`. It is sent pickles, and answers with plain data.
 
@@ -72,7 +77,7 @@ class Process:
         except BaseException as error:
             self.kill()
             if isinstance(error, queue.Empty | ValueError):
-                raise MazeError("Python could not start a process to run the code in.") from None
+                raise StartError("Python could not start a process to run the code in.") from None
             raise
 
     def send(self, message: Any) -> None:
@@ -154,6 +159,7 @@ class Connection:
 
 def connect() -> Connection:
     """In the new process: take over the pipes, and enter the sandbox if there is one."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent decides what is stopped
     connection = Connection(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     for stream in (0, 1):  # so that nothing the student reads or writes touches the pipes
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
@@ -178,17 +184,29 @@ def _command(module: str) -> list[str]:
 def _start(
     command: list[str], environment: dict[str, str], folder: str | None
 ) -> "subprocess.Popen[bytes]":
-    """In a session of its own, Ctrl-C does not reach it, and its signals reach nothing of ours."""
+    """Start a process in a group of its own, so that Ctrl-C and other signals do not pass."""
     pipe = subprocess.PIPE
-    return subprocess.Popen(
-        command,
-        stdin=pipe,
-        stdout=pipe,
-        stderr=subprocess.DEVNULL,
-        env=environment,
-        cwd=folder,
-        start_new_session=True,
-    )
+    try:
+        with _without_debugger():
+            return subprocess.Popen(
+                command,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=subprocess.DEVNULL,
+                env=environment,
+                cwd=folder,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # for Windows
+            )
+    except OSError as error:
+        raise StartError(f"Python could not start a process to run the code in: {error}") from None
+
+
+def _without_debugger() -> AbstractContextManager[Any]:
+    """JupyterLab's debugger would make each new Python wait for a client, which never comes."""
+    if "pydevd" in sys.modules:
+        return sys.modules["pydevd"].skip_subprocess_arg_patch()
+    return nullcontext()
 
 
 def _write(process: "subprocess.Popen[bytes]", data: bytes) -> None:

@@ -6,12 +6,13 @@ In a notebook this guards the kernel against accidents. During grading the child
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any, Self
+from copy import copy
+from typing import Any, ClassVar, Self
 
 from ..core.maze import MazeError
 from . import sandbox
 from .job import READY, Job, Load, Run
-from .packing import pack
+from .packing import dumps, pack
 from .process import CHILD, START_SECONDS, Limits, Overrun, Process
 from .values import to_plain
 
@@ -31,16 +32,25 @@ class Runner:
     (2, True, 'raised IndexError (pop from empty list)')
     """
 
+    # In a notebook each Runner has a new child, since the student may have edited a module. While
+    # one submission is graded nothing changes, so grading sets these two to save time.
+    idle_children: ClassVar[list["Child"] | None] = None  # to use in place of a new child
+    earlier_runs: ClassVar[dict[tuple[bytes, bytes], Run] | None] = None  # by function and job
+
     def __init__(self, function: Any) -> None:
         self._packed_function = pack(function)
         self._child: Child | None = None
         self.kills = 0  # how often the child has had to be replaced
+        self.used_measure = False  # in any run so far
+        self._is_busy = False  # a job has been started, and has not ended
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._child:
+        if self._child and self.idle_children is not None and not self._is_busy:
+            self.idle_children.append(self._child)
+        elif self._child:
             self._child.kill()
         self._child = None
 
@@ -50,14 +60,27 @@ class Runner:
 
     def run(self, job: Job) -> Run:
         """Run one job. If the child is lost over it, the next job starts another."""
-        self.start(job)
-        return self.receive(job)
+        if self.earlier_runs is None:
+            self.start(job)
+            run = self.receive(job)
+        elif (key := (self._packed_function, dumps(job))) in self.earlier_runs:
+            run = copy(self.earlier_runs[key])
+        else:
+            kills = self.kills
+            self.start(job)
+            run = self.receive(job)
+            if self.kills == kills:  # the callers count the kills, to know when to give up
+                self.earlier_runs[key] = copy(run)
+        self.used_measure |= run.used_measure
+        return run
 
     def start(self, job: Job) -> "Child":
         """Send a job to the child, without waiting for it."""
         if self._child is None:
-            self._child = Child()
+            self._child = self.idle_children.pop() if self.idle_children else Child()
+            self._is_busy = True
             self._child.load(self._packed_function)
+        self._is_busy = True
         self._child.send(job)
         return self._child
 
@@ -78,6 +101,7 @@ class Runner:
             with suppress(Overrun, EOFError):  # code that catches everything may still be running
                 limits = _limits(READY_SECONDS, job.megabytes + REPORT_MEGABYTES)
                 is_ready = child.receive(limits) == READY
+        self._is_busy = False
         if not is_ready:
             self._discard_child()
         return _as_run(message, Run("crashed", "made Python itself quit"))

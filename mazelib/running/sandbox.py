@@ -36,13 +36,18 @@ _KEPT_VARIABLES = re.compile(
 )
 _OWN_FOLDERS = ["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP"]
 
-# Python's audit events that change a file, and how many of their first arguments are paths.
-_CHANGES = {"os.rename": 2, "os.link": 2, "os.symlink": 2} | dict.fromkeys(
-    ["os.remove", "os.rmdir", "os.mkdir", "os.chmod", "os.chown", "os.chflags", "os.truncate"]
-    + ["os.utime", "os.setxattr", "os.removexattr"],
-    1,
-)
-_CHANGES |= {"_winapi.CreateFile": 1, "_winapi.CreateJunction": 2, "_winapi.CopyFile2": 2}
+# Python's audit events that change a file. For each path among an event's arguments, this has its
+# position, and the position of the open folder (`dir_fd`) to which it is relative, if there is one.
+_CHANGES: dict[str, dict[int, int | None]] = {
+    **dict.fromkeys(["os.rename", "os.link"], {0: 2, 1: 3}),
+    **dict.fromkeys(["os.remove", "os.rmdir"], {0: 1}),
+    **dict.fromkeys(["os.mkdir", "os.chmod"], {0: 2}),
+    **dict.fromkeys(["os.chown", "os.utime"], {0: 3}),
+    **dict.fromkeys(["os.chflags", "os.truncate", "os.setxattr", "os.removexattr"], {0: None}),
+    **dict.fromkeys(["_winapi.CreateJunction", "_winapi.CopyFile2"], {0: None, 1: None}),
+    "os.symlink": {0: None, 1: 2},
+    "_winapi.CreateFile": {0: None},
+}
 _STARTS = ["os.system", "os.exec", "os.fork", "os.forkpty", "os.spawn", "os.startfile"]
 _STARTS += ["os.posix_spawn", "_posixsubprocess.fork_exec", "_winapi.CreateProcess"]
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -120,6 +125,17 @@ def _real(path: Any) -> str:
     return os.path.realpath(os.fsdecode(path))
 
 
+def _path_of(descriptor: int) -> str:
+    """Return the path of an open file or folder."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        return os.fsdecode(fcntl.fcntl(descriptor, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0"))
+    if sys.platform == "win32":  # which has no `dir_fd`, and checks how the file was opened
+        return os.curdir
+    return f"/proc/self/fd/{descriptor}"
+
+
 def _without_private(rights: dict[Path, int]) -> dict[Path, int]:
     """Landlock can only allow, so a folder that holds a private one gives way to its items."""
     private = [path for path, bits in rights.items() if not bits]
@@ -155,8 +171,13 @@ def _hook(rights: dict[Path, int], programs: list[list[str]], network: bool) -> 
     def on_open(name: Any, mode: Any, flags: int) -> None:
         require(name, WRITE_FILE if flags & _WRITING else READ_FILE)
 
-    def on_change(count: int, *arguments: Any) -> None:
-        for name in arguments[:count]:
+    def on_change(positions: dict[int, int | None], *arguments: Any) -> None:
+        for position, folder_position in positions.items():
+            name = arguments[position]
+            if isinstance(name, int):  # it may have been opened only for reading
+                name = _path_of(name)
+            elif folder_position is not None and arguments[folder_position] not in (-1, None):
+                name = Path(_path_of(arguments[folder_position]), os.fsdecode(name))
             require(name, WRITE_FILE)
 
     def on_popen(executable: Any, command: Any, folder: Any, variables: Any) -> None:
@@ -193,7 +214,7 @@ def _hook(rights: dict[Path, int], programs: list[list[str]], network: bool) -> 
         return on_event
 
     handlers: dict[str, Any] = {
-        event: partial(on_change, count) for event, count in _CHANGES.items()
+        event: partial(on_change, positions) for event, positions in _CHANGES.items()
     }
     handlers |= dict.fromkeys(_STARTS, on_start)
     handlers |= dict.fromkeys(["os.listdir", "os.scandir"], lambda name: require(name, READ_FOLDER))

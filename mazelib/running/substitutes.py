@@ -1,10 +1,17 @@
 """What the child process gets in place of things that exist only in a running notebook."""
 
 import io
+import queue
 import sys
+import threading
 from typing import Any, NoReturn, Self
 
 _SIMPLE = (type(None), bool, int, float, str)
+# These cannot be pickled, and a new one works as well. A `LifoQueue` holds a lock, for example.
+_MADE_AGAIN: dict[type, Any] = {
+    type(make()): make
+    for make in (threading.Lock, threading.RLock, threading.local, queue.SimpleQueue)
+}
 
 
 class Silent:
@@ -44,6 +51,8 @@ class Missing:
 
 def notebook_part(value: Any) -> tuple[Any, ...] | None:
     """How pickle should build the substitute for a value, or None if it needs none."""
+    if type(value) in _MADE_AGAIN:
+        return _MADE_AGAIN[type(value)], ()
     for name in ("stdout", "stderr"):
         if value is getattr(sys, name) and value is not None:
             return getattr, (sys, name)

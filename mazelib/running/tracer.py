@@ -10,11 +10,12 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from ..core.maze import Maze
+from ..core.measures import measure
 from .job import Location, Observer
 
 _NEIGHBORS, _IS_OPEN = Maze.neighbors.__code__, Maze.is_open.__code__
 _MAZELIB = Path(__file__).resolve().parents[1]
-_SOLUTIONS = [_MAZELIB / "core" / name for name in ["solvers", "generators", "measures.py"]]
+_SOLUTIONS = [_MAZELIB / "core" / name for name in ["solvers", "generators"]]
 _LIBRARIES = [_MAZELIB, Path(os.__file__).parent.resolve()]
 _INSTALLED = {"site-packages", "dist-packages"}
 # While a program is watched, its functions have code with probes in it. This gives their own.
@@ -62,7 +63,7 @@ class Tracer:
         self.max_lines, self.on_overrun = max_lines, on_overrun
         self.observer: Observer | None = None
         self.lines = 0
-        self.used_library = self.recursed = self.is_stopped = False
+        self.used_library = self.used_measure = self.recursed = self.is_stopped = False
         # Where the latest line ran. Its frame would keep the program's variables alive.
         self._code: CodeType | None = None
         self._line = 0
@@ -94,15 +95,17 @@ class Tracer:
         if code.co_filename == "<string>" and _is_generated(frame):
             return None
         caller = frame.f_back
-        # A call from inside a comprehension has one more frame between it and its caller.
-        if caller and (caller.f_code is code or (caller.f_back and caller.f_back.f_code is code)):
-            self.recursed = True
+        while caller and not self.recursed:  # without recursion, there are only a few callers
+            self.recursed = caller.f_code is code
+            caller = caller.f_back
         return self._on_event(frame, event, arg)
 
     def _on_library_call(self, frame: FrameType) -> None:
         code = frame.f_code
         if _is_solution(code.co_filename):
             self.used_library |= not code.co_name.startswith("<")
+        elif code.co_filename == measure.__code__.co_filename:
+            self.used_measure = True
         elif code.co_filename != _NEIGHBORS.co_filename:
             self._passed_files.add(code.co_filename)
         elif (code is _NEIGHBORS or code is _IS_OPEN) and self.observer:
