@@ -27,6 +27,7 @@ class SearchTree:
     result: Callable[[int], str] = lambda node: ""  # what it returns, in a few words
     quiet: set[int] = field(default_factory=set)  # turned away at once, with nothing changed
     answers: set[int] = field(default_factory=set)  # leaves that print, keep or return an answer
+    remembered: set[int] = field(default_factory=set)  # answered from a memo
     dropped: set[int] = field(default_factory=set)  # their caller does not use their result
     _move_steps: list[int] = field(default_factory=list)  # when the search moved to another node
     _move_nodes: list[int] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""A run that can be asked: when does this line run next, and what wrote this cell?"""
+"""A run that can be asked: when does this line run next?"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,7 @@ class Index(Protocol):
         """How often each line ran, what was printed when, and the steps that can be passed over."""
 
     def steps_of(self, subject: str) -> Sequence[int]:
-        """The sorted steps of "line 4" (from 0), "write 2 3", "read 2 3" or "entry 2 3"."""
+        """The sorted steps of a subject such as "line 4". Lines count from 0."""
 
     def subjects(self) -> Iterable[str]:
         """All that have any steps."""

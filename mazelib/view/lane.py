@@ -69,7 +69,7 @@ class Frame(NamedTuple):
     # Only a program has these.
     before: str = ""  # what led up to this step
     tests: Sequence[Test] = ()
-    overlay: Sketch | None = None  # on top of the first picture
+    sketches: Sequence[Sketch] = ()  # of its values, the main one first
     tree: Sketch | None = None
     printed: Panel | None = None  # for a still: a player lists all the output itself
 
@@ -79,7 +79,7 @@ class Frame(NamedTuple):
             "pictures": [store(picture) for picture in self.pictures],
             "panels": "".join(panel.html() for panel in self.panels),
             "tests": [test._asdict() for test in self.tests],
-            "overlay": self.overlay.svg() if self.overlay else "",
+            "sketches": [sketch.svg() for sketch in self.sketches],
             "tree": self.tree.svg() if self.tree else "",
             "printed": None,
         }

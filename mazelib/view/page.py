@@ -5,6 +5,7 @@ import gzip
 import json
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -74,6 +75,11 @@ def to_page(playback: Playback, steps: Iterable[int]) -> str:
     """A page that plays these steps of the runs, which are in order."""
     store, frames = PictureStore(), []
     pieces: dict[str, int] = {}  # each piece of HTML is stored once, however many steps use it
+
+    @lru_cache(maxsize=64)
+    def layers_of(svg: str) -> list[int]:
+        return [pieces.setdefault(layer, len(pieces)) for layer in svg.split("\n") if layer]
+
     for step in steps:
         store.place = 0
         frames.append(playback.to_json(step, store.add))
@@ -81,8 +87,8 @@ def to_page(playback: Playback, steps: Iterable[int]) -> str:
             for part in ("panels", "chart"):
                 split = re.split("(?=<div |<i )", lane[part])
                 lane[part] = [pieces.setdefault(piece, len(pieces)) for piece in split]
-            for part in ("overlay", "tree"):
-                lane[part] = [pieces.setdefault(lane[part], len(pieces))]
+            lane["sketches"] = list(map(layers_of, lane["sketches"]))
+            lane["tree"] = layers_of(lane["tree"])
     indexes = [lane.index for lane in playback.lanes]
     sequences = store.sequences.items()
     run = {

@@ -1,6 +1,7 @@
 """What a player shows at one step, drawn as one picture: for a still, a PNG, a PDF or a GIF."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 from PIL import Image
@@ -8,8 +9,8 @@ from PIL import Image
 from .blitting import DPI
 from .lane import Frame, Lane, Picture
 from .panels import PieceStyle, Row, RowStyle
+from .sketch import Sketch
 from .style import COLORS, drawable_title
-from .tree_sketch import WIDTH as TREE_WIDTH
 from .typesetting import LINE, Block, Mark, Pen, column, paragraph
 
 COLUMNS = 3  # the lanes in one row of a sheet
@@ -61,7 +62,7 @@ class Sheet:
 def _wide_card(lane: Lane, frame: Frame) -> list[Block]:
     """Two columns: the pictures beside the code and the panels, or else the code beside those."""
     source, panels = _source(lane, frame, SOURCE_LINES), _panels(frame)
-    if frame.pictures or frame.tree:
+    if frame.pictures or frame.sketches or frame.tree:
         left, right = _pictures(frame), column([source, panels], GAP)
     else:
         left, right = source, panels
@@ -98,15 +99,19 @@ def _reason(frame: Frame, width: int) -> Block:
 
 
 def _pictures(frame: Frame) -> Block:
-    pictures = [picture.pixels for picture in frame.pictures]
-    if frame.overlay and frame.overlay.shapes:
-        pictures[0] = frame.overlay.pixels(DPI, under=pictures[0])
-    if frame.tree:
-        left, top, width, height = frame.tree.view
-        spare = max(0, TREE_WIDTH - width)
-        pictures.append(frame.tree._replace(view=(left, top, width + spare, height)).pixels(DPI))
-    images = map(Image.fromarray, pictures)
-    return column(Block(*image.size, [Mark(0, 0, image.size, image)]) for image in images)
+    images = [Image.fromarray(picture.pixels) for picture in frame.pictures]
+    blocks = [Block(*image.size, [Mark(0, 0, image.size, image)]) for image in images]
+    for sketch in filter(None, [*frame.sketches, frame.tree]):
+        size = int(sketch.width * DPI / 100), int(sketch.height * DPI / 100)
+        blocks.append(
+            Block(max(WIDTH, size[0]), size[1], [Mark(0, 0, size, partial(_painted, sketch, size))])
+        )
+    return column(blocks)
+
+
+@lru_cache(maxsize=8)
+def _painted(sketch: Sketch, size: tuple[int, int]) -> Image.Image:
+    return Image.fromarray(sketch.pixels(DPI)).crop((0, 0, *size))
 
 
 def _source(lane: Lane, frame: Frame, most: int) -> Block:

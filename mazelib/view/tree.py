@@ -39,7 +39,7 @@ def plot_tree(trace_or_state: Trace | State, ax: Axes | None = None) -> Axes:
     if ax is None:
         import matplotlib.pyplot as plt
 
-        width, height = np.divide(sketch.view[2:], 100) if sketch else (6.4, 3.6)
+        width, height = (sketch.width / 100, sketch.height / 100) if sketch else (6.4, 3.6)
         figure = plt.figure(figsize=(max(width, 3), height + 0.4), dpi=100, layout="none")
         side = (1 - width / max(width, 3)) / 2
         ax = figure.add_axes((side, 0, 1 - 2 * side, height / (height + 0.4)))
@@ -55,9 +55,8 @@ def _labelled(tree: SearchTree, step: int, width: float, height: float) -> Sketc
     """A tree of calls with every label and result, if all of them fit."""
     if tree.noun != "call" or step < tree.born[0]:
         return None
-    sketcher = TreeSketcher(tree)
-    sketch = sketcher.sketch(step, width, height, with_heading=False)
-    return sketch if sketcher.is_whole else None
+    sketcher = TreeSketcher(tree, width, height)
+    return sketcher.sketch(step, with_heading=False) if sketcher.is_whole else None
 
 
 class TreeScene:

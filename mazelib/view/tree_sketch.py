@@ -1,178 +1,251 @@
 """A search tree with a label in every node, as it has grown by one step."""
 
-from bisect import bisect_right
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+from itertools import product
 
 from ..trace.tree import NO_NODE, SearchTree
 from ..trace.words import pluralize
-from .folding import DOT, Folder, Spot, extent
-from .sketch import LETTER, Box, Link, Shape, Sketch, Stroke, Words
+from .sketch import EDGE, FAINT, LINE, Box, Layer, Link, Shape, Sketch, Stroke, Words, text_width
 from .style import COLORS
+from .tree_layout import place_tree
 
-WIDTH, HEIGHT = 600, 256  # pixels, in a player
-LINE, LEVEL_GAP, FLAT_LEVEL_GAP, HEADING = 12, 13, 8, 20  # pixels
+WIDTH, HEIGHT, NARROWEST, HEADING, GAP, LEVEL_GAP = 560, 260, 380, 29, 4, 9
 LONGEST_LINE = 15  # letters: a longer label takes two lines
-JUDGED_NODES = 200
-EDGE, FAINT, DROPPED = "#8792a2", "#5f6673", "#b3125f"
-# For each kind of node: its fill, its edge, the color of its words, and its line in the legend.
+JUDGED_NODES, MAX_WHOLE = 200, 200
+RUNAWAY = 500  # levels: the first calls of so deep a branch show how it missed its base case
+PARAMETER = r"(?:^|, |\()(\w+)="
+SHORTENED = r"""'(?P<letters>[^\W\d_]+)'|(?P<string>'.*?'|".*?")|\b\w+=|, """
+DROPPED = "#b3125f"
+# For each kind of node: its fill, its edge, and its words in the legend.
 LOOKS = {
-    "now": (COLORS["top"], COLORS["ink"], COLORS["ink"], "now"),
-    "open": (COLORS["visited"], COLORS["stack"], COLORS["ink"], "on the way"),
-    "answer": ("#c9f0d3", COLORS["start"], COLORS["ink"], "answer"),
-    "quiet": ("#f3f4f6", "#d1d5db", FAINT, "turned away"),
-    "other": (COLORS["open"], EDGE, COLORS["ink"], ""),
+    "now": (COLORS["top"], COLORS["ink"], "now"),
+    "open": (COLORS["visited"], COLORS["stack"], "open"),
+    "answer": ("#c9f0d3", COLORS["start"], "answer"),
+    "remembered": ("#e6d4fb", "#7a3fc0", "from a memo"),
+    "quiet": ("#f3f4f6", "#d1d5db", "returned at once"),
+    "other": (COLORS["open"], EDGE, ""),
 }
+Places = dict[int, tuple[float, int]]  # the x and the level of each node
 
 
 def heading_of(tree: SearchTree, step: int) -> str:
-    """Such as "Search tree: 13 calls"."""
+    """Return a heading such as "Search tree: 13 calls"."""
     name = "Tree of pushes" if tree.noun == "item" else "Search tree"
     return f"{name}: {pluralize(bisect_right(tree.born, step), tree.noun)}"
 
 
-def sketcher_for(tree: SearchTree, width: float) -> "TreeSketcher":
-    """Of tall nodes and flat ones, take those that show more of the finished tree."""
-    sketchers = [TreeSketcher(tree), TreeSketcher(tree, is_flat=True)]
-    return max(sketchers, key=lambda one: one.labels_shown(tree.born[-1], width))
+class NodeStyle:
+    """How labels are written. A flat node has one line, and a short one has no parameter names."""
+
+    def __init__(self, tree: SearchTree, is_flat: bool, is_short: bool) -> None:
+        self._tree, self._is_flat, self._is_short = tree, is_flat, is_short
+        judged = [*range(min(len(tree.parents), JUDGED_NODES)), *sorted(tree.answers)[:1]]
+        results = set(map(tree.result, judged))
+        self._shows_none = any(not re.match("None$|$|prints |keeps ", text) for text in results)
+        self.lines, self.width = cache(self._lines), cache(self._width)
+        self.height = LINE * max(len(self.lines(node, True)) for node in judged) + 2
+        self.names = ", ".join(re.findall(PARAMETER, tree.label(judged[-1]))) if is_short else ""
+
+    def _lines(self, node: int, has_ended: bool) -> list[str]:
+        label, result = self._tree.label(node), self._tree.result(node)
+        lines = [label]
+        if not self._is_flat and len(label) > LONGEST_LINE:
+            lines = re.split(r", (?=\w+=|\S+ at |put )", label, maxsplit=1)
+        if has_ended and result and (result != "None" or self._shows_none):
+            lines.append(f"→ {result} dropped" if node in self._tree.dropped else f"→ {result}")
+        if self._is_short:
+            lines = [re.sub(SHORTENED, _shortened, line) for line in lines]
+        return [" ".join(lines)] if self._is_flat else lines
+
+    def _width(self, node: int) -> float:
+        return max(map(text_width, self.lines(node, True))) + 6
 
 
 class TreeSketcher:
-    """Makes the sketch of each step. A node is as wide at the start as it will be at the end.
+    """Makes the sketch of each step.
 
-    A flat node has its label and its result on one line, so that a deep tree fits.
+    If the finished tree fits, each node has its final place from the start. A tree that has grown
+    too large is shown as the current branch with its siblings, and the rest is counted.
     """
 
-    def __init__(self, tree: SearchTree, is_flat: bool = False) -> None:
-        self.tree, self._is_flat = tree, is_flat
-        judged = [*range(len(tree.parents))[:JUDGED_NODES], *range(len(tree.parents))[-20:]]
-        results = {tree.result(node) for node in [*judged, *sorted(tree.answers)[:1]]}
-        self._has_results = bool(tree.dropped or results - {"", "None"})
-        self._lines = cache(lambda node: _wrapped(tree.label(node), is_flat))
-        lines = max((len(self._lines(node)) for node in judged), default=1)
-        self._box_height = (lines + (self._has_results and not is_flat)) * LINE + 3
-        self.level_height = self._box_height + (FLAT_LEVEL_GAP if is_flat else LEVEL_GAP)
-        self._folder = Folder(tree, cache(self._width_of))
-        self._answers = sorted(tree.answers)
+    def __init__(self, tree: SearchTree, width: float = WIDTH, height: float = HEIGHT) -> None:
+        self._tree, self._width, self._height = tree, width, height
+        self._children: dict[int, list[int]] = {}
         depths = {NO_NODE: 0}
         for node, parent in enumerate(tree.parents):
+            self._children.setdefault(parent, []).append(node)
             depths[node] = depths[parent] + 1
-        self._levels = max(depths.values())
+        self._depth, self._answers = max(depths.values()), sorted(tree.answers)
+        self._node = lru_cache(maxsize=4096)(self._draw_node)
+        self._place_first = cache(self._place)
+        for is_short, is_flat in product([False, True], repeat=2):
+            self._style = NodeStyle(tree, is_flat, is_short)
+            self._whole = self._place(len(tree.parents))
+            if self._whole:
+                return
+        self._style = NodeStyle(tree, is_flat=False, is_short=True)
+        if self._depth > self._levels:
+            self._style = NodeStyle(tree, is_flat=True, is_short=False)
 
-    def labels_shown(self, step: int, width: float) -> int:
-        """How many nodes have their label in the sketch of a step."""
-        links = [one for one in self.sketch(step, width).shapes if isinstance(one, Link)]
-        return sum(len(link.shapes) > 1 and not link.title.endswith("folded") for link in links)
+    @property
+    def is_whole(self) -> bool:
+        """Whether every node is drawn."""
+        return self._whole is not None
 
-    def sketch(
-        self, step: int, width: float = WIDTH, height: float = HEIGHT, with_heading: bool = True
-    ) -> Sketch:
-        """The part of the tree that fits. `is_whole` then says whether that is all of it."""
-        tree, top_margin = self.tree, HEADING * with_heading
+    @property
+    def _pitch(self) -> float:
+        return self._style.height + LEVEL_GAP
+
+    @property
+    def _levels(self) -> int:
+        return max(4, int((self._height - HEADING) // self._pitch))
+
+    def sketch(self, step: int, with_heading: bool = True) -> Sketch:
+        """Return the tree at a step."""
+        tree, shapes = self._tree, list[Shape]()
         grown, branch = bisect_right(tree.born, step), tree.branch_at(step)
-        # Once the search has come back, the way to its last answer is the one to keep open.
-        answers = self._answers[: bisect_right(self._answers, grown - 1)]
-        focus = branch or tree.path_to((answers or [grown - 1])[-1])
-        levels = max(4, int((height - top_margin) // self.level_height))
-        top = self._folder.fold(grown, focus, width - 8, levels)
-        left, right = extent(top)
-        self._step, self._branch, self._kinds, self.is_whole = step, branch, set[str](), True
-        above_the_roots = top_margin + self._box_height / 2 + 2 - self.level_height
-        shapes = list(self._shapes(top, -left + 4, above_the_roots))
-        heading = list(self._heading(step)) if with_heading else []
-        last = heading[-1] if heading else None
-        heading_width = last.x + LETTER * len(last.text) if isinstance(last, Words) else 0
-        used = max(right - left + 8, heading_width)
-        shift = (used - (right - left + 8)) / 2
-        heading = [shape._replace(x=shape.x - shift) for shape in heading]
-        needed = self._levels if with_heading else _depth(top)  # a player's keeps one height
-        height = min(height, top_margin + needed * self.level_height + 4)
-        shapes.sort(key=lambda shape: not isinstance(shape, Stroke))
-        return Sketch((-shift, 0, used, height), [*heading, *shapes], heading_of(tree, step))
+        places, width = self._whole or self._place_first(grown) or ({}, self._width)
+        if not places:  # once the search has come back, the way to its last answer is shown
+            answers = self._answers[: bisect_left(self._answers, grown)]
+            places = self._place_branch(
+                branch or tree.path_to((answers or [grown - 1])[-1]), grown, shapes
+            )
+        on_branch, kinds = {*branch[-self._levels :], *branch[: self._levels]}, set()
+        for node, place in places.items():
+            if node < grown:
+                kinds.add(kind := self._kind_of(node, step, on_branch, branch[-1:]))
+                has_ended = tree.ended.get(node, step + 1) <= step
+                below = self._born_under(node, grown)
+                is_folded = bool(below) and not any(child in places for child in below[-40:])
+                above = places.get(tree.parents[node])
+                shapes.append(self._node(node, place, above, kind, has_ended, is_folded))
+        height, heading = min(self._depth, self._levels) * self._pitch, heading_of(tree, step)
+        if not with_heading:
+            return Sketch(width, height, shapes, heading)
+        full = max(width, NARROWEST) if self._whole else self._width
+        remarks = [f"Each call shows {self._style.names}."] if self._style.names else []
+        if grown > len(places):
+            remarks.append(f"{grown - len(places):,} more are not drawn.")
+        shapes = [*_heading(heading, kinds, full), Layer(shapes, (full - width) / 2, HEADING)]
+        shapes.append(Words(2, LINE + 7, " ".join(remarks), FAINT, "start"))
+        return Sketch(full, HEADING + height, shapes, heading)
 
-    def _heading(self, step: int) -> Iterator[Box | Words]:
-        text = heading_of(self.tree, step)
-        yield Words(4, 9, text, anchor="start")
-        x = 4 + LETTER * len(text) + 14
-        for kind, (fill, edge, _, meaning) in LOOKS.items():
-            if meaning and kind in self._kinds:
-                yield Box(x, 9, 9, 9, fill, edge)
-                yield Words(x + 8, 9, meaning, FAINT, "start")
-                x += LETTER * len(meaning) + 24
-        if not self.is_whole:
-            yield Words(x - 5, 9, "+n folded", FAINT, "start")
+    def _born_under(self, node: int, grown: int) -> list[int]:
+        children = self._children.get(node, [])
+        return children[: bisect_left(children, grown)]
 
-    def _shapes(self, spot: Spot, x: float, y: float) -> Iterator[Shape]:
-        bottom = y + (DOT if spot.kind == "dot" else self._box_height) / 2
-        for child in spot.children:
-            child_y = y + self.level_height
-            if spot.node != NO_NODE:
-                is_on_way = child.node in self._branch
-                end = x + child.x, child_y - self._box_height / 2
-                color, width = (COLORS["stack"], 2) if is_on_way else (EDGE, 1)
-                yield Stroke((x, bottom), end, color, width)
-            yield from self._shapes(child, x + child.x, child_y)
-        self.is_whole &= not spot.folded and spot.kind == "node"
-        if spot.kind == "group":
-            words = Words(x, y, f"+{spot.folded:,}", FAINT)
-            box = Box(x, y, spot.width, self._box_height, "white", EDGE, is_dashed=True)
-            title = f"{pluralize(spot.folded, self.tree.noun)}, folded"
-            yield Link([box, words], title, self.tree.born[spot.node])
-        elif spot.node != NO_NODE:
-            yield self._node(spot, x, y)
-            if spot.folded:
-                yield Words(x, bottom + LINE / 2, f"+{spot.folded:,}", FAINT)
+    def _place(self, grown: int) -> tuple[Places, float] | None:
+        """Return the places of the first nodes and their width, or None if they do not fit."""
+        if grown > MAX_WHOLE:
+            return None
+        places, width = place_tree(
+            self._born_under(NO_NODE, grown),
+            lambda node: self._born_under(node, grown),
+            lambda node: self._style.width(node) + GAP,
+        )
+        fits = width <= self._width and all(level < self._levels for _, level in places.values())
+        return (places, width) if fits else None
 
-    def _node(self, spot: Spot, x: float, y: float) -> Link:
-        tree, node = self.tree, spot.node
-        ended = tree.ended.get(node)
-        kind = self._kind_of(node)
-        self._kinds.add(kind)
-        fill, edge, ink, _ = LOOKS[kind]
-        result = self._result(node) if ended is not None and ended <= self._step else ""
-        top = y - self._box_height / 2
-        shapes: list[Box | Words] = [Box(x, top + DOT / 2, DOT, DOT, fill, EDGE)]
-        if spot.kind == "node":
-            shapes = [Box(x, y, spot.width, self._box_height, fill, edge)]
-            beside = LETTER * (len(result) + 1) if self._is_flat and result else 0
-            lines = self._lines(node)
-            first = y - (len(lines) - 1 + bool(result and not beside)) * LINE / 2
-            for row, text in enumerate(lines):
-                shapes.append(Words(x - beside / 2, first + row * LINE, text, ink))
-            if result:
-                across = LETTER * (len(lines[0]) + 1) / 2 if beside else 0
-                down = 0 if beside else len(lines) * LINE
-                color = DROPPED if node in tree.dropped else ink
-                shapes.append(Words(x + across, first + down, result, color, step=ended))
-        return Link(shapes, f"{tree.label(node)} {result}".strip(), tree.born[node], ended)
+    def _place_branch(self, focus: list[int], grown: int, shapes: list[Shape]) -> Places:
+        """Place a row of siblings on each level, and add a count for those that are left out."""
+        rows = list(zip([NO_NODE, *focus], [*focus, None]))
+        if not self._born_under(rows[-1][0], grown):
+            rows.pop()
+        head = self._levels // 2 if len(rows) > RUNAWAY else 1
+        skipped = (
+            rows[head : head + len(rows) - self._levels + 1] if len(rows) > self._levels else []
+        )
+        places: Places = {}
+        for level, (parent, chosen) in enumerate(rows[:head] + rows[head + len(skipped) :]):
+            if skipped and level >= head:
+                level += 1
+            siblings = self._born_under(parent, grown)
+            shown = self._that_fit(siblings, chosen)
+            label = f"+{len(siblings) - len(shown):,}" if len(shown) < len(siblings) else ""
+            widths = [self._style.width(node) + GAP for node in shown]
+            total, middle = (
+                sum(widths) + text_width(label),
+                places.get(parent, (self._width / 2,))[0],
+            )
+            left = max(0.0, min(middle - total / 2, self._width - total)) + text_width(label)
+            if label:
+                last = next(node for node in reversed(siblings) if node not in shown)
+                shapes.append(self._count(label, left - text_width(label) / 2, level, last))
+            for node, width in zip(shown, widths):
+                places[node], left = (left + width / 2, level), left + width
+        if skipped:
+            label = f"⋮ {pluralize(len(skipped), 'more level')}"
+            shapes.append(self._count(label, self._width / 2, head, skipped[-1][1] or 0))
+        return places
 
-    def _kind_of(self, node: int) -> str:
-        tree = self.tree
-        if node in self._branch:
-            return "now" if node == self._branch[-1] else "open"
-        if tree.ended.get(node, 2**31) > self._step:
-            return "other"
-        return "answer" if node in tree.answers else "quiet" if node in tree.quiet else "other"
+    def _that_fit(self, siblings: list[int], chosen: int | None) -> list[int]:
+        """Return the chosen node and the newest of its siblings, as many as fit in a row."""
+        shown, room = set[int](), self._width - text_width("+000")
+        for node in dict.fromkeys([siblings[-1] if chosen is None else chosen, *siblings[:-40:-1]]):
+            room -= self._style.width(node) + GAP
+            if room < 0 and shown:
+                break
+            shown.add(node)
+        return sorted(shown)
 
-    def _result(self, node: int) -> str:
-        text = self.tree.result(node) if self._has_results else ""
-        return text and f"→ {text}{' dropped' * (node in self.tree.dropped)}"
+    def _count(self, label: str, x: float, level: int, node: int) -> Link:
+        words = Words(x, level * self._pitch + self._style.height / 2 + 1, label, FAINT)
+        return Link([words], "Go to the last one that is not drawn", self._tree.born[node])
 
-    def _width_of(self, node: int) -> float:
-        lines = [*self._lines(node), self._result(node)]
-        letters = len(" ".join(lines).rstrip()) if self._is_flat else max(map(len, lines))
-        return LETTER * letters + 6
+    def _draw_node(
+        self,
+        node: int,
+        place: tuple[float, int],
+        above: tuple[float, int] | None,
+        kind: str,
+        has_ended: bool,
+        is_folded: bool,
+    ) -> Layer:
+        tree, (x, level), (fill, edge, _) = self._tree, place, LOOKS[kind]
+        top, height = level * self._pitch + 1, self._style.height
+        shapes: list[Shape] = []
+        if above:
+            color, width = (COLORS["stack"], 2) if kind in ("now", "open") else (EDGE, 1)
+            shapes.append(Stroke([(above[0], top - LEVEL_GAP), (x, top)], color, width))
+        if is_folded:
+            tips = [(x - 4, top + height + 5), (x, top + height), (x + 4, top + height + 5)]
+            shapes.append(Stroke(tips, EDGE))
+        lines = self._style.lines(node, has_ended)
+        parts: list[Shape] = [Box(x, top + height / 2, self._style.width(node), height, fill, edge)]
+        for row, text in enumerate(lines):
+            color = DROPPED if "→" in text and node in tree.dropped else COLORS["ink"]
+            parts.append(
+                Words(x, top + height / 2 + (row - (len(lines) - 1) / 2) * LINE, text, color)
+            )
+        return Layer(
+            [*shapes, Link(parts, tree.label(node), tree.born[node], tree.ended.get(node))]
+        )
+
+    def _kind_of(self, node: int, step: int, on_branch: set[int], newest: list[int]) -> str:
+        tree = self._tree
+        if node in on_branch:
+            return "now" if [node] == newest else "open"
+        if tree.ended.get(node, step + 1) <= step:
+            kinds = {"answer": tree.answers, "remembered": tree.remembered, "quiet": tree.quiet}
+            return next((kind for kind, nodes in kinds.items() if node in nodes), "other")
+        return "other"
 
 
-def _depth(spot: Spot) -> int:
-    return max((1 + _depth(child) for child in spot.children), default=0)
+def _shortened(found: re.Match[str]) -> str:
+    """Return what stands for a string, a comma or a parameter's name in a short label."""
+    if found["letters"]:
+        return found["letters"]
+    return found["string"] or ("," if found[0] == ", " else "")
 
 
-def _wrapped(label: str, is_flat: bool) -> list[str]:
-    """A long label is broken before the argument that is nearest to its middle."""
-    parts = label.split(", ")
-    breaks = [at for at in range(1, len(parts)) if "=" in parts[at] or " at " in parts[at]]
-    if is_flat or len(label) <= LONGEST_LINE or not breaks:
-        return [label]
-    options = [[", ".join(parts[:at]) + ",", ", ".join(parts[at:])] for at in breaks]
-    return min(options, key=lambda lines: max(map(len, lines)))
+def _heading(text: str, kinds: set[str], width: float) -> Iterator[Shape]:
+    yield Words(2, 8, text, anchor="start", is_bold=True)
+    x = text_width(text) + 16
+    for kind, (fill, edge, meaning) in LOOKS.items():
+        if meaning and kind in kinds and x + 8 + text_width(meaning) <= width:
+            yield Box(x, 8, 9, 9, fill, edge)
+            yield Words(x + 8, 8, meaning, FAINT, "start")
+            x += text_width(meaning) + 22

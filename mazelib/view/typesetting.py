@@ -1,7 +1,7 @@
 """Blocks of text and pictures, measured before they are painted. Lengths are in pixels."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import NamedTuple, Self
@@ -31,7 +31,7 @@ class Mark(NamedTuple):
     left: int
     top: int
     size: tuple[int, int]
-    paint: Image.Image | str
+    paint: Image.Image | str | Callable[[], Image.Image]  # a function is called only if needed
     stencil: Image.Image | None = None
 
 
@@ -59,7 +59,8 @@ class Block:
     def image(self) -> Image.Image:
         image = Image.new("RGBA", (self.width, self.height), "white")
         for left, top, (width, height), paint, stencil in self.marks:
-            image.paste(paint, (left, top, left + width, top + height), stencil)
+            source = paint() if callable(paint) else paint
+            image.paste(source, (left, top, left + width, top + height), stencil)
         return image
 
 

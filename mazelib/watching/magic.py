@@ -21,7 +21,10 @@ from .interpret.choices import Options
 from .program import Program
 
 EXITS = (ExitAutocall, ZMQExitAutocall)
-USAGE = "Write %%watch alone, or add --board NAME_OR_EXPRESSION, --stack NAME or --graph NAME."
+USAGE = (
+    "Write %%watch alone, or add --show EXPRESSION, --board EXPRESSION, --stack NAME or "
+    "--graph NAME."
+)
 
 
 def watch_cell(shell: Any, line: str, cell: str) -> Any:
@@ -71,7 +74,7 @@ def _program_of(shell: Any, line: str, cell: str) -> Program:
         other = typed[0].split()[0]
         raise UsageError(f"%%watch and {other} must change places: put {other} on the first line.")
     try:
-        program = Program(shell.transform_cell(cell), Options(**parse_options(line)))
+        program = Program(shell.transform_cell(cell), parse_options(line))
     except MazeError as error:
         raise UsageError(str(error)) from None
     if len(typed) == len(program.shown):
@@ -105,17 +108,16 @@ def _ends_with_semicolon(source: str) -> bool:
     return words[-1] == ";"
 
 
-def parse_options(line: str) -> dict[str, str]:
-    """Read the magic's own line. An expression may have spaces in it, and needs no quotes.
+def parse_options(line: str) -> Options:
+    """Return the options on the magic's own line. An expression needs no quotes.
 
-    >>> parse_options("--stack todo --board '[row[:3] for row in land]'")
-    {'stack': 'todo', 'board': '[row[:3] for row in land]'}
+    >>> parse_options("--stack todo --show memo --show '[len(peg) for peg in pegs]'")
+    Options(board=None, stack='todo', graph=None, show=('memo', '[len(peg) for peg in pegs]'))
     """
-    before, *parts = re.split(r"(?:^|\s)--(board|stack|graph)(?:[\s=]|$)", line.strip())
-    options = {name: value.strip() for name, value in zip(parts[::2], parts[1::2])}
-    if (before and not before.startswith("#")) or not all(options.values()):
+    before, *parts = re.split(r"(?:^|\s)--(board|stack|graph|show)(?=[\s=]|$)=?", line.strip())
+    values = [re.sub(r"""^(['"])((?:(?!\1).)*)\1$""", r"\2", part.strip()) for part in parts[1::2]]
+    if (before and not before.startswith("#")) or not all(values):
         raise UsageError(USAGE)
-    for name, value in options.items():
-        if value[0] in "'\"" and value[-1] == value[0]:
-            options[name] = value[1:-1]
-    return options
+    named = dict(zip(parts[::2], values))
+    shown = tuple(value for name, value in zip(parts[::2], values) if name == "show")
+    return Options(named.get("board"), named.get("stack"), named.get("graph"), shown)

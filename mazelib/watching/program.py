@@ -5,30 +5,38 @@ import gc
 import hashlib
 import linecache
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from keyword import iskeyword
 from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from ..core.maze import MazeError
-from . import show  # noqa: F401 (it tells the views how to show a program)
+from . import show as _show  # noqa: F401 (it tells the views how to show a program)
 from .interpret.choices import Options, choose
 from .interpret.listing import Listing
+from .interpret.printed import Printed
 from .interpret.recording import Recording
-from .interpret.trace import Printed, ProgramTrace
+from .interpret.trace import ProgramTrace
 from .record.calls import LINE, NEVER, RETURN, Call
 from .record.execution import Ending, Execution
-from .record.given_board import ExecutionWithBoard
+from .record.expressions import Expression, ExpressionExecution
 
 
 def watch_code(
-    source: str, board: str | None = None, stack: str | None = None, graph: str | None = None
+    source: str,
+    board: str | None = None,
+    stack: str | None = None,
+    graph: str | None = None,
+    *,
+    show: str | Iterable[str] = (),
 ) -> ProgramTrace:
     """Run a program's text, and record every line, call and return of it.
 
-    `board` is a name or an expression for the grid to draw. `stack` and `graph` are names.
+    `show` has names or expressions for values to draw, and `board` is one for the grid that the
+    search runs on. `stack` and `graph` are names.
 
     >>> trace = watch_code("todo = [3]\\nwhile todo:\\n    print(todo.pop())")
     3
@@ -37,7 +45,8 @@ def watch_code(
     >>> trace[3].conditions, trace[3].explanation
     ([('todo', False)], 'Out of todo: 3. `todo` is False, since it is [].')
     """
-    return watch_script(source, Options(board, stack, graph))
+    shown = tuple(show) if isinstance(show, Iterable) and not isinstance(show, str) else (show,)
+    return watch_script(source, Options(board, stack, graph, shown))
 
 
 def watch_script(source: str, options: Options, **names: Any) -> ProgramTrace:
@@ -65,8 +74,11 @@ class Program:
                 f"Expected a program's text, not {type(source).__name__}. "
                 "For a function, use watch(function, maze)."
             )
-        for option, value in options._asdict().items():
-            if value is not None and not (isinstance(value, str) and value.strip()):
+        named = [
+            pair for pair in options._asdict().items() if pair[0] != "show" and pair[1] is not None
+        ]
+        for option, value in [*named, *(("show", text) for text in options.show)]:
+            if not (isinstance(value, str) and value.strip()):
                 raise MazeError(
                     f"{option}= takes a name in quotes, such as {option}='my_{option}'."
                 )
@@ -76,8 +88,10 @@ class Program:
         self._file, self._options = f"<watched {digest[:8]}>", options
         lines = [line + "\n" for line in self.shown]
         linecache.cache[self._file] = (len(self.source), None, lines, self._file)
-        is_name = all(part.isidentifier() for part in (options.board or "name").split("."))
-        self.execution = Execution() if is_name else ExecutionWithBoard(options.board or "")
+        texts = filter(None, [options.board, *options.show])
+        self._expressions = {text: Expression(text) for text in texts if not _is_name(text)}
+        expressions = list(self._expressions.values())
+        self.execution = ExpressionExecution(expressions) if expressions else Execution()
 
     @contextmanager
     def running(self, is_cell: bool = False) -> Iterator[CodeType]:
@@ -126,11 +140,12 @@ class Program:
         printed = Printed("".join(output.pieces), steps, np.array(output.lengths, np.int32))
         lines = np.append(lines, last_line).astype(np.int32)
         trace = ProgramTrace(recording, listing, lines, last_call, outcome, summary, printed)
-        if isinstance(execution, ExecutionWithBoard):
-            choose(trace, self._options, execution.grids, execution.error)
-        else:
-            choose(trace, self._options)
+        choose(trace, self._options, self._expressions)
         return trace
+
+
+def _is_name(text: str) -> bool:
+    return all(part.isidentifier() and not iskeyword(part) for part in text.split("."))
 
 
 def _end_of(execution: Execution) -> tuple[int, Call]:

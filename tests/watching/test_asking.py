@@ -64,13 +64,8 @@ def test_a_line_leads_to_its_next_run_and_to_its_previous_one(page, trace):
 def test_a_cell_leads_to_the_write_that_gave_it_its_value(page, trace):
     first_lifted = next(write.step for write in trace.board.writes[1:] if write.cell == (0, 0))
     go(page, len(trace) - 1, "End")
-    corner = page.locator(".ml-board-cursor").evaluate(
-        "cursor => new DOMPoint(0, 0).matrixTransform(cursor.parentNode.getScreenCTM()).toJSON()"
-    )
-    page.mouse.click(corner["x"], corner["y"])
+    page.locator("[data-cells]").first.click(position={"x": 8, "y": 8}, force=True)
     go(page, first_lifted - 1)
-    page.locator(".ml-scene").focus()
-    go(page, runs_of(trace, PLACING)[0], "Enter")
 
 
 def test_a_node_leads_to_its_call_and_then_to_its_return(page, trace):

@@ -96,7 +96,7 @@ def test_functions_have_probes_only_during_the_run(notebook):
         ("%%watch\nrow = [0, 1]\nrow[2]", "IndexError: list index out of range"),
         ("%%watch\n%%time\nx = 1", "put %%time on the first line"),
         ("%%time\n%%watch\nx = 1", "Wall time"),
-        ("%%watch --bord x\nx = 1", "--board NAME"),
+        ("%%watch --bord x\nx = 1", "--board EXPRESSION"),
     ],
 )
 def test_a_cell_shows(notebook, cell, shows):

@@ -57,7 +57,7 @@ def test_the_memory_grows_in_step_with_the_work(source):
 
 def test_a_board_that_is_too_large_says_so():
     trace = ml.watch_code("import numpy\nland = numpy.zeros((1000, 1000))\nland[1, 2] = land[0][0]")
-    assert trace.notes[0] == "Board: `land` has more than 250,000 cells, so it is not drawn."
+    assert trace.notes[0] == "`land` has more than 250,000 cells, so it is not drawn."
 
 
 def test_a_run_that_is_too_long_for_a_page_exports_its_changes(monkeypatch):

@@ -1,6 +1,7 @@
 """What a program's run looks like, in the kernel, on the command line and in JupyterLab."""
 
 import csv
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +14,6 @@ from playwright.sync_api import expect
 
 import mazelib as ml
 from mazelib.view.playback import lane_for
-from mazelib.watching.show.appearance import appearance_of
 
 FOLDER = DATA / "programs"
 
@@ -33,29 +33,27 @@ def text(name):
         ("class-with-nodes", "maze", {"True"}),
         ("generator-x-y", "maze", {"1"}),
         ("all-routes", "maze", {"#"}),
-        ("queens", "chess", set()),
+        ("queens", "chessboard", set()),
         ("sudoku", "sudoku", set()),
         ("sudoku-copies", "sudoku", set()),
-        ("word-search", "plain", set()),
-        ("paint-bucket", "plain", set()),
-        ("flood-fill", "plain", set()),
-        ("dijkstra", "plain", set()),
-        ("knights-tour", "plain", set()),
+        ("word-search", None, set()),
+        ("paint-bucket", None, set()),
+        ("flood-fill", None, set()),
+        ("dijkstra", None, set()),
+        ("knights-tour", None, set()),
     ],
 )
 def test_each_board_looks_like_what_it_is(name, kind, walls):
     trace = ml.watch_code(text(name))
-    look = appearance_of(trace, trace.board)
-    assert (look.kind, look.walls) == (kind, walls)
+    meaning = trace.selector.meaning
+    assert (trace[-1].pictures[0].shown_as, set(map(str, meaning.walls))) == (kind, walls)
 
 
 def test_a_cell_that_the_board_does_not_have_at_a_step_is_not_drawn():
     trace = ml.watch_code("i = 1\nfor grid in [[1, 0, 1]] * 2, [[0, 1]] * 3:\n    grid[i][i]")
-    drawn = []
-    for state in [trace[2], trace[-1]]:
-        opacity = ml.plot(state).images[0].get_array()[..., 3]
-        drawn.append(opacity.tolist())
-    assert drawn == [[[1, 1, 1], [1, 1, 1], [0, 0, 0]], [[1, 1, 0]] * 3]
+    svgs = [lane_for(trace).frame(step).sketches[0].svg() for step in (2, len(trace) - 1)]
+    rows = [re.findall('data-cells="(.*?)"', svg) for svg in svgs]
+    assert [[len(row.split()) for row in table] for table in rows] == [[3, 3], [2, 2, 2]]
 
 
 def test_a_heap_is_listed_lowest_first():
@@ -81,8 +79,8 @@ def test_the_programs_text_stays_text():
     )
     lane = lane_for(trace)
     frames = [lane.frame(step).to_json() for step in range(len(trace))]
-    for part in ("panels", "tree"):
-        html = "".join(frame[part] for frame in frames)
+    for part in ("panels", "sketches"):
+        html = "".join("".join(frame[part]) for frame in frames)
         assert "&lt;img" in html and "<img" not in html
     ml.export(trace, "run.csv")
     rows = list(csv.reader(Path("run.csv").read_text(encoding="utf-8-sig").splitlines()))
@@ -128,7 +126,7 @@ def test_the_magic_runs_a_cell_once_among_the_notebooks_own_names(lab):
     press(page, "Next backtrack")
     expect(page.locator(".ml-reason")).to_contain_text("seat returns False.")
     expect(page.locator(".ml-lit")).to_have_text("return False")
-    expect(page.locator(".ml-pictures img, .ml-tree svg")).to_have_count(2)
+    expect(page.locator(".ml-scene svg, .ml-tree svg")).to_have_count(2)
     assert cut_off(page) == [] and accessibility_faults(page, ".ml-live") == []
 
 

@@ -206,12 +206,9 @@ def test_board_and_stack_can_be_named():
 
 def test_what_is_unsure_is_left_out_with_the_way_to_name_it():
     trace = ml.watch_code(text("no-grid"))
-    assert trace.notes == [
-        "Board: none found. If it has one, add `--board NAME`, or `--graph NAME`.",
-        "Stack: `picked`.",
-    ]
+    assert trace.notes == ["Stack: `picked`."]
     trace = ml.watch_code(text("global-grid"), board="feld", stack="trial")
-    assert "`feld` never gave a board" in trace.notes[0] and "`trial` is no list" in trace.notes[1]
+    assert "`trial` is no list" in trace.notes[0] and "no variable `feld`" in trace.notes[1]
     assert (trace[-1].board, trace[-1].frontier) == (None, [])
     with pytest.raises(ml.MazeError, match="not a Python expression"):
         ml.watch_code("x = 1", board="[1,")
@@ -266,4 +263,4 @@ def test_an_interrupt_anywhere_inside_the_recorder_keeps_the_steps(name, monkeyp
 
 def test_a_list_whose_slots_are_only_written_is_no_stack():
     trace = ml.watch_code("slots = [None] * 4\nfor top in range(3):\n    slots[top] = top")
-    assert trace.notes[1].startswith("Stack: none found")
+    assert trace.notes == [] and trace.containers == []

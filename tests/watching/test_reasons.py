@@ -1,5 +1,7 @@
 """What each step says: its conditions, its reads, its values and its node of the tree."""
 
+import re
+
 import pytest
 from places import DATA
 
@@ -72,7 +74,8 @@ def test_a_read_says_when_it_wraps_round_or_is_outside():
 def test_the_manuals_example_leads_from_the_wrong_cell_to_its_cause():
     manual = (DATA.parents[1] / "docs/watching.md").read_text(encoding="utf-8")
     trace = ml.watch_code(manual.split("%%watch\n")[1].split("```")[0])
-    (step,) = lane_for(trace).index.steps_of("entry 0 0")
+    svg = lane_for(trace).frame(len(trace) - 1).sketches[0].svg()
+    step = int(re.search(r'data-cells="(\d+)', svg)[1])
     assert trace[step].explanation.endswith("`c <= 0` is True, since c is 0.")
 
 

@@ -47,20 +47,24 @@ class AskingLaneView extends LaneView {
   // `ask(tries)` and `goTo(findStep)` move the player.
   constructor(setup, ask, goTo) {
     super(setup);
-    Object.assign(this, { ask, goTo, text: setup.source, marked: [], board: setup.asking.board });
-    this.overlay = element("div", { class: "ml-overlay" });
+    Object.assign(this, { ask, goTo, text: setup.source, marked: [] });
     this.tree = element("div", { class: "ml-tree" });
-    const scene = element("div", { class: "ml-scene" }, this.pictures, this.overlay);
+    this.scene = element("div", { class: "ml-scene" });
     this.side = element("div", { class: "ml-side", tabindex: 0, role: "group", "aria-label": "Values" }, this.panels);
     const notes = element("div", { class: "ml-notes" });
     notes.innerHTML = setup.asking.notes;
     this.root.classList.add("ml-asking");
     this.root.style.setProperty("--shape", setup.asking.shape);
-    this.root.replaceChildren(this.heading, this.reason, scene, this.tree, this.source, this.side, notes);
+    this.root.replaceChildren(this.heading, this.reason, this.scene, this.tree, this.source, this.side, notes);
     this.numberLines(setup.asking.runs);
     if (setup.asking.hasTree) this.listenToTree();
     if (setup.asking.printed.length) this.listPrinted(setup.asking.printed);
-    if (this.board) this.listenToBoard(scene);
+    this.scene.onclick = ({ target, clientX }) => {
+      const row = target.closest("[data-cells]");
+      if (!row) return;
+      const [steps, { left, width }] = [row.dataset.cells.split(" "), row.getBoundingClientRect()];
+      this.goTo(() => Number(steps[Math.floor(((clientX - left) / width) * steps.length)].replace(/\D/, "")));
+    };
   }
 
   numberLines(runs) {
@@ -90,7 +94,7 @@ class AskingLaneView extends LaneView {
       Enter: (node) => this.goTo((step) => stepOfLink(node, step)),
       Backspace: (node) => this.goTo((step) => Number(node.dataset.then ?? step)),
     };
-    const nodes = () => [...this.tree.querySelectorAll("g")].sort((a, b) => a.dataset.goesTo - b.dataset.goesTo);
+    const nodes = () => [...this.tree.querySelectorAll("[data-goes-to]")].sort((a, b) => a.dataset.goesTo - b.dataset.goesTo);
     this.treeChooser = makeChooser(this.tree, label, nodes, actions);
     this.root.append(this.treeChooser.voice);
   }
@@ -109,46 +113,6 @@ class AskingLaneView extends LaneView {
     this.root.append(voice);
   }
 
-  listenToBoard(scene) {
-    const { rows, cols, view } = this.board;
-    const cursor = element("div", { class: "ml-overlay" });
-    const voice = element("span", { class: "ml-voice", "aria-live": "polite" });
-    let [row, col] = [0, 0];
-    const showCursor = () => {
-      const box = `<rect class="ml-board-cursor" x="${col - 0.5}" y="${row - 0.5}" width="1" height="1"/>`;
-      cursor.innerHTML = `<svg viewBox="${view.join(" ")}" aria-hidden="true">${box}</svg>`;
-    };
-    const choose = () => {
-      const [write, read, entry] = ["write", "read", "entry"].map((kind) => `${kind} ${row} ${col}`);
-      this.ask([[write, "before"], [read, "after"], [entry, "after"], [write, "after"], [read, "first"], [entry, "first"]]);
-    };
-    const label = "Board. The arrows choose a cell, and Enter goes to the write that gave it its value, or else to its next read.";
-    for (const [name, value] of Object.entries({ tabindex: 0, role: "group", "aria-label": label, "data-own-keys": "" })) {
-      scene.setAttribute(name, value);
-    }
-    scene.title = "Click a cell: the write that gave it its value, or else its next read.";
-    scene.append(cursor, voice);
-    showCursor();
-    scene.onclick = ({ clientX, clientY }) => {
-      const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(cursor.firstChild.getScreenCTM().inverse());
-      scene.closest(".ml-lanes").focus({ preventScroll: true }); // so that the arrows still step
-      if (x < -0.5 || y < -0.5 || x >= cols - 0.5 || y >= rows - 0.5) return;
-      [row, col] = [Math.round(y) || 0, Math.round(x) || 0];
-      showCursor();
-      choose();
-    };
-    scene.onkeydown = (event) => {
-      const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
-      if (hasModifier(event) || event.shiftKey || (!move && event.key !== "Enter")) return;
-      event.preventDefault();
-      if (!move) return choose();
-      row = Math.max(0, Math.min(rows - 1, row + move[0]));
-      col = Math.max(0, Math.min(cols - 1, col + move[1]));
-      voice.textContent = `Row ${row}, column ${col}`;
-      showCursor();
-    };
-  }
-
   show(frame, step) {
     for (const index of this.marked) this.source.children[index].textContent = this.text[index] || " ";
     this.marked = [...new Set(frame.tests.map(({ line }) => line))];
@@ -156,7 +120,8 @@ class AskingLaneView extends LaneView {
       const marks = frame.tests.filter(({ line }) => line === index);
       this.source.children[index].replaceChildren(...markedLine(this.text[index], marks));
     }
-    setHtml(this.overlay, frame.overlay);
+    const svgs = frame.sketches.join("");
+    if (svgs !== this.sceneSvgs) this.scene.innerHTML = this.sceneSvgs = svgs;
     if (frame.tree !== this.treeSvg) this.tree.innerHTML = this.treeSvg = frame.tree;
     this.treeChooser?.mark();
     super.show(frame);

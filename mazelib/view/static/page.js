@@ -51,7 +51,7 @@ function frameAt(step) {
     ...lane,
     panels: join(lane.panels),
     chart: join(lane.chart),
-    overlay: join(lane.overlay),
+    sketches: lane.sketches.map(join),
     tree: join(lane.tree),
     // Drawn only when shown, since the player also looks at frames that it does not show yet.
     get pictures() {

@@ -2,14 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ...core.maze import Cell
 from ..record.calls import NEVER
 from ..record.objects import SEQUENCES, UNSET, Edit, HeapObject, is_same, parts_of, shape_of
-from ..record.sites import ProbeEvent
-from .recording import Bindings, held_at, without_repeats
+from ..record.sites import ProbeEvent, Site
+from .recording import SAMPLE, Bindings, Recording, held_at, without_repeats
 
 Rows = list[list[Any]]
 
@@ -31,13 +32,15 @@ class Lookup(NamedTuple):
     is_store: bool
 
 
+def is_our_maze(value: Any) -> bool:
+    """Return whether a recorded value is an `ml.Maze`."""
+    is_named = type(value) is HeapObject and value.type_info.name == "Maze"
+    return is_named and list(value.items) == ["grid", "start", "goal"]
+
+
 def as_grid(value: Any) -> Any:
-    """The recorded value that holds the rows. That of a Maze is its array."""
-    return (
-        value.items.get("grid")
-        if type(value) is HeapObject and value.type_info.name == "Maze"
-        else value
-    )
+    """Return the recorded value that holds the rows. That of a Maze is its array."""
+    return value.items["grid"] if is_our_maze(value) else value
 
 
 def is_row(value: Any) -> bool:
@@ -106,7 +109,7 @@ class Board:
         self.name, self.bindings = name, without_repeats(bindings)
         self.writes: list[Write] = []
         self.shape_changes: list[int] = []  # the steps at which it became another size
-        self._first_read = first_read
+        self.first_read = first_read
         self._find_writes()
         self.last: Rows = next(filter(None, map(self.at, self._late_steps())), [[]])
         self.given = self.given_at(first_read) or self.last  # as the code first read it
@@ -129,11 +132,25 @@ class Board:
         """The same, but with what was filled in before the code first read it."""
         index = bisect_right(self.shape_changes, step)
         made = self.shape_changes[index - 1] if index else None
-        return None if made is None else self.at(max(made, min(step, self._first_read)))
+        return None if made is None else self.at(max(made, min(step, self.first_read)))
 
-    def end_of_first(self) -> int:
-        """The step at which the name takes another grid than the one that was first read."""
-        return next((step for step, _ in self.bindings if step > self._first_read), NEVER)
+    def first_reads(self, recording: Recording, most: int) -> dict[tuple[Any, Cell], int]:
+        """Return the step of each cell's first read, in up to `most` runs of each lookup."""
+        found: dict[tuple[Any, Cell], int] = {}
+        for site in (site for site in recording.lookups if site.kind == "read"):
+            if any(self._reads(recording, site, SAMPLE)):
+                for step, grid, cell in self._reads(recording, site, most):
+                    found[grid, cell] = min(step, found.get((grid, cell), step))
+        return found
+
+    def _reads(
+        self, recording: Recording, site: Site, most: int
+    ) -> Iterator[tuple[int, Any, Cell]]:
+        for step, event in recording.sample(site, most):
+            grid = self.grid_at(step)
+            lookup = lookup_in(event, step, grid)
+            if lookup and lookup.grid is grid and lookup.col is not None:
+                yield step, grid, (lookup.row, lookup.col)
 
     def latest_writes(self, step: int) -> list[Write]:
         """The writes of the last step that made any, up to this one."""
@@ -154,11 +171,11 @@ class Board:
 
     def _late_steps(self) -> list[int]:
         """The end, and then earlier steps, in case the grid has been emptied."""
-        return [NEVER, self._first_read, *self.shape_changes[::-1][:50]]
+        return [NEVER, self.first_read, *self.shape_changes[::-1][:50]]
 
     def _find_writes(self) -> None:
         edits: dict[int, list[tuple[HeapObject, Edit]]] = defaultdict(list)
-        for obj in self._grids_and_rows():
+        for obj in self.objects():
             for edit in obj.edits:
                 edits[edit.timestamp.step].append((obj, edit))
         switches = dict(self.bindings)
@@ -181,7 +198,8 @@ class Board:
                         Write(step, (n, c), v) for n in numbers[row] for c, v in changed
                     ]
 
-    def _grids_and_rows(self) -> dict[HeapObject, None]:
+    def objects(self) -> dict[HeapObject, None]:
+        """Return each grid that the name holds, and each of their rows."""
         grids = dict.fromkeys(grid for _, grid in self.bindings)
         values = list(grids)
         for grid in grids:

@@ -8,6 +8,7 @@ from ...core.maze import Cell
 from ...trace.narration import ENTERS, Container
 from ..record.calls import NEVER
 from .candidates import Candidate
+from .cells import PLAIN
 from .history import Change
 
 
@@ -23,6 +24,7 @@ class Frontier:
         self.is_route = candidate.is_route  # does each entry lead on from the one below it?
         self.entries = history.entries  # recorded values
         self.cells: list[Cell | None] = candidate.cells  # None where an entry is not surely a cell
+        self._decoder = candidate.decoder
         self.entered = np.array(history.steps, np.int32)
         self.left = np.full(len(self.entries), NEVER, np.int32)
         self.steps = [change.timestamp.step for change in history.changes]
@@ -30,6 +32,11 @@ class Frontier:
         for change, entry, timestamp in history.changes:
             if change != ENTERS:
                 self.left[entry] = timestamp.step
+
+    def cell_label(self, entry: int) -> str:
+        """Return an entry's cell as the program writes it, which may be as (x, y)."""
+        decoder = self._decoder and self._decoder._replace(coordinates=PLAIN)
+        return str(decoder and decoder.cell(self.entries[entry], int(self.entered[entry]), 1))
 
     def held_at(self, step: int) -> list[int]:
         """The entries that it holds at a step, oldest first."""

@@ -1,12 +1,15 @@
 """A graph of a program: its nodes and edges at each step, whatever form it is kept in."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Collection
 from functools import cached_property
 from math import inf
 from typing import Any
 
 from ..record.calls import NEVER
 from ..record.objects import HeapObject, parts_of, shape_of
+from .evaluation import item_of
 from .text import to_text
 
 Edges = dict[Any, dict[Any, Any]]  # from each node to its neighbors, each with a weight or None
@@ -33,9 +36,18 @@ class Graph(ABC):
         """What is written in a node."""
         return node if type(node) is str else to_text(node, step, LONGEST_NAME)
 
-    def is_last_link(self, node: Any) -> bool:
-        """Does it hold a node only in a later field, as in `right` with no `left`?"""
-        return False
+    @cached_property
+    def fillers(self) -> set[Any]:
+        """The values that stand for a missing neighbor."""
+        return {None}
+
+    def children(self, node: Any) -> list[Any]:
+        """Return a node's neighbors in order, with None for a gap between them."""
+        return [other for other in self.all_edges[node] if other != node]
+
+    def is_kept_in(self, value: Any, step: int) -> bool:
+        """Return whether a picture of this recorded value is one of the graph."""
+        return value is self.objects[0]
 
     def value(self, node: Any) -> Any:
         """The program's own value for a node."""
@@ -79,14 +91,25 @@ class Adjacency(Graph):
         rows = self.table.at(step) if self.table.born.step <= step else []
         pairs = rows.items() if type(rows) is dict else enumerate(rows)
         edges = {node: self._neighbors(row, step) for node, row in pairs}
-        if type(rows) is list and self._counts_from_one:
-            edges.pop(0, None)
-        return edges | {one: {} for row in edges.values() for one in row if one not in edges}
+        edges = {node: _without(row, self.fillers) for node, row in edges.items()}
+        return edges | {other: {} for row in edges.values() for other in row if other not in edges}
+
+    def children(self, node: Any) -> list[Any]:
+        row, present = item_of(self.table, node, NEVER), super().children(node)
+        slots = [None if item in self.fillers else item for item in parts_of(row, NEVER)]
+        if [slot for slot in slots if slot is not None] == present:
+            return slots
+        return sorted(present, key=repr) if shape_of(row) == "set" else present
 
     @cached_property
-    def _counts_from_one(self) -> bool:
-        rows = [self._neighbors(row, NEVER) for row in self.table.items]
-        return bool(rows) and not rows[0] and not any(0 in row for row in rows)
+    def fillers(self) -> set[Any]:
+        """None, and a value like the -1 in `(-1, -1)`, which has no row and is twice in one."""
+        table, found = self.table.items, {None}
+        keys = table if type(table) is dict else range(len(table))
+        for row in parts_of(self.table, NEVER):
+            counts = Counter(parts_of(row, NEVER) if shape_of(row) != "dict" else ())
+            found |= {item for item, count in counts.items() if count > 1 and item not in keys}
+        return found
 
     def _neighbors(self, row: Any, step: int) -> dict[Any, Any]:
         if shape_of(row) == "dict":
@@ -99,16 +122,24 @@ class Adjacency(Graph):
 
 
 class Matrix(Adjacency):
-    """A square table, with 0, None or infinity where there is no edge."""
+    """A square table. `no_edge` has the values that the code takes for a missing edge."""
 
-    def _neighbors(self, row: Any, step: int) -> dict[Any, Any]:
-        values = enumerate(parts_of(row, step))
-        edges = {node: value for node, value in values if value not in (0, None, inf)}
-        return edges if self._has_weights else dict.fromkeys(edges)
+    def __init__(self, name: str, table: HeapObject, no_edge: Collection[Any] = (0,)) -> None:
+        super().__init__(name, table)
+        self._no_edge = {None, inf, *no_edge}
 
-    @cached_property
-    def _has_weights(self) -> bool:
-        return any(not {0, 1}.issuperset(parts_of(row, NEVER)) for row in self.table.items)
+    def edges_at(self, step: int) -> Edges:
+        rows = self.table.at(step) if self.table.born.step <= step else []
+        edges = {
+            node: {
+                other: weight
+                for other, weight in enumerate(parts_of(row, step)[: len(rows)])
+                if weight not in self._no_edge and (weight or other != node)
+            }
+            for node, row in enumerate(rows)
+        }
+        has_weights = any(weight != 1 for row in edges.values() for weight in row.values())
+        return edges if has_weights else {node: dict.fromkeys(row) for node, row in edges.items()}
 
 
 class Linked(Graph):
@@ -116,18 +147,9 @@ class Linked(Graph):
 
     is_linked = True
 
-    def __init__(self, name: str, roots: list[HeapObject]) -> None:
-        self.name, self._form = name, roots[0].type_info
-        self.nodes = list(dict.fromkeys(roots))
-        known = set(self.nodes)
-        for node in self.nodes:  # it grows as it is gone through
-            if len(self.nodes) > MAX_NODES:
-                break
-            for step in [node.born.step, *(edit.timestamp.step for edit in node.edits[:20]), NEVER]:
-                new = [one for one in self.links(node, step) if one not in known]
-                known.update(new)
-                self.nodes += new
-        self.nodes.sort(key=lambda node: node.born.step)
+    def __init__(self, name: str, nodes: list[HeapObject]) -> None:
+        self.name, self._type_info = name, nodes[0].type_info
+        self.nodes = sorted(nodes, key=lambda node: node.born.step)
 
     @cached_property
     def objects(self) -> list[HeapObject]:
@@ -149,35 +171,49 @@ class Linked(Graph):
         return {one: _weight(weight, step) for one, weight in pairs if self._is_node(one)}
 
     def _is_node(self, value: Any) -> bool:
-        return type(value) is HeapObject and value.type_info == self._form
+        return type(value) is HeapObject and value.type_info == self._type_info
 
     def edges_at(self, step: int) -> Edges:
         made = dict.fromkeys(node for node in self.nodes if node.born.step <= step)
         return {a: {b: w for b, w in self.links(a, step).items() if b in made} for a in made}
 
-    def is_last_link(self, node: Any) -> bool:
-        links = [part for part in parts_of(node, NEVER) if part is None or type(part) is HeapObject]
-        return len(links) > 1 and links[0] is None
+    def is_kept_in(self, value: Any, step: int) -> bool:
+        if self._is_node(value):
+            return True
+        is_whole = type(value) is HeapObject and len(value.items) == len(self.nodes)
+        return is_whole and self._is_node(next(iter(parts_of(value, step)), None))
 
     def label(self, node: Any, step: int) -> str:
-        key = _key_of(node, step)
-        return "" if key is None else super().label(key, step)
+        return super().label(self.value(node), step)
 
     def value(self, node: Any) -> Any:
-        """The recording keeps no object, so a node goes by its key. Twins get a number too."""
-        twins = [one for one in self.nodes if _key_of(one, NEVER) == _key_of(node, NEVER)]
-        key = _key_of(node, NEVER)
-        return key if len(twins) == 1 else (key, twins.index(node))
+        return self._keys[node]
+
+    @cached_property
+    def _keys(self) -> dict[HeapObject, Any]:
+        """Each node's field that is unique and never changes, or else its key, or else a number."""
+        for field in self.nodes[0].items:
+            keys = [node.items.get(field) for node in self.nodes]
+            edits = (edit for node in self.nodes for edit in node.edits if edit.at == field)
+            if _are_keys(keys) and not any(edit.removed for edit in edits):
+                return dict(zip(self.nodes, keys))
+        keys = [node.key for node in self.nodes]
+        is_in_one_table = len({node.parent for node in self.nodes}) == 1 and _are_keys(keys)
+        return dict(zip(self.nodes, keys if is_in_one_table else range(len(keys))))
+
+
+def _are_keys(values: list[Any]) -> bool:
+    are_plain = all(type(value) in (int, float, str, tuple) for value in values)
+    return are_plain and len(set(values)) == len(values)
+
+
+def _without(row: dict[Any, Any], keys: set[Any]) -> dict[Any, Any]:
+    return {key: value for key, value in row.items() if key not in keys}
 
 
 def members_of(row: Any, step: int) -> Any:
     """The items of a recorded sequence or set, or the keys of a dict."""
     return row.at(step) if shape_of(row) in ("set", "dict") else parts_of(row, step)
-
-
-def _key_of(node: HeapObject, step: int) -> Any:
-    plain = (part for part in parts_of(node, step) if type(part) in (int, float, str, tuple))
-    return next(plain, None)
 
 
 def _weight(value: Any, step: int) -> Any:

@@ -1,19 +1,23 @@
 """A program's graph through its run: what its search holds, looks at and notes of each node."""
 
+import ast
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..record.objects import parts_of
-from ..record.source import Statement
+from ..record.calls import NEVER
+from ..record.objects import HeapObject, parts_of
 from .board import indexes_in
+from .evaluation import Evaluator, item_of
 from .frontier import Frontier, in_turn, one_after_another
 from .graph import Edges, Graph
 from .graph_finding import FoundGraph
-from .graph_notes import find_notes
+from .notes import notes_on_vertices
+from .pointers import open_loops
 from .recording import Recording, held_at
 
-MAX_NOTES, LONGEST_TURN = 3, 500  # the second is in steps
+MAX_NOTES = 3
 
 
 class GraphRun:
@@ -27,7 +31,12 @@ class GraphRun:
         self.candidates = one_after_another([one.candidate for one in found.searches])
         self.frontiers = [Frontier(one) for one in self.candidates]
         self.nodes = [searches[id(one)].nodes() for one in self.candidates]  # of each entry
-        self.notes = find_notes(recording, self.graphs, self.frontiers)[:MAX_NOTES]
+        vertices = {node for graph in self.graphs for node in graph.all_edges}
+        taken = {obj for graph in self.graphs for obj in graph.objects}
+        taken.update(obj for frontier in self.frontiers for obj in frontier.history.objects)
+        self.notes = notes_on_vertices(recording, vertices, taken)[:MAX_NOTES]
+        # A tree or a chain of objects is better drawn as its nodes and their fields.
+        self.is_drawn = not self.graphs[0].is_linked or _has_a_web_of_links(self.graphs[0])
 
     @cached_property
     def steps(self) -> list[int]:
@@ -35,10 +44,21 @@ class GraphRun:
         parts: list[Any] = [*self.graphs, *self.frontiers, *self.notes]
         return [step for step, _ in self._bindings] + [step for one in parts for step in one.steps]
 
+    def labels(self, search: int) -> Callable[[int], str]:
+        """Return a function that gives the name of the vertex in each entry of a search."""
+        graph, nodes = self.graphs[0], self.nodes[search]
+        return lambda entry: (
+            graph.label(nodes[entry], NEVER) if nodes[entry] is not None else "None"
+        )
+
+    def graph_at(self, step: int) -> Graph | None:
+        """Return the graph that the name holds at a step."""
+        return held_at(self._bindings, step)
+
     def at(self, step: int) -> "GraphState | None":
         """The graph at a step, or None before it is made."""
-        graph = held_at(self._bindings, step)
-        return graph and GraphState(self, graph, step)
+        graph = self.graph_at(step)
+        return GraphState(self, graph, step) if graph else None
 
 
 @dataclass(repr=False)
@@ -93,26 +113,29 @@ class GraphState:
             is_lookup = event.site.kind != "test" and event.values[0] is self.graph.objects[0]
             if is_lookup and second in self.edges.get(first, ()):
                 return first, second
-        line = recording.line_at(step)
-        variables = recording.variables(recording.call_at(step), step)
-        loops = [one for one in line.source.statements.values() if line.line_number in one.body]
-        for node in self.at_work:
-            for loop in sorted(filter(self._is_at_work, loops), key=lambda one: -one.body.start):
-                values = [value for name, value in variables.items() if name in loop.unsure_names]
-                for value in values + [part for one in values for part in parts_of(one, step)[:2]]:
-                    if value in self.edges[node]:
-                        return node, value
+        evaluator = Evaluator(recording, recording.call_at(step), step)
+        for line in open_loops(recording, step):
+            loop = line.statement.node
+            assert isinstance(loop, ast.For)
+            target = evaluator.value(loop.target)
+            for node in self._looped_over(loop, evaluator):
+                for other in [target, *parts_of(target, step)[:2]]:
+                    if other in self.edges[node]:
+                        return node, other
         return None
 
-    def _is_at_work(self, loop: Statement) -> bool:
-        """Has the loop begun a turn since the search came to its node? An outer loop has not."""
-        container = self.container
-        entry = container.at_work(self.step) if container else None
-        if container is None or entry is None or container.is_calls:
-            return True
-        since = (container.entered if container.is_route else container.left)[entry] - 1
-        steps = range(self.step - 1, max(since, self.step - LONGEST_TURN) - 1, -1)
-        return any(self.run.recording.line_at(step).statement is loop for step in steps)
+    def _looped_over(self, loop: ast.For, evaluator: Evaluator) -> list[Any]:
+        """Return the vertex whose neighbors a loop goes through, if it goes through any."""
+        if isinstance(loop.iter, ast.Call) and ast.unparse(loop.iter.func) == "range":
+            return []
+        table, parts = self.graph.objects[0], list(map(evaluator.value, ast.walk(loop.iter)))
+        rows = [part for part in parts if type(part) is HeapObject]
+        found = [node for node in self.edges if item_of(table, node, self.step) in rows]
+        if not found and not isinstance(loop.iter, ast.Name | ast.Tuple | ast.List):
+            found = [part for part in parts if part in self.edges] or (
+                self.at_work if table in rows else []
+            )
+        return found[:1]
 
     def _nodes_of(self, entries: list[int]) -> list[Any]:
         nodes = self.run.nodes[in_turn(self.run.frontiers, self.step)] if entries else []
@@ -120,3 +143,11 @@ class GraphState:
 
     def __repr__(self) -> str:
         return f"<Graph {self.graph.name}: {self.neighbors}>"
+
+
+def _has_a_web_of_links(graph: Graph) -> bool:
+    """Return whether objects keep their neighbors in collections, and do not form a tree."""
+    edges = graph.all_edges
+    pairs = {frozenset((node, other)) for node in edges for other in edges[node]}
+    has_collections = any(obj not in edges for obj in graph.objects)
+    return has_collections and len(pairs) >= len(edges)

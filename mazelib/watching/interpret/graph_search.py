@@ -2,13 +2,14 @@
 
 from typing import Any, NamedTuple
 
+from ...trace.narration import ENTERS
 from ..record.objects import parts_of
 from .candidates import Candidate
 from .cells import MAX_NESTING, inner_indexes, part_at
-from .graph import Edges
+from .graph import Graph
+from .history import ContainerHistory
 
 SAMPLE = 60  # entries
-ENOUGH = 0.8  # of the entries must be nodes, and of the moves must go along an edge
 
 
 class Search(NamedTuple):
@@ -17,7 +18,7 @@ class Search(NamedTuple):
     candidate: Candidate
     path: tuple[int, ...]
     moves: list[tuple[Any, Any]]  # the edges along which its first entries were reached
-    score: tuple[float, ...]  # the share of its moves that follow an edge, and then its size
+    size: tuple[int, ...]  # how many moves, entries and different nodes those are
 
     def nodes(self) -> list[Any]:
         """The node of each entry."""
@@ -25,13 +26,13 @@ class Search(NamedTuple):
         return [part_at(one, self.path, step) for one, step in zip(history.entries, history.steps)]
 
 
-def searches_on(edges: Edges, candidates: list[Candidate]) -> list[Search]:
+def searches_on(graph: Graph, candidates: list[Candidate]) -> list[Search]:
     """Those that move come first and, of those, the calls."""
     found = []
     for candidate in candidates:
-        searches = [one for path in paths_in(candidate) if (one := _search(edges, candidate, path))]
+        searches = [one for path in paths_in(candidate) if (one := _search(graph, candidate, path))]
         if searches:
-            found.append(max(searches, key=lambda one: one.score))
+            found.append(max(searches, key=lambda search: search.size))
     return sorted(found, key=lambda one: (not one.moves, not one.candidate.history.is_calls))
 
 
@@ -46,21 +47,35 @@ def paths_in(candidate: Candidate) -> list[tuple[int, ...]]:
     return paths[1:] if candidate.history.is_calls else paths  # all the arguments are no node
 
 
-def _search(edges: Edges, candidate: Candidate, path: tuple[int, ...]) -> Search | None:
-    history = candidate.history
+def _search(graph: Graph, candidate: Candidate, path: tuple[int, ...]) -> Search | None:
+    history, edges, fillers = candidate.history, graph.all_edges, graph.fillers
     nodes = [part_at(one, path, step) for one, step in zip(history.entries[:SAMPLE], history.steps)]
     known = [node for node in nodes if type(node) is not bool and node in edges]
-    if not known or len(known) < ENOUGH * sum(node is not None for node in nodes):
+    if not known or len(known) < sum(node not in fillers for node in nodes):
         return None
-    moves, tried = [], 0
-    for node, sources in zip(nodes, history.sources(SAMPLE)):
-        starts = [nodes[one] for one in sources[::-1] if one is not None]
-        if not starts or node not in edges:
-            continue
-        is_put_back = not history.is_calls and node in starts and node not in edges[node]
-        if not is_put_back:
-            tried += 1
-            moves += [(start, node) for start in starts if node in edges.get(start, ())][:1]
-    if len(moves) < ENOUGH * tried or (not tried and len(known) < len(nodes)):
-        return None
-    return Search(candidate, path, moves, (len(moves) / max(1, tried), len(known), len(set(known))))
+    sources = history.sources(SAMPLE)
+    # An entry comes from the one below it, on a route, or else from the one that was last out.
+    for is_route in [True] if history.is_calls else [candidate.is_route, not candidate.is_route]:
+        moves = []
+        for entry, (below, last_out) in enumerate(sources):
+            source = below if is_route else last_out
+            if source is None or nodes[entry] not in edges:
+                continue
+            is_put_back = not history.is_calls and nodes[entry] == nodes[source]
+            if nodes[entry] in edges.get(nodes[source], ()):
+                moves.append((nodes[source], nodes[entry]))
+            elif not is_put_back and not (below is None and _is_new_start(history, entry)):
+                break
+        else:
+            if not is_route or candidate.kind == "stack":
+                size = len(moves), len(known), len(set(known))
+                return Search(candidate._replace(is_route=is_route), path, moves, size)
+    return None
+
+
+def _is_new_start(history: ContainerHistory, entry: int) -> bool:
+    """Return whether the line that started the search has pushed this entry too."""
+    lines = [
+        timestamp.line for change, _, timestamp in history.changes[: 2 * SAMPLE] if change == ENTERS
+    ]
+    return lines[entry] is lines[0] and len(set(lines)) > 1

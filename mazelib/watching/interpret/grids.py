@@ -14,8 +14,6 @@ from .recording import Bindings, Recording, name_of
 
 MAX_FIRST_MARKS = 2  # a start and a goal may be marked before the search begins
 MAX_GRIDS = 8  # that are followed through the run
-# Between two grids that both start blank, one with such a name is not the board.
-MARKS_NAMES = ("vis", "seen", "used", "dist", "parent", "prev", "came", "mark", "sol", "path")
 
 
 @dataclass
@@ -55,7 +53,7 @@ def find_grids(recording: Recording) -> Grids:
             board = named_board(recording, name, list(use.grids), use.first_read)
             if board and (use.first_read < NEVER or min(board.shape) > 1):
                 is_read, lookups = use.first_read < NEVER, sum(by_grid[one] for one in use.grids)
-                rank = not starts_blank(board), not _is_like_marks(board), is_read, lookups
+                rank = not starts_blank(board), not _holds_flags(board), is_read, lookups
                 found.append((rank, board))
     found.sort(key=lambda pair: pair[0], reverse=True)
     return Grids([board for _, board in found], too_large)
@@ -142,10 +140,10 @@ def _is_cell_value(value: Any) -> bool:
     return isinstance(value, Enum) or type(value) not in (HeapObject, tuple)
 
 
-def _is_like_marks(board: Board) -> bool:
-    first_value, name = next(chain(*board.given), None), board.name.split(".")[-1].lower()
-    is_blank = first_value is None or first_value is False
-    return starts_blank(board) and (is_blank or name.startswith(MARKS_NAMES))
+def _holds_flags(board: Board) -> bool:
+    """Return whether a grid starts as all None or all False."""
+    first_value = next(chain(*board.given), None)
+    return (first_value is None or first_value is False) and starts_blank(board)
 
 
 def _odd_cells(rows: Rows) -> int:

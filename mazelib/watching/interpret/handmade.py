@@ -71,7 +71,8 @@ def linked_stacks(recording: Recording) -> list[ContainerHistory]:
             heads.append((f"{name_of(owner)}.{field}", _field_series(owner, field)))
     for name in dict.fromkeys(one.name for one in recording.held if _is_node(one)):
         if name and name != "self":
-            heads += [(name, series) for series in _variable_series(recording, name).values()]
+            in_calls = _variable_series(recording, name).values()
+            heads += [(name, series) for series in in_calls if len(series) > 2]
     relinks = defaultdict(list)
     for node in objects:
         for edit in node.edits:

@@ -1,13 +1,15 @@
 """The words in each node of a tree of calls: its arguments, and its result."""
 
+from bisect import bisect_right
 from typing import Any
 
 from ...trace.tree import NO_NODE, SearchTree
 from ..record.calls import NEVER, Call, Function
 from ..record.objects import HeapObject, is_same, parts_of, shape_of
 from .board import Board
+from .printed import Printed
 from .recording import Recording
-from .text import is_definition, to_text
+from .text import is_definition, shorten, to_text
 
 LONGEST_VALUE, LONGEST_LABEL = 16, 26  # characters
 JUDGED_CALLS = 300  # by which a function's telling parameters are chosen
@@ -18,8 +20,9 @@ class CallLabels:
 
     tree: SearchTree
 
-    def __init__(self, recording: Recording, board: Board | None) -> None:
-        self._log, self._board = recording.log, board
+    def __init__(self, recording: Recording, board: Board | None, printed: Printed) -> None:
+        self._recording, self._log = recording, recording.log
+        self._board, self._printed = board, printed
         self.calls: list[Call] = []  # of each node
         self.last_calls: dict[int, Call] = {}  # of a generator that is gone on with
         self._telling: dict[Function, tuple[list[int], bool]] = {}
@@ -54,10 +57,20 @@ class CallLabels:
         """What its call returns, in a few words."""
         call = self.last_calls.get(node, self.calls[node])
         if call.ending == "raises":
-            return "error"
+            return "exception"
+        if node in self.tree.answers and call.result is None and (answer := self._answer(call)):
+            return answer
         if call.ending != "returns":
             return ""
         return self.handed_back(call) or to_text(call.result, call.ended, LONGEST_VALUE)
+
+    def _answer(self, call: Call) -> str:
+        """Return what a call adds to a list of results, or else the one line that it prints."""
+        if (kept := kept_by(call, self._recording)) is not None:
+            return f"keeps {to_text(kept, call.ended, LONGEST_VALUE)}"
+        first, end = map(self._printed.length_at, (call.began, call.ended))
+        lines = self._printed.text[first:end].strip().splitlines()
+        return f"prints {shorten(lines[0], LONGEST_VALUE)}" if len(lines) == 1 else ""
 
     def handed_back(self, call: Call) -> str:
         """The parameter whose very list or set the call returns, which its caller still has."""
@@ -109,7 +122,10 @@ class CallLabels:
             return [f"{'put ' * (bool(places) and text.isdigit())}{text} at {cell}"]
         for place, value in enumerate(self._log.arguments(call)):
             is_list = shape_of(value) == "list" and not self._is_board(value)
-            if is_list and place not in places and value.edits_between(since, call.began):
+            is_worked_on = is_list and any(edit.removed for edit in value.edits[:JUDGED_CALLS])
+            if place not in places and (
+                is_worked_on or is_list and value.edits_between(since, call.began)
+            ):
                 return self._arguments(call, [place])
         return []
 
@@ -121,3 +137,13 @@ def _brief(value: Any, step: int) -> str:
         if plain:
             return f"{value.type_info.name}({', '.join(to_text(p, step, 8) for p in plain[:2])})"
     return to_text(value, step, LONGEST_VALUE)
+
+
+def kept_by(call: Call, recording: Recording) -> Any:
+    """Return the list, tuple or string that a call adds to a list, if it changes nothing else."""
+    first, last = (bisect_right(recording.edit_steps, step) for step in (call.began, call.ended))
+    if last - first != 1 or recording.edited[first].type_info.shape != "list":
+        return None
+    edit = recording.edited[first].edits_at(recording.edit_steps[first])[0]
+    is_whole = edit.added and not edit.removed and type(edit.added[0]) in (HeapObject, str, tuple)
+    return edit.added[0] if is_whole else None

@@ -1,14 +1,14 @@
 """A finished recording, with the indexes that make it quick to ask."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..record.calls import Call
+from ..record.calls import LINE, RETURN, Call, Function
 from ..record.lines import Line
 from ..record.objects import UNSET, HeapObject, Timestamp
 from ..record.recorder import Recorder
@@ -29,12 +29,16 @@ class Recording:
         self.changed, self.log = recorder.heap.changed[:], recorder.variables.log
         self.edit_steps, self.edited = recorder.heap.edit_steps, recorder.heap.edited
         self._followed: dict[str, Bindings] = {}
+        self._local_names: dict[Function, set[str]] = {}
         count = len(self.log.values)
         self._names = list(self.log.codes)
         keys = np.array(self.log.calls[:count], np.int64) * len(self._names)
         keys += self.log.names[:count] if count else 0
         self._by_variable = keys.argsort(kind="stable").astype(np.int32)
         self._keys = keys[self._by_variable]
+        self._changes_in = lru_cache(maxsize=256)(self._find_changes_in)
+        self.variables = lru_cache(maxsize=32)(self._variables)
+        self.runs_of = cache(self._runs_of)
 
     def call_at(self, step: int) -> Call:
         """The innermost open call."""
@@ -57,18 +61,95 @@ class Recording:
         """Does any edit first show after step `first`, up to step `last`?"""
         return bisect_right(self.edit_steps, first) < bisect_right(self.edit_steps, last)
 
-    def variables(self, call: Call, step: int) -> dict[str, Any]:
-        """The recorded value of each variable of a call, the oldest variable first."""
+    def _variables(self, call: Call, step: int) -> dict[str, Any]:
+        """Return the recorded value of each variable of a call, oldest first. Do not change it."""
+        found, values = {}, self.log.values
+        for name, (steps, changes) in self._changes_in(call.number).items():
+            done = bisect_right(steps, step)
+            if done and (value := values[changes[done - 1]]) is not UNSET:
+                found[name] = value
+        return found
+
+    def _find_changes_in(self, call: int) -> dict[str, tuple[Sequence[int], Sequence[int]]]:
+        """For each variable of a call, return the step and the log's index of each change."""
         width, found = len(self._names), []
-        first, end = self._keys.searchsorted([call.number * width, (call.number + 1) * width])
+        first, end = self._keys.searchsorted([call * width, (call + 1) * width]).tolist()
+        keys, changes, steps = self._keys.data, self._by_variable.data, self._sorted_steps.data
         while first < end:
-            last = self._keys.searchsorted(self._keys[first], side="right")
-            changes = self._by_variable[first:last]
-            if done := bisect_right(changes, step, key=self.log.steps.__getitem__):
-                name = self._names[self._keys[first] % width]
-                found.append((changes[0], name, self.log.values[changes[done - 1]]))
+            last = bisect_right(keys, keys[first], first, end)
+            found.append(
+                (self._names[keys[first] % width], (steps[first:last], changes[first:last]))
+            )
             first = last
-        return {name: value for _, name, value in sorted(found) if value is not UNSET}
+        return dict(sorted(found, key=lambda variable: variable[1][1][0]))
+
+    @cached_property
+    def _sorted_steps(self) -> NDArray[np.int32]:
+        return np.array(self.log.steps[: len(self._keys)], np.int32)[self._by_variable]
+
+    def last_change(self, call: Call, name: str, step: int) -> int:
+        """Return the step at which a variable's present value first showed."""
+        steps, _ = self._changes_in(call.number)[name]
+        return steps[bisect_right(steps, step) - 1]
+
+    def last_step_of(self, call: Call, step: int) -> int:
+        """Return a call's own last step before `step`, passing over the calls that it made."""
+        step = min(step, self.steps) - 1
+        while step > 0 and self.step_calls[step] > call.number:
+            step = self.call_at(step).began - 1
+        return max(step, 0)
+
+    def step_that_made(self, step: int) -> int:
+        """Return the step of the line that made a change which first shows at `step`."""
+        before = max(0, min(step, self.steps) - 1)
+        if self.steps and self.actions[before] == RETURN:  # the line goes on after its call
+            call = self.call_at(before)
+            return self.last_step_of(call.parent or call, step)
+        return before
+
+    def _runs_of(self, line: Line) -> NDArray[np.intp]:
+        """Return the steps at which a line is about to run."""
+        return np.flatnonzero(self._running_lines == line.number)
+
+    @cached_property
+    def _running_lines(self) -> NDArray[np.int32]:
+        is_line = np.array(self.actions[: self.steps]) == LINE
+        return np.where(is_line, np.array(self.step_lines[: self.steps]), -1)
+
+    def lines_of(self, function: Function) -> list[Line]:
+        """Return those lines of a function, or of the top level, that ran."""
+        return self._lines_by_function.get(function, [])
+
+    def local_names(self, function: Function) -> set[str]:
+        """Return the names of a function's parameters and of the variables that it sets."""
+        if function not in self._local_names:
+            stored = (name for line in self.lines_of(function) for name in line.local_stores)
+            self._local_names[function] = {*function.parameters, *stored}
+        return self._local_names[function]
+
+    @cached_property
+    def _lines_by_function(self) -> dict[Function, list[Line]]:
+        found: dict[Function, list[Line]] = {}
+        numbers, steps = np.unique(self._running_lines, return_index=True)
+        for number, step in zip(numbers.tolist(), steps.tolist()):
+            if number >= 0:
+                found.setdefault(self.call_at(step).function, []).append(self.lines[number])
+        return found
+
+    @cached_property
+    def instances(self) -> list[HeapObject]:
+        """Each recorded instance of a class that the program's variables ever led to."""
+        objects, known = self.held[:], set(self.held)
+        for obj in objects:  # the list grows as the loop goes through it
+            parts = [*obj.first, *obj.first.values()] if type(obj.first) is dict else obj.first[:]
+            parts += [part for edit in obj.edits for part in (edit.at, *edit.added)]
+            if HeapObject in map(type, parts):
+                new = {
+                    part: None for part in parts if type(part) is HeapObject and part not in known
+                }
+                known.update(new)
+                objects += new
+        return [obj for obj in objects if obj.type_info.shape == "object"]
 
     def assignments(self, step: int, call: Call) -> dict[str, Any]:
         """The variables of a call, and the global ones, whose new value first shows at a step."""

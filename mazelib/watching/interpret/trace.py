@@ -1,5 +1,6 @@
 """A program's run as a Trace. A step is a line, a call or a return."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,14 +15,17 @@ from ...trace.tree import SearchTree
 from ..record.calls import ACTIONS, Call
 from ..record.objects import HeapObject, Summary, parts_of
 from .board import Board, Rows, cells_of, has_cell, lookup_in
-from .doors import Walls
 from .frontier import Frontier, in_turn
 from .graph_run import GraphRun, GraphState
 from .listing import Listing
-from .marks import Marks
+from .notes import Note
 from .open_call import OpenCall
+from .origins import Origins
+from .pictures import DataPicture
+from .printed import Printed
 from .reasons import tests_of
 from .recording import Recording
+from .selection import Selector
 from .sentences import what_changed, what_happens
 from .sharing import places_of
 from .text import to_text
@@ -42,14 +46,6 @@ class CellRead(NamedTuple):
         return self.cell is not None and self.cell != (self.row, self.col)
 
 
-class Printed(NamedTuple):
-    """All that a program printed. From `steps[k]` on, it is `lengths[k]` long."""
-
-    text: str
-    steps: NDArray[np.int32]
-    lengths: NDArray[np.int32]
-
-
 @dataclass(eq=False, repr=False)
 class ProgramTrace(Trace["ProgramState"]):
     """What `watch_code` and `%%watch` give. It has no maze and no path."""
@@ -63,14 +59,14 @@ class ProgramTrace(Trace["ProgramState"]):
     printed: Printed
     title: str = "Your program"
     board: Board | None = None
-    marks: Marks | None = None
-    walls: list[Walls] = field(default_factory=list)
+    marks: Note | None = None
     graph: GraphRun | None = None
     frontiers: list[Frontier] = field(default_factory=list)  # of the search, one after another
     trees: list[SearchTree | None] = field(default_factory=list)  # one for each of those
     tree: SearchTree | None = None  # the main one
     containers: list[Frontier] = field(default_factory=list)  # all the stacks and queues
     notes: list[str] = field(default_factory=list)  # which board and containers these are
+    selector: Selector = field(init=False)
 
     maze = path = None
 
@@ -86,8 +82,12 @@ class ProgramTrace(Trace["ProgramState"]):
 
     def output_by(self, step: int) -> str:
         """What it has printed before a step."""
-        writes = self.printed.steps.searchsorted(step, side="right")
-        return self.output[: self.printed.lengths[writes - 1]] if writes else ""
+        return self.printed.before(step)
+
+    @cached_property
+    def origins(self) -> Origins:
+        """The step that gave each value."""
+        return Origins(self.recording)
 
     def frontier_at(self, step: int) -> Frontier | None:
         """The container or the function that is searching at a step."""
@@ -102,14 +102,21 @@ class ProgramTrace(Trace["ProgramState"]):
         """The steps at which a picture or a container changes, and those that back up."""
         parts = [self.marks, self.graph, *self.frontiers, *self.containers]
         changes: list[Any] = [part.steps for part in parts if part]
-        for grid in filter(None, [self.board, *(walls.grid for walls in self.walls)]):
-            changes += [grid.shape_changes, [write.step for write in grid.writes]]
+        if self.board:
+            changes += [self.board.shape_changes, [write.step for write in self.board.writes]]
+        if not (self.board or self.graph) or not any(map(len, changes)):
+            changes.append(self.recording.edit_steps)
         if not any(map(len, changes)) and self.tree:
             changes = [self.tree.born]
         trees = {id(tree): tree for tree in [self.tree, *self.trees] if tree}.values()
         # A call's backtrack is on the return itself, so as to show its value.
         backtracks = [tree.backtracks - (tree.noun == "call") for tree in trees]
         return {"change": self._steps_in([[0], *changes]), "backtrack": self._steps_in(backtracks)}
+
+    def changes_by(self, step: int) -> tuple[int, int]:
+        """Return two counts that stay the same until an object or a search changes."""
+        edits = bisect_right(self.recording.edit_steps, step)
+        return edits, bisect_right(self.jumps["change"].data, step)
 
     def _steps_in(self, lists: list[Any]) -> NDArray[np.intp]:
         steps = np.unique(np.concatenate([[], *lists]).astype(np.intp))
@@ -218,6 +225,14 @@ class ProgramState(State):
                     for v in row
                 ]
         return rows
+
+    @cached_property
+    def pictures(self) -> list[DataPicture]:
+        """One picture for each value that the player draws, the main one first."""
+        selector = self.trace.selector
+        if self.action == "end":
+            return selector.last_pictures(self.step)
+        return selector.pictures(self.call, self.step)
 
     @property
     def conditions(self) -> list[tuple[str, bool]]:

@@ -2,36 +2,40 @@
 
 import ast
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
 from ...trace.narration import ENTERS, LEAVES
 from ...trace.tree import NO_NODE, SearchTree
 from ..record.calls import NEVER, Call
-from ..record.objects import HeapObject
+from ..record.objects import UNSET, HeapObject
+from ..record.sites import ProbeEvent
 from .board import Board
+from .evaluation import item_of
 from .frontier import Frontier
-from .labels import LONGEST_LABEL, CallLabels
+from .labels import CallLabels, kept_by
+from .printed import Printed
 from .recording import Recording
-from .text import to_text
 
 LONGEST_REFUSAL = 200  # steps
 
 
-def tree_of_entries(recording: Recording, frontier: Frontier, nodes: Sequence[Any]) -> SearchTree:
-    """Each entry stands under the one that it came from. `nodes` are what they stand for."""
-
-    def label(entry: int) -> str:
-        value = frontier.entries[entry] if nodes[entry] is None else nodes[entry]
-        return to_text(value, int(frontier.entered[entry]), LONGEST_LABEL)
-
+def tree_of_entries(
+    recording: Recording, frontier: Frontier, label: Callable[[int], str]
+) -> SearchTree:
+    """Return a tree in which each entry stands under the one that it came from."""
     history = frontier.history
     are_cells = all(frontier.cells) and len(set(frontier.cells)) == len(frontier.cells)
     tree = SearchTree("cell" if are_cells else "item", label)
     tree.jumps_back = frontier.kind == "stack" and not frontier.is_route
     events = [(timestamp.step, change, entry) for change, entry, timestamp in history.changes]
     tree.grow(events, frontier.is_route, history.generations)
+    # What the line that began the search pushes later is a new start, and comes from no entry.
+    lines = [timestamp.line for change, _, timestamp in history.changes if change == ENTERS]
+    for entry, line in enumerate(lines if len(set(lines)) > 1 and not frontier.is_route else ()):
+        if line is lines[0]:
+            tree.parents[entry] = NO_NODE
     taken = [(step, entry) for step, change, entry in events if change == LEAVES]
     tree.ended = {entry: step for step, entry in taken}
     if not frontier.is_route:
@@ -49,11 +53,9 @@ def _is_passed_by(recording: Recording, steps: range) -> bool:
     return not any(isinstance(recording.line_at(step).statement.node, ast.For) for step in steps)
 
 
-def tree_of_calls(
-    recording: Recording, board: Board | None, output_steps: Sequence[int]
-) -> SearchTree:
+def tree_of_calls(recording: Recording, board: Board | None, printed: Printed) -> SearchTree:
     """Each call of a recursive function stands under the nearest such call above it."""
-    labels = CallLabels(recording, board)
+    labels = CallLabels(recording, board, printed)
     tree = SearchTree("call", cache(labels.label), result=labels.result)
     labels.tree = tree
     node_of = {recording.calls[0]: NO_NODE}  # its own, or that of the nearest recursive call above
@@ -79,7 +81,10 @@ def tree_of_calls(
             tree.dropped.add(node_of[call])
     for step, _, node in sorted(moves):  # within one step, a return is before a call
         tree.move(step, node)
-    _judge_leaves(tree, labels.calls, recording, output_steps)
+    _judge_leaves(tree, labels.calls, recording, printed.steps.tolist())
+    tree.remembered = _remembered(tree, labels.calls, recording)
+    tree.quiet -= tree.remembered
+    tree.answers -= tree.remembered
     return tree
 
 
@@ -92,7 +97,8 @@ def _judge_leaves(
     for node in leaves:
         call = calls[node]
         prints = bisect_right(output_steps, call.began) < bisect_right(output_steps, call.ended)
-        if call.result is True or call.ending == "yields" or _keeps_a_copy(call, recording):
+        is_kept = kept_by(call, recording) is not None and not _has_a_loop(call, recording)
+        if call.result is True or call.ending == "yields" or is_kept:
             tree.answers.add(node)
         elif prints:
             printing.add(node)
@@ -104,14 +110,31 @@ def _judge_leaves(
         tree.answers |= printing
 
 
-def _keeps_a_copy(call: Call, recording: Recording) -> bool:
-    """Is its only change to add a whole list, tuple or text to a list, as `found.append(path)`?"""
-    first, last = (bisect_right(recording.edit_steps, step) for step in (call.began, call.ended))
-    if last - first != 1 or recording.edited[first].type_info.shape != "list":
-        return False
-    edit = recording.edited[first].edits_at(recording.edit_steps[first])[0]
-    is_whole = edit.added and type(edit.added[0]) in (HeapObject, str, tuple)
-    return bool(is_whole) and not edit.removed and not _has_a_loop(call, recording)
+def _remembered(tree: SearchTree, calls: list[Call], recording: Recording) -> set[int]:
+    """Return the leaves that look up and return a result which an earlier call had to calculate."""
+    parents, calculated, found = set(tree.parents), dict[Any, int](), set()
+    for node, call in enumerate(calls):
+        if call.result is None or node not in tree.ended:
+            continue
+        key = call.function, recording.log.arguments(call), call.result
+        if node in parents:
+            calculated.setdefault(key, call.ended)
+        elif calculated.get(key, NEVER) < call.began:
+            events = map(
+                recording.probe_log.__getitem__,
+                recording.probe_log.indexes(call.began, call.ended - 1),
+            )
+            if any(_value_read(event, call.began) == call.result for event in events):
+                found.add(node)
+    return found
+
+
+def _value_read(event: ProbeEvent, step: int) -> Any:
+    owner, first, second = event.values
+    if event.site.kind != "read":
+        return UNSET
+    item = item_of(owner, first, step)
+    return item if second is UNSET else item_of(item, second, step)
 
 
 def _prints_everywhere(tree: SearchTree, calls: list[Call], output_steps: Sequence[int]) -> bool:

@@ -5,42 +5,33 @@ from matplotlib.figure import Figure
 
 from ...core.maze import Cell
 from ...view.layout import set_title
-from ...view.tree import TreeScene
+from ...view.sketch import joined
 from ...view.wording import position
 from ..interpret.trace import ProgramState, ProgramTrace
-from .board import BoardScene
-from .cell_reads import read_shapes
-from .graph import GraphScene
-from .legend import add_legend
+from .sketches import Sketcher
+
+UNITS_PER_INCH, TITLE_INCHES = 75, 0.55
 
 
 class ProgramDrawing:
-    """A `Drawing` of a program's graph or board or, if it has neither, of its search tree."""
+    """A `Drawing` of a program's pictures or, if it has none, of its search tree."""
 
     side = 0
 
-    def __init__(self, obj: ProgramTrace | ProgramState) -> None:
-        self.state = obj if isinstance(obj, ProgramState) else obj[-1]
+    def __init__(self, run: ProgramTrace | ProgramState) -> None:
+        self._state = run if isinstance(run, ProgramState) else run[-1]
+        sketcher = Sketcher(self._state.trace)
+        sketches = sketcher.sketches(self._state) or [*filter(None, [sketcher.tree(self._state)])]
+        self._sketch = joined(sketches, is_across=False) if sketches else None
 
     def add_axes(self, figure: Figure) -> Axes:
-        return figure.add_axes((0.07, 0.04, 0.76, 0.76))
+        size = (self._sketch.width, self._sketch.height) if self._sketch else (0, 1)
+        width, height = (units / UNITS_PER_INCH for units in size)
+        figure.set(size_inches=(max(width, 3), height + TITLE_INCHES), layout_engine="none")
+        return figure.add_axes((0, 0, 1, height / (height + TITLE_INCHES)))
 
     def draw(self, ax: Axes, marked: list[Cell], with_legend: bool) -> None:
-        state, trace = self.state, self.state.trace
-        scene: GraphScene | BoardScene | None = None
-        if trace.graph:
-            graph = state.graph.graph if state.graph else trace.graph.graphs[0]
-            scene = GraphScene(ax, trace.graph, graph)
-            scene.show(state.graph)
-        elif trace.board:
-            scene = BoardScene(ax, trace, trace.board)
-            scene.show(state)
-            for shape in read_shapes(state, scene.appearance.shape):
-                shape.draw(ax)
-        elif trace.tree:
-            TreeScene(ax, trace.tree).show(state.step)
-        else:
-            ax.set_axis_off()
-        if scene and with_legend:
-            add_legend(ax.figure, scene.legend())
-        set_title(ax, trace.title, position(state))
+        ax.set_axis_off()
+        if self._sketch:
+            self._sketch.draw(ax)
+        set_title(ax, self._state.trace.title, position(self._state))

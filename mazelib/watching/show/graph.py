@@ -1,197 +1,203 @@
-"""Draw a program's own graph at one step."""
+"""Draw a program's graph, with its search and with what the program notes on each vertex."""
 
-from collections import Counter
+import math
+from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.colors import CSS4_COLORS, to_rgb
-from matplotlib.lines import Line2D
-from matplotlib.patches import Circle, FancyArrowPatch, FancyBboxPatch
-
-from ...view.style import COLORS, usual_font_has
-from ..interpret.frontier import Frontier
+from ...view.sketch import (
+    FAINT,
+    LINE,
+    Box,
+    Layer,
+    Link,
+    Shape,
+    Sketch,
+    Stroke,
+    Words,
+    curve,
+    text_width,
+    with_arrowhead,
+)
+from ...view.style import COLORS
 from ..interpret.graph import Graph
 from ..interpret.graph_run import GraphRun, GraphState
-from ..interpret.text import shorten, to_text
-from ..record.objects import HeapObject
-from .appearance import text_of
-from .board import MARK
-from .cell_reads import READ
+from ..interpret.reach import nearest, visits
+from ..interpret.text import shorten
+from ..interpret.trace import ProgramState
+from ..record.calls import NEVER
 from .graph_layout import lay_out
-from .legend import add_absence, swatch
+from .parts import MARK, READ, TITLE, WHITE, Key, edge_point, label_of, title_line
 
-FONT, SMALL_FONT, LETTER = 9, 7.5, 5.6  # points, as are all lengths here
-HALF_HEIGHT, MARGIN, LONGEST_NAME, NOTE_HEIGHT = 8.5, 16, 10, 10
-EDGE = "#6b7685"
+HEIGHT, LONGEST_NAME, LEGEND, LINK, NOTE_INK = 19, 10, 104, "#6b7685", "#6a2fb0"
 
 
-class GraphScene:
-    """Artists that are made once for one graph, and that `show` restyles for each step."""
+class GraphSketcher:
+    """Each vertex keeps its place through the whole run."""
 
-    def __init__(self, ax: Axes, run: GraphRun, graph: Graph) -> None:
-        self._ax, self._run, self._graph = ax, run, graph
-        width, height = np.multiply(ax.bbox.size, 72 / ax.figure.dpi)
-        names = {node: _drawable(graph.label(node, 2**31)) for node in graph.all_edges}
-        self._half_widths = {n: max(HALF_HEIGHT, LETTER * len(names[n]) / 2 + 4) for n in names}
-        widest = max(self._half_widths.values())
-        side = max(widest + 3, MARGIN + 8 * bool(run.notes))
-        room = 2 * widest + 8, 2 * HALF_HEIGHT + 14
-        self._places = lay_out(graph, width - 2 * side, height - 2 * MARGIN - 12, room)
-        ax.set(xlim=(-side, width - side), ylim=(height - MARGIN - 4, -MARGIN - 4))
-        ax.set_axis_off()
-        self._boxes = {node: self._add_box(node) for node in names}
-        self._names = {node: self._add_text(self._places[node], FONT) for node in names}
-        below = (0, HALF_HEIGHT + 5.5)
-        self._notes = {n: self._add_text(self._places[n] + below, SMALL_FONT, True) for n in names}
-        self._lines: dict[tuple[Any, Any], Any] = {}
-        self._weights: dict[tuple[Any, Any], Any] = {}
-        for node, others in graph.all_edges.items():
-            for other, weight in others.items():
-                self._add_edge(node, other, weight)
-        parts = self._lines, self._weights, self._notes, self._boxes, self._names
-        self.artists: list[Artist] = [one for part in parts for one in dict.fromkeys(part.values())]
-        self._absence = add_absence(ax, run.name)
-        self.artists.append(self._absence)
-
-    def legend(self) -> list[Artist]:
-        """What each color means."""
-        handles: list[Artist] = []
-        for one in self._run.frontiers:
-            handles.append(
-                swatch("open calls" if one.is_calls else f"in {one.kind}", COLORS["waiting"])
+    def __init__(self, run: GraphRun, graph: Graph) -> None:
+        self._run, self._graph = run, graph
+        self._member = next((note for note in run.notes if note.is_yes_or_no), None)
+        self._written = [note for note in run.notes if note is not self._member]
+        self._names = {
+            node: shorten(graph.label(node, NEVER), LONGEST_NAME) for node in graph.all_edges
+        }
+        widths = {node: max(HEIGHT, text_width(name) + 8) for node, name in self._names.items()}
+        side = max(*widths.values(), 50 if self._written else 0, 0) / 2 + 4
+        room = max(widths.values()) + 12, HEIGHT + 14 + 10 * len(self._written)
+        across = math.sqrt(len(widths))
+        width = min(520, max(200, 1.7 * across * room[0]))
+        height = min(300, max(110, 1.25 * across * room[1]))
+        self._boxes = {
+            node: Box(
+                side + x,
+                TITLE + 24 + y,
+                widths[node],
+                HEIGHT,
+                WHITE,
+                COLORS["ink"],
+                radius=HEIGHT / 2,
             )
-            handles.append(swatch(_current(one), COLORS["top"]))
-        if self._run.frontiers:
-            handles.append(Line2D([], [], color=READ, linewidth=3, label="edge at hand"))
-        if member := self._member_note():
-            handles.append(swatch(member.name.split(".")[-1], MARK))
-        for note in self._run.notes:
-            if note is not member:
-                name = note.name.split(".")[-1]
-                handles.append(swatch(f"✓ {name}" if note.is_yes_or_no else f"{name} ↓", "none"))
-                handles[-1].set(edgecolor="none")
-        return list({handle.get_label(): handle for handle in handles}.values())
+            for node, (x, y) in lay_out(graph, width, height, room).items()
+        }
+        self._right = width + 2 * side
+        self._bottom = TITLE + 24 + height + HEIGHT / 2 + 3 + (LINE - 2) * len(self._written)
+        self._version: Any = None
 
-    def show(self, state: GraphState | None) -> None:
-        """Show the edges that the graph has at a step, and how its search stands."""
-        for artist in self.artists:
-            artist.set_visible(False)
-        if state is None:
-            self._absence.set_visible(True)
-            return
-        held, member = Counter(state.held), self._member_note()
-        notes = {note: note.at(state.step) for note in self._run.notes}
-        for node in state.edges.keys() & self._boxes.keys():
-            values = [
-                one[node] for note, one in notes.items() if note is not member and node in one
+    def sketch(self, title: str, state: ProgramState, now: GraphState) -> Sketch:
+        """Return the graph at a step."""
+        version = title, state.trace.changes_by(state.step), now.edge_at_hand
+        if version != self._version:
+            notes = {note.name: note.at(state.step) for note in self._run.notes}
+            nodes = [node for node in self._boxes if node in now.edges]
+            vertices = [Layer(list(self._vertex(node, state, now, notes))) for node in nodes]
+            shapes = [self._legend, *title_line(title), Layer(list(self._edges(now))), *vertices]
+            alt = f"{title}: a graph with {len(nodes)} vertices."
+            if now.at_work:
+                alt += f" The search is at {self._names.get(now.at_work[0])}."
+            self._version, self._sketch = (
+                version,
+                Sketch(self._right + LEGEND, self._bottom, shapes, alt),
+            )
+        return self._sketch
+
+    @cached_property
+    def _legend(self) -> Layer:
+        keys = []
+        for search in self._run.frontiers:
+            keys.append(
+                Key("open calls" if search.is_calls else f"in the {search.kind}", COLORS["waiting"])
+            )
+            keys.append(Key("current", COLORS["top"]))
+        keys.append(Key("edge in use", edge=READ))
+        if self._member:
+            keys.append(Key(self._member.name.rpartition(".")[2][:13], MARK))
+        shapes: list[Shape] = []
+        for line, key in enumerate(keys := list(dict.fromkeys(keys))):
+            shapes += key.shapes(self._right, TITLE + 8 + line * LINE)
+        texts = [note.name.rpartition(".")[2][:14] for note in self._written]
+        for line, text in enumerate(["under a vertex:", *texts] if texts else [], len(keys)):
+            color = NOTE_INK if line > len(keys) else FAINT
+            shapes.append(Words(self._right, TITLE + 12 + line * LINE, text, color, "start"))
+        return Layer(shapes)
+
+    def _vertex(
+        self, node: Any, state: ProgramState, now: GraphState, notes: dict[str, Any]
+    ) -> Iterator[Shape]:
+        box, name, times = self._boxes[node], self._names[node], now.held.count(node)
+        fill = MARK if self._member and node in notes[self._member.name] else WHITE
+        if times or node in now.at_work:
+            fill = COLORS["top" if node in now.at_work else "waiting"]
+        step, remark = self._clicks[node]
+        yield Link([box._replace(fill=fill), Words(box.x, box.y, name)], name, step, remark=remark)
+        if times > 1:
+            yield Words(box.x + box.width / 2, box.y - 9, f"×{times}", anchor="start", is_bold=True)
+        for line, note in enumerate(self._written):
+            if node in notes[note.name]:
+                value, (holder, key) = notes[note.name][node]
+                text = self._names.get(value) if type(value) is type(node) is not int else None
+                text = "✓" if note.is_yes_or_no else text or label_of(value, state.step, 9)
+                y = box.y + HEIGHT / 2 + 6 + line * (LINE - 2)
+                shapes = [Words(box.x, y, text, NOTE_INK)]
+                origin = state.trace.origins.of_items(holder, state.step)[key]
+                yield Link(shapes, f"{note.name} of {name}: {text}", origin)
+
+    def _edges(self, now: GraphState) -> Iterator[Shape]:
+        route = set(pairwise(now.held)) if now.container and now.container.is_route else set()
+        drawn = set()
+        for node in self._boxes:
+            for other in (other for other in self._boxes if other in now.edges.get(node, ())):
+                weight = now.edges[node][other]
+                is_two_way = not self._graph.is_directed and node in now.edges[other]
+                if is_two_way and (other, node) in drawn:
+                    continue
+                drawn.add((node, other))
+                ways = {(node, other), (other, node)} if is_two_way else {(node, other)}
+                color, width = (COLORS["stack"], 2.4) if ways & route else (LINK, 1)
+                color, width = (READ, 3) if now.edge_at_hand in ways else (color, width)
+                points = self._path(node, other)
+                shapes: list[Shape] = [
+                    Stroke(points if is_two_way else with_arrowhead(points), color, width)
+                ]
+                if weight is not None:
+                    (x, y), text = _middle(points), f"{weight:g}"
+                    shapes += [
+                        Box(x, y, text_width(text) + 2, LINE - 2, WHITE),
+                        Words(x, y, text, FAINT),
+                    ]
+                title = f"{self._names[node]} to {self._names[other]}"
+                yield Link(shapes, title, self._edge_origins.get((node, other), 0))
+
+    def _path(self, node: Any, other: Any) -> list[tuple[float, float]]:
+        start, end = self._boxes[node], self._boxes[other]
+        if start is end:
+            angles = [turn * 0.45 for turn in range(-5, 6)]
+            return [
+                (start.x + 7 * math.sin(a), start.y - HEIGHT / 2 - 4 - 8 * math.cos(a))
+                for a in angles
             ]
-            fill: Any = MARK if member and notes[member].get(node) else "white"
-            fill = next(filter(None, map(_named_color, values)), fill)
-            if node in held or node in state.at_work:
-                fill = COLORS["top" if node in state.at_work else "waiting"]
-            words = [_note_text(value, state) for value in values]
-            words += [f"×{held[node]}"] * (held[node] > 1)
-            self._boxes[node].set(visible=True, facecolor=fill)
-            self._names[node].set(visible=True, text=_drawable(self._graph.label(node, state.step)))
-            self._notes[node].set(visible=bool(words), text=_drawable(" ".join(words), 14))
-        self._show_edges(state)
+        bend = 7 if self._graph.is_directed and node in self._graph.all_edges[other] else 0
+        aim = _middle(curve(start[:2], end[:2], 2 * bend))
+        return curve(edge_point(start, aim), edge_point(end, aim), bend)
 
-    def _show_edges(self, state: GraphState) -> None:
-        present = [edge for edge in self._lines if edge[1] in state.edges.get(edge[0], ())]
-        for edge in present:
-            self._style(edge, EDGE, 1)
-            weight = state.edges[edge[0]][edge[1]]
-            if edge in self._weights and weight is not None:
-                self._weights[edge].set(visible=True, text=f"{weight:g}")
-        if state.container and state.container.is_route:
-            for edge in set(pairwise(state.held)).intersection(present):
-                self._style(edge, COLORS["stack"], 2.4)
-        if state.edge_at_hand and state.edge_at_hand in self._lines:
-            self._style(state.edge_at_hand, READ, 3.2)
+    @cached_property
+    def _edge_origins(self) -> dict[tuple[Any, Any], int]:
+        """The step that first made each edge."""
+        found: dict[tuple[Any, Any], int] = {}
+        count = sum(map(len, self._graph.all_edges.values()))
+        for step in self._graph.steps:
+            made = self._run.recording.step_that_made(step)
+            for node, others in self._graph.edges_at(step).items():
+                found |= {(node, other): made for other in others if (node, other) not in found}
+            if len(found) >= count:
+                break
+        return found
 
-    def _style(self, edge: tuple[Any, Any], color: str, width: float) -> None:
-        line = self._lines[edge]
-        line.set(visible=True, edgecolor=color, linewidth=width)
-        line.set_facecolor("none" if isinstance(line, Circle) else color)
-
-    def _member_note(self) -> Any:
-        """The first note that only says yes or no, as `visited` does. It colors the nodes."""
-        return next((note for note in self._run.notes if note.is_yes_or_no), None)
-
-    def _has_written_notes(self) -> bool:
-        return any(note is not self._member_note() for note in self._run.notes)
-
-    def _add_box(self, node: Any) -> FancyBboxPatch:
-        half = self._half_widths[node]
-        corner = self._places[node] - (half, HALF_HEIGHT)
-        style = f"round,pad=0,rounding_size={HALF_HEIGHT}"
-        box = FancyBboxPatch(
-            tuple(corner), 2 * half, 2 * HALF_HEIGHT, style, ec=COLORS["ink"], zorder=3
+    @cached_property
+    def _clicks(self) -> dict[Any, tuple[int, str]]:
+        """For each vertex: the step that first reached it, or else the last one near it."""
+        run, edges = self._run, self._graph.all_edges
+        entries = [
+            visit
+            for search, nodes in zip(run.frontiers, run.nodes)
+            for visit in visits(run.recording, search, nodes)
+            if visit[0] in edges and run.graph_at(visit[1] + 1) is self._graph
+        ]
+        last = {node: held for node, _, held in entries}
+        near = nearest(
+            nearest(last, edges.__getitem__), lambda node: [a for a in edges if node in edges[a]]
         )
-        self._ax.add_patch(box)
-        return box
-
-    def _add_text(self, place: Any, size: float, has_ground: bool = False) -> Any:
-        text = self._ax.text(
-            place[0], place[1], "", ha="center", va="center_baseline", size=size, zorder=4
-        )
-        text.set(color=COLORS["ink"], parse_math=False)
-        if has_ground:
-            text.set(bbox={"fc": "white", "ec": "none", "pad": 0.5, "alpha": 0.85}, zorder=2)
-        return text
-
-    def _add_edge(self, node: Any, other: Any, weight: Any) -> None:
-        graph, start, end = self._graph, self._places[node], self._places[other]
-        if not graph.is_directed and (other, node) in self._lines:
-            self._lines[node, other] = self._lines[other, node]
-            return
-        bend = 0.15 if graph.is_directed and node in graph.all_edges[other] else 0
-        middle = (start + end) / 2 + np.array([start[1] - end[1], end[0] - start[0]]) * bend / 2
-        line: Any = Circle(tuple(start - (0, HALF_HEIGHT + 2)), 6, fill=False)
-        if node is other or node == other:
-            middle = start - (12, HALF_HEIGHT + 5)
-        else:
-            line = FancyArrowPatch(tuple(start), tuple(end), connectionstyle=f"arc3,rad={bend}")
-            line.set(arrowstyle="-|>" if graph.is_directed else "-", mutation_scale=10)
-            line.shrinkA = self._reach(node, end - start)
-            line.shrinkB = self._reach(other, start - end)
-            is_from_below = end[1] < start[1] and abs(end[0] - start[0]) < start[1] - end[1]
-            if graph.is_directed and is_from_below and self._has_written_notes():
-                line.shrinkB += NOTE_HEIGHT  # or the note would hide the arrow's head
-        self._lines[node, other] = self._ax.add_patch(line)
-        if weight is not None:
-            self._weights[node, other] = self._add_text(middle, SMALL_FONT, has_ground=True)
-
-    def _reach(self, node: Any, way: np.ndarray) -> float:
-        """How far it is from a node's center to its edge, along a way."""
-        across, down = np.abs(way) / (np.linalg.norm(way) + 1e-9)
-        straight = self._half_widths[node] - HALF_HEIGHT
-        if HALF_HEIGHT * across <= straight * down:
-            return HALF_HEIGHT / max(down, 1e-9) + 0.5
-        return straight * across + np.sqrt(max(0, HALF_HEIGHT**2 - (straight * down) ** 2)) + 0.5
+        made, found = run.recording.step_that_made(self._graph.steps[0]), {}
+        for node, name in self._names.items():
+            remark = f"The search never reached {name}."
+            if node in near:
+                found[node] = near[node], f"{remark} This is the last time that it was near it."
+            else:
+                found[node] = made, f"{remark} No edge joins it to the search." if entries else ""
+        return found | {node: (added, "") for node, added, _ in reversed(entries)}
 
 
-def _current(frontier: Frontier) -> str:
-    if frontier.is_calls:
-        return "newest call"
-    return "newest" if frontier.is_route else "last out"
-
-
-def _named_color(value: Any) -> tuple[float, ...] | None:
-    """A pale form of a color that the program names, so that the node's name can still be read."""
-    if type(value) is not str or value.lower() not in CSS4_COLORS:
-        return None
-    return tuple(0.4 * part + 0.6 for part in to_rgb(value.lower()))
-
-
-def _note_text(value: Any, state: GraphState) -> str:
-    if value is True:
-        return "✓"
-    return to_text(value, state.step, 10) if type(value) in (tuple, HeapObject) else text_of(value)
-
-
-def _drawable(text: str, most: int = LONGEST_NAME) -> str:
-    return "".join(letter if usual_font_has(letter) else "?" for letter in shorten(text, most))
+def _middle(points: list[tuple[float, float]]) -> tuple[float, float]:
+    (x, y), (other_x, other_y) = points[(len(points) - 1) // 2], points[len(points) // 2]
+    return (x + other_x) / 2, (y + other_y) / 2

@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
+from ...view.tree_layout import place_tree
 from ..interpret.graph import Graph
 
 SEEDS = 8  # layouts that are tried
@@ -25,8 +26,8 @@ def lay_out(graph: Graph, width: float, height: float, room: tuple[float, float]
     network.add_edges_from(pairs if graph.is_linked else sorted(pairs))
     if all(type(node) is tuple and list(map(type, node)) == [int, int] for node in nodes):
         options = [np.array(nodes, float)[:, ::-1]]  # cells stand as they do in their grid
-    elif graph.is_linked and nx.is_branching(network):
-        options = [_as_tree(network, [graph.is_last_link(node) for node in nodes])]
+    elif nx.is_branching(network) and graph.is_directed:
+        options = [_as_tree(graph, nodes)]
     else:
         options = [_by_springs(network.to_undirected(), seed) for seed in range(SEEDS)]
     fitted = [_fitted(points, width, height) / room for points in options]
@@ -45,22 +46,14 @@ def _by_springs(network: nx.Graph, seed: int) -> NDArray[np.float64]:
     return points @ np.linalg.svd(points - points.mean(axis=0))[2].T if len(points) > 1 else points
 
 
-def _as_tree(network: nx.DiGraph, goes_right: list[bool]) -> NDArray[np.float64]:
-    """Left to right in order, so that a lone child still shows which side it is on."""
-    points = np.zeros((len(network), 2))
-    waiting = [(root, 0, False) for root, parents in network.in_degree if not parents][::-1]
-    column = 0
-    while waiting:
-        node, depth, is_due = waiting.pop()
-        if is_due:
-            points[node], column = (column, depth), column + 1
-            continue
-        children = list(network[node])
-        left = 0 if len(children) == 1 and goes_right[node] else (len(children) + 1) // 2
-        order = [(child, depth + 1, False) for child in children]
-        waiting += [*order[:left], (node, depth, True), *order[left:]][::-1]
-    is_chain = max(degree for _, degree in network.out_degree) <= 1 and not any(goes_right)
-    return points[:, ::-1] * (1, 0) if is_chain else points  # a linked list reads left to right
+def _as_tree(graph: Graph, nodes: list[Any]) -> NDArray[np.float64]:
+    """Return places with the roots on top. A single chain goes from left to right."""
+    edges = graph.all_edges
+    children = {child for node in nodes for child in edges[node] if child != node}
+    roots = [node for node in nodes if node not in children]
+    places, width = place_tree(roots, graph.children, lambda node: 1)
+    points = np.array([places[node] for node in nodes], float)
+    return points[:, ::-1] if width == 1 else points
 
 
 def _fitted(points: NDArray[np.float64], width: float, height: float) -> NDArray[np.float64]:

@@ -10,7 +10,7 @@ from ..interpret.trace import ProgramState, ProgramTrace
 from .conditions import marked_tests
 from .index import ProgramIndex
 from .panels import panels, printed_panel
-from .renderers import BoardRenderer, GraphRenderer, TreeRenderer
+from .sketches import Sketcher
 
 
 class ProgramLane:
@@ -20,10 +20,8 @@ class ProgramLane:
         self.trace, self.title, self.source = trace, trace.title, trace.source
         self.jumps = {kind: Jump.between(kind, steps) for kind, steps in trace.jumps.items()}
         self.jumps["over"] = Jump("Step over", trace.step_over, "Back over", trace.step_back_over)
-        self._board = BoardRenderer(trace, trace.board) if trace.board and not trace.graph else None
-        self._scene = GraphRenderer(trace.graph) if trace.graph else self._board
-        self._tree = TreeRenderer(self._scene.size[0] if self._scene else 0)
-        self.index: Index | None = ProgramIndex(trace, self._scene)
+        self._sketcher = Sketcher(trace)
+        self.index: Index | None = ProgramIndex(trace, self._sketcher)
 
     def __len__(self) -> int:
         return len(self.trace)
@@ -35,7 +33,7 @@ class ProgramLane:
             caption, result = f"{caption} · {self.trace.outcome}", self.trace.summary
             reason = reason.removesuffix(result)
         return Frame(
-            [self._scene.render(state)] if self._scene else [],
+            [],
             caption,
             reason,
             state.line,
@@ -43,8 +41,8 @@ class ProgramLane:
             result=result,
             before=what_changed(state),
             tests=marked_tests(state),
-            overlay=self._board.overlay(state) if self._board else None,
-            tree=self._tree.render(state),
+            sketches=self._sketcher.sketches(state),
+            tree=self._sketcher.tree(state),
             printed=printed_panel(state),
         )
 

@@ -1,0 +1,155 @@
+"""Decide whether a board is a maze, a chessboard or a Sudoku. Every recorded use must agree."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, NamedTuple
+
+from ...core.maze import Cell
+from ..record.calls import NEVER
+from .board import Board, Rows, has_cell, is_our_maze
+from .frontier import Frontier
+from .pictures import Meaning
+from .recording import Recording
+
+SUDOKU_BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4)}
+SMALLEST_CHESSBOARD, MAX_GATES, MAX_WALL_VALUES = 4, 2, 3
+JUDGED_ENTRIES, JUDGED_READS = 2000, 500
+
+
+class BoardMeaning(NamedTuple):
+    """How a board is shown. With no `kind`, it is a plain table."""
+
+    kind: Meaning | None = None
+    blank: Any = None  # the value of an empty cell, which is not written in it
+    walls: frozenset[Any] = frozenset()
+    is_searched: bool = False  # whether a stack, a queue or the calls hold its cells
+
+
+def meaning_of(recording: Recording, board: Board, frontiers: list[Frontier]) -> BoardMeaning:
+    """Return what the values of a board, and the program's use of them, prove it to be."""
+    searches = [frontier for frontier in frontiers if any(frontier.cells)]
+    if is_our_maze(getattr(board.bindings[0][1], "parent", None)):
+        found: BoardMeaning | None = BoardMeaning("maze", 0, frozenset({1}))
+    else:
+        found = _as_sudoku(board) or _as_chessboard(board, searches) or as_dug_maze(board)
+        for search in searches:
+            found = found or _as_maze(recording, board, search)
+    return (found or BoardMeaning())._replace(is_searched=bool(searches))
+
+
+def _as_sudoku(board: Board) -> BoardMeaning | None:
+    """It holds digits and one blank value, and no given digit repeats in a row, column or box."""
+    side, given = board.shape[0], board.given
+    if side not in SUDOKU_BOXES or list(map(len, given)) != [side] * side:
+        return None
+    values = {*chain(*given), *(write.value for write in board.writes)}
+    digits = {value for value in values if str(value) in map(str, range(1, side + 1))}
+    if len(values - digits) != 1 or len(digits) < side - 1 or not board.writes:
+        return None
+    height, width = SUDOKU_BOXES[side]
+    places = [
+        (value, group)
+        for row, cells in enumerate(given)
+        for col, value in enumerate(cells)
+        for group in (("row", row), ("column", col), (row // height, col // width))
+        if value in digits
+    ]
+    has_givens = len({value for value, _ in places}) > 1
+    is_valid = has_givens and len(set(places)) == len(places)
+    return BoardMeaning("sudoku", (values - digits).pop()) if is_valid else None
+
+
+def _as_chessboard(board: Board, searches: list[Frontier]) -> BoardMeaning | None:
+    """It starts empty. Pieces of one kind are put down and taken back, at most one for each row."""
+    side, blank = board.shape[0], _only_value(board)
+    pieces = {write.value for write in board.writes} - blank
+    if board.shape != (side, side) or side < SMALLEST_CHESSBOARD or len(pieces) != 1 or not blank:
+        return None
+    placed: set[Cell] = set()
+    for _, cell, value in board.writes:
+        if value in pieces:
+            placed.add(cell)
+        else:
+            placed.discard(cell)
+        if len(placed) > side:
+            return None
+    is_taken_back = any(write.value in blank for write in board.writes)
+    moves = [move for search in searches for move in _moves(search)]
+    is_a_walk = moves and all(abs(a[0] - b[0]) + abs(a[1] - b[1]) <= 1 for a, b in moves)
+    return BoardMeaning("chessboard", *blank) if is_taken_back and not is_a_walk else None
+
+
+def as_dug_maze(board: Board) -> BoardMeaning | None:
+    """It starts solid. Rooms and the doors between them are dug, but never a wall's corner."""
+    solid = _only_value(board)
+    written = Counter(write.value for write in board.writes if write.value not in solid)
+    if not solid or not written:
+        return None
+    opened = next(iter(written))
+    dug = {write.cell for write in board.writes if write.value == opened}
+    has_corners = len({(row % 2, col % 2) for row, col in dug}) == 3
+    joined = [(row, col) for row, col in dug if {(row - 1, col), (row, col - 1)} & dug]
+    is_dug = has_corners and len(dug) > 4 and 2 * len(joined) > len(dug)
+    return BoardMeaning("maze", opened, frozenset(solid)) if is_dug else None
+
+
+def _as_maze(recording: Recording, board: Board, search: Frontier) -> BoardMeaning | None:
+    """A wall is a value that the search reads and never goes on from. It walks on one other."""
+    begun = max(int(search.entered[0]), board.first_read)
+    end = next((step for step, _ in board.bindings if step > begun), NEVER)
+    ground, sources = board.given_at(begun) or [[]], dict(_sources(search, end))
+    counts = Counter(chain(*ground))
+    roots = {search.cells[entry] for entry, source in sources.items() if source is None}
+    if len(roots) > 1 and (search.is_calls or search.history.is_made_anew):
+        return None  # it counts islands, and does not look for a way through
+    entered = [cell for entry in sources if (cell := search.cells[entry])]
+    near = {(row + a, col + b) for row, col in entered for a in (-1, 0, 1) for b in (-1, 0, 1)}
+    reads = board.first_reads(recording, JUDGED_READS)
+    read = _values_at(
+        ground, [cell for (_, cell), step in reads.items() if cell in near and step < end]
+    )
+    floors = _values_at(ground, [start for start, _ in _moves(search, end)])
+    # A search may test a cell before it enters, or only afterwards.
+    walls = read - _values_at(ground, entered) or read - floors
+    repeated = {value for value, count in counts.items() if count > 1}  # not a start or a goal
+    walls = walls & repeated if len(counts) > 2 else walls
+    if len(walls) > 1:  # a maze that is drawn with +, - and | has those all around it
+        border = [
+            *ground[0],
+            *ground[-1],
+            *(row[end] for row in ground[1:-1] if row for end in (0, -1)),
+        ]
+        is_closed = sum(value in floors for value in border) <= MAX_GATES
+        walls = walls | (repeated & set(border)) - floors if is_closed else set()
+    others = [value for value, _ in counts.most_common() if value not in walls]
+    if not walls or not others or len(floors & repeated) > 1 or len(walls) > MAX_WALL_VALUES:
+        return None
+    # In a word search, most values are neither walked on nor refused.
+    if len(others) > 3 and 4 * sum(counts[value] for value in others[1:]) > counts.total():
+        return None
+    blank = next(iter(floors & repeated), others[0])
+    return BoardMeaning("maze", blank, frozenset(walls))
+
+
+def _only_value(board: Board) -> set[Any]:
+    """Return the value that a board was filled with, or an empty set if it had several."""
+    values = set(chain(*(board.made_at(board.writes[0].step - 1) or []))) if board.writes else set()
+    return values if len(values) == 1 else set()
+
+
+def _sources(search: Frontier, end: int) -> Iterator[tuple[int, int | None]]:
+    count = min(JUDGED_ENTRIES, int(search.entered.searchsorted(end)))
+    for entry, (below, last_out) in enumerate(search.history.sources(count)):
+        yield entry, below if search.is_route else last_out
+
+
+def _moves(search: Frontier, end: int = NEVER) -> Iterator[tuple[Cell, Cell]]:
+    """Yield the cell that each entry came from, and the entry's own cell."""
+    for entry, source in _sources(search, end):
+        if source is not None and (start := search.cells[source]) and (cell := search.cells[entry]):
+            yield start, cell
+
+
+def _values_at(rows: Rows, cells: list[Cell]) -> set[Any]:
+    return {rows[row][col] for row, col in cells if has_cell(rows, (row, col))}

@@ -1,0 +1,92 @@
+"""Find the step that gave a value to a variable, an item or a field."""
+
+import ast
+from collections.abc import Sequence
+from typing import Any
+
+from ..record.calls import Call
+from ..record.objects import UNSET, Edit, HeapObject, Timestamp
+from .evaluation import Evaluator, parse
+from .pictures import DataPicture
+from .recording import Recording
+
+
+class Origins:
+    """An origin is the step whose line is about to store the value."""
+
+    def __init__(self, recording: Recording) -> None:
+        self._recording = recording
+        self._shadows: dict[HeapObject, HeapObject] = {}
+
+    def of_variable(self, call: Call, name: str, step: int) -> int:
+        """Return the origin of a variable's value. That of an argument is the caller's line."""
+        changed = self._recording.last_change(call, name, step)
+        if changed == call.began and call.parent:
+            return self._recording.last_step_of(call.parent, changed)
+        return self._recording.step_that_made(changed)
+
+    def of_object(self, obj: HeapObject) -> int:
+        """Return the step that made an object."""
+        return self._line_step(obj.born)
+
+    def of_picture(self, picture: DataPicture) -> int:
+        """Return the origin of a picture's whole value."""
+        if type(picture.value) is HeapObject:
+            return self.of_object(picture.value)
+        evaluator = Evaluator(self._recording, picture.call, picture.step)
+        origin = self.of_expression(parse(picture.name), evaluator)
+        return picture.step if origin is None else origin
+
+    def of_row(self, table: DataPicture, row: int) -> Sequence[int]:
+        """Return the origin of each cell in a row of a table."""
+        cells = table.items[row]
+        if type(cells) is HeapObject:
+            return self.of_items(cells, table.step)
+        if type(table.value) is HeapObject:
+            return [self.of_items(table.value, table.step)[row]] * len(cells)
+        return [self.of_picture(table)] * len(cells)
+
+    def of_expression(self, node: ast.expr, evaluator: Evaluator) -> int | None:
+        """Return the origin of a variable, a field or an item, or None for any other expression."""
+        if evaluator.value(node) is UNSET:
+            return None
+        if isinstance(node, ast.Name):
+            return self.of_variable(evaluator.call_with(node.id), node.id, evaluator.step)
+        if not isinstance(node, ast.Attribute | ast.Subscript):
+            return None
+        owner, key = evaluator.place(node)
+        if type(owner) is HeapObject:
+            return self.of_items(owner, evaluator.step)[key]
+        return self.of_expression(node.value, evaluator)
+
+    def of_items(self, obj: HeapObject, step: int) -> Any:
+        """Return a list or a dict like the object's own, with the origin of each item."""
+        return self._shadow(obj).at(step)
+
+    def of_removed(self, obj: HeapObject, first: int, last: int) -> list[tuple[Any, int]]:
+        """Return each item that leaves after step `first` and up to `last`, with its origin."""
+        edits = zip(obj.edits_between(first, last), self._shadow(obj).edits_between(first, last))
+        return [pair for edit, shadow in edits for pair in zip(edit.removed, shadow.removed)]
+
+    def _line_step(self, timestamp: Timestamp) -> int:
+        return self._recording.last_step_of(timestamp.call, timestamp.step)
+
+    def _shadow(self, obj: HeapObject) -> HeapObject:
+        """Return a copy of an object, with every edit, that holds origins in place of items."""
+        if obj in self._shadows:
+            return self._shadows[obj]
+        shadow = self._shadows[obj] = HeapObject(obj.type_info, None, obj.born)
+        made, is_list = self.of_object(obj), type(obj.items) is list
+        shadow.items = [made] * len(obj.first) if is_list else dict.fromkeys(obj.first, made)
+        added_at: dict[Any, int] = {}  # an item that a sort or a heap moves keeps its origin
+        for timestamp, at, removed, added, moves in obj.edits:
+            origin = self._line_step(timestamp)
+            if moves:
+                old = [added_at.get(item, made) for item in removed]
+            else:
+                old = shadow.items[at : at + len(removed)] if is_list else []
+                old = [shadow.items[at]] if removed and not is_list else old
+            added_at.update(dict.fromkeys(added, origin))
+            moved = tuple((index, added_at.get(item, made)) for index, item in moves)
+            shadow.change(Edit(timestamp, at, tuple(old), (origin,) * len(added), moved))
+        return shadow

@@ -1,0 +1,315 @@
+"""Draw a string, a flat sequence or a dict as a row of boxes, or as a column if they are wide."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from ...view.sketch import (
+    EDGE,
+    FAINT,
+    LINE,
+    Box,
+    Layer,
+    Link,
+    Shape,
+    Sketch,
+    Stroke,
+    Words,
+    curve,
+    joined,
+    text_width,
+    with_arrowhead,
+)
+from ..interpret.evaluation import as_written, items_of
+from ..interpret.origins import Origins
+from ..interpret.pictures import DataPicture
+from ..interpret.text import shorten
+from ..record.objects import UNSET, HeapObject, step_of
+from .parts import (
+    POINTER,
+    READ,
+    READ_KEY,
+    TITLE,
+    WHITE,
+    WIDTH,
+    WRITTEN,
+    WRITTEN_KEY,
+    label_of,
+    outline,
+    title_line,
+    title_width,
+)
+
+BOX, WIDEST_IN_A_ROW, MAX_IN_A_COLUMN = 18, 66, 10
+LONGEST_ITEM, LONGEST_KEY = 26, 14  # letters
+Sizes = Callable[[Any], tuple[float, int]]  # `size_of`, with a cache that lasts as long as the run
+
+
+class Slot(NamedTuple):
+    """One box. A slot with no `text` is empty, or stands for boxes that are left out."""
+
+    heading: str  # its index or its key
+    text: str | None = None
+    origin: int = 0
+
+
+GAP = Slot("…")
+
+
+class Strip(NamedTuple):
+    """The part of a sequence or a dict that is drawn. The marks go by the slots' positions."""
+
+    title: str
+    slots: tuple[Slot, ...]
+    pointers: tuple[tuple[int, str], ...]
+    read: frozenset[int]
+    written: frozenset[int]
+    swapped: tuple[int, ...]
+    capacity: int  # the slots to keep room for
+    box_width: float
+    is_dict: bool
+    origin: int  # of the whole value
+
+
+def strip_of(
+    picture: DataPicture, origins: Origins, sizes: Sizes, row: Any = UNSET, title: str = ""
+) -> Strip:
+    """Return the boxes of a picture's value or of one row. A long one shows the part in use."""
+    value, markers = (picture.value, picture.markers) if row is UNSET else (row, [])
+    step, made = picture.step, origins.of_picture(picture)
+    items = items_of(value, step)
+    is_dict, length = type(items) is dict, len(items)
+    # A key that is looked for and is not there stands after the others.
+    keys = [*items, *{m.at: None for m in markers if m.at not in items}] if is_dict else []
+
+    def positions(wanted: Iterable[Any]) -> list[int]:
+        if is_dict:
+            return [keys.index(key) for key in wanted if key in keys]
+        return [key for key in wanted if type(key) is int]
+
+    read = {at % length if -length <= at < 0 else at for at in positions(picture.keys_read(value))}
+    written = positions(picture.keys_written(value))
+    pointed = positions(marker.at for marker in markers)
+    box_width, longest = sizes(value)
+    room = MAX_IN_A_COLUMN if box_width > WIDEST_IN_A_ROW else int(WIDTH // box_width) - 2
+    focus = [*sorted(read)[:2], *pointed, *written[:2]] or [_last_edited(value, step, length)]
+    shown = sorted({*_in_use(length, focus, room), *pointed, *read.intersection([length])})
+    steps = origins.of_items(value, step) if type(value) is HeapObject else None
+
+    def slot(at: int) -> Slot:
+        key = keys[at] if is_dict else at
+        heading = label_of(key, step, LONGEST_KEY) if is_dict else str(at)
+        if not 0 <= at < length:
+            return Slot(heading)
+        is_letter = type(items) is str and items[key].isprintable()
+        text = items[key] if is_letter else label_of(items[key], step, LONGEST_ITEM)
+        return Slot(heading, text, made if steps is None else steps[key])
+
+    slots, places = _with_gaps({at: slot(at) for at in shown}, length)
+    return Strip(
+        title or picture.title,
+        slots,
+        tuple((places[at], as_written(marker.text)) for at, marker in zip(pointed, markers)),
+        frozenset(places[at] for at in read if at in places),
+        frozenset(places[at] for at in written if at in places),
+        tuple(places[at] for at in picture.swapped(value) or () if at in places),
+        min(longest, room),
+        box_width,
+        is_dict,
+        made,
+    )
+
+
+def _with_gaps(shown: dict[int, Slot], length: int) -> tuple[tuple[Slot, ...], dict[int, int]]:
+    """Return the slots with a gap wherever some are left out, and the new position of each."""
+    slots: list[Slot] = []
+    places, expected = {}, 0
+    for at, slot in shown.items():
+        if at > expected:
+            slots.append(GAP)
+        places[at], expected = len(slots), at + 1
+        slots.append(slot)
+    return (*slots, GAP) if expected < length else tuple(slots), places
+
+
+def is_upright(strip: Strip) -> bool:
+    """Return whether a strip's boxes are too wide to stand in a row."""
+    return strip.box_width > WIDEST_IN_A_ROW
+
+
+@lru_cache(maxsize=256)
+def row_sketch(strip: Strip) -> Sketch:
+    """Return a row of boxes, with the indexes above them and the pointers below."""
+    widths = [
+        max(strip.box_width, text_width(slot.heading) + 3, text_width(slot.text or "") + 5)
+        for slot in strip.slots
+    ]
+    left = 14.0 if strip.is_dict else strip.box_width + 2  # the place of index -1
+    if strip.slots and strip.slots[0] == Slot("-1") and not strip.is_dict:
+        left -= widths[0]
+    y, boxes = TITLE + LINE + BOX / 2 - 1, []
+    for width in widths:
+        boxes.append(Box(left + width / 2, y, width, BOX, WHITE, EDGE))
+        left += width
+    shapes: list[Shape] = [
+        _slot(slot, box, is_in_row=True) for slot, box in zip(strip.slots, boxes)
+    ]
+    if not any(slot.text is not None for slot in strip.slots):
+        shapes.append(_empty(strip, left + 24, y))
+    full = max(left + 4, (strip.capacity + 2) * strip.box_width + 4, title_width(strip.title))
+    ends = [0.0, 0.0]  # of the labels on each of two lines
+    for position, text in _by_position(strip.pointers):
+        x, half = boxes[position].x, text_width(text) / 2
+        middle = max(x, half + 1)
+        line = 0 if middle - half >= ends[0] else 1
+        middle = max(middle, ends[line] + half)
+        ends[line], top = middle + half + 4, y + BOX / 2 + 8 + line * (LINE - 1)
+        shapes.append(Stroke(with_arrowhead([(x, top), (x, y + BOX / 2 + 2)]), POINTER, 1.2))
+        shapes.append(Words(middle, top + 6, text, POINTER, is_bold=True))
+    if len(strip.swapped) == 2:
+        start, end = ((boxes[position].x, y - BOX / 2 - 1) for position in strip.swapped)
+        shapes.append(_both_ways(curve(start, end, 11)))
+    shapes += _marks(strip, boxes)
+    return Sketch(max(full, *ends), y + BOX / 2 + 8 + 2 * LINE, [Layer(shapes)], _alt(strip))
+
+
+@lru_cache(maxsize=256)
+def column_sketch(strip: Strip, with_legend: bool = True) -> Sketch:
+    """Return a column of boxes. A sequence has index 0 at the bottom, as a stack does."""
+    headings = max([13.0, *(text_width(slot.heading) for slot in strip.slots)]) + 5
+    width = max([strip.box_width, 30, *(text_width(slot.text or "") + 6 for slot in strip.slots)])
+    count = max(strip.capacity, len(strip.slots), 1)
+    rows = range(len(strip.slots)) if strip.is_dict else range(count - 1, -1, -1)
+    boxes = [
+        Box(headings + width / 2, TITLE + (row + 0.5) * BOX, width, BOX, WHITE, EDGE)
+        for row in rows
+    ]
+    shapes: list[Shape] = [
+        _slot(slot, box, is_in_row=False) for slot, box in zip(strip.slots, boxes)
+    ]
+    if not strip.slots:
+        shapes.append(
+            _empty(
+                strip, headings + width / 2, TITLE + (0.5 if strip.is_dict else count - 0.5) * BOX
+            )
+        )
+    right, labels = headings + width, 14.0
+    for position, text in _by_position(strip.pointers):
+        y = boxes[position].y
+        shapes.append(Stroke(with_arrowhead([(right + 10, y), (right + 2, y)]), POINTER, 1.2))
+        shapes.append(Words(right + 12, y, text, POINTER, "start", is_bold=True))
+        labels = max(labels, text_width(text) + 14)
+    if len(strip.swapped) == 2:
+        start, end = sorted((right + 1, boxes[position].y) for position in strip.swapped)
+        shapes.append(_both_ways(curve(start, end, 11)))
+    shapes += _marks(strip, boxes, with_legend)
+    needed = title_width(strip.title) if with_legend else title_width(strip.title, ())
+    return Sketch(
+        max(right + labels, needed), TITLE + count * BOX + 2, [Layer(shapes)], _alt(strip)
+    )
+
+
+def pegs_sketch(strips: list[Strip]) -> Sketch:
+    """Return stacks that stand side by side, on one level."""
+    capacity = min(MAX_IN_A_COLUMN, max(strip.capacity for strip in strips))
+    capacity = max(capacity, *(len(strip.slots) for strip in strips))
+    columns = [column_sketch(strip._replace(capacity=capacity), False) for strip in strips]
+    return joined(columns, is_across=True)
+
+
+def value_sketch(picture: DataPicture, origins: Origins) -> Sketch:
+    """Return one box, for a number or any other value that has no picture of its own."""
+    text = label_of(picture.value, picture.step, 60)
+    box = Box(text_width(text) / 2 + 8, TITLE + BOX / 2, text_width(text) + 12, BOX, WHITE, EDGE)
+    link = Link([box, Words(box.x, box.y, text)], text, origins.of_picture(picture))
+    width = max(box.width + 4, title_width(picture.title))
+    return Sketch(
+        width, TITLE + BOX + 2, [*title_line(picture.title), link], f"{picture.title}: {text}."
+    )
+
+
+@lru_cache(maxsize=4096)
+def _slot(slot: Slot, box: Box, is_in_row: bool) -> Layer:
+    if is_in_row:
+        heading = Words(box.x, box.y - BOX / 2 - 6, slot.heading, FAINT)
+    else:
+        heading = Words(box.x - box.width / 2 - 3, box.y, slot.heading, FAINT, "end")
+    if slot == GAP:
+        return Layer([Words(box.x, box.y, "…" if is_in_row else "⋮", FAINT)])
+    if slot.text is None:
+        return Layer([heading, box._replace(fill="none", is_dashed=True, edge_width=0.6)])
+    words = (
+        Words(box.x, box.y, slot.text, FAINT)
+        if slot.text == "None"
+        else Words(box.x, box.y, slot.text)
+    )
+    return Layer([heading, Link([box, words], f"{slot.heading}: {slot.text}", slot.origin)])
+
+
+def _empty(strip: Strip, x: float, y: float) -> Link:
+    return Link([Words(x, y, "empty", FAINT)], "empty", strip.origin)
+
+
+def _marks(strip: Strip, boxes: list[Box], with_legend: bool = True) -> Iterator[Shape]:
+    yield from (outline(boxes[position], WRITTEN) for position in sorted(strip.written))
+    for position in sorted(strip.read):
+        yield outline(boxes[position], READ, 2 if position in strip.written else 0)
+    written = WRITTEN_KEY._replace(meaning="swapped") if strip.swapped else WRITTEN_KEY
+    keys = [key for key, marked in ((READ_KEY, strip.read), (written, strip.written)) if marked]
+    yield from title_line(strip.title, keys if with_legend else ())
+
+
+def _both_ways(points: list[tuple[float, float]]) -> Stroke:
+    return Stroke([*with_arrowhead(points[::-1])[::-1], *with_arrowhead(points)[-3:]], WRITTEN, 1.4)
+
+
+def _by_position(pointers: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
+    labels: dict[int, list[str]] = {}
+    for position, text in pointers:
+        labels.setdefault(position, []).append(shorten(text, 16))
+    return sorted((at, ", ".join(sorted(texts, key=len)[:3])) for at, texts in labels.items())
+
+
+def _alt(strip: Strip) -> str:
+    texts = [slot.text for slot in strip.slots if slot.text is not None]
+    return f"{strip.title}: {', '.join(texts) or 'empty'}."
+
+
+def _in_use(length: int, focus: list[int], room: int) -> Sequence[int]:
+    """Return the positions to draw: all of them, or else those nearest to the ones in use."""
+    if length <= room:
+        return range(length)
+    centers = [min(max(at, 0), length - 1) for at in focus[:4]]
+    near = {
+        at for center in centers for at in range(max(0, center - room), min(length, center + room))
+    }
+    count = room - len(set(centers))  # each gap takes a slot
+    return sorted(near, key=lambda at: (min(abs(at - center) for center in centers), at))[:count]
+
+
+def _last_edited(value: Any, step: int, length: int) -> int:
+    edits = value.edits if type(value) is HeapObject else []
+    done = bisect_right(edits, step, key=step_of)
+    if not done or edits[done - 1].moves:
+        return 0
+    return edits[done - 1].at if type(value.items) is list else length - 1
+
+
+def size_of(value: Any) -> tuple[float, int]:
+    """Return the width of a value's boxes and its greatest length through the whole run."""
+    if type(value) is not HeapObject:
+        texts = ["x"] if type(value) is str else [label_of(item, 0, LONGEST_ITEM) for item in value]
+        return max([BOX, *(text_width(text) + 5 for text in texts)]), len(value)
+    length = longest = len(value.first)
+    for edit in value.edits:
+        length += len(edit.added) - len(edit.removed)
+        longest = max(longest, length)
+    is_dict = type(value.items) is dict
+    first = [*value.first, *value.first.values()] if is_dict else value.first
+    items = [(item, value.born.step) for item in first[:: len(first) // 40 + 1]]
+    for edit in value.edits[:: len(value.edits) // 40 + 1]:
+        added = [edit.at, *edit.added] if is_dict else edit.added[:3]
+        items += [(item, edit.timestamp.step) for item in added]
+    widths = (text_width(label_of(item, step, LONGEST_ITEM)) + 5 for item, step in items)
+    return max([BOX, *widths]), longest

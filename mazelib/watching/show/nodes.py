@@ -1,0 +1,280 @@
+"""Draw linked objects as boxes and arrows: a chain from left to right, and a tree from the top."""
+
+import math
+from collections.abc import Iterator
+
+from ...view.sketch import (
+    EDGE,
+    FAINT,
+    LINE,
+    Box,
+    Layer,
+    Link,
+    Point,
+    Shape,
+    Sketch,
+    Stroke,
+    Words,
+    curve,
+    text_width,
+    with_arrowhead,
+)
+from ...view.style import COLORS
+from ...view.tree_layout import place_tree
+from ..interpret.evaluation import as_written
+from ..interpret.nodes import NodeLink, NodeTypes
+from ..interpret.pictures import DataPicture
+from ..interpret.text import shorten
+from ..interpret.trace import ProgramState
+from ..interpret.values_read import fields_read
+from ..record.objects import HeapObject
+from .parts import (
+    POINTER,
+    READ,
+    READ_KEY,
+    TITLE,
+    WHITE,
+    WIDTH,
+    WRITTEN,
+    WRITTEN_KEY,
+    edge_point,
+    label_of,
+    outline,
+    title_line,
+    title_width,
+)
+
+MAX_FIELDS, ARROW, MARGIN, LINK = 3, 26, 24, "#4b5563"
+
+
+class NodesSketcher:
+    """The sketch of the nodes at one step."""
+
+    def __init__(self, picture: DataPicture, state: ProgramState, types: NodeTypes) -> None:
+        self._picture, self._state, self._types = picture, state, types
+        self._nodes, self._step = picture.nodes, picture.step
+        self._is_chain = picture.value.type_info in types.chains
+        self._lines = {node: self._find_lines(node) for node in self._nodes}
+        self._labels: dict[HeapObject, list[tuple[str, bool]]] = {}
+        nodes = list(self._nodes)
+        for marker in picture.markers:
+            label = shorten(as_written(marker.text), 18), marker.is_index
+            self._labels.setdefault(nodes[marker.at], []).append(label)
+        self._children: dict[HeapObject, list[HeapObject | None]] = {}
+        self._boxes = self._place(self._span())
+        self._read = fields_read(state)
+
+    def sketch(self) -> Sketch:
+        """Return the links, then the nodes, and then the variables that hold them."""
+        picture, boxes = self._picture, self._boxes
+        links = [shape for node in self._nodes for shape in self._links(node)]
+        shapes = [Layer(links), Layer(list(map(self._node, self._nodes)))]
+        labels = list(self._variables())
+        is_read = any(node in self._nodes for node, _ in self._read)
+        is_written = any(picture.keys_written(node) for node in self._nodes)
+        keys = [key for key, is_used in ((READ_KEY, is_read), (WRITTEN_KEY, is_written)) if is_used]
+        shapes.append(Layer([*labels, *title_line(picture.title, keys)]))
+        right = max(box.x + box.width / 2 for box in boxes.values()) + (
+            44 if self._is_chain else 60
+        )
+        bottom = max(box.y + box.height / 2 for box in boxes.values()) + 16
+        alt = f"{picture.title}: nodes {', '.join(lines[0][1] for lines in self._lines.values())}."
+        return Sketch(max(right, title_width(picture.title), 280), max(bottom, 100), shapes, alt)
+
+    def _find_lines(self, node: HeapObject) -> list[tuple[str, str]]:
+        """Return the field and the text of each line in a node's box."""
+        fields = list(self._picture.fields_of(node).items())[:MAX_FIELDS]
+        lines = [(name, label_of(value, self._step, 12)) for name, value in fields]
+        if len(lines) > 1:
+            return [(name, f"{shorten(as_written(name), 8)}={text}") for name, text in lines]
+        return lines or [("", "·")]
+
+    def _forward(self, node: HeapObject) -> list[NodeLink]:
+        return [link for link in self._nodes[node] if link.field not in self._types.back_fields]
+
+    def _span(self) -> list[HeapObject]:
+        """Fill in each node's children, and return the roots. The largest trees come first."""
+
+        def reach(root: HeapObject) -> list[HeapObject]:
+            found = {root: None}
+            for node in (waiting := [root]):
+                targets = (link.target for link in self._forward(node))
+                new = {t: None for t in targets if t and t in self._nodes and t not in found}
+                found |= new
+                waiting += new
+            return waiting
+
+        targets = {
+            link.target
+            for node in self._nodes
+            for link in self._forward(node)
+            if link.target is not node
+        }
+        starts = [
+            node for node in self._nodes if node not in targets or node is self._picture.value
+        ]
+        roots, placed = [], set[HeapObject]()
+        for root in [*sorted(starts, key=lambda node: -len(reach(node))), *self._nodes]:
+            if root in placed:
+                continue
+            roots.append(root)
+            placed.add(root)
+            for node in (waiting := [root]):
+                self._children[node] = []
+                for link in self._forward(node):
+                    if link.target and link.target in self._nodes and link.target not in placed:
+                        placed.add(link.target)
+                        waiting.append(link.target)
+                        self._children[node].append(link.target)
+                    elif not self._is_chain:
+                        self._children[node].append(None)
+        return roots
+
+    def _place(self, roots: list[HeapObject]) -> dict[HeapObject, Box]:
+        sizes = {
+            node: (max(22, *(text_width(text) + 8 for _, text in lines)), LINE * len(lines) + 6)
+            for node, lines in self._lines.items()
+        }
+        width, height = map(max, zip(*sizes.values()))
+        if self._is_chain:
+            places, _ = place_tree(roots, self._children.__getitem__, lambda node: 1)
+            pitch = width + ARROW
+            columns = max(3, int((WIDTH - MARGIN) // pitch))
+            # A long chain goes on in the next row.
+            rows = sorted({(int(row), depth // columns) for row, depth in places.values()})
+            centers = {
+                node: (
+                    MARGIN + depth % columns * pitch + width / 2,
+                    TITLE
+                    + 32
+                    + height / 2
+                    + rows.index((int(row), depth // columns)) * (height + 44),
+                )
+                for node, (row, depth) in places.items()
+            }
+        else:
+            places, _ = place_tree(
+                roots, self._children.__getitem__, lambda node: sizes[node][0] + 12
+            )
+            centers = {
+                node: (MARGIN + x, TITLE + 14 + height / 2 + depth * (height + ARROW - 4))
+                for node, (x, depth) in places.items()
+            }
+        return {node: Box(*centers[node], *sizes[node], WHITE, LINK, radius=4) for node in centers}
+
+    def _node(self, node: HeapObject) -> Layer:
+        box, lines, origins = self._boxes[node], self._lines[node], self._state.trace.origins
+        graph = self._state.graph
+        if graph and node in graph.held:
+            box = box._replace(fill=COLORS["visited"])
+        steps, written = origins.of_items(node, self._step), self._picture.keys_written(node)
+        shapes: list[Shape] = [Link([box], lines[0][1], origins.of_object(node))]
+        for row, (field, text) in enumerate(lines):
+            words = Words(box.x, box.y + (row - (len(lines) - 1) / 2) * LINE, text)
+            step = steps.get(field, origins.of_object(node))
+            shapes.append(Link([words], f"{as_written(field)}: {text}", step))
+        if any(field in written for field, _ in lines):
+            shapes.append(outline(box, WRITTEN))
+        elif any((node, field) in self._read for field, _ in lines):
+            shapes.append(outline(box, READ))
+        return Layer(shapes)
+
+    def _links(self, node: HeapObject) -> Iterator[Shape]:
+        box, links = self._boxes[node], self._nodes[node]
+        forward = self._forward(node)
+        for link in links:
+            color, width = LINK, 1.1
+            if link.key in self._picture.keys_written(link.holder):
+                color, width = WRITTEN, 2
+            elif (node, link.field) in self._read:
+                color, width = READ, 2
+            step = self._state.trace.origins.of_items(link.holder, self._step)[link.key]
+            if link.target in self._boxes and link.target:
+                points = self._path(node, link.target)
+                is_back = link not in forward
+                shapes: list[Shape] = [Stroke(points, "#ffffff00", 8)]  # a wider target for a click
+                shapes.append(
+                    Stroke(
+                        with_arrowhead(points),
+                        EDGE if is_back and width < 2 else color,
+                        width,
+                        is_back,
+                    )
+                )
+                if (
+                    not self._is_chain
+                    and type(link.holder.items) is dict
+                    and link.holder is not node
+                ):
+                    x, y = ((a + b) / 2 for a, b in zip(points[0], points[-1]))
+                    shapes.append(
+                        Words(x - 3, y - 2, label_of(link.key, self._step, 6), FAINT, "end")
+                    )
+            elif link in forward and (link.target or self._is_chain or width > 1.1):
+                shapes = self._stub(box, link, forward, color, width)
+            else:
+                continue
+            yield Link(shapes, as_written(link.field), step)
+
+    def _stub(
+        self, box: Box, link: NodeLink, forward: list[NodeLink], color: str, width: float
+    ) -> list[Shape]:
+        """Return a short line for a link to None, or to a node that is not drawn."""
+        text, share = "…" if link.target else "None", (forward.index(link) + 0.5) / len(forward)
+        has_next = any(other.target in self._boxes for other in forward)
+        if self._is_chain and len(forward) > 1 and (has_next or share < 0.5):
+            return [
+                Stroke(
+                    [(box.x - box.width / 2, box.y), (box.x - box.width / 2 - 6, box.y)],
+                    color,
+                    width,
+                )
+            ]
+        if self._is_chain:
+            right = box.x + box.width / 2
+            line = Stroke(with_arrowhead([(right, box.y), (right + 12, box.y)]), color, width)
+            return [line, Words(right + 14, box.y, text, FAINT, "start")]
+        x, bottom = box.x + (share - 0.5) * box.width * 1.6, box.y + box.height / 2
+        line = Stroke([((box.x + x) / 2, bottom), (x, bottom + 7)], color, width)
+        return [line, Words(x, bottom + 11, "…" if link.target else "×", FAINT)]
+
+    def _path(self, node: HeapObject, target: HeapObject) -> list[Point]:
+        box, other = self._boxes[node], self._boxes[target]
+        if target is node:
+            x, angles = box.x + box.width / 2 + 6, [turn * 0.45 for turn in range(-5, 6)]
+            return [(x + 9 * math.cos(angle), box.y + 8 * math.sin(angle)) for angle in angles]
+        is_child = target in self._children[node]
+        if is_child and self._is_chain and other.y > box.y and other.x < box.x:
+            y, left = box.y + box.height / 2 + 9, other.x - other.width / 2
+            bends = [(box.x, y), (left - 12, y), (left - 12, other.y), (left, other.y)]
+            return [(box.x, box.y + box.height / 2), *bends]
+        is_straight = is_child or (box.y != other.y and node not in self._children[target])
+        bend = 0 if is_straight else 7 if node in self._children[target] else 22
+        if box.y == other.y and other.x > box.x:
+            bend = -bend  # under the chain, since the variables stand above it
+        aim = curve(box[:2], other[:2], 2 * bend)[len(curve(box[:2], other[:2], bend)) // 2]
+        start, end = (
+            edge_point(box, aim if bend else other[:2]),
+            edge_point(other, aim if bend else box[:2]),
+        )
+        return curve(start, end, bend / 2)
+
+    def _variables(self) -> Iterator[Shape]:
+        """Yield the names above the nodes of a chain, and beside those of a tree."""
+        for node, labels in self._labels.items():
+            box = self._boxes[node]
+            labels = sorted(labels, key=lambda label: not label[1])[:2]
+            top = box.y - box.height / 2
+            if self._is_chain:
+                yield Stroke(with_arrowhead([(box.x, top - 9), (box.x, top - 1)]), POINTER, 1.2)
+            for row, (text, is_lit) in enumerate(labels):
+                color = POINTER if is_lit else FAINT
+                if self._is_chain:
+                    x = max(box.x, text_width(text) / 2)
+                    yield Words(x, top - 15 - row * (LINE - 2), text, color, is_bold=is_lit)
+                else:
+                    x, y = box.x + 6 + text_width(text) / 2, top - 6 - row * (LINE - 2)
+                    yield Box(x, y, text_width(text), LINE - 3, "#ffffffd0")
+                    yield Words(x, y, text, color, is_bold=is_lit)
+            if not self._is_chain and labels[0][1]:
+                yield Box(box.x, box.y, box.width + 4, box.height + 4, edge=POINTER, radius=6)
