@@ -37,11 +37,12 @@ notebooks: .venv-test/ready
 	$(TEST)/python tests/support/refresh_notebooks.py
 
 # Binder gets a copy, because `-r ../requirements.txt` would cost it its cached layer.
+# Each version must have a wheel for the laptops that pyproject.toml lists under [tool.uv].
 pins: .venv-test/ready
 	$(TEST)/pip install -q uv
 	head -n 1 requirements.txt > binder/requirements.txt
-	$(TEST)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
-		pyproject.toml >> binder/requirements.txt
+	$(TEST)/uv pip compile -q --universal --python-version 3.11 --only-binary :all: \
+		--no-header --no-annotate pyproject.toml >> binder/requirements.txt
 	cp binder/requirements.txt requirements.txt
 
 .venv/ready: requirements.txt pyproject.toml

@@ -89,15 +89,24 @@ def _solve(options: argparse.Namespace) -> int:
     trace = solve(maze, options.algorithm, options.order)
     _export(trace, options.export)
     show = options.show or ("summary" if options.export else "both")
+    ends = _describe_ends(maze)
     if show == "route":
         sys.stdout.writelines(f"{row},{col}\n" for row, col in trace.path or ())
     elif show == "after":
         print(trace)
     elif show == "summary":
-        print(trace.summary)
+        print(ends, trace.summary, sep="\n")
     else:
-        print(maze, trace, trace.summary, sep="\n\n")
+        print(maze, trace, f"{ends}\n{trace.summary}", sep="\n\n")
     return EXIT_CODES[trace.outcome]
+
+
+def _describe_ends(maze: Maze) -> str:
+    """Return which start and goal were taken, since a file may mark neither or swap the two."""
+    goals = f"the goal is {maze.goal}"
+    if len(maze.goals) > 1:
+        goals = f"the first of {len(maze.goals):,} goals is {maze.goal}"
+    return f"The start is {maze.start} and {goals}. To choose others, add --start and --goal."
 
 
 def _watch(options: argparse.Namespace) -> int:
@@ -124,7 +133,7 @@ def _course(options: argparse.Namespace) -> None:
     from .course import commands  # nbgrader is slow to load, and only instructors have it
 
     with ExitStack() as cleanup:  # `kill` and a closed terminal must clean up as Ctrl-C does
-        for stop in [one for one in signal.Signals if one.name in ("SIGTERM", "SIGHUP")]:
+        for stop in [kind for kind in signal.Signals if kind.name in ("SIGTERM", "SIGHUP")]:
             if signal.getsignal(stop) is signal.SIG_DFL:  # nohup has SIGHUP ignored
                 signal.signal(stop, signal.default_int_handler)
                 cleanup.callback(signal.signal, stop, signal.SIG_DFL)
@@ -162,6 +171,8 @@ def _find_our_commands() -> None:
 
 
 def _lab(options: argparse.Namespace) -> int:
+    from importlib.metadata import version  # it is slow to load, and only this command needs it
+
     home = Path(__file__).parent
     lessons = home / "lessons" if (home / "lessons").is_dir() else home.parent / "notebooks"
     options.folder.mkdir(parents=True, exist_ok=True)
@@ -173,6 +184,11 @@ def _lab(options: argparse.Namespace) -> int:
             print("kept your", lesson.name, flush=True)
     if options.copy_only:
         return 0
+    if version("ipywidgets").startswith("7."):  # Colab needs this version, so it may be installed
+        raise MazeError(
+            "JupyterLab cannot show the player with ipywidgets 7. Upgrade it, and try again: "
+            f'"{sys.executable}" -m pip install --upgrade "ipywidgets>=8,<9" jupyterlab_widgets'
+        )
     first_page = "--LabApp.default_url=/lab/tree/00_start_here.ipynb"
     command = [sys.executable, "-P", "-m", "jupyterlab", first_page, *options.for_jupyter]
     command.append("--allow-root")  # containers run as root, which JupyterLab refuses by default

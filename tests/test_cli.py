@@ -22,7 +22,8 @@ def test_generate_pipes_into_solve():
     maze = ml.generate(7, 9, "prim", 5)
     made = mazelib("generate", "7", "9", "--algorithm", "prim", "--seed", "5").stdout
     trace = ml.solve(maze)
-    assert mazelib("solve", text=made).stdout == f"{maze}\n\n{trace}\n\n{trace.summary}\n"
+    ends = "The start is (1, 0) and the goal is (5, 8). To choose others, add --start and --goal."
+    assert mazelib("solve", text=made).stdout == f"{maze}\n\n{trace}\n\n{ends}\n{trace.summary}\n"
     after = mazelib("solve", "--show", "after", text=made).stdout
     route = mazelib("solve", "-", "--show", "route", text=after).stdout
     assert route.split() == [f"{row},{col}" for row, col in trace.path]
@@ -47,6 +48,14 @@ def test_exit_codes(arguments, text, code):
     done = mazelib(*arguments, text=text)
     assert done.returncode == code and "Traceback" not in done.stderr
     assert bool(done.stderr) == (code == 2)
+
+
+def test_lab_names_the_remedy_for_colabs_ipywidgets(monkeypatch, capsys):
+    monkeypatch.setattr("importlib.metadata.version", lambda name: "7.7.1")
+    monkeypatch.setenv("PATH", "")
+    assert cli.main(["lab", "lessons"]) == 2
+    assert 'pip install --upgrade "ipywidgets>=8' in capsys.readouterr().err
+    assert cli.main(["lab", "lessons", "--copy-only"]) == 0
 
 
 def test_an_unexpected_error_is_not_taken_for_no_path(monkeypatch, capsys):

@@ -4,9 +4,9 @@ import math
 import re
 import textwrap
 import unicodedata
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
-from ..core.maze import check_side
+from ..core.maze import MazeError, check_side
 from .lines import Line
 
 MAX_PITCH = 4  # from post to post: a room is at most three characters wide
@@ -32,36 +32,22 @@ def boxes_to_plain(lines: list[Line]) -> list[Line]:
     ['+-+-+', '| | |', '+-+-+']
     """
     texts = textwrap.dedent("\n".join(line.text.rstrip() for line in lines)).split("\n")
-    width = max(map(len, texts))
-    check_side(width // MAX_PITCH, "columns")
+    if (width := len(texts[0])) != len(texts[-1]):
+        raise MazeError(f"Line {lines[-1].number} should be as wide as line {lines[0].number}.")
+    check_side(max(map(len, texts)) // MAX_PITCH, "columns")
     lines = [line.with_text(text.ljust(width)) for line, text in zip(lines, texts)]
-    pitch = _pitch(texts)
-    if pitch == 1:
-        return _as_cells(lines)
-    has_room_lines = len(texts) % 2 == 1 and _CORNERS.isdisjoint("".join(texts[1::2]))
+    posts = {col for text in texts for col, symbol in enumerate(text) if symbol in _POSTS}
+    pitch = max(n for n in range(1, MAX_PITCH + 1) if math.gcd(*posts) % n == 0)
+    has_room_lines = pitch > 1 and len(texts) % 2 == 1 and _CORNERS.isdisjoint("".join(texts[1::2]))
+    has_wall_ends = not set("╵╷╴╶").isdisjoint("".join(texts))  # then no arm is left loose
+    rows = [_posts(lines[0], pitch)]
+    for above, line in pairwise(lines if has_wall_ends or not has_room_lines else []):
+        rows += [_rooms_between(above, line, pitch, has_wall_ends), _posts(line, pitch)]
     if has_room_lines:
         lines[::2] = [_posts(line, pitch) for line in lines[::2]]
-        return [line.with_text(_BOX.sub("|", line.text)) for line in lines]
-    rows = [_posts(lines[0], pitch)]
-    for above, line in pairwise(lines):
-        rows += [_rooms_between(above, line), _posts(line, pitch)]
-    return rows
-
-
-def _pitch(texts: list[str]) -> int:
-    """The columns from one post to the next."""
-    columns = {col for text in texts for col, symbol in enumerate(text) if symbol in _POSTS}
-    spacing = math.gcd(*columns)
-    return max(pitch for pitch in range(1, MAX_PITCH + 1) if spacing % pitch == 0)
-
-
-def _as_cells(lines: list[Line]) -> list[Line]:
-    for above, line in pairwise(lines):
-        for upper, lower in zip(above.text, line.text):
-            if upper in BOXES and lower in BOXES and upper not in _DOWN:
-                why = "leaves no room between the walls. Draw them as #."
-                raise line.error(line.text.strip(), why)
-    return [line.with_text(_BOX.sub("#", line.text)) for line in lines]
+    elif pitch > 1:
+        return rows
+    return [line.with_text(_BOX.sub("|" if pitch > 1 else "#", line.text)) for line in lines]
 
 
 def _posts(line: Line, pitch: int) -> Line:
@@ -72,8 +58,14 @@ def _posts(line: Line, pitch: int) -> Line:
     return line.with_text("".join(symbols))
 
 
-def _rooms_between(above: Line, below: Line) -> Line:
-    """The row of rooms that a compact drawing leaves out. A wall joins two arms that meet."""
-    pairs = zip(above.text, below.text)
-    symbols = ["|" if upper in _DOWN and lower in _UP else " " for upper, lower in pairs]
+def _rooms_between(above: Line, below: Line, pitch: int, is_exact: bool) -> Line:
+    """Return the row of rooms that a compact drawing leaves out. A wall joins arms that meet."""
+    symbols: list[str] = []
+    for upper, lower in zip_longest(above.text, below.text, fillvalue=" "):
+        is_touching = upper in BOXES and lower in BOXES
+        is_loose = (upper in _DOWN) != (lower in _UP) and (is_exact or is_touching)
+        if is_loose or (pitch == 1 and is_touching and upper not in _DOWN):
+            why = "does not join the wall above it, or leaves no room between the walls."
+            raise below.error(lower, why, len(symbols))
+        symbols.append("|" if upper in _DOWN and lower in _UP else " ")
     return below.with_text("".join(symbols))

@@ -1,14 +1,15 @@
 """Grids with one character for each cell: ours, CS50, Pacman, CS106B, Runestone and MovingAI."""
 
 import re
+from collections import Counter
 from os.path import commonprefix
 from statistics import mode
 from unicodedata import east_asian_width
 
-from ..core.maze import Grid, MazeError, check_side, check_size
+from ..core.maze import OPEN, Grid, MazeError, check_side, check_size
 from .headers import check_size_line
 from .legends import Legend, choose_legend, is_wall, read_symbols
-from .lines import MIN_WALLED_SIDE, Hints, Line, refuse_gaps
+from .lines import MAX_GAPS, MIN_WALLED_SIDE, START, Hints, Line, refuse_gaps
 
 MOVING_AI = Legend("a MovingAI map", ".GS", "@OTW")
 DOTS = "Remove it, or write . in every open cell."
@@ -17,14 +18,18 @@ _DOUBLED = re.compile(r"(?:(.)\1|[SAGEFB] | [SAGEFB])*", re.IGNORECASE)
 
 
 def read_characters(lines: list[Line], hints: Hints, size: list[int]) -> Grid:
-    """Read a grid of characters, whatever the spaces around and between its cells."""
+    """Return the grid of characters, whatever the spaces around and between its cells."""
     check_side(len(lines), "rows")
     check_side(max(len(line.text.strip()) // 2 for line in lines), "columns")  # even if spaced out
     legend = choose_legend(lines, hints.wall)
-    lines = _fill_rows(_unspace(_trim(lines, legend), legend), legend)
+    lines = _unspace(_trim(lines, legend), legend)
+    if _has_spaces(lines, legend):
+        lines = fill_rows(lines, legend)
+    else:
+        refuse_gaps(lines)
     has_stated_size = sorted(size) == sorted([len(lines), len(lines[0].text)])
     if not has_stated_size and not legend.is_numeric:
-        lines = _undouble(lines, legend.walls)
+        lines = _undouble(lines, legend.walls, is_certain=len(size) == 2)
     return read_symbols(lines, legend, hints)
 
 
@@ -50,39 +55,36 @@ def _has_spaces(lines: list[Line], legend: Legend) -> bool:
 
 
 def _trim(lines: list[Line], legend: Legend) -> list[Line]:
-    """Cut off the spaces on either side. Where a space is a cell, the outer wall shows which."""
+    """Return the rows without indentation. Where a space is a cell, the outer wall shows it."""
     if not _has_spaces(lines, legend):
         return [line.with_text(line.text.strip()) for line in lines]
-    rows = _dedent(lines)
-    left, top, bottom = "".join(row[0] for row in rows if row.strip()), rows[0], rows[-1]
-    has_left_wall = is_wall(left, legend.walls)
-    is_walled = has_left_wall and all(is_wall(row.strip(), legend.walls) for row in (top, bottom))
-    margin = len(lines[-1].text.lstrip("\t")) - len(bottom)
-    if margin and not is_walled and not all(map(_is_spaced_out, rows)):
-        if margin > 1 or has_left_wall:
+    margin = len(_indent(lines))
+    rows = [line.text[margin:].lstrip("\t") for line in lines]
+    has_left_wall = is_wall([row[0] for row in rows if row.strip()], legend.walls)
+    is_walled = has_left_wall and all(is_wall(rows[n].strip(), legend.walls) for n in (0, -1))
+    spaces = len(lines[-1].text.lstrip("\t")) - len(rows[-1])
+    if spaces and not is_walled and not all(map(_is_spaced_out, rows)):
+        if spaces > 1 or has_left_wall:
             raise MazeError(f"The leading space may be an open cell, or only indentation. {DOTS}")
         rows = [line.text.lstrip("\t") for line in lines]  # nobody indents by one space
-    width = max(len(row.rstrip()) for row in rows)
-    has_right_wall = is_wall("".join(row.ljust(width)[width - 1] for row in rows), legend.walls)
-    is_ragged = len({len(row) for row in rows}) > 1
-    if has_right_wall and (has_left_wall or is_ragged):
-        rows = [row[:width] for row in rows]
     return [line.with_text(row) for line, row in zip(lines, rows)]
 
 
-def _dedent(lines: list[Line]) -> list[str]:
-    """The rows without the white space that they all begin with."""
-    rows = [line.text for line in lines]
-    if lines[0].number == 1 and len(rows) > 1 and not rows[0][:1].isspace():
-        first = _indent(rows[1:]) + rows[0]
-        if len(first.rstrip()) == max(len(row.rstrip()) for row in rows[1:]):
-            rows[0] = first  # it stood right after the quotes of a string
-    margin = len(_indent(rows))
-    return [row[margin:].lstrip("\t") for row in rows]
+def align_first_row(lines: list[Line]) -> list[Line]:
+    """Indent the first row like the others, if it is a whole row that was pasted elsewhere."""
+    first, *rest = lines
+    moved = first.with_text(_indent(rest) + first.text.lstrip())
+    width, widths = len(moved.text.rstrip()), [len(line.text.rstrip()) for line in rest]
+    follows_quotes = first.number == 1 and not first.text[:1].isspace() and _indent(rest) != " "
+    is_walled = len(rest) > 1 and widths.count(width) >= max(2, len(rest) - MAX_GAPS)
+    sticks_out = is_walled and len(first.text.rstrip()) > width
+    fits = width == max(widths, default=0)
+    return [moved, *rest] if fits and (follows_quotes or sticks_out) else lines
 
 
-def _indent(rows: list[str]) -> str:
-    return commonprefix([row.removesuffix(row.lstrip()) for row in rows if row.strip()])
+def _indent(lines: list[Line]) -> str:
+    rows = [line.text for line in lines if line.text.strip()]
+    return commonprefix([row.removesuffix(row.lstrip()) for row in rows])
 
 
 def _is_spaced_out(row: str) -> bool:
@@ -104,32 +106,47 @@ def _unspace(lines: list[Line], legend: Legend) -> list[Line]:
     return lines
 
 
-def _fill_rows(lines: list[Line], legend: Legend) -> list[Line]:
-    """Put back the spaces that were left off the end of a row, and refuse empty lines."""
-    if not _has_spaces(lines, legend):
-        refuse_gaps(lines)
-        return lines
-    width = max(len(line.text) for line in (lines[:1] if legend.first_row_sets_width else lines))
-    if is_wall("".join(line.text[:1] for line in lines), legend.walls):
-        refuse_gaps([line for line in lines if len(line.text) < width])  # a full one is a corridor
-    # An emoji is as wide as two spaces, so beside one the length of a line says nothing.
-    if east_asian_width(legend.walls[0]) == "W" or _has_slipped_row(lines, legend.walls):
-        return lines
+def fill_rows(lines: list[Line], legend: Legend) -> list[Line]:
+    """Return rows of one width, with the spaces put back that an editor trimmed off their ends."""
+    rows, walls = [line.text.rstrip() for line in lines], legend.walls
+    width, lengths = max(map(len, rows)), {len(line.text) for line in lines}
     check_size(len(lines), width // 2)  # even if doubled
-    return [line.with_text(line.text.rstrip().ljust(width)) for line in lines]
+    has_left_wall = is_wall([row[:1] for row in rows], walls)
+    if has_left_wall:
+        refuse_gaps([line for line in lines if len(line.text) < width])  # a full one is a corridor
+    if east_asian_width(walls[0]) == "W":  # an emoji is as wide as two spaces, so none are added
+        return [line.with_text(line.text[:width]) for line in lines]
+    usual, count = Counter(map(len, rows)).most_common(1)[0]
+    has_top_or_bottom = any(is_wall(rows[n].ljust(usual), walls) for n in (0, -1))
+    is_ragged = len(lengths) > 1
+    if is_ragged and 2 * count > len(rows) and has_top_or_bottom:
+        _check_right_wall(lines, usual, legend)
+    has_right_wall = is_wall([row.ljust(width)[-1] for row in rows], walls)
+    has_top_wall = is_ragged and is_wall(rows[0], walls) and len(lines[0].text) == width
+    if not has_top_wall and not (has_right_wall and (has_left_wall or is_ragged)):
+        width = max(lengths)  # no wall shows that the spaces at the ends are not cells
+    return [line.with_text(row.ljust(width)) for line, row in zip(lines, rows)]
 
 
-def _has_slipped_row(lines: list[Line], walls: str) -> bool:
-    """Is a row one cell too short or too long, under a wall and with a wall at the rows' ends?"""
-    if len(lines) > 1 and lines[0].text.isalpha() and is_wall(lines[1].text, walls):
-        return True  # or it is a title such as "B", which must not become a goal
-    usual = mode(len(line.text) for line in lines)
-    is_walled = is_wall(lines[0].text, walls) and is_wall([line.text[-1:] for line in lines], walls)
-    return is_walled and any(abs(len(line.text) - usual) == 1 for line in lines)
+def _check_right_wall(lines: list[Line], width: int, legend: Legend) -> None:
+    """Refuse a row that does not end at the right wall, unless it was trimmed at a needed exit."""
+    rows, codes = [line.text.rstrip().ljust(width) for line in lines], legend.codes()
+    border = rows[0] + rows[-1] + "".join(row[0] + row[width - 1] for row in rows[1:-1])
+    ends = sum(map("".join(rows).count, [symbol for symbol in codes if codes[symbol] >= START]))
+    ends += sum(codes.get(symbol) == OPEN for symbol in border)
+    whole = width, mode(len(line.text) for line in lines)
+    for line in sorted(lines, key=lambda line: abs(len(line.text) - width)):
+        length, trimmed = len(line.text), len(line.text.rstrip())
+        is_exit = ends == MAX_GAPS and trimmed == length < width - 1 and line in lines[1:-1]
+        if trimmed > width or (trimmed < width and length not in whole and not is_exit):
+            raise MazeError(
+                f"Line {line.number} has {length} cells, but most rows have {width}. "
+                "Make every row the same length, with spaces at the end if it is open there."
+            )
 
 
-def _undouble(lines: list[Line], walls: str) -> list[Line]:
-    """Read `##` as one cell, where that gives a maze of rooms with a post at each corner."""
+def _undouble(lines: list[Line], walls: str, is_certain: bool) -> list[Line]:
+    """Read `██` as one cell, where that gives a maze of rooms with a post at each corner."""
     texts = [line.text for line in lines]
     has_doubled_rows = texts[::2] == texts[1::2]  # then it is a maze with wide corridors
     if has_doubled_rows or not all(_DOUBLED.fullmatch(text) for text in texts):
@@ -138,6 +155,11 @@ def _undouble(lines: list[Line], walls: str) -> list[Line]:
     rows = ["".join([right if left == " " else left for left, right in row]) for row in pairs]
     posts, rooms = (set("".join(row[n::2] for row in rows[n::2]).upper()) for n in (0, 1))
     is_lattice = posts <= set(walls.upper()) and rooms.isdisjoint(posts)
-    if is_lattice and min(len(rows), len(rows[0])) >= TWO_ROOMS:
-        return [line.with_text(row) for line, row in zip(lines, rows)]
-    return lines
+    if not is_lattice or min(len(rows), len(rows[0])) < TWO_ROOMS:
+        return lines
+    if not is_certain and posts.isdisjoint("█▓"):  # these blocks are doubled to make them square
+        raise MazeError(
+            f"Each cell may be one character or two. Add the size as a first line: "
+            f"'{len(rows)} {len(texts[0])}' for one, or '{len(rows)} {len(rows[0])}' for two."
+        )
+    return [line.with_text(row) for line, row in zip(lines, rows)]

@@ -79,12 +79,11 @@ def split_numbers(lines: list[Line]) -> tuple[list[int], list[int], list[Line]]:
         check_size(*numbers[:2])
     extra = [line for line in rest if _NUMBERS.fullmatch(line.text) and _layout(line) != layout]
     more = [number for line in extra for number in _integers(line)]
-    if len(numbers + more) in (1, 2, 1 + END_NUMBERS, 2 + END_NUMBERS):  # or they are bad rows
+    if len(numbers + more) <= 2 + END_NUMBERS and len(more) % 2 == 0:  # or they are bad rows
         numbers += more
         rest = without_blank_ends([line for line in rest if line not in extra])
-    if len(numbers) > END_NUMBERS:
-        return numbers[:-END_NUMBERS], numbers[-END_NUMBERS:], rest
-    return numbers, [], rest
+    sides = 2 - len(numbers) % 2  # the ends are pairs, so an odd count has only the rows
+    return numbers[:sides], numbers[sides:], rest
 
 
 def _is_size_line(line: Line, row_layout: list[int], rows_below: int) -> bool:
@@ -121,20 +120,19 @@ def check_size_line(shape: tuple[int, ...], size: list[int], may_count_rooms: bo
 
 
 def mark_ends(grid: Grid, size: list[int], ends: list[int]) -> None:
-    """Mark the start and the goal, counting from 0 or from 1, whichever gives open cells."""
+    """Mark the start and any goal, counting from 0 or from 1, whichever gives open cells."""
     rows, cols = grid.shape
-    choices = [[(ends[0] - n, ends[1] - n), (ends[2] - n, ends[3] - n)] for n in (0, 1)]
+    choices = [[(r - n, c - n) for r, c in zip(ends[::2], ends[1::2])] for n in (0, 1)]
     possible = [
         cells
         for cells in choices
         if all(0 <= r < rows and 0 <= c < cols and grid[r, c] == OPEN for r, c in cells)
     ]
     if len(possible) != 1 or size[0] != rows or grid.max() >= START:
-        from_0, from_1 = (f"start={start}, goal={goal}" for start, goal in choices)
+        from_0, from_1 = (", goal=".join(map(str, cells)) for cells in choices)
         raise MazeError(
             "It is unclear which open cells the lines of numbers mean. If they are row and "
-            f"column counted from 0, add {from_0}. If they count from 1, add {from_1}."
+            f"column counted from 0, add start={from_0}. If they count from 1, add start={from_1}."
         )
-    start, goal = possible[0]
-    grid[goal] = GOAL
-    grid[start] = START_AND_GOAL if start == goal else START
+    for cell, mark in zip(possible[0], (START, GOAL)):
+        grid[cell] = mark if grid[cell] == OPEN else START_AND_GOAL

@@ -27,7 +27,6 @@ class Legend(NamedTuple):
     goals: str = ""
     both: str = ""
     is_numeric: bool = False
-    first_row_sets_width: bool = False
     is_always_walled: bool = False  # so a space before or after a row is never a cell
 
     def codes(self) -> dict[str, int]:
@@ -54,63 +53,58 @@ WITH_PATH = PLAIN._replace(walls="#X█■", opens=" .O□+*")
 NUMBERS = Legend("a number grid", "0", "1", "2" + STARTS, "3" + GOALS, BOTH, is_numeric=True)
 PACMAN = Legend("a Pacman layout", " GO1234", "%", "P", ".", is_always_walled=True)
 STANFORD = Legend("a CS106B maze", "-", "@")
-RUNESTONE = Legend("a Runestone maze", " ", "+", "S", GOALS, first_row_sets_width=True)
+RUNESTONE = Legend("a Runestone maze", " ", "+", "S", GOALS)
 
 
 def choose_legend(lines: list[Line], wall: str | None) -> Legend:
-    """A known legend if one fits, or else one for any two symbols."""
+    """Return a known legend that explains every symbol, or else one for any two symbols."""
     rows = [line.text.strip() for line in lines]
     text = "".join(rows)
-    if wall == "1" and wall not in text:  # 1 is the default of Maze(grid, wall=1)
+    symbols = set(text)
+    if wall == "1" and wall not in symbols:  # 1 is the default of Maze(grid, wall=1)
         wall = None
-    known = _known_legend(text.upper())
-    legend = known.with_wall(wall)
-    if set(text) <= legend.codes().keys():
+    known = [WITH_PATH if "#" in symbols else PLAIN, NUMBERS, STANFORD, RUNESTONE]
+    if "%" in symbols and not symbols.isdisjoint("Pp"):
+        known.insert(0, PACMAN)
+    known = [legend.with_wall(wall) for legend in known]
+    legend = next((legend for legend in known if symbols <= legend.codes().keys()), None)
+    letters = {s for s in symbols if s.upper() in "ABEF" and text.count(s) > MAX_STRAYS}
+    if rows and is_wall(rows[0] + rows[-1], "G") and "G" in symbols:
+        letters.add("G")  # so many of one letter may be the walls or the floor, and not ends
+    if legend is PACMAN or (legend and not letters):
         return legend
-    marks = NUMBERS if known.is_numeric else PLAIN
-    return _legend_of_two_symbols(rows, marks.with_wall(wall), wall) or legend
-
-
-def _legend_of_two_symbols(rows: list[str], marks: Legend, wall: str | None) -> Legend | None:
-    """A legend for the rows, if they have just two symbols beside the start and the goal."""
-    text, codes = "".join(rows), marks.codes()
-    pair = {symbol for symbol in set(text) if codes.get(symbol, WALL) in (OPEN, WALL)}
+    closest = legend or max(known, key=lambda legend: sum(map(text.count, legend.codes())))
+    marks = (NUMBERS if closest.is_numeric else PLAIN).with_wall(wall)
+    codes = marks.codes()
+    pair = {symbol for symbol in symbols if codes.get(symbol, WALL) in (OPEN, WALL)}
+    if len(pair) < 2:
+        pair |= letters
     if len(pair) > 2:
         pair.discard(" ")  # it only spaces the cells out
     if len(pair) != 2:
-        return None
+        return closest
     if wall is None:
-        unusual = pair - set(USUAL_WALLS + USUAL_OPENS)
-        if any(text.count(symbol) <= MAX_STRAYS for symbol in unusual):
-            return None
+        if any(text.count(s) <= MAX_STRAYS for s in pair - set(USUAL_WALLS + USUAL_OPENS)):
+            return closest
         wall = _choose_wall(rows, *sorted(pair))
     if wall not in pair:
-        return None
-    pair.remove(wall)
-    return Legend("a grid of two symbols", pair.pop(), wall, marks.starts, marks.goals, marks.both)
+        return closest
+    opens = (pair - {wall}).pop()
+    marks = marks.with_wall(opens).with_wall(wall)  # neither of the two marks an end any more
+    return marks._replace(name="a grid of two symbols", opens=opens, is_numeric=False)
 
 
-def _known_legend(text: str) -> Legend:
-    """The legend whose telltale symbols are the commonest."""
-    if "%" in text and "P" in text and "#" not in text:  # food may outnumber the walls
-        return PACMAN
-    telltales = {PLAIN: PLAIN.walls + ".", STANFORD: "@-", RUNESTONE: "+", NUMBERS: "0123"}
-    if " " in text:  # without spaces, % and . are a wall and an open cell
-        telltales[PACMAN] = "%"
-    legend = max(telltales, key=lambda legend: sum(map(text.count, telltales[legend])))
-    return WITH_PATH if legend in (PLAIN, RUNESTONE) and "#" in text else legend
-
-
-def _choose_wall(rows: list[str], one: str, other: str) -> str:
-    """The symbol that runs round the edge, or that is usually the wall. The two must agree."""
-    rows = [row[::2] if not row[1::2].strip() and one != " " else row for row in rows if row]
+def _choose_wall(rows: list[str], first: str, second: str) -> str:
+    """Return the symbol that runs round the edge, or that is usually the wall. They must agree."""
+    rows = [row[::2] if not row[1::2].strip() and first != " " else row for row in rows if row]
     edge = rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows)
-    walls = {symbol for symbol in (one, other) if is_wall(edge, symbol)}
-    usual = {a for a, b in [(one, other), (other, one)] if a in USUAL_WALLS or b in USUAL_OPENS}
-    if len(usual) == 1:
+    walls = {symbol for symbol in (first, second) if is_wall(edge, symbol)}
+    orders = [(first, second), (second, first)]
+    usual = {wall for wall, floor in orders if wall in USUAL_WALLS or floor in USUAL_OPENS}
+    if len(usual) == 1 and (walls or {first.upper(), second.upper()}.isdisjoint(STARTS + GOALS)):
         walls |= usual
     if len(walls) != 1:
-        raise MazeError(f"Say which symbol is the wall: add wall={one!r} or wall={other!r}.")
+        raise MazeError(f"Say which symbol is the wall: add wall={first!r} or wall={second!r}.")
     return walls.pop()
 
 
@@ -136,39 +130,26 @@ def read_symbols(lines: list[Line], legend: Legend, hints: Hints) -> Grid:
     text = "".join(line.text for line in lines)
     cells = text.translate({ord(symbol): code for symbol, code in codes.items()})
     grid = np.frombuffer(cells.encode(), np.int8).reshape(len(lines), width).copy()
-    if "X" in legend.walls:
-        _refuse_unclear_cross(lines, grid)
-    if legend is WITH_PATH and hints.wall is None:
-        _refuse_unclear_path(lines, text, grid)
+    if legend in (PLAIN, WITH_PATH):
+        _refuse_second_wall(lines, text, grid)
     if legend.is_numeric:
         _refuse_unclear_numbers(grid, text, hints)
     return grid
 
 
-def _refuse_unclear_path(lines: list[Line], text: str, grid: Grid) -> None:
-    """Beside #, * is a route and + a dead end. Where they outnumber #, they may be the walls."""
-    symbol = max("*+", key=text.count)
-    if text.count(symbol) <= text.count("#"):
-        return
-    cells = np.array([list(line.text) for line in lines])
-    stars, route = cells == "*", (cells == "*") | (grid > WALL)
-    if stars.any():  # a route leads into each of its cells and out again, and is all in one piece
-        is_path = count_beside(route)[stars].min() >= 2 and _is_joined(stars | (grid == START))
-    else:  # a search that finds no route leaves nothing beside a dead end unvisited
-        is_path = not count_beside((grid == OPEN) & (cells != "+"))[cells == "+"].any()
-    if not is_path or not (grid > WALL).any() or is_all_round(cells == symbol):
-        why = f"stands among many {symbol!r}. Add wall='#' or wall={symbol!r}."
-        raise next(line for line in lines if "#" in line.text).error("#", why)
-
-
-def _refuse_unclear_cross(lines: list[Line], grid: Grid) -> None:
-    """One or two X among walls of another symbol may mark the exit."""
-    crosses = sum(line.text.upper().count("X") for line in lines)
+def _refuse_second_wall(lines: list[Line], text: str, grid: Grid) -> None:
+    """Refuse an X that may be the exit, and many * or + that may be walls and not a drawn path."""
+    crosses, symbol = text.count("X") + text.count("x"), max("*+", key=text.count)
     is_rare = 0 < crosses <= MAX_STRAYS and np.count_nonzero(grid == WALL) > 2 * crosses
     if is_rare and not (START in grid and GOAL in grid):
         line = next(line for line in lines if "X" in line.text.upper())
         why = "may be a wall or the exit. Write S and G for the ends, and one symbol for all walls."
         raise line.error("X" if "X" in line.text else "x", why)
+    if 0 < text.count("#") < text.count(symbol):
+        is_outer_wall = is_wall(lines[0].text + lines[-1].text, symbol)
+        if is_outer_wall or text.count("#") <= MAX_STRAYS:
+            why = f"stands among many {symbol!r}. Add wall='#' or wall={symbol!r}."
+            raise next(line for line in lines if "#" in line.text).error("#", why)
 
 
 def _refuse_unclear_numbers(grid: Grid, text: str, hints: Hints) -> None:
@@ -201,11 +182,7 @@ def is_all_round(cells: Mask) -> bool:
     return min(cells.shape) >= MIN_WALLED_SIDE and len(gaps) <= MAX_GAPS
 
 
-def _is_joined(cells: Mask) -> bool:
-    return len(find_regions((~cells).astype(np.int8))) == 1
-
-
 def is_corridor_of_walls(grid: Grid) -> bool:
     """Would it be a walled maze, all in one piece, if wall and open were swapped?"""
     is_large = min(grid.shape) >= MIN_INVERTED_SIDE
-    return is_large and is_all_round(grid == OPEN) and _is_joined(grid == WALL)
+    return is_large and is_all_round(grid == OPEN) and len(find_regions(1 - grid)) == 1

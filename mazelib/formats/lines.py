@@ -37,6 +37,10 @@ class Line(NamedTuple):
         return MazeError(f"Line {self.number}, column {column + 1}: {piece[:20]!r} {why}")
 
 
+def numbered(rows: list[str]) -> list[Line]:
+    return [Line(number, row, row) for number, row in enumerate(rows, 1)]
+
+
 def refuse_gaps(lines: list[Line]) -> None:
     """An empty line inside a maze may be a lost row, or the gap before a second maze."""
     for line in lines:

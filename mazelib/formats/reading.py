@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ..core.maze import WALL, Grid, Maze, MazeError, check_side
+from ..core.maze import MAX_SIDE, WALL, Grid, Maze, MazeError, check_side
 from .boxes import BOXES, boxes_to_plain
-from .characters import DOTS, read_characters, read_moving_ai
+from .characters import DOTS, align_first_row, read_characters, read_moving_ai
 from .decoding import decode
 from .headers import check_size_line, mark_ends, split_numbers, without_blank_ends, without_titles
-from .legends import is_all_round
-from .lines import GOAL, START, START_AND_GOAL, Hints, Line
+from .legends import Legend, is_all_round, read_symbols
+from .lines import GOAL, START, START_AND_GOAL, Hints, Line, numbered
 from .rooms import PYAMAZE_HEADER, art_top, read_art, read_pyamaze
 from .tables import read_table, unquote_rows, unwrap_code, unwrap_column
 
@@ -28,7 +28,8 @@ _PUNCTUATION = set(",;[]{}()'\"`")
 _EMOJI_STYLE = "\ufe0f"  # an invisible character that follows many emoji
 HEAD_LENGTH, HEAD_LINES = 500, 5  # a format's header begins within so many characters or lines
 LINES_PER_ROW = 3  # at most: some programs put empty lines between the rows
-_SAVED_CSV = re.compile(r"(?=[^S&]*+[S&])(?:[01SG&][,\n])++")  # there 1 is always the wall
+_SAVED = Legend("a saved maze", ".0", "#1", "S", "G", "&")
+_SAVED_FORM = re.compile(r"(?=[^S&]*+[S&])(?=[^G&]*+[G&])(?:[#.SG&\n]++|(?:[01SG&][,\n])++)")
 _PACKED = re.compile(r".{0,27}(?<![\d.+])\d{3}")  # early, since a heading later counts to 100
 
 
@@ -99,8 +100,10 @@ def refuse_binary(data: bytes) -> None:
 
 
 def _read_text(text: str, hints: Hints) -> Grid:
-    if hints.wall is None and _SAVED_CSV.fullmatch(text):
-        hints = hints._replace(wall="1")
+    if hints.wall is None and _SAVED_FORM.fullmatch(text):
+        rows = text.replace(",", "").removesuffix("\n").split("\n", MAX_SIDE)
+        if len(set(map(len, rows))) == 1:
+            return read_symbols(numbered(rows), _SAVED, hints)
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\xa0", " ").replace(_EMOJI_STYLE, "")
     if hints.wall in _PUNCTUATION:  # or it would be read as CSV or code
@@ -120,13 +123,15 @@ def _read_text(text: str, hints: Hints) -> Grid:
         raise MazeError(
             "There is no maze here. Write rows such as #S..G#, or use load(path) for a file."
         )
+    if not (is_table := _is_table(lines)):
+        lines = align_first_row(lines)
     if len(BOXES.keys() & set(lines[0].text + lines[-1].text)) > 1 and hints.wall is None:
         lines = boxes_to_plain(lines)
 
     if top := art_top(lines):
         _refuse_wall(hints.wall, "wall art")
         grid = read_art(lines, len(top[1]), hints)
-    elif _is_table(lines):
+    elif is_table:
         has_empty_row = re.search(r"^[,;\t]+$", text, re.MULTILINE) is not None
         grid = read_table(lines, hints, has_empty_row)
     else:
@@ -136,7 +141,7 @@ def _read_text(text: str, hints: Hints) -> Grid:
             raise MazeError(f"The line of spaces at the edge may be open cells, or blank. {DOTS}")
     if size:
         check_size_line(grid.shape, size, may_count_rooms=top is not None and not ends)
-    if ends and not hints.has_ends:
+    if ends and not (hints.has_ends if ends[2:] else hints.start is not None):
         mark_ends(grid, size, ends)
     return grid
 
@@ -156,7 +161,7 @@ def _lines(text: str) -> list[Line]:
     line_breaks = text.rstrip().count("\n")
     check_side(line_breaks // LINES_PER_ROW, "lines")
     pieces = text.split("\n", line_breaks + 1)[: line_breaks + 1]
-    lines = without_blank_ends([Line(n, typed, typed) for n, typed in enumerate(pieces, 1)])
+    lines = without_blank_ends(numbered(pieces))
     if len(lines) > 3 and not any(line.text for line in lines[1::2]):
         return lines[::2]
     return lines

@@ -7,11 +7,10 @@ import numpy as np
 
 from ..core.maze import DIRECTIONS, OPEN, WALL, Grid, MazeError, check_size
 from .legends import Legend, read_symbols
-from .lines import GOAL, START, START_AND_GOAL, Hints, Line, refuse_gaps
+from .lines import GOAL, START, START_AND_GOAL, Hints, Line
 
 ART = Legend("wall art", " .*", "-|+O", "SP", "GEF")
 ART_POSTS, ART_MARKS = "-+oO", "SPGEFspgef"
-OUT_OF_LINE = "does not line up with the posts."
 ART_TOP = re.compile(r"\s*[+oO]([- SPGEFspgef]{1,3})[+oO]")
 PYAMAZE_HEADER = re.compile(r"[\s\"]*cell" + r"[\s\"]*[,;\t][\s\"]*([EWNS])" * 4, re.IGNORECASE)
 _PYAMAZE_ROOM = re.compile(r"\W{0,99}(\d{1,9}), *(\d{1,9})" + r"\W+([01])" * 4 + r"\W*")
@@ -26,47 +25,31 @@ def art_top(lines: list[Line]) -> re.Match[str] | None:
 
 
 def read_art(lines: list[Line], room_width: int, hints: Hints) -> Grid:
-    """Read walls drawn with `---` and `|` between posts."""
-    first, last = lines[0].text, lines[-1].text
-    indent, width = len(last) - len(last.lstrip()), len(first.strip())
-    pitch = room_width + 1
-    check_size(len(lines), width // pitch * 2 + 1)
-    if len(lines) % 2 == 0 or not ART_TOP.match(last) or len(last.strip()) != width:
-        refuse_gaps(lines[::2])
+    """Return the grid of walls that are drawn with `---` and `|` between posts."""
+    first, last = lines[0].text.rstrip(), lines[-1].text.rstrip()
+    indent, pitch = len(last) - len(last.lstrip()), room_width + 1
+    check_size(len(lines), (len(last) - indent) // pitch * 2 + 1)
+    if len(lines) % 2 == 0 or not ART_TOP.match(last) or len(first.strip()) != len(last.strip()):
         raise MazeError(
             f"Line {lines[-1].number} should be a row of posts as wide as line {lines[0].number}, "
             "with rows of posts and of rooms taking turns between. Is a line missing?"
         )
-    lines = [lines[0].with_text(" " * indent + first.strip()), *lines[1:]]  # it may follow quotes
     rows = []
     for row, line in enumerate(lines):
-        text = line.text[indent:].rstrip().ljust(width)
-        if outside := (line.text[:indent] + text[width:]).strip():
+        text, has_posts = line.text.rstrip().ljust(len(last)), row % 2 == 0
+        if outside := (text[:indent] + text[len(last) :]).strip():
             raise line.error(outside[0], "is outside the posts.", line.text.rfind(outside))
-        has_posts, cells = row % 2 == 0, []
-        for col in range(0, width, pitch):
+        cells = []
+        for col in range(indent, len(last), pitch):
             post, between = text[col], text[col + 1 : col + pitch]
-            if post in (ART_MARKS if has_posts else ART_POSTS):
-                raise line.error(post, OUT_OF_LINE, indent + col)
-            cells.append("+" if has_posts and post in ART.opens else post)
-            cell = _cell_between_posts(between, room_width, has_posts)
-            if cell is None:
-                raise line.error(between, OUT_OF_LINE, indent + col + 1)
-            cells.append(cell)
+            cell = between.strip()[:1] or between[:1]
+            is_wall = has_posts and between == "-" * room_width
+            is_open = not between.strip(cell + " ") and cell not in set("-|+oO")
+            if post in (ART_MARKS if has_posts else ART_POSTS) or not (is_wall or is_open):
+                raise line.error(post + between, "does not line up with the posts.", col)
+            cells += ["+" if has_posts and post in ART.opens else post, cell]
         rows.append(line.with_text("".join(cells)))
     return read_symbols(rows, ART, hints)
-
-
-def _cell_between_posts(text: str, room_width: int, has_posts: bool) -> str | None:
-    """One symbol for a stretch of wall, a gap or a room, or None if it is none of those."""
-    if not text:  # the row ends with its last post
-        return ""
-    if has_posts and text == "-" * room_width:
-        return "-"
-    symbols = text.strip() or " "
-    if len(set(symbols)) > 1 or symbols[0].upper() in ART.walls:
-        return None
-    return symbols[0]
 
 
 def read_pyamaze(text: str, header: re.Match[str]) -> Grid:

@@ -9,6 +9,7 @@ from unicodedata import normalize
 import numpy as np
 
 from ..core.maze import WALL, Grid, MazeError, border_openings, check_side
+from .characters import fill_rows
 from .legends import NUMBERS, choose_legend, read_symbols
 from .lines import MAX_GAPS, Hints, Line, refuse_gaps
 
@@ -89,16 +90,20 @@ def read_table(lines: list[Line], hints: Hints, has_empty_row: bool) -> Grid:
     text = "".join(line.text.strip() for line in lines)
     delimiter = next((mark for mark in ",;\t" if mark in text), " ")
     refuse_gaps([line for line in lines if delimiter not in line.text])
-    sheet = [_fields(line, delimiter) for line in lines]
+    sheet, first = [_fields(line, delimiter) for line in lines], lines[0].number
     rows = _without_margins(sheet)
     has_margin = has_empty_row or rows != sheet
     lines, rows = _without_headings(lines, rows)
     empty_is_open = any("" in row for row in sheet) and not _has_open_symbol(rows, hints.wall)
     width = max(map(len, rows))
     if empty_is_open:
-        rows = [[field or " " for field in row] + [" "] * (width - len(row)) for row in rows]
+        longest = max(range(len(sheet)), key=lambda row: len(sheet[row]))
+        if len(sheet[longest]) > max(len(sheet[0]), len(sheet[-1])):
+            raise MazeError(f"Line {first + longest} has more cells than the first and last rows.")
+        rows = [[field or " " for field in row] or [" "] for row in rows]
     lines = [_join(line, row) for line, row in zip(lines, rows)]
-    grid = read_symbols(lines, choose_legend(lines, hints.wall), hints)
+    legend = choose_legend(lines, hints.wall)
+    grid = read_symbols(fill_rows(lines, legend) if empty_is_open else lines, legend, hints)
     if grid.shape[1] < width:
         raise MazeError("The last column has a heading but no cells. Fill it in, or delete it.")
     has_corners = (grid[np.ix_([0, -1], [0, -1])] == WALL).all()

@@ -78,7 +78,7 @@ def test_every_kind_reads_the_same_however_it_is_saved(kind, saving):
     ("text", "expected"),
     [
         ("--@\n@--", "S.#\n#.G"),
-        ("+++ +\n  S     \n+++", "###G#\nG.S.G\n###GG"),
+        ("+++ +\n  S     \n++++", "###G#\nG.S.G\n####G"),
         ("type octile\nheight 2\nwidth 3\nmap\nG@T\nS.W", "S##\n.G#"),
         ('  cell  ,E,W,N,S\n"(1, 1)",1,0,0,0\n"(1, 2)",0,1,0,0', "#####\n#G.S#\n#####"),
         (" #B\n A\n  #", ".#G\n.S.\n..#"),
@@ -182,7 +182,7 @@ def test_files_that_are_not_there_or_too_large():
 @given(maze=mazes(most=5))
 def test_save_then_load_gives_the_same_maze(name, maze):
     ml.save(maze, name)
-    assert ml.load(name) == maze == ml.parse(str(ml.solve(maze)))
+    assert ml.load(name) == maze == ml.parse(str(ml.solve(maze)), wall="#")
 
 
 PIECES = [

@@ -1,13 +1,12 @@
 """Text as people bring it: it gives the maze that was meant, or an error that names the cause."""
 
 import random
-import sys
-import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
+from forms import MARKED, STYLES, joined, rows
 from places import DATA
 
 import mazelib as ml
@@ -16,87 +15,6 @@ FIXTURES = DATA / "fixtures"
 MAZES = [ml.generate(5, 7, seed=2), ml.generate(9, 9, seed=1), ml.generate(11, 31, "prim", 3)]
 
 
-def rows(maze, symbols):
-    """The rows, in the symbols for a wall, an open cell and, if given, a start and a goal."""
-    table = dict(zip("#.SG", [*symbols, symbols[1], symbols[1]]))
-    return [[table[symbol] for symbol in row] for row in str(maze).split()]
-
-
-def joined(grid, between=""):
-    return "\n".join(between.join(map(str, row)) for row in grid)
-
-
-def strings(maze):
-    return list(map("".join, rows(maze, "# SG")))
-
-
-def printed(array):
-    return np.array2string(np.array(array), threshold=sys.maxsize)
-
-
-def with_headings(maze, first, columns, between=","):
-    body = [[number, *row] for number, row in enumerate(rows(maze, "10SG"), first)]
-    return joined([["", *columns[: maze.cols]], *body], between)
-
-
-def judged(maze, first, ends_last=False):
-    ends = joined(np.add([maze.start, maze.goal], first), " ")
-    parts = [ends, joined(rows(maze, "#."))]
-    return "\n".join([f"{maze.rows} {maze.cols}", *(parts[::-1] if ends_last else parts)])
-
-
-def boxes(maze, width, has_room_lines):
-    names = {"UP": (-1, 0), "DOWN": (1, 0), "LEFT": (0, -1), "RIGHT": (0, 1)}
-    walls = np.pad(maze.grid, 1)
-
-    def symbol(row, col):
-        arms = " AND ".join(n for n, (r, c) in names.items() if walls[row + r + 1, col + c + 1])
-        arms = arms.replace("UP AND DOWN", "VERTICAL").replace("LEFT AND RIGHT", "HORIZONTAL")
-        if not arms or not maze.grid[row, col]:
-            return " "
-        return unicodedata.lookup(f"BOX DRAWINGS LIGHT {arms}")
-
-    return joined(
-        [symbol(row, col) * (width if col % 2 else 1) for col in range(maze.cols)]
-        for row in range(0, maze.rows, 1 if has_room_lines else 2)
-    )
-
-
-LETTERS = [*"ABCDEFGHIJKLMNOPQRSTUVWXYZ", "AA", "AB", "AC", "AD", "AE"]
-PAIRS = ["#-", "*0", "⬛⬜", "🌲🌾", "█░", "WP", "@.", "+-", "%.", "▓ ", "1 ", "X_", "~="]
-UNMARKED = {
-    **{pair: lambda maze, pair=pair: joined(rows(maze, pair)) for pair in PAIRS},
-    "two symbols, spaced": lambda maze: joined(rows(maze, "#-"), " "),
-    "two symbols in CSV": lambda maze: joined(rows(maze, "WP"), ","),
-    "emoji with a selector": lambda maze: joined(rows(maze, ["⬛\ufe0f", "⬜\ufe0f"])),
-    "doubled blocks": lambda maze: joined(rows(maze, ["██", "  "])),
-    "doubled dots": lambda maze: joined(rows(maze, ["##", ".."])),
-    "doubled, with ends": lambda maze: joined(rows(maze, ["##", "  ", "S ", " G"])),
-    "empty cells": lambda maze: joined(rows(maze, ["X", ""]), ","),
-    "empty cells and ones": lambda maze: joined(rows(maze, ["1", ""]), ";"),
-    "empty cells and tabs": lambda maze: joined(rows(maze, ["#", "", "S", "G"]), "\t"),
-    "boxes": lambda maze: boxes(maze, 1, False),
-    "wide boxes": lambda maze: boxes(maze, 3, False),
-    "boxes with room lines": lambda maze: boxes(maze, 2, True),
-    "ends from 0": lambda maze: judged(maze, 0),
-    "ends from 1, last": lambda maze: judged(maze, 1, ends_last=True),
-}
-MARKED = {
-    "saved": str,
-    "CSV": lambda maze: joined(rows(maze, "10SG"), ","),
-    "numbers": lambda maze: joined(rows(maze, "1023"), " "),
-    "a lone size": lambda maze: f"{maze.rows}\n{maze}",
-    "a spreadsheet's headings": lambda maze: with_headings(maze, 1, LETTERS),
-    "a data frame's headings": lambda maze: with_headings(maze, 0, range(99), "\t"),
-    "a printed data frame": lambda maze: with_headings(maze, 0, range(99), "  "),
-    "a list of strings": lambda maze: str(strings(maze)),
-    "a list of lists": lambda maze: str(rows(maze, "# SG")),
-    "an array of characters": lambda maze: printed(rows(maze, "# SG")),
-    "an array of strings": lambda maze: printed(strings(maze)),
-    "an array's repr": lambda maze: repr(np.array(rows(maze, "#.SG"))),
-    "the repr of an array of strings": lambda maze: repr(np.array(strings(maze))),
-}
-STYLES = UNMARKED | MARKED
 CHANGES = {
     "none": str,
     "Windows": lambda text: (text + "\n").replace("\n", "\r\n").encode("utf-8-sig"),
@@ -187,7 +105,7 @@ def test_small_cases(text, expected):
     [
         ("0,1,2,3\n0,0,1,0\n0,0,0,0", "may be a heading"),
         ("TT.TT\nS.#..\n..#.G", "Line 1, column 1: 'T'"),
-        ("##WW###\n#S  G#\n######", "Line 1, column 3: 'W'"),
+        ("##WW###\n#S  G#\n######", "Line 1 has 7 cells"),
         ("# ###\n#   #\n###X#", "Line 3, column 4: 'X' may be a wall or the exit"),
         ("3 3\n1 1\n2 2\n...\n...\n...", r"start=\(1, 1\), goal=\(2, 2\).*start=\(0, 0\)"),
         ("3\nS.#\n..G", "size line says 3"),
@@ -205,8 +123,8 @@ def test_small_cases(text, expected):
         ("+++++\n+S# +\n+  G+\n+++++", r"wall='\+'"),
         ("0 0 0 0 0\n0 S 1 1 0\n0 0 0 G 0\n0 0 0 0 0", "wall=0"),
         ("0,0,0,0\r\n0,S,1,0\r\n0,0,G,0\r\n0,0,0,0\r\n", "wall=0"),  # as Excel writes
-        ("####\nS # #\n# # \n#   G\n#####", "Line 2 has 5 cells"),
-        ("B\n#####\nS   G\n#####", "line 1 has 1"),
+        ("####\nS # #\n# # \n#   G\n#####", "Line 1 has 4 cells"),
+        ("B\n#####\nS   G\n#####", "Line 1 has 1"),
         ("S #\n #G\n   \n", "line of spaces at the edge"),
         ("   \nS #\n #G", "line of spaces at the edge"),
         ("0 2 0 0\n0 1 1 0\n0 0 1 0\n0 0 3 0", "wall=0"),
@@ -277,3 +195,28 @@ def test_save_leaves_a_read_only_file_alone():
 def test_pacman_in_a_table_has_its_empty_cells_open(delimiter):
     rows = ["%%%%%%", "%P o%%", "% %  %", "%   .%", "%%%%%%"]
     assert ml.parse("\n".join(map(delimiter.join, rows))) == ml.parse("\n".join(rows))
+
+
+def test_a_maze_pasted_over_an_indented_sample_is_read():
+    assert ml.parse("\n    " + joined(rows(MAZES[1], "# ")) + "\n") == MAZES[1]
+
+
+def test_a_short_row_never_opens_a_new_gap_in_the_wall():
+    with pytest.raises(ml.MazeError, match="Line 3 has 5 cells"):
+        ml.parse("#######\n#S  # #\n# # #\n# #  G#\n#######")
+
+
+@pytest.mark.parametrize("symbols", ["B SG", "E.SG", "BESG", "#ESG"])
+def test_a_goal_letter_may_be_the_wall_or_the_floor(symbols):
+    assert ml.parse(joined(rows(MAZES[1], symbols))) == MAZES[1]
+
+
+def test_doubled_hashes_are_asked_about_unless_save_wrote_them():
+    wide = ml.Maze(MAZES[0].grid.repeat(2, axis=1))
+    assert ml.parse(str(wide)) == wide
+    with pytest.raises(ml.MazeError, match="'5 14' for one, or '5 7' for two"):
+        ml.parse(joined(rows(wide, "#.")))
+
+
+def test_a_size_line_may_be_followed_by_the_start_alone():
+    assert ml.parse("9 9\n1 0\n" + joined(rows(MAZES[1], "10"), " ")) == MAZES[1]

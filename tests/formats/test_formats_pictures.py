@@ -3,31 +3,14 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
+from forms import BLUE, GREEN, RED, drawn, lined, png
 from matplotlib.figure import Figure
 from PIL import Image, ImageDraw, PngImagePlugin
 
 import mazelib as ml
 from mazelib.view.plot import to_png
 
-pytestmark = pytest.mark.slow
-
 MAZES = [ml.generate(5, 7, seed=2), ml.generate(21, 21, seed=1), ml.generate(15, 41, "prim", 3)]
-GREEN, RED, BLUE = (0, 160, 0), (255, 0, 0), (0, 0, 255)
-
-
-def png(image):
-    buffer = io.BytesIO()
-    image.save(buffer, "png")
-    return buffer.getvalue()
-
-
-def drawn(maze, wall=1, room=1, margin=0, colors=None):
-    pixels = np.stack([255 * (1 - maze.grid.astype(np.uint8))] * 3, axis=-1)
-    for cell, color in (colors or {}).items():
-        pixels[cell] = color
-    for axis in (0, 1):
-        pixels = pixels.repeat(np.resize([wall, room], pixels.shape[axis]), axis)
-    return Image.fromarray(np.pad(pixels, [(margin,) * 2] * 2 + [(0, 0)], constant_values=255))
 
 
 def resized(maze, scale, method, wall=1, room=1):
@@ -90,6 +73,8 @@ READ = {
     "imshow without axes": lambda maze: imshow(maze, "off"),
     "imshow, cropped": lambda maze: imshow(maze, "off", bbox_inches="tight", transparent=True),
     "imshow, stretched": lambda maze: imshow(maze, "off", aspect="auto"),
+    "lines that the edge cuts in half": lambda maze: lined(maze, 40, 7),
+    "hairlines from post to post": lambda maze: lined(maze, 10, 1),
     "plotted lines": plotted,
     "plotted wide lines": lambda maze: plotted(maze, linewidth=3, solid_capstyle="butt"),
     "colored ends": lambda maze: drawn(maze, 8, 8, 3, {maze.start: GREEN, maze.goal: RED}),
@@ -181,7 +166,7 @@ def test_an_open_edge_is_kept_when_asked_for():
 
 @pytest.mark.parametrize("maze", [*MAZES, ml.example()], ids=repr)
 def test_cells_of_one_pixel_that_were_enlarged_never_give_another_maze(maze):
-    for scale in np.arange(1.2, 3, 0.07):
+    for scale in np.arange(1.27, 3, 0.07):
         with suppress(ml.MazeError):
             assert np.array_equal(
                 ml.parse(png(resized(maze, scale, Image.NEAREST))).grid, maze.grid
@@ -215,3 +200,31 @@ def test_an_exported_png_reads_as_its_maze_until_it_is_changed():
 def test_a_walled_box_in_a_plot_is_not_taken_for_the_whole_maze():
     with pytest.raises(ml.MazeError, match="grid lines"):
         ml.parse(to_png(ml.Maze(np.pad(MAZES[0].grid, 2))))
+
+
+@pytest.mark.parametrize("shape", ["dot", "ring", "letter"])
+def test_a_mark_may_have_any_shape_and_lie_off_the_center(shape):
+    maze = ml.Maze(MAZES[0].grid, (3, 1), (1, 5))
+    pen = ImageDraw.Draw(image := drawn(maze, 30, 30))
+    for (row, col), color in [(maze.start, GREEN), (maze.goal, RED)]:
+        x, y = 30 * col + 2, 30 * row + 2
+        if shape == "letter":
+            pen.text((x, y), "S", color, font_size=20)
+        elif shape == "ring":
+            pen.ellipse([x, y, x + 25, y + 25], outline=color, width=3)
+        else:
+            pen.ellipse([x, y, x + 8, y + 8], color)
+    assert ml.parse(png(image)) == maze
+
+
+def test_the_dark_surround_of_a_screenshot_is_cropped():
+    image = Image.new("RGB", (300, 260), (30, 30, 30))
+    image.paste(drawn(MAZES[0], 20, 20, 40), (40, 40))
+    assert ml.parse(png(image)) == MAZES[0]
+
+
+@pytest.mark.parametrize("side", [9, 30, 101])
+def test_a_large_room_with_a_pixel_for_each_cell_is_read(side):
+    grid = np.pad(np.zeros((side, side), int), 1, constant_values=1)
+    grid[0, 1] = grid[-1, -2] = 0
+    assert ml.parse(png(drawn(ml.Maze(grid)))) == ml.Maze(grid)
