@@ -49,7 +49,7 @@ def read_png(data: bytes, hints: Hints) -> Grid:
     if hints.wall == "0":
         grid = np.where(pixels[np.ix_(*(axis.centers for axis in axes))] >= RED, OPEN, 1 - grid)
     elif hints.wall is None:
-        _refuse_unclear_outside(grid, has_margin and not _border(pixels >= DARK).all())
+        _refuse_unclear_outside(grid, _is_dark(pixels), has_margin)
     if marks and not hints.has_ends:
         _mark_ends(grid, pixels, axes)
     return grid
@@ -63,7 +63,10 @@ def checksum(image: Image.Image) -> str:
 def _without_surround(image: Image.Image) -> Image.Image:
     """Crop a dark surround, as in a screenshot, if the maze itself does not use its color."""
     corner = image.crop((0, 0, 1, 1))
-    if np.mean(corner) > 127 or (_border(np.asarray(image)) != np.asarray(corner)[0]).any():
+    if (
+        np.asarray(corner).mean() > 127
+        or (_border(np.asarray(image)) != np.asarray(corner)[0]).any()
+    ):
         return image
     inside = image.crop(ImageChops.difference(image, corner.resize(image.size)).getbbox())
     if corner.getpixel((0, 0)) in [color for _, color in inside.getcolors(MAX_COLORS) or []]:
@@ -89,7 +92,8 @@ def _classify(image: Image.Image) -> Grid:
     is_mark = (np.ptp(tint, axis=1) > SHADE) & (vividness > SHADE)
     kinds = np.zeros(2**24, np.int8)
     kinds[colors @ [1, 2**8, 2**16]] = np.where(is_mark, hues, np.digitize(blend, [0.2, 0.5, 0.8]))
-    return kinds[np.asarray(image.convert("RGBX")).view("<u4")[..., 0] & 0xFFFFFF]
+    packed = np.frombuffer(image.tobytes("raw", "RGBX"), "<u4") & 0xFFFFFF
+    return kinds.take(packed).reshape(image.height, image.width)
 
 
 def _is_dark(pixels: Grid) -> Mask:
@@ -164,19 +168,20 @@ def _differences(pixels: Grid, drawn: Mask, slack: int) -> Mask:
 
 def _grow(mask: Mask, reach: int) -> Mask:
     """Return the mask with every pixel added that is within reach of it."""
-    grown = mask.copy()
-    for side in [grown, grown.T] * reach:
-        side[1:] |= side[:-1].copy(order="K")
-        side[:-1] |= side[1:].copy(order="K")
-    return grown
+    for _ in range(reach):
+        padded = np.pad(mask, 1)
+        rows = padded[:-2] | padded[1:-1] | padded[2:]
+        mask = rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:]
+    return mask
 
 
-def _refuse_unclear_outside(grid: Grid, is_cropped: bool) -> None:
+def _refuse_unclear_outside(grid: Grid, dark: Mask, has_margin: bool) -> None:
     """Refuse walls that may be the floor, and open cells that may be a margin."""
     walls = grid == WALL
-    if (is_cropped and not is_all_round(walls)) or is_corridor_of_walls(grid):
+    is_frayed = has_margin and not is_all_round(walls) and not _border(dark).all()
+    if is_frayed or is_corridor_of_walls(grid):
         raise MazeError("The walls of this picture may be light or dark. Add wall=0 or wall=1.")
-    inside = walls[_box(~walls)]
+    inside = dark[_box(~dark)]
     core = inside[_box(inside)]
     is_framed = core.shape != inside.shape and _is_walled(core)
     is_island = len(runs(~_border(core)[None])) == 1  # a maze in a frame has two gaps, or none
@@ -207,6 +212,8 @@ def _open_png(data: bytes) -> tuple[Image.Image, dict[str, str]]:
         if max(image.size) <= (2 * MAX_SIDE if "Maze" in notes else MAX_SIDE):
             if image.mode.startswith("I"):  # 16 bits of gray
                 image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+            if not image.has_transparency_data:
+                return image.convert("RGB"), notes
             paper = Image.new("RGBA", image.size, "white")
             return Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB"), notes
     except (OSError, SyntaxError, ValueError) as error:

@@ -45,7 +45,9 @@ def layouts(dark: Mask, is_forced: bool) -> Iterator[tuple[Axis, Axis, bool]]:
 
 def runs(mask: Mask, inner: bool = True) -> Numbers:
     """Return the lengths of the runs of True along the rows. An inner run touches neither end."""
-    changes = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    padded = np.zeros((len(mask), mask.shape[1] + 2), bool)
+    padded[:, 1:-1] = mask
+    changes = np.flatnonzero(padded[:, 1:] != padded[:, :-1])
     starts, ends = changes.reshape(-1, 2).T % (mask.shape[1] + 1)
     return (ends - starts)[(starts > 0) & (ends < mask.shape[1])] if inner else ends - starts
 

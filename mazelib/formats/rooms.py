@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from functools import lru_cache
 
 import numpy as np
 
@@ -41,15 +42,23 @@ def read_art(lines: list[Line], room_width: int, hints: Hints) -> Grid:
             raise line.error(outside[0], "is outside the posts.", line.text.rfind(outside))
         cells = []
         for col in range(indent, len(last), pitch):
-            post, between = text[col], text[col + 1 : col + pitch]
-            cell = between.strip()[:1] or between[:1]
-            is_wall = has_posts and between == "-" * room_width
-            is_open = not between.strip(cell + " ") and cell not in set("-|+oO")
-            if post in (ART_MARKS if has_posts else ART_POSTS) or not (is_wall or is_open):
-                raise line.error(post + between, "does not line up with the posts.", col)
-            cells += ["+" if has_posts and post in ART.opens else post, cell]
+            if not (pair := _post_and_cell(text[col : col + pitch], has_posts)):
+                raise line.error(text[col : col + pitch], "does not line up with the posts.", col)
+            cells.append(pair)
         rows.append(line.with_text("".join(cells)))
     return read_symbols(rows, ART, hints)
+
+
+@lru_cache
+def _post_and_cell(text: str, has_posts: bool) -> str | None:
+    """Return the symbols for a post or upright wall and what follows it, if they are in line."""
+    post, between = text[0], text[1:]
+    cell = between.strip()[:1] or between[:1]
+    is_wall = has_posts and not between.strip("-")
+    is_open = not between.strip(cell + " ") and cell not in set("-|+oO")
+    if post in (ART_MARKS if has_posts else ART_POSTS) or not (is_wall or is_open):
+        return None
+    return ("+" if has_posts and post in ART.opens else post) + cell
 
 
 def read_pyamaze(text: str, header: re.Match[str]) -> Grid:

@@ -19,7 +19,7 @@ MAX_LABELS = len(ascii_uppercase)  # a heading is compared only as far as column
 _NUMBERS = [str(number) for number in range(MAX_LABELS + 1)]
 _NUMBERINGS = [_NUMBERS[:-1], _NUMBERS[1:], list(ascii_uppercase)]
 _WHOLE_ROW = re.compile(r"[^,;\t]{2,}")
-_NESTED = re.compile(r"[\[{(]\s*(?=[\[{(]\s*[-\w'\"])")  # the bracket before the first row's
+_NESTED = re.compile(r"[\[{(]\s*(?=[\[{(]\s*[^\s\[\]{}()])")  # the bracket before the first row's
 _STRING = re.compile(r"'([^'\n]*)'|\"([^\"\n]*)\"")
 _COMMENT = re.compile(_STRING.pattern + r"|/\*(?s:.*?)(?:\*/|\Z)|//.*|#(?<!\S#) ?[A-Za-z].*")
 _ROW_OR_BRACKET = re.compile(r"[\[{(]([^\[\]{}()]*+)[\]})]|[^\s,]")
@@ -118,7 +118,7 @@ def read_table(lines: list[Line], hints: Hints, has_empty_row: bool) -> Grid:
 def _has_open_symbol(rows: list[list[str]], wall: str | None) -> bool:
     symbols = {field for row in rows for field in row}
     is_pacman = {"%", "P"} <= symbols  # there, . and o are food
-    return not is_pacman and not symbols.isdisjoint(set("0.Oo□") - {wall})
+    return not is_pacman and not symbols.isdisjoint(set("0.Oo□ ") - {wall})
 
 
 def _without_margins(rows: list[list[str]]) -> list[list[str]]:

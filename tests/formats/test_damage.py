@@ -1,6 +1,7 @@
 """Random mazes in each form, damaged as people do it. Each reads as itself, or is refused."""
 
 import random
+import re
 
 import numpy as np
 import pytest
@@ -59,7 +60,8 @@ def damage_text(text, chance):
 
 
 def is_written_as(maze, text, write):
-    """Return whether the text is exactly this maze in this form, apart from trimmed spaces."""
+    """Return whether the text is exactly this maze in this form, apart from padding."""
+    text = re.sub(r"' ([#SG])'|'([#SG]) '", r"'\1\2'", text)
     return list(map(str.rstrip, write(maze).split("\n"))) == list(map(str.rstrip, text.split("\n")))
 
 
