@@ -116,7 +116,7 @@ def _watch(options: argparse.Namespace) -> int:
     source, program = decode(read_file(options.file), options.encoding), options.file.resolve()
     page = options.export and str(Path(options.export).absolute())  # the program may move
     sys.argv, sys.path[0] = [str(options.file)], str(program.parent)  # as Python itself would
-    names = Options(options.board, options.stack, options.graph)
+    names = Options(options.board, options.stack, options.graph, tuple(options.show))
     trace = watch_script(source, names, __file__=str(program))
     trace.title = program.name
     steps = pluralize(len(trace), "step")
@@ -260,6 +260,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--board", help="a name or an expression for the grid to draw")
     add("--stack", help="the name of the stack, queue or heap to show")
     add("--graph", help="the name of the graph to draw")
+    show = "a name or an expression to draw; repeat it for more"
+    add("--show", action="append", default=[], metavar="EXPRESSION", help=show)
     add("--encoding", help="how the file is encoded, if it is not UTF-8, such as cp1252")
     add("--export", metavar="FILE", help=f"write the run: {EXPORTS}")
 

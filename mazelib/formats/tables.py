@@ -51,9 +51,9 @@ def unwrap_code(lines: list[Line]) -> list[Line]:
         raise error(opening.start(), "is never closed. Is the text cut short?")
     if found[0] not in "]})" and not text.startswith("dtype", found.start()):
         raise error(found.start(), "stands outside any row. Is a bracket missing?")
-    pair = re.compile(r"[\[{(]\s*\d+\s*,")
+    pair = re.compile(r"[\[{(]\s*(?:\d+\s*,|\d+ +\d|['\"].['\"][, ])")
     if extra := pair.search(text, 0, opening.start()) or pair.search(text, found.end()):
-        why = "opens more numbers beside the grid. Keep only the grid, and use start= and goal=."
+        why = "opens more cells beside the grid. Keep only the grid, and use start= and goal=."
         raise error(extra.start(), why)
     return rows
 

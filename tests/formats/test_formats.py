@@ -136,6 +136,7 @@ REFUSED = {
     f"{TEXT}\n\n{TEXT}": "Line 6 is empty",
     "6 5\n" + TEXT: "size line says 6 by 5",
     "[[0, 1], [0, 0]": "never closed",
+    "[['S', '.']], ['#', 'G']]": "beside the grid",
     "[[0, 1], 0, 0]]": "outside any row",
     '{"grid": [[0, 1], [0, 0]], "start": [1, 0]}': "start=",
     "+--+--+\n|S  | G|\n+--+--+": "Line 2",
