@@ -317,4 +317,5 @@ def _add_course_actions(actions: Any) -> None:
     add("--course", **folder)
 
     add = _command(actions, "upgrade", _course, "repair a course that an earlier release made")
+    add("--tests", nargs="+", default=[], metavar="ASSIGNMENT", help="take today's tests for these")
     add("folder", nargs="?", **folder)

@@ -139,7 +139,7 @@ def check_cases(
         results = nothing if recursive and not found.recursed else found.by_group
         report = _failure_report(name, smallest, results, like or partial(judge, None))
     else:
-        total = pluralize(len(found.runs), "case")
+        total = pluralize(sum(map(len, groups.values())), "case")
         report = CasesReport(None, f"`{name}` is right in all {total}.", found.by_group)
     report.easy, report.shows_results = frozenset(easy), list(groups) != [ONLY_GROUP]
     if any(run.used_measure for run in found.runs) and not allow_library:

@@ -4,7 +4,7 @@ An exercise, a task or a test gives it three things: the cases, a job that says 
 call, and a judge that says what is wrong with a run.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from ..running.runner import Runner
 
 Case = tuple[Any, ...]  # the arguments of one call
 Judge = Callable[[Run, Case], str | None]  # it returns what is wrong, or None
+SHORTER = 10  # times less than the job's limits
 
 
 class Failure(NamedTuple):
@@ -51,7 +52,7 @@ class CaseResults:
 
 def run_cases(
     runner: Runner,
-    groups: Mapping[str, Iterable[Case]],
+    groups: Mapping[str, Sequence[Case]],
     judge: Judge,
     job: Job = Job(),  # noqa: B008 (a Job cannot be changed)
     *,
@@ -69,15 +70,30 @@ def run_cases(
     {'plus': True, 'minus': False}
     """
     results = CaseResults(dict.fromkeys(groups, False))
-    for group, cases in groups.items():
-        for case in cases:
-            run = run_driver(runner, replace(job, arguments=case))
+
+    def passes(group: str, limits: Job) -> bool:
+        for case in groups[group]:
+            run = run_driver(runner, replace(limits, arguments=case))
             results.runs.append(run)
             if complaint := judge(run, case):
                 results.failures.append(Failure(group, case, complaint, run))
+                return False
+        return True
+
+    # Code that hangs in every case would take the full time in every group. So after a hang, the
+    # groups get a short limit. If some group is right, those that needed more get another turn.
+    short = replace(job, seconds=job.seconds / SHORTER, max_lines=job.max_lines // SHORTER)
+    limits, cut_short = job, []
+    for group in groups:
+        results.by_group[group] = passes(group, limits)
+        if not results.by_group[group]:
+            if stop_at_first:
                 break
-        else:
-            results.by_group[group] = True
-        if results.failures and stop_at_first:
-            break
+            if results.runs[-1].ending == "stopped":
+                if limits is short:
+                    cut_short.append(results.failures.pop().group)
+                limits = short
+    if any(results.by_group.values()):
+        for group in cut_short:
+            results.by_group[group] = passes(group, job)
     return results

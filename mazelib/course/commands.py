@@ -14,7 +14,9 @@ from ..trace.words import pluralize
 from .collect import collect
 from .folder import TEMPLATES, Course, add_assignment, check_path, create_course, open_course
 from .gradebook import fill
-from .grading import LOG, autograde, load_results, write_feedback, write_summaries
+from .grading import LOG, autograde, write_feedback, write_summaries
+from .inputs import own_settings
+from .lateness import refuse_download
 from .notebooks import first_line, read_notebook
 from .roster import enroll, read_roster
 from .scores import Result, Status
@@ -47,7 +49,7 @@ def new(options: Namespace) -> None:
 
 def upgrade(options: Namespace) -> None:
     with alone_in(options.folder) as course:
-        print(*upgrade_course(course), sep="\n")
+        print(*upgrade_course(course, options.tests), sep="\n")
 
 
 def grade(options: Namespace) -> None:
@@ -55,6 +57,8 @@ def grade(options: Namespace) -> None:
     students = read_roster(options.roster, options.encoding) if options.roster else []
     with alone_in(options.course) as course:
         course.released(assignment)  # it raises an error for a name that is not an assignment's
+        if options.download:
+            refuse_download(own_settings(course.folder))
         with course.gradebook() as database:
             enroll(database, students)
         if options.download:
@@ -62,9 +66,9 @@ def grade(options: Namespace) -> None:
             remarks = collect(course, assignment, options.download, options.force, drafts)
         print(*remarks, f"Students' code is confined by {protection()}.", sep="\n", flush=True)
         graded_now = autograde(course, assignment, options.force, options.jobs)
-        write_summaries(course)
-        write_feedback(course, assignment, options.show_tests)
-        _print_summary(load_results(course, assignment), graded_now)
+        results = [result for result in write_summaries(course) if result.assignment == assignment]
+        write_feedback(course, assignment, results, options.show_tests)
+        _print_summary(results, graded_now)
 
 
 def _print_summary(results: list[Result], graded_now: int) -> None:
@@ -88,12 +92,12 @@ def gradebook(options: Namespace) -> None:
     with alone_in(options.course) as course:
         title = first_line(read_notebook(course.released(assignment)[0]).cells[0])
         titles = [options.column] if options.column else [assignment, title, title.split(":")[0]]
-        results = load_results(course, assignment)
+        # Formgrader may have changed marks.
+        results = [result for result in write_summaries(course) if result.assignment == assignment]
         lines = fill(
             options.export, options.save, results, titles, options.partial, options.encoding
         )
-        write_feedback(course, assignment, options.show_tests)  # Formgrader may have changed marks
-        write_summaries(course)
+        write_feedback(course, assignment, results, options.show_tests)
     print(*lines, sep="\n")
 
 

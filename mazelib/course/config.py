@@ -5,15 +5,18 @@ from pathlib import Path
 from nbgrader import preprocessors
 from nbgrader.converters import GenerateAssignment, GenerateFeedback
 from nbgrader.plugins import ExtractorPlugin
-from traitlets.config.loader import Config, PyFileConfigLoader
+from traitlets.config.loader import Config
 
 from ..core.maze import MazeError
 from .collect import collect
+from .exchange import CollectWithoutLinks, ReleaseFeedback
 from .feedback import FeedbackCells, InertCells
 from .folder import COURSE_ID, TEMPLATES, Course, open_course
 from .guard import GuardedExecute
+from .inputs import own_settings
+from .lateness import refuse_download
 from .regrading import Regrader
-from .release import KeepForms, Releaser
+from .release import DropUnusedPictures, KeepForms, Releaser
 from .repair import RepairCells
 
 
@@ -23,10 +26,12 @@ def configure(config: Config, config_file: str | Path) -> None:
     config.CourseDirectory.root = str(folder)
     config.CourseDirectory.course_id = COURSE_ID
     config.Exchange.root = str(folder / "exchange")
+    config.ExchangeFactory.collect = CollectWithoutLinks
+    config.ExchangeFactory.release_feedback = ReleaseFeedback
     config.GenerateAssignment.preprocessors = [
         KeepForms if step is preprocessors.ClearSolutions else step
         for step in GenerateAssignment.preprocessors.default()
-    ]
+    ] + [DropUnusedPictures]
     config.GenerateAssignment.exporter_class = Releaser
     config.Autograde.exporter_class = Regrader
     config.Autograde.sanitize_preprocessors = [
@@ -43,6 +48,7 @@ def configure(config: Config, config_file: str | Path) -> None:
     ]
     config.HTMLExporter.preprocessors = [InertCells]
     config.GenerateFeedback.preprocessors = [
+        preprocessors.AssignLatePenalties,  # again, since marks may have been given by hand
         *GenerateFeedback.preprocessors.default(),
         FeedbackCells,
     ]
@@ -56,7 +62,7 @@ def load_config(course: Course) -> Config:
     """Our settings, with the course's own on top."""
     config = Config()
     configure(config, course.folder / "nbgrader_config.py")
-    config.merge(PyFileConfigLoader("nbgrader_config.py", str(course.folder)).load_config())
+    config.merge(own_settings(course.folder))
     return config
 
 
@@ -70,6 +76,7 @@ class Collector(ExtractorPlugin):  # type: ignore[misc]
         coursedir = self.parent.coursedir
         try:
             course = open_course(Path(coursedir.root))
+            refuse_download(self.config)
             for line in collect(
                 course, coursedir.assignment_id, Path(archive_path), self.parent.force
             ):

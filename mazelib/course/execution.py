@@ -4,26 +4,28 @@ import shutil
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from nbgrader.utils import is_grade, is_locked
+from nbgrader.utils import is_grade, is_locked, is_solution
 
 from ..core.maze import MazeError
-from ..running.process import Limits, Overrun, Process
+from ..running.process import Limits, Overrun, Process, StartError
 from ..running.sandbox import Sandbox, make_sandbox
 from . import answers, shell, testing
 from .inert import inert_outputs
+from .later_cells import Definition, needed_from_later_cells
 from .names import Names, find_names
 from .notebooks import grade_id, without_hidden_tests
-from .syntax import definitions, given_statements, plain_cell
+from .syntax import DEFINITIONS, assigned_names, definitions, given_statements, plain_cell, words
 
 CLOCK_FACTOR = 4  # a cell that waits may take this many times `cell_seconds` on the clock
 NOTEBOOK_FACTOR = 60  # and all the student's cells together, with every new start
 TEST_FACTOR = 4  # a test's own processor time, in which it also waits on each remote call
+MAX_TEST_TEXT = 3000  # characters in one output of a test, which may print an answer's result
 NOTHING_HANDED = {"answers": {}, "together": b"", "recursion_limit": 0}
 # A few bytes that name one of these could fill this process's memory, and a shell sends none.
 _UNWANTED = dict.fromkeys(["range", "ndarray", "Maze", "Fraction"], lambda parts: None)
@@ -36,15 +38,15 @@ class Conditions:
     student: str
     assignment: str
     model: Any  # the source notebook, or None
-    answer_files: Path  # a folder with the data files, as the student handed them in
-    test_files: Path  # and one with the instructor's own
+    answer_files: dict[str, Path]  # the data files for the student's code, by their relative paths
+    test_files: dict[str, Path]  # and those for the tests
     private: list[Path]
     readable: list[Path]
     network: bool
     cell_seconds: float
     test_seconds: float  # on the clock
     megabytes: int
-    has_old_marking: bool
+    marking: int  # the course format whose rules for partial marks apply
     variables: dict[str, str]  # of the environment
     cancel: threading.Event | None = None
 
@@ -54,7 +56,8 @@ class Outcome:
     """What came of one cell of code."""
 
     outputs: list[Any] = field(default_factory=list)
-    fate: str = ""  # what was done about it, if it ran away
+    stop_reason: str = ""  # what was done about it, if it ran away
+    warnings: list[str] = field(default_factory=list)  # for the instructor
     points: float = 0  # that a test has earned
     marks: list[tuple[float, float]] = field(default_factory=list)  # (earned, out of), by call
 
@@ -76,7 +79,7 @@ def execute(notebook: Any, conditions: Conditions) -> dict[int, Outcome]:
         folder = _copy_files(conditions.test_files, Path(scratch, "tests"), conditions)
         tested = _run_tests(cells, names, handed, box, folder, conditions)
     for index, outcome in tested.items():
-        outcome.fate = outcome.fate or outcomes[index].fate
+        outcome.stop_reason = outcome.stop_reason or outcomes[index].stop_reason
     return outcomes | tested
 
 
@@ -92,15 +95,13 @@ def _make_sandbox(scratch: Path, conditions: Conditions) -> Sandbox:
     return make_sandbox(folder, home, conditions.variables, *rights)
 
 
-def _copy_files(source: Path, scratch: Path, conditions: Conditions) -> Path:
-    """A folder with the data files and no notebook. `marks.whose` reads the id from its path."""
+def _copy_files(files: dict[str, Path], scratch: Path, conditions: Conditions) -> Path:
+    """Return a new folder with copies of the files. `marks.whose` reads the id from its path."""
     folder = scratch / conditions.student / conditions.assignment
     folder.mkdir(parents=True)
-    for path in filter(Path.is_file, source.rglob("*")):
-        relative = path.relative_to(source)
-        if path.suffix != ".ipynb" and ".ipynb_checkpoints" not in relative.parts:
-            (folder / relative).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, folder / relative)
+    for name, path in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / name)
     return folder
 
 
@@ -112,6 +113,9 @@ def _run_answers(
     limits = Limits(seconds, conditions.megabytes, CLOCK_FACTOR * seconds, float("inf"))
     deadline = time.monotonic() + NOTEBOOK_FACTOR * seconds
     runaways: dict[int, int] = {}  # how often each cell has run away
+    sources = {index: _students_view(cell) for index, cell in cells.items()}
+    students = {index for index, cell in cells.items() if not is_locked(cell)}
+    later = needed_from_later_cells(sources, students)
     while True:
         outcomes, handed = {}, {}
         try:
@@ -123,27 +127,62 @@ def _run_answers(
                     if is_locked(cell):
                         found = count < 2 and call(index, answers.hand_over, names.handed)
                         handed[index] = _checked(found, names)
-                    outcomes[index] = _run_answer(call, index, cell, count, names)
+                    outcomes[index] = _run_cell(call, index, cells, count, names, later[index])
             return outcomes, handed
         except _RanAway as runaway:
             runaways[runaway.index] = runaways.get(runaway.index, 0) + 1
 
 
-def _run_answer(call: Any, index: int, cell: Any, runaways: int, names: Names) -> Outcome:
+def _run_cell(
+    call: Callable[..., Any],
+    index: int,
+    cells: dict[int, Any],
+    runaways: int,
+    names: Names,
+    later: list[Definition],
+) -> Outcome:
+    """Run one cell on the student's side. It has run away `runaways` times before."""
     if runaways > 1:  # even its definitions ran away
-        return Outcome(fate="left out")
-    source = plain_cell(without_hidden_tests(cell.source) if is_locked(cell) else cell.source)
+        return Outcome(stop_reason="left out")
+    cell, outcome = cells[index], Outcome()
+    source = _students_view(cell)
     if runaways:
-        source = definitions(source)
+        source, outcome.stop_reason = definitions(source), "graded on its definitions alone"
+        later = [item for item in later if isinstance(item.statement, DEFINITIONS)]
     if not is_locked(cell):
-        outputs = call(index, answers.run_answer, index, source)
+        facts = call(index, answers.run_answer, index, source, names.handed, later)
+        with suppress(TypeError, LookupError):  # the student's process may answer with anything
+            outcome.outputs = inert_outputs(facts["outputs"])
+            outcome.warnings = list(_warnings(index, cells, names, later, facts))
     elif is_grade(cell):
-        outputs = call(
-            index, answers.run_definitions, index, given_statements(source, names.handed)
-        )
+        call(index, answers.run_definitions, index, given_statements(source, names.handed))
     else:
-        outputs = call(index, answers.run_given, index, source)
-    return Outcome(inert_outputs(outputs), "graded on its definitions alone" if runaways else "")
+        call(index, answers.run_given, index, source)
+    return outcome
+
+
+def _warnings(
+    index: int, cells: dict[int, Any], names: Names, later: list[Definition], facts: Any
+) -> Iterator[str]:
+    """Yield a sentence on each way in which a student's cell did not simply run in its turn."""
+    cell = cells[index]
+    subject = f"The cell {grade_id(cell) or index + 1}"
+    if facts["went_on"] and is_solution(cell):
+        yield f"{subject} raised an error, and the statements below the error were still run."
+    tests = [number for number in cells if number > index and is_grade(cells[number])]
+    for other, name, _ in later:
+        if name in facts["borrowed"] and tests and other > tests[0]:
+            yield f"{subject} uses {name}, which was taken from the later cell {other + 1}."
+    tested = words(cells[number].source for number in tests)
+    answer_cells = [
+        cells[number] for number in cells if number < index and is_solution(cells[number])
+    ]
+    answered = {name for answer in answer_cells for name in assigned_names(answer.source)}
+    for name in sorted(assigned_names(cell.source)):
+        if name in facts["restored"]:
+            yield f"{subject} replaces the function {name} with a value. The function was graded."
+        elif name in answered & names.handed & tested and not is_solution(cell):
+            yield f"{subject} replaces the answer {name}, and the later tests graded that."
 
 
 def _checked(handed: Any, names: Names) -> dict[str, Any]:
@@ -176,7 +215,7 @@ def _run_tests(
     theirs = {
         index: plain_cell(cell.source) for index, cell in cells.items() if not is_locked(cell)
     }
-    setup = testing.Setup(box, theirs, names, seconds, megabytes, conditions.has_old_marking)
+    setup = testing.Setup(box, theirs, names, seconds, megabytes, conditions.marking)
     place = Sandbox(str(folder), conditions.variables)
     stopped: dict[int, Outcome] = {}
     while True:
@@ -187,14 +226,16 @@ def _run_tests(
                 for index in _in_released_order(cells, conditions.model):
                     if index not in stopped:
                         cell = cells[index]
-                        texts = plain_cell(cell.source), _listing(cell.source)
+                        texts = plain_cell(cell.source), _students_view(cell)
                         facts = call(index, testing.run_locked, index, *texts, handed[index])
-                        outcomes[index] = _outcome(cell, facts, conditions.has_old_marking)
+                        if facts["start_error"]:
+                            raise StartError(facts["start_error"])
+                        outcomes[index] = _outcome(cell, facts, conditions.marking)
             return outcomes | stopped
         except _RanAway as runaway:
             if runaway.index < 0:
-                raise MazeError("The process for the tests could not be started.") from None
-            stopped[runaway.index] = Outcome(fate="stopped")
+                raise StartError("The process for the tests could not be started.") from None
+            stopped[runaway.index] = Outcome(stop_reason="stopped")
 
 
 def _in_released_order(cells: dict[int, Any], model: Any) -> list[int]:
@@ -206,16 +247,23 @@ def _in_released_order(cells: dict[int, Any], model: Any) -> list[int]:
     return [locked[name] for name in order if name in locked]
 
 
-def _listing(source: str) -> str:
-    return plain_cell(without_hidden_tests(source))
+def _students_view(cell: Any) -> str:
+    """Return a cell's code without its hidden tests."""
+    return plain_cell(without_hidden_tests(cell.source) if is_locked(cell) else cell.source)
 
 
-def _outcome(cell: Any, facts: dict[str, Any], has_old_marking: bool) -> Outcome:
+def _outcome(cell: Any, facts: dict[str, Any], marking: int) -> Outcome:
     outputs = inert_outputs(facts["outputs"], keeps_notes=True)
+    for output in outputs if is_grade(cell) else []:
+        holder, key = (
+            (output, "text") if "text" in output else (output.get("data", {}), "text/plain")
+        )
+        if len(holder.get(key, "")) > MAX_TEST_TEXT:
+            holder[key] = holder[key][:MAX_TEST_TEXT] + " …\n"
     outcome = Outcome(outputs, "stopped" if facts["was_stopped"] else "", marks=facts["marks"])
     if is_grade(cell) and not facts["has_error"]:
         most = float(cell.metadata.nbgrader.points)
-        outcome.points = min(most, max(0.0, _points(facts, most, has_old_marking)))
+        outcome.points = min(most, max(0.0, _points(facts, most, marking < 3)))
     return outcome
 
 

@@ -1,5 +1,6 @@
 """What a graded notebook goes through on its way to a page."""
 
+import re
 from typing import Any
 
 from nbgrader.preprocessors import NbGraderPreprocessor
@@ -8,6 +9,10 @@ from traitlets import Bool
 
 from .inert import inert_cell, inert_outputs
 from .notebooks import question_titles, without_hidden_tests
+
+# What `marks.for_trace` says of a wrong part. With the key in it, a new upload could copy the key.
+_TRACE_KEY = re.compile(r",\s+but\s+it\s+is\s.*?(?=\nPart \d+:|\nYou typed|\n?\Z)", re.DOTALL)
+_TRACE_PART = re.compile(r"^Part \d+: ", re.MULTILINE)
 
 
 class InertCells(NbGraderPreprocessor):  # type: ignore[misc]
@@ -29,7 +34,6 @@ class FeedbackCells(NbGraderPreprocessor):  # type: ignore[misc]
     show_tests = Bool(False, help="Whether students see the hidden tests.").tag(config=True)
 
     def preprocess(self, nb: Any, resources: Any) -> Any:
-        resources["tests"] = "shown" if self.show_tests else "hidden"
         for cell, title in zip(nb.cells, question_titles(nb.cells)):
             released = without_hidden_tests(cell.source) if is_locked(cell) else cell.source
             cell.metadata["question"] = title
@@ -39,4 +43,8 @@ class FeedbackCells(NbGraderPreprocessor):  # type: ignore[misc]
                 for output in cell.get("outputs", []):
                     if "\x1b" in "".join(output.get("traceback", [])):  # IPython's quotes the cell
                         output.traceback = [f"{output.ename}: {output.evalue}"]
+            if is_locked(cell) and not self.show_tests:
+                for output in cell.get("outputs", []):
+                    if _TRACE_PART.search(output.get("text", "")):
+                        output.text = _TRACE_KEY.sub(". That is not right.", output.text)
         return nb, resources

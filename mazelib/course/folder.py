@@ -5,7 +5,7 @@ import re
 import secrets
 import sqlite3
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,7 +14,7 @@ from ..core.maze import MazeError
 from ..formats.files import read_file, write_text
 from .roster import Student, enroll
 
-FORMAT = 3
+FORMAT = 4
 COURSE_ID = "mazes"
 SAMPLE_KEY = "sample-key"  # what the sources hold in place of a course's own
 TEMPLATES = Path(__file__).with_name("templates")
@@ -29,7 +29,8 @@ class Course:
     key: str  # every released notebook shows it
     exam_secret: str  # no notebook holds it
     format: int = FORMAT
-    old_marking: tuple[str, ...] = ()  # assignments that keep the partial marks of format 2
+    # For each assignment that is older than `format`: the format whose partial marks it keeps.
+    marking: dict[str, int] = field(default_factory=dict)
     old_exams: tuple[str, ...] | None = None  # if `key` was once the secret: its exams
 
     def gradebook(self) -> Any:
@@ -48,14 +49,15 @@ class Course:
         """The names of the assignments in `source/`."""
         return sorted(path.name for path in self.folder.glob("source/*/") if path.name[0] != ".")
 
-    def has_old_marking(self, assignment: str) -> bool:
-        """Is it from before format 3? Then its partial marks stay what they were."""
-        return self.format < 3 or assignment in self.old_marking
+    def marking_of(self, assignment: str) -> int:
+        """Return the format whose rules for partial marks this assignment follows."""
+        return self.marking.get(assignment, self.format)
 
     def as_newest_format(self) -> "Course":
-        """The same course, in which only an assignment that is added later has today's marking."""
-        old = tuple(filter(self.has_old_marking, self.assignments()))
-        return replace(self, format=FORMAT, old_marking=old)
+        """Return the course in today's format. Its assignments keep their rules for marks."""
+        marking = {name: self.marking_of(name) for name in self.assignments()}
+        older = {name: number for name, number in marking.items() if number < FORMAT}
+        return replace(self, format=FORMAT, marking=older)
 
     def released(self, assignment: str) -> list[Path]:
         """The notebooks that students get, or an error if there are none yet."""
@@ -77,13 +79,15 @@ def open_course(folder: Path) -> Course:
         settings = json.loads(read_file(file))
         version, key = int(settings["format"]), str(settings["key"])
         secret = key if version == 1 else str(settings["exam_secret"])
-        old_marking, exams = tuple(settings.get("old_marking", ())), settings.get("old_exams")
+        marking = dict.fromkeys(settings.get("old_marking", ()), 2)  # as format 3 has it
+        marking |= {name: int(number) for name, number in settings.get("marking", {}).items()}
+        exams = settings.get("old_exams")
         old_exams = None if exams is None else tuple(exams)
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, AttributeError):
         raise MazeError(f"{file} is damaged: it needs format, key and exam_secret.") from None
     if version > FORMAT:
         raise MazeError(f"{folder} has format {version}, from a later mazelib. Upgrade mazelib.")
-    return Course(file.parent, key, secret, version, old_marking, old_exams)
+    return Course(file.parent, key, secret, version, marking, old_exams)
 
 
 def check_path(folder: Path) -> None:

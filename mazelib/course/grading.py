@@ -3,7 +3,7 @@
 import logging
 import os
 import warnings
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import chdir, closing
 from pathlib import Path
 from typing import Any
@@ -16,47 +16,57 @@ from tqdm import tqdm
 from traitlets.config import Config
 
 from .config import load_config
-from .folder import Course
-from .guard import TURNS, Turns
+from .folder import TEMPLATES, Course
+from .guard import GRADER_LOCK, GraderLock
+from .notebooks import fingerprint
 from .pages import write_report
+from .regrading import check_before_grading
 from .results import write_grades
 from .roster import enroll
 from .scores import Result, Status, all_results, assignment_results
 
 LOG = "grading.log"
+WAIT_SECONDS = 0.2  # on Windows, Ctrl-C does not interrupt a wait that has no time limit
 BYTES_PER_JOB = 2**30  # a student's processes seldom take more
 
 
-class _OneStudent:
+class _ChosenStudents:
     """nbgrader finds notebooks by a pattern, in which an id with `[` matches nothing."""
 
     coursedir: Any
+    students: list[str]
 
     def init_notebooks(self) -> None:
-        place = self.coursedir.assignment_id, self.coursedir.student_id
-        folder = Path(self._format_source(*place))  # type: ignore[attr-defined]
-        self.assignments = {str(folder): sorted(map(str, folder.glob("*.ipynb")))}
+        self.assignments = {}
+        for student in self.students:
+            folder = Path(self._format_source(self.coursedir.assignment_id, student))  # type: ignore[attr-defined]
+            self.assignments[str(folder)] = sorted(map(str, folder.glob("*.ipynb")))
 
 
-class _Autograde(_OneStudent, Autograde):  # type: ignore[misc]
+class _Autograde(_ChosenStudents, Autograde):  # type: ignore[misc]
     pass
 
 
-class _Feedback(_OneStudent, GenerateFeedback):  # type: ignore[misc]
-    pass
+class _Feedback(_ChosenStudents, GenerateFeedback):  # type: ignore[misc]
+    stamps: dict[str, str]  # for each student: a last line, by which the next run knows the page
+    bar: "tqdm[Any]"
+
+    def write_single_notebook(self, output: str, resources: Any) -> None:
+        stamp = self.stamps[resources["nbgrader"]["student"]]
+        super().write_single_notebook(output + stamp, resources)
+        self.bar.update()
 
 
 def convert(
     course: Course,
     step: Any,
     assignment: str,
-    student: str = "*",
     config: Config | None = None,
     **options: Any,
 ) -> bool:
     """Run one of nbgrader's converters, with its messages in the log. Did it succeed?"""
     config, log = config or load_config(course), logging.Logger("nbgrader", logging.ERROR)
-    coursedir = CourseDirectory(config=config, assignment_id=assignment, student_id=student)
+    coursedir = CourseDirectory(config=config, assignment_id=assignment)
     with closing(logging.FileHandler(course.folder / LOG, encoding="utf-8", delay=True)) as handler:
         log.addHandler(handler)
         try:
@@ -84,61 +94,78 @@ def autograde(course: Course, assignment: str, force: bool, jobs: int | None = N
     waiting = [one.student for one in results if not one.is_unreadable]
     with course.gradebook() as gradebook:  # or Formgrader would call them "None, None"
         enroll(gradebook, [one.student for one in results if not one.student.name])
-    turns = Turns()
+    if not waiting:
+        return 0
+    config, grader = load_config(course), GraderLock()
+    folders = [course.folder / "submitted" / student.id / assignment for student in waiting]
+    check_before_grading(course, config, folders)
 
     def grade(student: str) -> bool:
-        TURNS.set(turns)
-        with turns.lock:
-            return convert(course, _Autograde, assignment, student, force=True)
+        GRADER_LOCK.set(grader)
+        with grader.lock:
+            return convert(course, _Autograde, assignment, force=True, students=[student])
 
+    graded = 0
     # Each converter sets these two and sets them back, which must not disturb the others.
     with (
         chdir(course.folder),
         warnings.catch_warnings(action="ignore"),
         ThreadPoolExecutor(jobs or _usual_jobs()) as pool,
+        _progress_bar("Grading", len(waiting)) as bar,
     ):
         try:
-            done = as_completed([pool.submit(grade, student.id) for student in waiting])
-            hidden = None if waiting else True  # None shows the bar on a terminal only
-            bar = tqdm(done, "Grading", len(waiting), unit="student", disable=hidden)
-            return sum(future.result() for future in bar)
+            running = {pool.submit(grade, student.id) for student in waiting}
+            while running:
+                done, running = wait(running, WAIT_SECONDS, FIRST_COMPLETED)
+                graded += sum(future.result() for future in done)
+                bar.update(len(done))
         finally:  # after Ctrl-C, this ends the notebooks that are running
-            turns.cancel.set()
+            grader.cancel.set()
             pool.shutdown(cancel_futures=True)
+    return graded
 
 
-def write_feedback(course: Course, assignment: str, show_tests: bool = False) -> None:
+def write_feedback(
+    course: Course, assignment: str, results: list[Result], show_tests: bool = False
+) -> None:
     """Leave a page with today's marks for each graded student, and none for the others."""
     config = load_config(course)
     config.FeedbackCells.show_tests = show_tests or config.FeedbackCells.get("show_tests", False)
-    tests = "shown" if config.FeedbackCells.show_tests else "hidden"
-    last_change = (course.folder / "gradebook.db").stat().st_mtime
-    waiting = []
-    for result in load_results(course, assignment):
+    design = fingerprint((TEMPLATES / "feedback.html.j2").read_bytes())[:8]
+    design += " with tests" if config.FeedbackCells.show_tests else ""
+    stamps = {}
+    for result in results:
         folder = course.folder / "feedback" / result.student.id / assignment
-        if result.status is Status.GRADED and _is_current(folder, last_change, tests):
+        stamp = f"<!-- Version {result.fingerprint} {design} -->"
+        if result.status is Status.GRADED and _is_current(folder, stamp):
             continue
         if os.path.isdir(folder):  # noqa: PTH112 (Path's own raises on a name that is too long)
             rmtree(folder)
         if result.status is Status.GRADED:
-            waiting.append(result.student.id)
-    for student in tqdm(waiting, "Feedback", unit="student", disable=None if waiting else True):
-        if not convert(course, _Feedback, assignment, student, config):
-            tqdm.write(f"The feedback for {student} could not be written. See {LOG}.")
+            stamps[result.student.id] = stamp
+    if not stamps:
+        return
+    with _progress_bar("Feedback", len(stamps)) as bar:
+        options: dict[str, Any] = {"students": list(stamps), "stamps": stamps, "bar": bar}
+        if not convert(course, _Feedback, assignment, config, **options):
+            tqdm.write(f"Some feedback could not be written. See {LOG}.")
 
 
-def write_summaries(course: Course) -> None:
-    """Write `report.html` and `grades.csv`, on all assignments."""
+def write_summaries(course: Course) -> list[Result]:
+    """Write `report.html` and `grades.csv`, and return the results of all assignments."""
     with course.gradebook() as gradebook:
         results = all_results(course.folder, gradebook)
     write_report(course.folder / "report.html", results)
     write_grades(course.folder / "grades.csv", results)
+    return results
 
 
-def _is_current(folder: Path, last_change: float, tests: str) -> bool:
-    pages, tag = list(folder.glob("*.html")), f"<!-- The tests are {tests}. -->".encode()
-    is_newer = all(page.stat().st_mtime > last_change for page in pages)
-    return bool(pages) and is_newer and all(tag in page.read_bytes() for page in pages)
+def _is_current(folder: Path, stamp: str) -> bool:
+    return any(page.read_bytes().endswith(stamp.encode()) for page in folder.glob("*.html"))
+
+
+def _progress_bar(title: str, students: int) -> "tqdm[Any]":
+    return tqdm(desc=title, total=students, unit="student", disable=None)  # on a terminal only
 
 
 def _usual_jobs() -> int:

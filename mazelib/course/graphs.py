@@ -30,6 +30,20 @@ def student_graph(student_id: str | int, key: str) -> Graph:
             return graph
 
 
+def numbered_graph(student_id: str | int, key: str) -> Graph:
+    """Return the student's own graph, with eight of the numbers from 10 to 99 as its vertices.
+
+    With the vertices 0 to 7, two students would often have the same answer to a question.
+
+    >>> list(numbered_graph("ada", "autumn")) == list(numbered_graph("bo", "autumn"))
+    False
+    """
+    chance, unused = Chance(f"numbers\n{key}\n{plain_id(student_id)}"), list(range(10, 100))
+    numbers = sorted(chance.take(unused) for _ in range(VERTICES))
+    graph = student_graph(student_id, key)
+    return {numbers[vertex]: [numbers[near] for near in graph[vertex]] for vertex in graph}
+
+
 def _random_graph(chance: Chance) -> Graph:
     pairs = list(combinations(range(VERTICES), 2))
     graph: Graph = {vertex: [] for vertex in range(VERTICES)}

@@ -16,22 +16,25 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import is_grade, is_locked
 from traitlets import Bool, Float, Integer, List, Unicode
 
+from ..core.maze import Maze
 from ..running.process import python_environment
 from .execution import Conditions, Outcome, execute
+from .files import data_files, files_for_answers
 from .folder import Course, open_course
-from .inert import inert_cell
-from .marks import note
+from .inert import inert_cell, inert_outputs
+from .inputs import Inputs
+from .marks import NOTE, note
 from .notebooks import first_line, grade_id, read_notebook, without_hidden_tests
 
 
-class Turns:
+class GraderLock:
     """nbgrader is not safe in threads. So they take turns, and give way while a notebook runs."""
 
     def __init__(self) -> None:
         self.lock, self.cancel = threading.Lock(), threading.Event()
 
 
-TURNS: ContextVar[Turns | None] = ContextVar("turns", default=None)
+GRADER_LOCK: ContextVar[GraderLock | None] = ContextVar("grader lock", default=None)
 
 
 class GuardedExecute(NbGraderPreprocessor):  # type: ignore[misc]
@@ -50,11 +53,9 @@ class GuardedExecute(NbGraderPreprocessor):  # type: ignore[misc]
             _check_locks(
                 nb, {cell.name: cell.source for cell in released.source_cells if cell.locked}
             )
-            late = gradebook.find_submission(
-                place["assignment"], place["student"]
-            ).total_seconds_late
         source = course.folder / "source" / place["assignment"] / f"{place['notebook']}.ipynb"
-        files = Path(resources["metadata"]["path"])
+        inputs = Inputs(course.folder, place["assignment"]).fingerprints(place["student"])
+        files, warnings = files_for_answers(course.folder, place["assignment"], place["student"])
         conditions = self.conditions(course, source, place["student"], files)
         with _giving_way() as cancel:
             outcomes = execute(nb, replace(conditions, cancel=cancel))
@@ -63,7 +64,8 @@ class GuardedExecute(NbGraderPreprocessor):  # type: ignore[misc]
         }
         nb.metadata = nbformat.from_dict(kept | {"language_info": {"name": "python"}})
         if "mazelib" in nb.metadata:
-            nb.metadata.mazelib["seconds_late"] = late
+            nb.metadata.mazelib.update(inputs=inputs, marking=conditions.marking)
+            nb.metadata.mazelib["looks"] += warnings
         for index, cell in enumerate(nb.cells):
             if not is_locked(cell):
                 inert_cell(cell)
@@ -76,7 +78,9 @@ class GuardedExecute(NbGraderPreprocessor):  # type: ignore[misc]
                 cell.outputs = _outputs(cell, index, outcomes[index])
         return nb, resources
 
-    def conditions(self, course: Course, source: Path, student: str, files: Path) -> Conditions:
+    def conditions(
+        self, course: Course, source: Path, student: str, files: dict[str, Path]
+    ) -> Conditions:
         """The conditions for a student's version of a source notebook, with `files` beside it."""
         exchange = self.config.Exchange.get("root", course.folder)
         return Conditions(
@@ -84,28 +88,30 @@ class GuardedExecute(NbGraderPreprocessor):  # type: ignore[misc]
             assignment=source.parent.name,
             model=read_notebook(source),
             answer_files=files,
-            test_files=source.parent,
+            test_files=data_files(source.parent),
             private=[course.folder, Path(exchange)],
             readable=[course.folder / folder for folder in self.readable],
             network=self.network,
             cell_seconds=self.cell_seconds,
             test_seconds=self.timeout if self.timeout and self.timeout > 0 else float("inf"),
             megabytes=self.megabytes,
-            has_old_marking=course.has_old_marking(source.parent.name),
+            marking=course.marking_of(source.parent.name),
             variables=python_environment() | {"NBGRADER_EXECUTION": "autograde"},
         )
 
 
 @contextmanager
 def _giving_way() -> Iterator[threading.Event | None]:
-    if (turns := TURNS.get()) is None:
+    if (grader := GRADER_LOCK.get()) is None:
         yield None
         return
-    turns.lock.release()
+    grader.lock.release()
     try:
-        yield turns.cancel
+        yield grader.cancel
+        if grader.cancel.is_set():  # the interrupt may have spoiled the run
+            raise KeyboardInterrupt
     finally:
-        turns.lock.acquire()
+        grader.lock.acquire()
         # nbgrader is about to delete this variable, and another thread may have done so already.
         os.environ["NBGRADER_EXECUTION"] = "autograde"
 
@@ -118,9 +124,11 @@ def _check_locks(notebook: Any, locked: dict[str, str]) -> None:
 
 
 def _outputs(cell: Any, index: int, outcome: Outcome) -> list[Any]:
-    outputs = outcome.outputs
-    if outcome.fate:
-        words = f"The cell {grade_id(cell) or index + 1} ran away, and was {outcome.fate}."
+    outputs = list(map(_drawn, outcome.outputs))
+    for warning in outcome.warnings:
+        outputs.append(new_output("display_data", note(look=warning) | {"text/plain": warning}))
+    if outcome.stop_reason:
+        words = f"The cell {grade_id(cell) or index + 1} ran away, and was {outcome.stop_reason}."
         outputs.append(new_output("display_data", note(look=words) | {"text/plain": words}))
     if not (is_grade(cell) and is_locked(cell)):
         return outputs
@@ -134,3 +142,12 @@ def _outputs(cell: Any, index: int, outcome: Outcome) -> list[Any]:
         outputs.pop()  # the cell's last value
     points = {"text/plain": str(outcome.points)}
     return [*outputs, new_output("execute_result", points, execution_count=index + 1)]
+
+
+def _drawn(output: Any) -> Any:
+    """Return the output, with a picture in place of a maze that a test has displayed."""
+    if not (picture := output.get("data", {}).get(NOTE, {}).get("picture")):
+        return output
+    from ..view.plot import to_output  # Matplotlib is slow to load
+
+    return inert_outputs([{"output_type": "display_data", "data": to_output(Maze(*picture))}])[0]

@@ -16,7 +16,8 @@ from ..checking.against import CasesReport, Groups, check_against
 from ..checking.check import check
 from ..checking.equality import agree
 from ..checking.mistakes import MISTAKES
-from ..checking.report import Report
+from ..checking.report import MEASURE_NOTE, Report
+from ..checking.search_task import UNKNOWN_NOTE
 from ..core.maze import Maze
 from ..running.values import to_plain
 from .personal import plain_id, student_dig, student_maze
@@ -36,14 +37,19 @@ LINE_LENGTH = 90  # nbgrader's feedback page cuts longer lines off
 SHARE_FOR_A_SLIP = 0.5
 MAX_PARTIAL_SHARE = 0.75
 MAX_SHARE_IF_NOT_DEPTH_FIRST = 0.25
-# A working search, with one slip that spoils nearly every maze.
+# Up to format 3, these earn half: a working search, with one slip that spoils nearly every maze.
 _SLIPS = {"reversed_path", "missing_endpoint", "marks_all_neighbors"}
 # Kinds of case that an answer can get right without doing the work.
 _EASY = {"no path", "start is goal", "a second call", "follows rng", "two stacks", "depth first"}
 _EASY_IN_FORMAT_2 = _EASY | {"no detour", "nothing to mend", "nothing to take back"}
+# What the instructor is told, for each note of a report that makes the marks uncertain.
+_WARNINGS = {
+    UNKNOWN_NOTE: "The check could not tell whether a search is depth first, so it lost no points.",
+    MEASURE_NOTE: "An answer calls ml.measure. See that it only checks its result with it.",
+}
 
 given: list[tuple[float, float]] = []  # during grading: what each call gave, and out of how much
-has_old_marking = False  # grading sets it for an assignment from a course of format 1 or 2
+marking = 4  # grading sets it to the course format whose rules the assignment follows
 
 
 class MistakeNote(NamedTuple):
@@ -99,13 +105,21 @@ def for_cases(
     return _give(points, report.share if isinstance(report, CasesReport) else 0)
 
 
-def for_report(points: float, report: Report, picture: bool = True) -> float:
-    """Show a report and give its points. Without `picture`, a mistake is only named."""
-    if not picture and report.maze is not None and report.mistake in MISTAKES:
-        words = describe_mistake(report.mistake)
-        report = replace(report, message=words, maze=None, trace=None, step=None)
-    _show(report)
-    return _give(points, _share(report))
+def for_report(points: float, report: Report, *more: Report, picture: bool = True) -> float:
+    """Show a report and give its points. Without `picture`, a mistake is only named.
+
+    With several reports on one answer, the lowest share counts, and the first failure is shown.
+    """
+    reports = [report, *more]
+    shown = next((report for report in reports if not report.passed), reports[-1])
+    if not picture and shown.maze is not None and shown.mistake in MISTAKES:
+        words = describe_mistake(shown.mistake)
+        shown = replace(shown, message=words, maze=None, trace=None, step=None)
+    _show(shown)
+    if _is_grading():
+        for remark in _WARNINGS.keys() & {remark for report in reports for remark in report.notes}:
+            display(note(look=_WARNINGS[remark]), raw=True)
+    return _give(points, min(map(_share, reports)))
 
 
 def for_trace(
@@ -140,13 +154,12 @@ def for_trace(
         is_usable = isinstance(typed_id, str | int) and plain_id(typed_id) != ""
         would = points_by(key(typed_id)) if is_usable else 0
         _say(
-            f"You typed the id {typed_id!r}, but handed in as {student!r}, whose maze is another. "
-            f"On the maze of {typed_id!r} you would have {would:g} of {points:g} points. "
-            "Your instructor has been told, and will look at this by hand."
+            f"You typed the id {typed_id!r:.100}, but handed in as {student!r}. Each id has "
+            "its own question. Your instructor has been told, and will look at this by hand."
         )
         warning = (
-            f"Typed the id {typed_id!r}. The hand trace earns {earned:g} on their own maze, "
-            f"and would earn {would:g} on that id's."
+            f"Typed the id {typed_id!r:.100}. The hand trace earns {earned:g} on their own "
+            f"question, and would earn {would:g} on that id's."
         )
         display(note(look=warning), raw=True)
     return _give(points, sum(map(agree, answers, expected)) / len(expected))
@@ -167,8 +180,11 @@ def _show(report: Report) -> None:
         display(report)
         return
     # Feedback is a web page, with no kernel behind it for a player.
-    _say(str(replace(report, step=None)))
-    if report.maze is not None:
+    # What an answer prints is left out, since that could be the hidden cases that it has seen.
+    _say(str(replace(report, step=None, printed="")))
+    if report.maze is not None and report.trace is None and not report.marked:
+        display(report.maze)
+    elif report.maze is not None:
         from ..view.plot import to_output  # Matplotlib is slow to load, and right answers need none
 
         shown = report.maze if report.trace is None else report.trace[report.step or 0]
@@ -197,19 +213,34 @@ def _give(points: float, share: float) -> float:
 
 
 def _share(report: Report) -> float:
-    """All for a pass. Otherwise a part, by the kinds of case that went right."""
+    """Return the share of the points: all for a pass, or a part for the kinds that went right."""
     if report.passed:
         return 1.0
-    if isinstance(report, CasesReport) and not has_old_marking:
+    if isinstance(report, CasesReport) and marking >= 3:
         return report.share
-    if report.mistake in _SLIPS:
+    if report.mistake in _SLIPS and marking <= 3:
         return SHARE_FOR_A_SLIP
-    easy = _EASY_IN_FORMAT_2 if has_old_marking else _EASY
+    easy = _EASY if marking >= 3 else _EASY_IN_FORMAT_2
     if not any(is_right for kind, is_right in report.results.items() if kind not in easy):
         return 0.0
-    is_depth_first = report.results.get("depth first", True)
-    most = MAX_PARTIAL_SHARE if is_depth_first else MAX_SHARE_IF_NOT_DEPTH_FIRST
-    return most * sum(report.results.values()) / len(report.results)
+    if report.mistake == "marks_all_neighbors":  # every path is right, and it does use a stack
+        return SHARE_FOR_A_SLIP
+    most = MAX_PARTIAL_SHARE if _is_depth_first(report) else MAX_SHARE_IF_NOT_DEPTH_FIRST
+    results = dict(report.results)
+    if report.task == "dfs" and marking >= 4:  # so that the number of kinds is always the same
+        results["depth first"] = _is_depth_first(report)
+    return most * sum(results.values()) / len(results)
+
+
+def _is_depth_first(report: Report) -> bool:
+    """Return whether a search was depth first, if the task asked for that.
+
+    The order of a search shows only where it has a choice of routes. One that fails on those mazes
+    gets no benefit of the doubt, or a bug could raise the mark of a breadth-first search.
+    """
+    if report.task != "dfs" or marking <= 3:
+        return report.results.get("depth first", True)
+    return all(report.results.get(kind) for kind in ("depth first", "loops", "open areas"))
 
 
 def _is_grading() -> bool:

@@ -2,19 +2,25 @@
 
 import builtins
 import sys
+from collections.abc import Iterable
 from types import FunctionType
 from typing import Any
 
 BUILTINS = {name for name in vars(builtins) if not name.startswith("_")}
 
 
-def isolate(names: dict[str, Any]) -> None:
-    """As a cell's last line, `isolate(globals())` shields its functions from all later cells."""
+def isolate(names: dict[str, Any], hide: Iterable[FunctionType] = ()) -> None:
+    """As a cell's last line, `isolate(globals())` shields its functions from all later cells.
+
+    The functions in `hide`, such as judges, can then be called only by the cell's other functions.
+    """
     cell = sys._getframe(1).f_code.co_filename
     private = {name: value for name, value in names.items() if name not in BUILTINS}
     for name, value in list(private.items()):
         if isinstance(value, FunctionType) and value.__code__.co_filename == cell:
             names[name] = private[name] = _with_globals(value, private)
+    for function in hide:
+        del names[function.__name__]
 
 
 def _with_globals(function: FunctionType, names: dict[str, Any]) -> FunctionType:

@@ -9,23 +9,28 @@ from logging.handlers import BufferingHandler
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import unquote
 
 from nbconvert.exporters import NotebookExporter
 from nbgrader.api import Gradebook
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import ClearSolutions
+from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 from nbgrader.utils import is_grade, is_locked, is_solution
 
 from ..core.maze import MazeError
 from .execution import Outcome, execute
+from .files import data_files, ignore_patterns
 from .folder import Course, check_path, open_course
 from .forms import blank_form, without_trial_id
 from .guard import GuardedExecute
+from .leaks import leaks, secret_files
+from .mocking import REMEDY, SEED_REMEDY, patches, sets_seed
 from .notebooks import grade_id, is_locked_code, read_notebook
-from .syntax import assigned_names, words
+from .syntax import assigned_names, defined_names, words
 
 MODEL_STUDENT = "model"
+_ERROR_NAME = re.compile(r"^[\w.]+: ", re.MULTILINE)
 
 
 class KeepForms(ClearSolutions):  # type: ignore[misc]
@@ -44,6 +49,16 @@ class KeepForms(ClearSolutions):  # type: ignore[misc]
         return super().preprocess_cell(cell, resources, index)
 
 
+class DropUnusedPictures(NbGraderPreprocessor):  # type: ignore[misc]
+    """nbgrader takes a model answer's text out of a cell, but leaves its attached pictures."""
+
+    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> Any:
+        for name in list(cell.get("attachments", ())):
+            if f"attachment:{name}" not in unquote(cell.source):
+                del cell.attachments[name]
+        return cell, resources
+
+
 class Releaser(NotebookExporter):
     """The converter builds its exporter just before it deletes the release, so the work is here."""
 
@@ -52,8 +67,11 @@ class Releaser(NotebookExporter):
         try:
             check_path(Path(parent.coursedir.root))
             course = open_course(Path(parent.coursedir.root))
-            for source in map(Path, parent.assignments):
+            for name in parent.assignments:
+                source = Path(name)
                 if parent.force or not (course.folder / "release" / source.name).exists():
+                    secret = ignore_patterns(name, secret_files(source))
+                    parent.coursedir.ignore = [*parent.coursedir.ignore, *secret]
                     _try_out(course, source.name, parent)
         except MazeError as error:
             parent.log.error("%s\nNothing was released, and nothing has changed.", error)
@@ -64,20 +82,28 @@ def _try_out(course: Course, assignment: str, converter: Any) -> None:
     """Release into a scratch folder, with a copy of the gradebook, and grade the model answers."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         database = _release_into(Path(scratch), course, assignment, converter)
+        folder = course.folder / "source" / assignment
+        if found := list(leaks(folder, Path(scratch, assignment))):
+            raise MazeError("\n  ".join([f"{assignment} would give answers away:", *found]))
+        files = data_files(Path(scratch, assignment))
+        if course.marking_of(assignment) < 4:  # as in grading
+            files |= {path.relative_to(folder).as_posix(): path for path in secret_files(folder)}
         for path in sorted(Path(scratch, assignment).glob("*.ipynb")):
-            source = course.folder / "source" / assignment / path.name
+            source = folder / path.name
             notebook, model = read_notebook(path), read_notebook(source)
             with Gradebook(database) as gradebook:
                 stored = gradebook.find_notebook(path.stem, assignment).source_cells
                 tests = {cell.name: cell.source for cell in stored if cell.locked}
             converter.log.info("Grading the model answers of %s", path.name)
             blanks = _fill_in(notebook, model, tests)
-            problems = list(_stray_answers(notebook))
+            problems = [*_stray_answers(notebook), *_patches(notebook)]
             guard = GuardedExecute(config=converter.config)
-            conditions = guard.conditions(course, source, MODEL_STUDENT, source.parent)
+            conditions = guard.conditions(course, source, MODEL_STUDENT, files)
             outcomes = execute(notebook, conditions)
             for index, outcome in sorted(outcomes.items()):
-                problems += _problems(notebook.cells[index], outcome, blanks)
+                cell = notebook.cells[index]
+                for problem in _problems(cell, outcome, blanks):
+                    problems.append(f"{problem} {_remedy(cell, problem, folder)}".strip())
             if problems:
                 raise MazeError("\n  ".join([f"{path.name} is not ready:", *problems]))
 
@@ -89,6 +115,7 @@ def _release_into(scratch: Path, course: Course, assignment: str, converter: Any
         shutil.copyfile(course.folder / "gradebook.db", scratch / "gradebook.db")
     places = {"db_url": database, "release_directory": str(scratch), "assignment_id": assignment}
     coursedir = CourseDirectory(config=converter.config, **places)
+    coursedir.ignore = converter.coursedir.ignore
     log, errors = logging.Logger("trial", logging.ERROR), BufferingHandler(capacity=1000)
     log.addHandler(errors)
     trial = GenerateAssignment(coursedir=coursedir, config=deepcopy(converter.config), log=log)
@@ -98,8 +125,9 @@ def _release_into(scratch: Path, course: Course, assignment: str, converter: Any
         trial.start()
     except NbGraderException:
         said = [record.getMessage().strip() for record in errors.buffer]
-        causes = [text.split("\n")[-1] for text in said if text.startswith("Traceback")]
-        raise MazeError(re.sub(r"^[\w.]+(Error|Exception): ", "", (causes or said)[0])) from None
+        # A traceback ends with the error's name, and its message may have several lines.
+        ends = [_ERROR_NAME.split(text)[-1] for text in said if text.startswith("Traceback")]
+        raise MazeError(" ".join((ends or said)[0].split())) from None
     return database
 
 
@@ -129,13 +157,31 @@ def _stray_answers(notebook: Any) -> Iterator[str]:
             yield f"Cell {number} sets {min(names)}, and students would see it. Delete that cell."
 
 
+def _patches(notebook: Any) -> Iterator[str]:
+    """Yield a sentence on the first test that changes something which the answer will not see."""
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    answers = {name for cell in code if is_solution(cell) for name in defined_names(cell.source)}
+    tests = list(filter(is_locked, code))
+    for position, patch in patches([cell.source for cell in tests], answers):
+        yield f"The cell {grade_id(tests[position])} changes `{patch}`. {REMEDY}"
+        return
+
+
+def _remedy(cell: Any, problem: str, source: Path) -> str:
+    """Return a sentence on why a model answer may fail here and pass in a notebook, or ""."""
+    for path in secret_files(source):
+        if path.name in problem:
+            return f"Only hidden tests name {path.name}. Name it in the question to hand it out."
+    return SEED_REMEDY if is_locked(cell) and sets_seed(cell.source) else ""
+
+
 def _problems(cell: Any, outcome: Outcome, blanks: set[str]) -> Iterator[str]:
     name = grade_id(cell) or "without an ID"
     errors = [output for output in outcome.outputs if output.output_type == "error"]
     is_test = is_grade(cell) and is_locked(cell)
     # A hand trace differs by student, and a blank has no model answer.
     has_no_model = "for_trace(" in cell.source or not blanks.isdisjoint(words([cell.source]))
-    if outcome.fate:
+    if outcome.stop_reason:
         yield f"With the model answers, the cell {name} passes a limit of time or memory."
     elif errors and is_solution(cell):
         yield f"The model answer in {name} raises {errors[0].ename}: {errors[0].evalue}"

@@ -28,14 +28,16 @@ def write_grades(path: Path, results: list[Result]) -> None:
     """Write a row for each result."""
     with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
         writer = csv.writer(stream)
-        writer.writerow(HEADINGS)
+        questions = max((len(result.question_scores) for result in results), default=0)
+        writer.writerow([*HEADINGS, *(f"question_{n}" for n in range(1, questions + 1))])
         for result in results:
             notes = list(result.warnings)
             if result.needs_hand_mark:
                 notes.append("An answer is still to be marked by hand.")
             who = map(_as_text, [result.assignment, result.student.id, result.student.name])
             marks = [result.score, result.max_score, result.status]
-            writer.writerow([*who, *marks, _as_text(" ".join(notes))])
+            scores = [*result.question_scores, *[""] * (questions - len(result.question_scores))]
+            writer.writerow([*who, *marks, _as_text(" ".join(notes)), *scores])
 
 
 def _as_text(value: str) -> str:

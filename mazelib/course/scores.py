@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +14,10 @@ from nbgrader.utils import is_grade, is_locked
 
 from ..running.sandbox import REFUSAL
 from .collect import read_receipts
+from .files import blocking_link
 from .inert import inert_text
+from .inputs import Inputs
+from .lateness import penalty_rule, update_penalty
 from .marks import NOTE, MistakeNote, describe_mistake
 from .notebooks import fingerprint, grade_id, has_run, question_titles, read_notebook
 from .roster import Student, from_gradebook
@@ -54,6 +59,8 @@ class Result:
     mistakes: dict[MistakeKind, MistakeNote] = field(default_factory=dict)
     site_name: str = ""  # of the student or the team, as the download had it
     is_unreadable: bool = False  # what was handed in is no notebook that could be graded
+    question_scores: list[float] = field(default_factory=list)  # before any late penalty
+    fingerprint: str = ""  # of all that the student's feedback shows
 
 
 def all_results(folder: Path, gradebook: Gradebook) -> list[Result]:
@@ -68,7 +75,8 @@ def assignment_results(folder: Path, gradebook: Gradebook, name: str) -> Iterato
     students = {entry.id: from_gradebook(entry) for entry in gradebook.students}
     handed_in = {path.parent.name for path in folder.glob(f"submitted/*/{name}")}
     submissions = {submission.student_id: submission for submission in assignment.submissions}
-    receipts = read_receipts(folder, name)
+    receipts, inputs = read_receipts(folder, name), Inputs(folder, name)
+    late_rule = penalty_rule(inputs.settings)
     for student in sorted(students.keys() | handed_in):
         result = Result(students.get(student, Student(student)), name, assignment.max_score)
         if receipt := receipts.get(student):
@@ -76,36 +84,44 @@ def assignment_results(folder: Path, gradebook: Gradebook, name: str) -> Iterato
             result.site_name = receipt.name
             result.warnings += receipt.looks
         submission = submissions.get(student)
-        reason = why_not_graded(folder, submission) if submission else "Grading has not run."
-        if reason is None:
-            _add_marks(result, submission, folder / "autograded" / student / name)
-        elif student in handed_in:
+        if student not in handed_in:
+            if submission:
+                result.warnings.append("The work was graded, but is no longer in submitted/.")
+        elif link := blocking_link(folder / "submitted" / student / name):
+            result.status, result.is_unreadable = Status.NOT_GRADED, True
+            result.warnings.append(f"{link.name} is a link, which was not followed.")
+        elif reason := why_not_graded(inputs, submission) if submission else "Grading has not run.":
             result.status = Status.NOT_GRADED
             problems = list(_file_problems(folder, assignment, student))
             result.is_unreadable = len(problems) == len(assignment.notebooks)
             result.warnings += problems or [reason]
+        else:
+            update_penalty(submission, late_rule)
+            _add_marks(result, submission, folder / "autograded" / student / name)
         yield result
+    gradebook.db.commit()  # so that Formgrader and the feedback have the same penalties
 
 
-def why_not_graded(folder: Path, submission: Any) -> str | None:
-    """None if the marks in the gradebook are for the work and the tests as they are now."""
+def why_not_graded(inputs: Inputs, submission: Any) -> str | None:
+    """Return why the marks in the gradebook are not for the work and tests as they are, or None."""
+    folder = inputs.course_folder
     for notebook in submission.assignment.notebooks:
         path = Path(submission.student_id, submission.name, f"{notebook.name}.ipynb")
         graded, handed_in = read_notebook(folder / "autograded" / path), folder / "submitted" / path
         if not has_run(graded):
             return "Grading has not run to its end."
-        if handed_in.is_file() and not _is_same_work(handed_in, graded):
+        if not handed_in.is_file() or not _is_same_work(handed_in, graded):
             return "The notebook has changed since it was graded."
-        late, facts = submission.total_seconds_late, graded.metadata.get("mazelib", {})
-        graded_notebook = next(one for one in submission.notebooks if one.name == notebook.name)
-        has_lapsed_penalty = graded_notebook.late_submission_penalty and not late
-        if facts.get("seconds_late", late) != late or has_lapsed_penalty:
-            return "The due date has changed since it was graded."
+        facts = graded.metadata.get("mazelib", {})
         if facts.get("format", 1) > 1:  # an upgrade changes no mark
             tests = [one for one in notebook.source_cells if one.locked and one.cell_type == "code"]
             ran = {cell.metadata.nbgrader.checksum for cell in graded.cells if grade_id(cell)}
             if any(test.checksum not in ran for test in tests):
                 return "The tests have changed since it was graded."
+        if inputs.marking >= 4 and facts.get("marking") != inputs.marking:
+            return "The rules for partial marks have changed since it was graded."
+        if change := inputs.change_since(facts.get("inputs"), submission.student_id):
+            return change
     return None
 
 
@@ -140,16 +156,34 @@ def _add_marks(result: Result, submission: Any, graded: Path) -> None:
         penalty = submission.late_submission_penalty
         cost = f", which cost {penalty:g} points" if penalty else ""
         result.warnings.append(f"Handed in {max(hours, 0.1):.1f} hours late{cost}.")
-    for notebook in submission.notebooks:
-        _add_notes(result, read_notebook(graded / f"{notebook.name}.ipynb"))
+    shown: list[Any] = []
+    for notebook in sorted(submission.notebooks, key=lambda notebook: notebook.name):
+        path = graded / f"{notebook.name}.ipynb"
+        cells, scores = read_notebook(path), {grade.name: grade.score for grade in notebook.grades}
+        _add_notes(result, cells)
+        result.question_scores += _question_scores(cells, scores)
+        comments = {comment.name: comment.comment for comment in notebook.comments}
+        shown += [sorted(scores.items()), sorted(comments.items()), fingerprint(path.read_bytes())]
         for grade in notebook.grades:
             if grade.needs_manual_grade and grade.manual_score is not None:
                 result.warnings.append(f"The hand mark for {grade.name} is for an earlier version.")
+    result.fingerprint = fingerprint(ascii([result.score, shown]).encode())
+    result.warnings[:] = dict.fromkeys(result.warnings)
     others = {kind.summary for kind in result.mistakes if kind.name == "other"}
     unnamed = {one for one in others if not one or one.startswith(describe_mistake("other"))}
     result.warnings += [f"Was told: {summary}" for summary in sorted(others - unnamed)]
     if unnamed:
         result.warnings.append("Some code is wrong in a way that the check cannot name.")
+
+
+def _question_scores(notebook: Any, scores: dict[str, float]) -> list[float]:
+    """Return the score under each heading. Without headings, each graded cell is a question."""
+    titles = zip(question_titles(notebook.cells), map(grade_id, notebook.cells))
+    graded = [(title, scores[name]) for title, name in titles if name in scores]
+    if len({title for title, _ in graded}) == 1:
+        return [score for _, score in graded]
+    questions = groupby(graded, key=itemgetter(0))
+    return [round(sum(score for _, score in parts), 2) for _, parts in questions]
 
 
 def _add_notes(result: Result, notebook: Any) -> None:

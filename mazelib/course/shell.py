@@ -10,6 +10,7 @@ import io
 import linecache
 import os
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from IPython.core.compilerop import CachingCompiler
@@ -31,12 +32,22 @@ class Shell(InteractiveShell):
     outputs: list[dict[str, Any]] = []
     room = MAX_OUTPUT
     file, listing = "", None  # the running cell's name, and the text that a traceback may quote
+    # If this is set, it is told whether each statement failed, and the cell goes on in any case.
+    after_statement: Callable[[bool], None] | None = None
 
     def run(self, index: int, source: str, listing: str | None = None, silent: bool = False) -> Any:
         """Run a cell. A traceback quotes `listing` in place of its source, if that is given."""
         self.outputs, self.room = [], MAX_OUTPUT
         self.file, self.listing = cell_file(index), listing
         return self.run_cell(source, store_history=True, silent=silent)  # type: ignore[no-untyped-call]
+
+    async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
+        """Run one top-level statement, and return whether the cell ends there."""
+        has_failed = await super().run_code(code_obj, result, async_=async_)  # type: ignore[no-untyped-call]
+        if self.after_statement is None:
+            return has_failed
+        self.after_statement(has_failed)
+        return False
 
     def add(self, output: dict[str, Any]) -> None:
         """Keep an output, while there is room."""
@@ -57,7 +68,7 @@ class Shell(InteractiveShell):
         """`%matplotlib inline` asks for this."""
 
     def ask_exit(self) -> None:
-        """`exit()` ends the cell, and no more."""
+        """`exit()` does not end the process."""
         raise SystemExit
 
     def system_raw(self, cmd: str) -> None:

@@ -4,11 +4,12 @@ import ast
 import re
 import symtable
 from collections.abc import Iterable
+from functools import lru_cache
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 _WATCHING = re.compile(r"\A(\s*%%(watch|time)\b.*\n?)+")
-_DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
+DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 _HARMLESS_CALLS = {"set", "list", "dict", "tuple", "range", "len", "deque", "namedtuple", "Stack"}
 
 
@@ -21,6 +22,7 @@ def plain_cell(source: str) -> str:
     return _WATCHING.sub("", source)
 
 
+@lru_cache(maxsize=256)  # every student of a class has the same locked cells
 def statements(source: str) -> list[ast.stmt]:
     """The cell's top-level statements. There are none if it is not valid Python."""
     try:
@@ -29,6 +31,7 @@ def statements(source: str) -> list[ast.stmt]:
         return []
 
 
+@lru_cache(maxsize=256)
 def symbols(source: str) -> list[symtable.Symbol]:
     """The global names that the cell assigns, defines or imports."""
     code = "\n".join(map(ast.unparse, statements(source)))
@@ -44,6 +47,34 @@ def assigned_names(source: str) -> set[str]:
     return {symbol.get_name() for symbol in symbols(source) if symbol.is_assigned()}
 
 
+def defined_names(source: str) -> set[str]:
+    """Return the names of the functions and classes that the cell defines."""
+    return {symbol.get_name() for symbol in symbols(source) if symbol.is_namespace()}
+
+
+def global_names(statement: ast.stmt) -> tuple[set[str], set[str]]:
+    """Return the global names that a statement defines, and those that it or its functions use.
+
+    >>> global_names(ast.parse("def f(x): return g(x)").body[0])
+    ({'f'}, {'g'})
+    """
+    try:
+        top = symtable.symtable(ast.unparse(statement), "cell", "exec")
+    except (SyntaxError, RecursionError):
+        return set(), set()
+    defined, used, tables = set(), set(), [top]
+    while tables:
+        table = tables.pop()
+        tables += table.get_children()
+        for symbol in table.get_symbols():
+            if table is top or symbol.is_global():
+                if symbol.is_assigned() or symbol.is_imported():
+                    defined.add(symbol.get_name())
+                if symbol.is_referenced():
+                    used.add(symbol.get_name())
+    return defined, used
+
+
 def words(sources: Iterable[str]) -> set[str]:
     """Everything in these cells that could be a name, even inside a string."""
     return set(re.findall(r"[^\W\d]\w*", "\n".join(sources)))
@@ -54,7 +85,7 @@ def definitions(source: str) -> str:
     kept = []
     for statement in statements(source):
         is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
-        if isinstance(statement, _DEFINITIONS) or (is_assignment and not _calls(statement)):
+        if isinstance(statement, DEFINITIONS) or (is_assignment and not _calls(statement)):
             kept.append(ast.unparse(statement))
     return "\n".join(kept)
 
@@ -69,7 +100,7 @@ def given_statements(test: str, answers: set[str]) -> list[str]:
     for statement in statements(test):
         names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
         is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
-        if isinstance(statement, _DEFINITIONS) or (is_assignment and not names & unwanted):
+        if isinstance(statement, DEFINITIONS) or (is_assignment and not names & unwanted):
             kept.append(ast.unparse(statement))
         if isinstance(statement, ast.FunctionDef | ast.ClassDef) and names & unwanted:
             unwanted.add(statement.name)

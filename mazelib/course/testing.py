@@ -8,10 +8,13 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from ..checking.report import Report
+from ..core.maze import Maze
 from ..running import remote, sandbox
+from ..running.process import StartError
 from ..running.remote import Ended
+from ..running.runner import Runner
 from ..running.sandbox import Sandbox
-from ..running.values import describe
+from ..running.values import MAX_MESSAGE, describe
 from . import marks
 from .names import Names
 from .shell import cell_file, remember, the_shell
@@ -29,14 +32,17 @@ class Setup(NamedTuple):
     names: Names
     seconds: float  # these two limits are for a function that a test calls by itself
     megabytes: int
-    has_old_marking: bool
+    marking: int
 
 
 def prepare(setup: Setup) -> None:
     """Make this shell the instructor's."""
     global _answers
     shell = the_shell()
-    sandbox.active, marks.has_old_marking = setup.sandbox, setup.has_old_marking
+    sandbox.active, marks.marking = setup.sandbox, setup.marking
+    Runner.idle_children, Runner.earlier_runs = [], {}
+    # Matplotlib is slow to load, so the grading process draws the mazes for all the students.
+    shell.display_formatter.mimebundle_formatter.for_type(Maze, _maze_note)
     _answers = Answers(shell.user_ns, setup.names, setup.seconds, setup.megabytes)
     for index, source in setup.cells.items():
         remember(cell_file(index), shell.transform_cell(source))
@@ -55,7 +61,8 @@ def run_locked(index: int, source: str, listing: str, handed: dict[str, Any]) ->
     marks.given.clear()
     operators = _answers.rules.operators
     remote.asked_operators = {one for name in words([source]) for one in operators.get(name, [])}
-    vars(sys.stdout)["hides_answers"] = listing != source  # they could print the hidden cases
+    if listing != source:  # from now on, an answer could print the hidden cases that it has seen
+        vars(sys.stdout)["hides_answers"] = True
     result = shell.run(index, source, listing)
     error = result.error_before_exec or result.error_in_exec
     if error is not None:
@@ -64,6 +71,7 @@ def run_locked(index: int, source: str, listing: str, handed: dict[str, Any]) ->
     return {
         "outputs": shell.outputs,
         "has_error": error is not None,
+        "start_error": next(iter(StartError.raised), ""),
         "was_stopped": isinstance(error, Ended),
         "is_false": value is False or (isinstance(value, Report) and not value),
         "number": float(value) if isinstance(value, Real) and not isinstance(value, bool) else None,
@@ -71,11 +79,16 @@ def run_locked(index: int, source: str, listing: str, handed: dict[str, Any]) ->
     }
 
 
+def _maze_note(maze: Maze) -> dict[str, Any]:
+    return marks.note(picture=[maze.grid.tolist(), maze.start, maze.goals])
+
+
 def _error_output(error: BaseException, index: int, source: str) -> dict[str, Any]:
     """The error, and for an `assert` its one line, which is the case that failed."""
-    name, message = type(error).__name__, describe(error, "{message}") if error.args else ""
+    name = type(error).__name__[:MAX_MESSAGE]
+    message = describe(error, "{message}") if error.args else ""
     if isinstance(error, Ended):
-        name, message = "RuntimeError", f"This test was stopped: your code {error.run.why}."
+        name, message = "RuntimeError", f"This test was stopped: your code {error.run.why:.300}."
     lines = [f"{name}: {message}" if message else name]
     places = traceback.walk_tb(error.__traceback__)
     numbers = [line for frame, line in places if frame.f_code.co_filename == cell_file(index)]

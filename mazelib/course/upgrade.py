@@ -5,6 +5,7 @@ import json
 import re
 import secrets
 import shutil
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -18,7 +19,7 @@ from ..formats.files import write_text
 from .exams import printed_exams
 from .folder import SAMPLE_KEY, TEMPLATES, Course, stock_assignments
 from .grading import LOG, convert
-from .notebooks import fingerprint, grade_id
+from .notebooks import fingerprint, grade_id, is_locked_code
 from .roster import Student, enroll
 from .syntax import symbols
 
@@ -26,8 +27,13 @@ _FINGERPRINT_LENGTH = 12  # in format1_cells.json
 _BACKED_UP = ["source", "release", "gradebook.db", "nbgrader_config.py", "course.json"]
 
 
-def upgrade_course(course: Course) -> list[str]:
-    """Upgrade the course, which is safe to do again. Give a few lines on what was done."""
+def upgrade_course(course: Course, new_tests: Collection[str] = ()) -> list[str]:
+    """Upgrade the course, which is safe to do again. Return a few lines on what was done.
+
+    The assignments in `new_tests` also take today's tests and rules, which may change their marks.
+    """
+    if unknown := set(new_tests) - set(course.assignments()):
+        raise MazeError(f"The course has no assignment {min(unknown)}.")
     config = _new_config((course.folder / "nbgrader_config.py").read_text("utf-8"))
     backup = course.folder / "backups" / datetime.now().strftime("%Y-%m-%d-%H%M%S-%f")
     backup.mkdir(parents=True)
@@ -44,11 +50,7 @@ def upgrade_course(course: Course) -> list[str]:
         if not _is_from_format_1(path):
             continue
         lines += _update_source(path, stock, course.key)
-        if (course.folder / "release" / stock.stem).exists():
-            if convert(course, GenerateAssignment, stock.stem, force=True):
-                lines.append(f"Released {stock.stem} again: give students the new notebook.")
-            else:
-                lines.append(f"Could not release {stock.stem} again. See {LOG}.")
+        lines += _release_again(course, stock.stem)
     if course.format == 1 and not stock_assignments():
         lines.append("To repair the stock assignments too, run this again from a checkout.")
     course = course.as_newest_format()
@@ -58,8 +60,41 @@ def upgrade_course(course: Course) -> list[str]:
         lines.append("New exams have a new secret, since students have seen the old one.")
         lines.append(f"These keep their mazes: {', '.join(exams) or 'none was found'}.")
         lines.append(f"To print any other old exam again, add: --key {course.key}")
+    older = {name: number for name, number in course.marking.items() if name not in new_tests}
+    course = replace(course, marking=older)
     course.save()
+    for name in new_tests:
+        lines += [_take_tests(course, name), *_release_again(course, name)]
+        lines.append(f"To mark it by today's rules, run: mazelib course grade {name}")
     return lines
+
+
+def _release_again(course: Course, assignment: str) -> list[str]:
+    if not (course.folder / "release" / assignment).exists():
+        return []
+    if convert(course, GenerateAssignment, assignment, force=True):
+        return [f"Released {assignment} again: give students the new notebook."]
+    return [f"Could not release {assignment} again. See {LOG}."]
+
+
+def _take_tests(course: Course, assignment: str) -> str:
+    """Put today's tests into a stock assignment. Students keep the question that they traced."""
+    stock = next((path for path in stock_assignments() if path.stem == assignment), None)
+    if stock is None:
+        return f"{assignment} keeps its own tests."
+    path = course.folder / "source" / assignment / stock.name
+    notebook, new = nbformat.read(path, 4), _stock_cells(stock, course.key)
+    by_hand = {_question(cell) for cell in new.values() if "for_trace(" in cell.source}
+    for cell in filter(is_locked_code, notebook.cells):
+        if grade_id(cell) in new and _question(cell) not in by_hand:
+            cell.source = new[grade_id(cell)].source
+    write_text(path, nbformat.writes(notebook) + "\n")
+    return f"{assignment} has today's tests, in place of its own."
+
+
+def _stock_cells(stock: Path, key: str) -> dict[str, Any]:
+    cells = nbformat.reads(stock.read_text("utf-8").replace(SAMPLE_KEY, key), 4).cells
+    return {grade_id(cell): cell for cell in cells}
 
 
 def _is_from_format_1(path: Path) -> bool:
@@ -99,9 +134,7 @@ def _new_config(text: str) -> str:
 
 def _update_source(path: Path, stock: Path, key: str) -> list[str]:
     """Replace the cells that are still as first released. A question's code changes as a whole."""
-    notebook = nbformat.read(path, 4)
-    new_cells = nbformat.reads(stock.read_text("utf-8").replace(SAMPLE_KEY, key), 4).cells
-    new = {grade_id(cell): cell for cell in new_cells}
+    notebook, new = nbformat.read(path, 4), _stock_cells(stock, key)
     old = _format_1_cells()[stock.stem]
 
     def is_edited_cell(cell: Any) -> bool:

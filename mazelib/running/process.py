@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, ClassVar, NamedTuple
 
 import psutil
 
@@ -48,6 +48,12 @@ class Overrun(Exception):
 
 class StartError(MazeError):
     """A process of ours could not be started. That is no fault of the student's code."""
+
+    raised: ClassVar[list[str]] = []  # grading looks here, since a test may catch the error
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.raised.append(message)
 
 
 class Process:

@@ -35,7 +35,8 @@ class Runner:
     # In a notebook each Runner has a new child, since the student may have edited a module. While
     # one submission is graded nothing changes, so grading sets these two to save time.
     idle_children: ClassVar[list["Child"] | None] = None  # to use in place of a new child
-    earlier_runs: ClassVar[dict[tuple[bytes, bytes], Run] | None] = None  # by function and job
+    # For each packed function and job: its run, and the number of children that it cost.
+    earlier_runs: ClassVar[dict[tuple[bytes, bytes], tuple[Run, int]] | None] = None
 
     def __init__(self, function: Any) -> None:
         self._packed_function = pack(function)
@@ -60,17 +61,13 @@ class Runner:
 
     def run(self, job: Job) -> Run:
         """Run one job. If the child is lost over it, the next job starts another."""
-        if self.earlier_runs is None:
+        earlier = {} if self.earlier_runs is None else self.earlier_runs
+        key = self._packed_function, b"" if self.earlier_runs is None else dumps(job)
+        kills = self.kills
+        if key not in earlier:
             self.start(job)
-            run = self.receive(job)
-        elif (key := (self._packed_function, dumps(job))) in self.earlier_runs:
-            run = copy(self.earlier_runs[key])
-        else:
-            kills = self.kills
-            self.start(job)
-            run = self.receive(job)
-            if self.kills == kills:  # the callers count the kills, to know when to give up
-                self.earlier_runs[key] = copy(run)
+            earlier[key] = self.receive(job), self.kills - kills
+        run, self.kills = copy(earlier[key][0]), kills + earlier[key][1]
         self.used_measure |= run.used_measure
         return run
 

@@ -66,7 +66,6 @@ def work(course, student, written=None):
 @pytest.mark.parametrize(
     "assignment", sorted(path.stem for path in ROOT.glob("assignments/*.ipynb"))
 )
-@pytest.mark.thorough
 def test_the_released_notebook_is_enough_for_every_automatic_point(assignment, tmp_path):
     course = tmp_path / "c"
     mazelib("init", course, "--key", KEY)
@@ -149,13 +148,13 @@ class TestMishaps:
             assert words in mishaps.notes["2"]
 
     def test_a_runaway_cell_keeps_its_definitions_and_its_text(self, mishaps):
-        assert mishaps.scores["3"] == 4
+        assert mishaps.scores["3"] == 3
         assert "was left out" in mishaps.notes["3"] and "its definitions" in mishaps.notes["3"]
         graded = nbformat.read(mishaps.course / "autograded" / "3" / OWN / f"{OWN}.ipynb", 4)
         assert cell(graded, "q1_answer").source == RUNAWAY
 
     def test_a_wrong_answer_is_shown_its_case_and_counted_in_the_report(self, mishaps):
-        assert mishaps.scores["4"] == 5 and not mishaps.notes["4"]
+        assert mishaps.scores["4"] == 3 and not mishaps.notes["4"]
         page = feedback(mishaps.course, OWN, "4")
         assert "but should return 2" in page
         assert re.search(r'<img [^>]*alt="A 13 by 13 maze', page)
@@ -183,7 +182,7 @@ class TestMishaps:
         course = mishaps.course
         mark_by_hand(course, OWN, "q3_answer", "2", 1.5)
         mazelib("gradebook", OWN, mishaps.export, "--save", "filled.csv", "--course", course)
-        filled = ["Manual Posting", "10.00", "8", "9.5", "4", "5", "8", "1.00", "1.00", ""]
+        filled = ["Manual Posting", "10.00", "8", "9.5", "3", "3", "8", "1.00", "1.00", ""]
         assert column("filled.csv", "HW: regions (6)") == filled
         assert scores(course, OWN)["2"] == 9.5
         assert "Score: 9.5 / 10.0" in feedback(course, OWN, "2")
@@ -191,7 +190,6 @@ class TestMishaps:
 
 
 @on_one_worker
-@pytest.mark.thorough
 def test_namesakes_and_resubmissions_go_from_a_moodle_zip_to_the_worksheet(course, capsys):
     course = course.folder
     people = [("Zoë", "O'Neil", "z@u.edu"), ("Li", "Bo", "b1@u.edu"), ("Li", "Bo", "b2@u.edu")]
@@ -233,7 +231,6 @@ def test_namesakes_and_resubmissions_go_from_a_moodle_zip_to_the_worksheet(cours
 
 
 @on_one_worker
-@pytest.mark.thorough
 def test_nbgraders_own_commands_export_nothing_that_is_stale_or_never_ran(course):
     with course.gradebook() as gradebook:
         enroll(gradebook, [Student(ODD, "=1+1, <i>")])
@@ -269,7 +266,7 @@ def test_nbgraders_own_commands_export_nothing_that_is_stale_or_never_ran(course
     assert "would earn 3" in grades(course, OWN)[f"'{ODD}"]["notes"]
 
     source = course / "source" / OWN / f"{OWN}.ipynb"
-    source.write_text(source.read_text("utf-8").replace("grid: 3", "grid: 1 + 2"), "utf-8")
+    source.write_text(source.read_text("utf-8").replace("[3, 2, 1]", "[1 + 2, 2, 1]"), "utf-8")
     assert convert(open_course(course), GenerateAssignment, OWN, force=True)
     mazelib("report", course)
     assert "tests have changed" in grades(course, OWN)[f"'{ODD}"]["notes"]
@@ -341,4 +338,19 @@ def test_a_course_of_format_2_keeps_its_marks_and_exams(tmp_path):
     mazelib("new", "later", "--course", course)
     mazelib("grade", OWN, "--force", "--course", course)
     assert scores(course, OWN) == marks and exam_digest(course) == "7e563c82c6dd"
-    assert not open_course(course).has_old_marking("later")
+    assert open_course(course).marking == {OWN: 2}
+
+
+def test_a_course_of_format_3_keeps_its_marks_until_it_takes_the_new_tests(tmp_path):
+    """Version 2.0.0 made and graded the fixture. In each assignment, bo has an empty answer."""
+    course, a3, a4 = tmp_path / "old", "a3_generation", "a4_backtracking"
+    zipfile.ZipFile(DATA / "fixtures" / "course_format3.zip").extractall(course)
+    mazelib("report", course)
+    assert scores(course, a3) == {"ada": 17, "bo": 15.5}
+    assert scores(course, a4) == {"ada": 19, "bo": 12.5}
+    mazelib("grade", a3, "--force", "--course", course)
+    assert scores(course, a3) == {"ada": 17, "bo": 15.5}
+    mazelib("upgrade", course, "--tests", a4)
+    mazelib("grade", a4, "--course", course)
+    assert scores(course, a4) == {"ada": 19, "bo": 12}
+    assert scores(course, a3) == {"ada": 17, "bo": 15.5}

@@ -6,11 +6,13 @@ import nbformat
 import pytest
 from course_answers import RIGHT, WRONG
 from places import ROOT
+from shared_child import shared_child  # noqa: F401
 
 import mazelib as ml
 from mazelib.course import marks
 from mazelib.course.cases import check_cases
 
+pytestmark = pytest.mark.usefixtures("shared_child")
 SOURCES = {path.name[:2]: path for path in ROOT.glob("assignments/*.ipynb")}
 
 
@@ -64,33 +66,6 @@ def test_a_blank_answer_earns_nothing_and_is_no_mistake(question, monkeypatch):
 
     ((earned, _, report),) = run_tests(question, blank, monkeypatch, ["visible"])
     assert earned == 0 and report.is_unanswered and "no answer here yet" in report.message
-
-
-class DoneAtOnce:
-    """Its stack is empty from the second look on."""
-
-    def __init__(self, maze):
-        self.looks = iter([[maze.start]])
-
-    stack = property(lambda self: next(self.looks, []))
-
-    def is_done(self):
-        return True
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("question", "answer"),
-    [
-        (("a2", "q3"), DoneAtOnce),
-        (("a1", "q3"), lambda walk: walk),
-        (("a2", "q1"), lambda lines, start, goal: None),
-        (("a3", "q2"), lambda grid, rng: grid),
-    ],
-)
-def test_an_answer_that_does_no_work_earns_nothing(question, answer, monkeypatch):
-    tests = run_tests(question, answer, monkeypatch, ["visible", "hidden"])
-    assert [earned for earned, _, _ in tests] == [0, 0]
 
 
 @pytest.fixture

@@ -119,7 +119,6 @@ def test_canvas_gets_no_total_until_the_written_answer_is_marked(graded, tmp_pat
     assert column("filled.csv", "Homework (7)") == TOTALS
 
 
-@pytest.mark.thorough
 def test_a_regrade_from_a_moodle_zip_gives_the_same_marks_and_keeps_the_hand_mark(graded, tmp_path):
     course = shutil.copytree(graded.course, tmp_path / "copy")
     mark_by_hand(course, NAME, "written", WRITER, 2)

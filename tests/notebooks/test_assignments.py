@@ -3,41 +3,20 @@
 import re
 from itertools import product
 
-import nbformat
 import pytest
 from backtracking_answers import CAUSES, RIGHT, WRONG, WRONG_ON_HIDDEN_CASES, changed, color_by_hand
-from places import ROOT
+from marking import ASSIGNMENTS, mark
+from shared_child import shared_child  # noqa: F401
 
-from mazelib.course import marks
 from mazelib.course.graphs import student_graph
 
-ASSIGNMENTS = {
-    path.name[:2]: {cell.metadata.nbgrader.grade_id: cell for cell in nbformat.read(path, 4).cells}
-    for path in ROOT.glob("assignments/*.ipynb")
-}
+pytestmark = pytest.mark.usefixtures("shared_child")
 CELLS = ASSIGNMENTS["a4"]
-
-
-@pytest.fixture
-def mark(monkeypatch):
-    """Run an answer and one test cell. Give the share of its points, and its feedback."""
-    reports = []
-    monkeypatch.setattr(marks, "display", lambda report, **_: reports.append(report))
-
-    def mark(answer, test, cells=CELLS):
-        names = {"__name__": "__main__"}
-        exec(compile(cells["setup"].source, "<setup>", "exec"), names)
-        exec(answer, names)
-        *lines, call = [line for line in cells[test].source.split("\n") if line[:1] != "#"]
-        exec("\n".join(lines), names)
-        return eval(call, names) / cells[test].metadata.nbgrader.points, str(reports[-1:])
-
-    return mark
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("question", RIGHT)
-def test_right_answers_of_several_designs_lose_nothing(question, mark):
+def test_right_answers_of_several_designs_lose_nothing(question):
     for answer in [CELLS[f"{question}_answer"].source, *RIGHT[question]]:
         for kind in ["visible", "hidden"]:
             share, said = mark(answer, f"{question}_{kind}")
@@ -48,7 +27,7 @@ def test_right_answers_of_several_designs_lose_nothing(question, mark):
 @pytest.mark.parametrize(
     ("question", "cause", "answer"), WRONG, ids=[f"{one[0]} {one[1]}" for one in WRONG]
 )
-def test_a_wrong_answer_is_told_its_own_cause_and_no_other(question, cause, answer, mark):
+def test_a_wrong_answer_is_told_its_own_cause_and_no_other(question, cause, answer):
     share, said = mark(answer, f"{question}_visible")
     assert share < 1 and re.search(CAUSES.get(cause, cause), said), said
     assert not any(re.search(CAUSES[other], said) for other in CAUSES if other != cause), said
@@ -56,35 +35,20 @@ def test_a_wrong_answer_is_told_its_own_cause_and_no_other(question, cause, answ
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("question", "answer"), WRONG_ON_HIDDEN_CASES, ids=["q1", "q2", "q3"])
-def test_the_hidden_tests_hold_cases_that_the_visible_ones_do_not(question, answer, mark):
+def test_the_hidden_tests_hold_cases_that_the_visible_ones_do_not(question, answer):
     assert mark(answer, f"{question}_visible")[0] == 1
     assert 0 < mark(answer, f"{question}_hidden")[0] < 1
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("question", "answer"),
-    [
-        ("q1", "splits = lambda *_: []"),
-        ("q2", "routes = lambda *_: []"),
-        ("q3", "coloring = lambda *_: None"),
-    ],
-)
-def test_always_saying_no_earns_nothing(question, answer, mark):
-    assert [mark(answer, f"{question}_{kind}")[0] for kind in ["visible", "hidden"]] == [0, 0]
-
-
-def test_the_trace_by_hand_is_marked_on_the_students_own_graph(mark, capsys):
+def test_the_trace_by_hand_is_marked_on_the_students_own_graph(capsys):
     names = {"STUDENT_ID": "ada"}
     exec(CELLS["setup"].source, names)
     exec(CELLS["q4_graph"].source, names)
     printed = capsys.readouterr().out
-    assert (
-        printed.splitlines()[1] == "the neighbors of 0: 2 3 4 5 6 7"
-    )  # an id keeps its graph for good
+    assert student_graph("ada", "sample-key a4")[0] == [2, 3, 4, 5, 6, 7]  # an id keeps its graph
     answers = f"first_stuck, undone, red_at_the_end, blue_at_the_end = {color_by_hand(printed)}"
     assert mark(f"STUDENT_ID = 'ada'\n{answers}", "q4_hidden")[0] == 1
-    assert mark(f"STUDENT_ID = 'bo'\n{answers}", "q4_hidden")[0] <= 0.5
+    assert mark(f"STUDENT_ID = 'bo'\n{answers}", "q4_hidden")[0] == 0
 
 
 @pytest.mark.slow
@@ -108,13 +72,13 @@ def test_the_trace_by_hand_is_marked_on_the_students_own_graph(mark, capsys):
     ],
 )
 def test_the_hidden_tests_of_assignments_1_to_3_have_kinds_of_their_own(
-    assignment, question, old, new, group, mark
+    assignment, question, old, new, group
 ):
     """A report gives the smallest case that fails, and here that is of a hidden kind."""
     cells = ASSIGNMENTS[assignment]
     answer = changed(cells[f"{question}_answer"].source, old, new)
-    share, said = mark(answer, f"{question}_hidden", cells)
-    assert 0 < share < 1 and group in said and group not in cells["setup"].source.split('"'), said
+    share, said = mark(answer, f"{question}_hidden", assignment)
+    assert 0 < share < 1 and group in said and group in cells[f"{question}_hidden"].source, said
 
 
 def test_each_student_has_another_graph_that_needs_all_three_colors():

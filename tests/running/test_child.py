@@ -72,6 +72,19 @@ ml.feedback("subsets", lambda *_: print("迷") or display(1))
     assert "Passed." in said and "Not yet." in said and "Error" not in said
 
 
+@pytest.mark.slow
+def test_a_child_starts_under_the_debugger():
+    program = """
+import debugpy
+from mazelib.running.runner import Runner
+debugpy.listen(("127.0.0.1", 0))
+with Runner(abs) as runner:
+    print(runner.call(-7).value)
+"""
+    with python(program, PYDEVD_DISABLE_FILE_VALIDATION="1") as kernel:
+        assert kernel.stdout.readline() == "7\n"
+
+
 def test_what_cannot_be_copied_matters_only_if_it_is_used():
     numbers = (number for number in range(9))
     with Runner(lambda is_used: next(numbers) if is_used else 7) as runner:

@@ -1,5 +1,6 @@
 """What a student's code can reach while it is graded."""
 
+import os
 import socket
 import sqlite3
 from contextlib import closing
@@ -52,6 +53,7 @@ def confined(course, tmp_path_factory):
         "os.link(course + '/secret.txt', 'mine.txt')",
         "open(sys.modules['mazelib'].__file__, 'a')",
         "open(pathlib.Path(sys.modules['mazelib'].__file__).parents[1] / 'README.md').read()",
+        "os.chmod(os.open(sys.modules['mazelib'].__file__, os.O_RDONLY), 0o644)",
         "os.system('echo')",
         "subprocess.run([sys.executable, '-V'])",
         "ctypes.CDLL('any')",
@@ -61,6 +63,13 @@ def confined(course, tmp_path_factory):
 def test_the_audit_hook_refuses(confined, course, code):
     assert "While it is graded" in confined(code).why
     assert sorted(path.name for path in course.iterdir()) == ["marks.db", "secret.txt"]
+
+
+@pytest.mark.skipif(os.chmod not in os.supports_dir_fd, reason="this system has no dir_fd")
+def test_a_path_from_an_open_folder_is_followed_to_its_end(confined, course):
+    folder = "os.open('/usr', os.O_RDONLY)"
+    assert "While it is graded" in confined(f"os.chmod('..' + course, 0o777, dir_fd={folder})").why
+    assert confined("os.makedirs('a/b') or shutil.rmtree('a')").ending == "returned"
 
 
 def test_a_connection_is_refused(confined):

@@ -177,8 +177,9 @@ WRONG_ON_HIDDEN_CASES = [
 
 def color_by_hand(printed):
     """Follow the rules of question 4 on the printed graph, with no recursion, as on paper."""
-    lines = re.findall(r"neighbors of \d: (.*)", printed)
-    graph = [[int(word) for word in line.split()] for line in lines]
+    lines = dict(re.findall(r"neighbors of (\d+): (.*)", printed))
+    numbers = list(map(int, lines))
+    graph = [[numbers.index(int(word)) for word in line.split()] for line in lines.values()]
     chosen, stuck, undone, first_try = [], [], [], 0
     while len(chosen) < len(graph):
         taken = {chosen[near] for near in graph[len(chosen)] if near < len(chosen)}
@@ -189,5 +190,5 @@ def color_by_hand(printed):
             stuck.append(len(chosen))
             first_try = chosen.pop() + 1
             undone.append(len(chosen))
-    red, blue = ([at for at, one in enumerate(chosen) if one == color] for color in (0, 2))
-    return stuck[0], undone, red, blue
+    red, blue = ([numbers[at] for at in range(8) if chosen[at] == color] for color in (0, 2))
+    return numbers[stuck[0]], [numbers[at] for at in undone], red, blue

@@ -544,7 +544,7 @@ WRONG = {
         lists_twice: "but the open neighbors are",
         lists_walls: "but the open neighbors are",
         lists_cells: "but the open neighbors are",
-        wraps_rows: "returned [0, 2, 3], but the open neighbors are [0, 3]",
+        wraps_rows: "returned [1, 3, 5], but the open neighbors are [1, 5]",
         wraps_to_the_end: "returned [-",
     },
     ("a1", "q2"): {
