@@ -37,7 +37,8 @@ class Report:
     notes: list[str] = field(default_factory=list)
     maze: Maze | None = None  # one on which it goes wrong
     trace: MazeTrace | None = None
-    step: int | None = None  # the first wrong one in `trace`
+    step: int | None = None  # the first wrong one in `trace`, or else its last
+    is_step_wrong: bool = False  # if not, only the result is known to be wrong
     marked: list[Cell] = field(default_factory=list)  # a generator's loop, gap or sealed cells
     is_unanswered: bool = False  # the answer is blank, or a name in it is not defined yet
     printed: str = ""  # by the function, in the call that went wrong
@@ -74,7 +75,7 @@ class Report:
     def remarks(self) -> list[str]:
         """The lines that follow the message."""
         remarks = []
-        if self.step is not None:
+        if self.is_step_wrong:
             remarks.append(f"Look at step {self.step} in the player.")
         if self.hint:
             remarks.append(f"Hint: {self.hint}")

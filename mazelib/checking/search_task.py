@@ -155,6 +155,7 @@ def _wrong_answer(
     for parameter in unused_parameters(tester.runner):
         report.notes.append(f"`{tester.name}` never uses its parameter `{parameter}`.")
     report.step = len(trace) - 1 if step is None else step
+    report.is_step_wrong = step is not None
     return report
 
 
@@ -177,4 +178,5 @@ def _wrong_order(tester: SearchTester, mistake: Mistake, results: dict[str, bool
             break
     report = failure(mistake, symptom, results)
     report.maze, report.trace, report.step = maze, trace, step
+    report.is_step_wrong = step > 0
     return report

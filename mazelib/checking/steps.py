@@ -1,15 +1,23 @@
 """Find the first wrong step in the replay of a search."""
 
 from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..core.maze import Cell, Maze
 from ..core.measures import manhattan, measure
 from ..running.faults import Symptom, returned_cells
 from ..trace.maze_trace import MazeState, MazeTrace
-from ..watching.interpret.observation import observation
 from .trials import Trial
 
 MAX_STEPS = 5000  # that are looked at
+
+
+class BrokenRule(NamedTuple):
+    """A step that no such search may make, and what it did, such as "pushed (1, 2), a wall"."""
+
+    step: int
+    words: str
 
 
 def pushes(trace: MazeTrace) -> list[MazeState]:
@@ -47,43 +55,82 @@ def first_detour(trace: MazeTrace, trial: Trial) -> int | None:
 
 
 def first_wrong_step(trace: MazeTrace, trial: Trial) -> int | None:
-    """The first step that no search of this kind should make, whatever the cause."""
-    wrong = []
-    if trial.fault and trial.fault.cell:
-        suspects = repeated_pushes(trace) if trial.symptom is Symptom.REPEAT else pushes(trace)
-        wrong = [state for state in suspects if state.cell == trial.fault.cell]
+    """Return the first step that broke a rule of the search, or None if none did."""
+    rule = first_broken_rule(trace, trial)
+    return rule.step if rule else None
+
+
+def first_broken_rule(trace: MazeTrace, trial: Trial) -> BrokenRule | None:
+    """Return the first step that broke a rule which bears on the wrong result."""
+    maze, broken = trace.maze, []
+    for state in pushes(trace):
+        if trial.fault and state.cell == trial.fault.cell:
+            if not maze.is_open(state.cell):
+                broken.append(BrokenRule(state.step, f"pushed {state.cell}, which is not open"))
+            elif trial.symptom is Symptom.FALSE_YES and state.step:
+                broken.append(BrokenRule(state.step, f"pushed {state.cell}, which is cut off"))
+            break
     returns_its_stack = returned_cells(trial.run) == trace[-1].frontier
+    has_arrived = any(state.cell == maze.goal for state in pushes(trace))
     if trace.stack_is_route or returns_its_stack:
-        stack = observation(trial.run).stack
-        wrong += _against_the_route(trace, is_calls=stack is not None and stack.is_calls)
-    elif trial.symptom is Symptom.GAVE_UP:
-        # In a list of places still to try, a pop is wrong only if a neighbor never follows it.
+        # A search that makes its answer from other records may go on after the goal.
+        must_stop = returns_its_stack or trial.symptom in (Symptom.GAVE_UP, Symptom.ENDLESS)
+        broken += _against_the_route(trace, must_stop, must_try_all=must_stop or not has_arrived)
+    elif trial.symptom is Symptom.GAVE_UP and not has_arrived:
+        # In a list of cells still to try, a pop is wrong only if a neighbor never follows it.
         pushed = {state.cell for state in pushes(trace)}
-        wrong += [s for s in pops(trace) if not pushed.issuperset(trace.maze.neighbors(s.cell))]
-    return first(wrong)
+        for state in pops(trace):
+            if maze.is_open(state.cell) and (missed := set(maze.neighbors(state.cell)) - pushed):
+                words = f"removed {state.cell}, and its neighbor {min(missed)} was never added"
+                broken.append(BrokenRule(state.step, words))
+    return min(broken, default=None)
 
 
-def _against_the_route(trace: MazeTrace, is_calls: bool) -> list[MazeState]:
-    """The first step that a stack which holds the route should not make, if there is one."""
+def _against_the_route(
+    trace: MazeTrace, must_stop: bool, must_try_all: bool
+) -> Iterator[BrokenRule]:
+    """Yield the first step that a stack which holds the route may not make, if there is one."""
     maze, states = trace.maze, trace[:MAX_STEPS]
+    last_push = max((state.step for state in pushes(trace)), default=0)
     route: list[Cell] = []
     pushed: set[Cell] = set()
     for state, following in zip(states, [*states[1:], None]):
-        cell = state.cell
+        cell, words = state.cell, ""
         # A search may push a cell only to test it, or pop one only to look at it.
-        is_undone = following and (following.cell, following.change) == (cell, -state.change)
+        is_undone = bool(following and (following.cell, -following.change) == (cell, state.change))
         if state.change > 0:
-            is_new = maze.is_open(cell) and cell not in route
-            follows_on = not route or manhattan(route[-1], cell) == 1
-            if maze.goal in pushed or not follows_on or not (is_new or is_undone):
-                return [state]
+            if must_stop and maze.goal in pushed:
+                words = f"went on to {cell}, although it had reached the goal"
+            words = words or _wrong_push(maze, route, cell, is_undone)
             route.append(cell)
             pushed.add(cell)
-        elif is_calls and maze.goal in pushed:
-            continue  # the calls have to return, to hand the result back
         elif state.change < 0 and cell in route:
             route.remove(cell)
-            is_finished = cell != maze.goal and pushed.issuperset(maze.neighbors(cell))
-            if maze.is_open(cell) and not (is_finished or is_undone or cell in route):
-                return [state]
-    return []
+            # Pops after the last push may only read the route back, or hand the answer up.
+            reads_back = maze.goal in pushed and state.step > last_push
+            if maze.is_open(cell) and not (reads_back or is_undone or cell in route):
+                words = _wrong_pop(maze, pushed, cell, must_stop, must_try_all)
+        if words:
+            yield BrokenRule(state.step, words)
+            return
+
+
+def _wrong_push(maze: Maze, route: list[Cell], cell: Cell, is_undone: bool) -> str:
+    if cell in route and not is_undone:
+        return f"pushed {cell}, which was on its stack already"
+    if not maze.is_open(cell) and not is_undone:
+        return f"pushed {cell}, which is not open"
+    if route and manhattan(route[-1], cell) != 1:
+        return f"pushed {cell} onto {route[-1]}, which is not its neighbor"
+    return ""
+
+
+def _wrong_pop(
+    maze: Maze, pushed: set[Cell], cell: Cell, must_stop: bool, must_try_all: bool
+) -> str:
+    if cell == maze.goal:
+        return f"popped the goal, {cell}, and went on searching" if must_stop else ""
+    untried = [near for near in maze.neighbors(cell) if near not in pushed]
+    if untried and must_try_all:
+        return f"popped {cell} before it had pushed the neighbor {untried[0]}"
+    return ""

@@ -61,6 +61,7 @@ class Tracer:
 
     def __init__(self, max_lines: int, on_overrun: Callable[[], None]) -> None:
         self.max_lines, self.on_overrun = max_lines, on_overrun
+        self.on_last_line: Callable[[], None] = self.stop
         self.observer: Observer | None = None
         self.lines = 0
         self.used_library = self.used_measure = self.recursed = self.is_stopped = False
@@ -81,7 +82,8 @@ class Tracer:
         """End the run from inside it."""
         self.is_stopped = True
         self.on_overrun()
-        sys.setprofile(self._trace_again)
+        # Python drops a trace function that raises, and a bare `except:` would then go on.
+        sys.setprofile(lambda frame, event, arg: self.trace_again(frame))
         raise Stopped
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
@@ -117,14 +119,16 @@ class Tracer:
         if event == "line":
             self.lines += 1
             self._code, self._line = frame.f_code, frame.f_lineno
-            if self.lines > self.max_lines or self.is_stopped or (observer and observer.wants_stop):
+            if self.is_stopped or (observer and observer.wants_stop):
                 self.stop()
+            if self.lines > self.max_lines:
+                self.on_last_line()
         if observer:
             observer.on_event(frame, event, arg)
         return self._on_event
 
-    def _trace_again(self, frame: FrameType | None, event: str, arg: Any) -> None:
-        """Python drops a trace function that raises, and a bare `except:` would then go on."""
+    def trace_again(self, frame: FrameType | None) -> None:
+        """Trace this frame and its callers, if tracing has been switched off."""
         if sys.gettrace() is not None:
             return
         sys.settrace(self.on_call)

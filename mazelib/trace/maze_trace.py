@@ -50,6 +50,7 @@ class MazeTrace(Trace["MazeState"]):
         self.container: Container | None = words.container
         self.container_label = words.container_label or (words.container or "").capitalize()
         self.stack_is_route = words.stack_is_route  # does each entry lead on from the one below?
+        self.line_numbers = list(words.line_numbers)  # of `source`, if it is the student's own
         self.group_label = words.group_label  # what one of a state's `groups` is, such as "run"
         self.has_many_groups = words.has_many_groups
 

@@ -55,6 +55,7 @@ class Narration:
     container: Container | None = None
     container_label: str = ""  # where "Stack" or "Queue" is not enough
     stack_is_route: bool = False  # does each entry of the stack lead on from the one below it?
+    line_numbers: Sequence[int] = ()  # for a student's code, as in its cell. A gap has 0.
     closing_line: str = ""  # a line after `source`, which the last step lights
     found: str = "It returned a route of"  # a search's summary, before the number of cells
     no_path: str = "It returned no route."

@@ -98,6 +98,8 @@ def _running(shell: Any, program: Program) -> Iterator[CodeType]:
 def _shown(program: Program) -> Any:
     trace = program.trace()
     display(Player(trace, step=0 if trace.outcome == "finished" else -1))
+    if program.execution.ending.is_interrupted:
+        raise KeyboardInterrupt  # so that Run All stops here
     result = program.execution.result
     return None if result is None or _ends_with_semicolon(program.source) else result
 

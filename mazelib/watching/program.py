@@ -43,7 +43,7 @@ def watch_code(
     >>> trace.outcome, [state.line for state in trace], trace[-1].output
     ('finished', [0, 1, 2, 1, 1], '3\\n')
     >>> trace[3].conditions, trace[3].explanation
-    ([('todo', False)], 'Out of todo: 3. `todo` is False, since it is [].')
+    ([('todo', False)], '`todo` is False, since it is [].')
     """
     shown = tuple(show) if isinstance(show, Iterable) and not isinstance(show, str) else (show,)
     return watch_script(source, Options(board, stack, graph, shown))
@@ -114,13 +114,11 @@ class Program:
     def trace(self) -> ProgramTrace:
         """The recorded steps, and a last one for how the run ended."""
         execution = self.execution
-        outcome, summary, error_line = execution.ending
+        outcome, summary, error_line, _ = execution.ending
         count, last_call = _end_of(execution)
         for call in execution.calls:
             if call.ended >= count:
                 call.ended = NEVER
-        if execution.result is not None and count:  # the notebook shows the last line's value
-            execution.calls[execution.step_calls[count - 1]].is_dropped = False
         recording = Recording(execution)
         recording.steps = count
 
@@ -133,7 +131,8 @@ class Program:
         last_line = lines[-1] if count else 0
         if error_line:
             last_line = listing.index(*error_line)
-        elif outcome == "finished" and count:  # the top level's own last line
+        elif outcome == "finished" and count and not execution.is_cut_short:
+            # The top level's own last line.
             last_line = lines[np.flatnonzero(np.array(execution.step_calls[:count]) == 0)[-1]]
         output = execution.output
         steps = np.minimum(output.steps, count).astype(np.int32)
@@ -152,9 +151,14 @@ def _end_of(execution: Execution) -> tuple[int, Call]:
     """How many steps to keep, and the call in which the run ended."""
     actions, raised = execution.actions, execution.raised
     count = len(actions)
-    if execution.ending.outcome == "finished" or not count:
+    if not count or (execution.ending.outcome == "finished" and not execution.is_cut_short):
         return count, execution.calls[0]
-    if not raised or execution.failure or execution.ending.outcome == "stopped":
+    if (
+        not raised
+        or execution.is_cut_short
+        or execution.failure
+        or execution.ending.outcome == "stopped"
+    ):
         return count, execution.calls[execution.step_calls[count - 1]]
     # Leave out the returns of the calls that the exception went up through at the end.
     if LINE not in actions[raised.step :]:

@@ -80,7 +80,7 @@ def watch(
     cells = rows * cols
     job = Job(
         arguments,
-        observer=observer_for(maze or (rows, cols), stack),
+        observer=observer_for(maze or (rows, cols), stack, only_stacks=True),
         max_lines=LINES + LINES_PER_CELL * cells,
         seconds=SECONDS + cells / CELLS_PER_SECOND,
         megabytes=min(MEGABYTES + cells // CELLS_PER_MEGABYTE, MAX_MEGABYTES),
@@ -115,12 +115,10 @@ def _doubt(seen: Observation, maze: Maze | None) -> str | None:
     shown = seen.stack
     if shown is None:
         return None
-    steps = [(event.change, event.cell) for event in shown.events]
-    frontiers = [one for one in seen.containers if one.is_like_a_frontier and not one.is_calls]
+    frontiers = [c for c in seen.containers if c.is_like_a_frontier and not c.is_calls]
     if frontiers and frontiers[0] is shown:
-        for other in frontiers:
-            differs = [(event.change, event.cell) for event in other.events] != steps
-            if differs and other.variable != shown.variable:
+        for other in frontiers[1:]:
+            if other.variable != shown.variable and other.steps != shown.steps:
                 return (
                     f"Could not tell whether {shown.variable} or {other.variable} is the stack. "
                     f"This shows the first. For the other, add stack={other.variable!r}."

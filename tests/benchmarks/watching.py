@@ -44,8 +44,69 @@ given = "53007000060019500009800006080006000340080300170002000606000028000041900
 board = [[int(digit) for digit in given[start : start + 9]] for start in range(0, 81, 9)]
 solve(board)
 """
-# birdseye takes minutes over the whole puzzle, so it gets one whose first row is filled in.
+# The other tools take minutes over the whole puzzle, so this one has its first row filled in.
 EASIER = SUDOKU.replace("530070000600", "534678912672")
+THREE_READS = EASIER.replace(
+    """ == digit:
+            return False
+        if board[row // 3""",
+    " == digit or board[row // 3",
+)
+SORT = """
+items = [number * 7919 % 1009 for number in range(250)]
+for end in range(len(items) - 1, 0, -1):
+    for i in range(end):
+        if items[i] > items[i + 1]:
+            items[i], items[i + 1] = items[i + 1], items[i]
+"""
+TREE = """
+class Node:
+    def __init__(self, key):
+        self.key = key
+        self.left = None
+        self.right = None
+
+
+def insert(node, key):
+    if node is None:
+        return Node(key)
+    if key < node.key:
+        node.left = insert(node.left, key)
+    else:
+        node.right = insert(node.right, key)
+    return node
+
+
+root = None
+for number in range(1000):
+    root = insert(root, number * 7919 % 1009)
+"""
+LINKED_STACK = """
+class Node:
+    def __init__(self, item, below):
+        self.item = item
+        self.below = below
+
+
+class Stack:
+    def __init__(self):
+        self.top = None
+
+    def push(self, item):
+        self.top = Node(item, self.top)
+
+    def pop(self):
+        item = self.top.item
+        self.top = self.top.below
+        return item
+
+
+stack = Stack()
+for number in range(4000):
+    stack.push(number)
+while stack.top is not None:
+    stack.pop()
+"""
 MAZE = """
 grid = {grid}
 stack = [(1, 1)]
@@ -59,6 +120,14 @@ while stack:
     else:
         stack.pop()
 """
+# Each program, and the variable that PySnooper is asked to watch.
+PROGRAMS = {
+    "A Sudoku": (EASIER, "board"),
+    "A Sudoku with three reads in one test": (THREE_READS, "board"),
+    "A bubble sort": (SORT, "items"),
+    "A binary search tree": (TREE, "root"),
+    "A linked stack": (LINKED_STACK, "stack"),
+}
 
 
 def timed(work):
@@ -66,6 +135,10 @@ def timed(work):
     began = time.process_time()
     result = work()
     return time.process_time() - began, result
+
+
+def least_time(function, *arguments):
+    return min(timed(lambda: function(*arguments))[0] for _ in range(3))
 
 
 def count_lines(source):
@@ -82,10 +155,10 @@ def count_lines(source):
     return lines
 
 
-def snoop(source):
-    linecache.cache["<sudoku>"] = len(source), None, source.splitlines(True), "<sudoku>"
-    code = compile(source, "<sudoku>", "exec")
-    with pysnooper.snoop(io.StringIO(), watch=["board"], depth=1000, color=False):
+def snoop(source, variable):
+    linecache.cache["<program>"] = len(source), None, source.splitlines(True), "<program>"
+    code = compile(source, "<program>", "exec")
+    with pysnooper.snoop(io.StringIO(), watch=[variable], depth=1000, color=False):
         exec(code, {})
 
 
@@ -112,15 +185,21 @@ def slowest_step(trace):
 
 def rows():
     """The lines of the table: what, ours, against, ratio and target."""
-    lines = count_lines(SUDOKU)
-    ours = min(timed(lambda: ml.watch_code(SUDOKU))[0] for _ in range(3)) / lines
-    theirs = timed(lambda: snoop(SUDOKU))[0] / lines
-    what = f"Each of a Sudoku's {lines:,} lines, against PySnooper"
-    yield what, f"{ours * 1e6:.1f} µs", f"{theirs * 1e6:.0f} µs", f"{theirs / ours:.0f}×", "5×"
+    costs, ratios = {}, []
+    for name, (source, variable) in PROGRAMS.items():
+        lines = count_lines(source)
+        ours = costs[name] = least_time(ml.watch_code, source) / lines
+        theirs = least_time(snoop, source, variable) / lines
+        ratios.append(theirs / ours)
+        what = f"{name}, each of {lines:,} lines, against PySnooper"
+        yield what, f"{ours * 1e6:.1f} µs", f"{theirs * 1e6:.0f} µs", f"{ratios[-1]:.1f}×", ""
+    yield "The range of these", "", "", f"{min(ratios):.1f}× to {max(ratios):.1f}×", ""
+    ours = costs["A Sudoku"]
     theirs = birdseye_seconds() / count_lines(EASIER)
-    what = "The same, against birdseye"
+    what = "The first Sudoku, against birdseye"
     yield what, f"{ours * 1e6:.1f} µs", f"{theirs * 1e6:.0f} µs", f"{theirs / ours:.0f}×", ""
 
+    lines = count_lines(SUDOKU)
     tracemalloc.start()
     trace = ml.watch_code(SUDOKU)
     gc.collect()

@@ -16,7 +16,7 @@ SEARCH_MISTAKES = [
     # A search that misses the goal returns no path either, but the cause is not in its return.
     results.MissesGoal(),
     results.ReturnsNoPath(),
-    # One small change to the answer mends these, so the search itself is sound.
+    # One small change to the answer fixes these, so the search itself is sound.
     results.ReversedPath(),
     results.MissingEndpoint(),
     results.NotShortest(),

@@ -57,7 +57,7 @@ def _as_array(maze: Maze) -> Grid:
 
 
 def _is_no_memory(tester: SearchTester, name: str) -> bool:
-    """A table of visited cells is also mended by a fresh grid, but one with no walls will do."""
+    """A table of visited cells is also fixed by a fresh grid, but one with no walls will do."""
     no_walls = np.zeros_like(SMALL_LOOP.grid).tolist()
     return tester.retry(SMALL_LOOP, before=Rebinding(name, no_walls)).fault is not None
 

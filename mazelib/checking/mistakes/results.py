@@ -77,7 +77,7 @@ class ReversedPath(SearchMistake):
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         # With an end missing as well, a path of one or two cells has no direction.
-        return _mended_by(lambda path, maze: _with_ends(path[::-1], maze), tester, min_cells=3)
+        return _fixed_by(lambda path, maze: _with_ends(path[::-1], maze), tester, min_cells=3)
 
     def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
         return None
@@ -89,7 +89,10 @@ class MissingEndpoint(SearchMistake):
     hint = "Look at the first and the last turn of the loop that builds the path."
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        return _mended_by(_with_ends, tester, min_cells=1)
+        return _fixed_by(_with_ends, tester, min_cells=1)
+
+    def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
+        return None
 
 
 class NotShortest(SearchMistake):
@@ -186,17 +189,17 @@ def _returns_its_stack(tester: SearchTester, trial: Trial) -> bool:
     return left == Counter(trial.cells)
 
 
-def _mended_by(
-    mend: Callable[[list[Cell], Maze], list[Cell]], tester: SearchTester, min_cells: int
+def _fixed_by(
+    fix: Callable[[list[Cell], Maze], list[Cell]], tester: SearchTester, min_cells: int
 ) -> list[Trial]:
     """The trials whose path this change makes valid, if it does so for most."""
 
-    def is_mended(trial: Trial) -> bool:
+    def is_fixed(trial: Trial) -> bool:
         is_about_ends = trial.symptom is Symptom.WRONG_END
-        return is_about_ends and path_fault(mend(trial.cells, trial.maze), trial.maze) is None
+        return is_about_ends and path_fault(fix(trial.cells, trial.maze), trial.maze) is None
 
     paths = [trial for trial in tester.unsolved if len(trial.cells) >= min_cells]
-    return mostly(is_mended, paths) if 2 * len(paths) > len(tester.unsolved) else []
+    return mostly(is_fixed, paths) if 2 * len(paths) > len(tester.unsolved) else []
 
 
 def _with_ends(path: list[Cell], maze: Maze) -> list[Cell]:

@@ -94,7 +94,7 @@ def list_histories(recording: Recording, removals: dict[str, str]) -> list[Conta
             while generation[-1] in successor:
                 generation.append(successor[generation[-1]])
             if (name := name_of(first)) and not any(one.is_cut for one in generation):
-                by_name[name, first.function].append(generation)
+                by_name[name, _function_of(first)].append(generation)
     histories = (_history(name, generations) for (name, _), generations in by_name.items())
     return [history for history in histories if history.changes]
 
@@ -115,6 +115,11 @@ def call_history(function: Function, recording: Recording) -> ContainerHistory:
             history.leave(entry, Timestamp(call.ended + 1, call, recording.line_at(call.ended)))
     history.changes.sort(key=lambda change: (change.timestamp.step, change.change))
     return history
+
+
+def _function_of(obj: HeapObject) -> Function | None:
+    """Return the function whose variable first held a list, or the object that the list is in."""
+    return obj.function or (obj.parent.function if obj.parent else None)
 
 
 def _goes_on(new: HeapObject) -> bool:

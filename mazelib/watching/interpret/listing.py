@@ -13,6 +13,7 @@ class Listing:
 
     def __init__(self) -> None:
         self.lines: list[str] = []
+        self.numbers: list[int] = []  # of each line in its own file or cell, or 0 for a gap
         self.own_lines = 0  # how many the first block has
         self._shifts: dict[tuple[str, int], int] = {}
         self._index: dict[tuple[str, int], int] = {}
@@ -22,8 +23,10 @@ class Listing:
         self.own_lines = self.own_lines or len(block)
         if self.lines and block:
             self.lines.append("")
+            self.numbers.append(0)
         for number, text in enumerate(block, first_line):
             self._index[file, number] = len(self.lines)
+            self.numbers.append(number)
             self.lines.append(text.rstrip("\r\n"))
 
     def add_blocks(self, starts: Iterable[tuple[str, int]]) -> None:

@@ -41,6 +41,11 @@ class ObservedContainer(NamedTuple):
         return [event.cell for event in self.events if event.change == ENTERS]
 
     @property
+    def steps(self) -> list[tuple[int, Cell]]:
+        """Each push and pop, without the line that made it."""
+        return [(event.change, event.cell) for event in self.events]
+
+    @property
     def is_like_a_frontier(self) -> bool:
         """Is it one container that begins at an end of the maze, and that cells are taken from?"""
         return self.begins_at_an_end and self.was_popped and self.is_one_object

@@ -28,6 +28,7 @@ class Recording:
         self.lines, self.functions = recorder.lines[:], list(recorder.functions.values())
         self.changed, self.log = recorder.heap.changed[:], recorder.variables.log
         self.edit_steps, self.edited = recorder.heap.edit_steps, recorder.heap.edited
+        self.errors = recorder.errors
         self._followed: dict[str, Bindings] = {}
         self._local_names: dict[Function, set[str]] = {}
         count = len(self.log.values)
@@ -47,6 +48,22 @@ class Recording:
     def line_at(self, step: int) -> Line:
         """The line of a step."""
         return self.lines[self.step_lines[step]]
+
+    def call_after(self, step: int) -> Call:
+        """Return the call that runs after a step. After a return, it is the caller."""
+        call = self.call_at(step)
+        return call.parent or call if self.actions[step] == RETURN else call
+
+    def line_after(self, step: int) -> Line:
+        """Return the line that this call is running."""
+        is_return = self.actions[step] == RETURN
+        return self.lines[self.call_at(step).called_from] if is_return else self.line_at(step)
+
+    def only_looks(self, call: Call, most_steps: int) -> bool:
+        """Return whether a call ends within some steps, with no call and no edit of its own."""
+        if call.ended - call.began > most_steps or self.has_edits(call.began, call.ended):
+            return False
+        return set(self.step_calls[call.began : call.ended]) == {call.number}
 
     def timestamp(self, step: int, call: Call) -> Timestamp:
         """The moment of a change that first shows at a step."""

@@ -1,7 +1,9 @@
 """Turn the pushes and pops of a student's function into a MazeTrace."""
 
+import linecache
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -22,34 +24,52 @@ FAR = 30_000  # a cell further off the grid than this is stored as if it were he
 
 
 def replay(name: str, run: Run, maze: Maze, digs: bool = False) -> MazeTrace:
-    """The run as a Trace of its likeliest stack or, with none, of the path that it returned."""
+    """Return the run as a trace of its likeliest stack or, with none, of its path."""
     path = None if digs else _path_in(run)
     seen = observation(run)
-    stack = seen.stack or _result_as_stack(path or [maze.start], seen.functions)
-    events = stack.events
+    stack, events = seen.stack, seen.stack.events if seen.stack else []
     if run.ending == "stopped":
         events = events[: STOPPED_STEPS + STOPPED_STEPS_PER_CELL * maze.grid.size]
-    may_lead_to_goal = set() if digs else _pops_on_a_route(stack, events, maze, path)
-    if stack.is_calls:
-        events = _without_last_returns(stack, events, may_lead_to_goal, run)
+    places = {event.place for event in events} | {*seen.functions[:1], *filter(None, [run.place])}
+    listing = _listing_of(places)
+    last_line = listing.index(run.place.file, run.place.line) if run.place else 0
 
-    listing = Listing()
-    places = [event.place for event in events] + seen.functions[:1] + [run.place or events[0].place]
-    listing.add_blocks((place.file, place.first_line) for place in set(places))
-    kinds = _step_kinds(stack, events, maze, digs, may_lead_to_goal, listing)
-    cells = [event.cell for event in events]
-    outcome, summary = _ending(run, maze, digs, path, reached={*cells} >= {maze.start, maze.goal})
+    if stack:
+        may_lead_to_goal = set() if digs else _pops_on_a_route(stack, events, maze, path)
+        if stack.is_calls:
+            events = _without_last_returns(stack, events, may_lead_to_goal, run)
+        kinds = _step_kinds(stack, events, maze, digs, may_lead_to_goal, listing)
+        cells = [event.cell for event in events]
+    else:
+        cells = list(path or [])
+        reason = "No stack was seen. This is only a cell of the result: {cell}."
+        kinds = [StepKind("result", last_line, reason)] * len(cells)
+    reached = bool(stack) and {*cells} >= {maze.start, maze.goal}
+    outcome, summary = _ending(run, maze, digs, path, reached)
     if run.ending != "returned":
-        line = listing.index(run.place.file, run.place.line) if run.place else 0
-        kinds.append(StepKind("crash" if run.ending == "crashed" else "stop", line, summary))
-        cells.append(next(event.cell for event in reversed(events) if event.change == ENTERS))
+        kinds.append(StepKind("crash" if run.ending == "crashed" else "stop", last_line, summary))
+        cells.append(next((e.cell for e in reversed(events) if e.change == ENTERS), maze.start))
+    elif not kinds:
+        kinds, cells = [StepKind("end", last_line, "No push of a cell was seen.")], [maze.start]
 
     source = listing.lines or ["(Python has no source text for this function)"]
-    words = Narration(name, source, {}, stack.kind, _label(stack), stack.is_route)
-    code_of = {kind: code for code, kind in enumerate(dict.fromkeys(kinds))}
-    log = Log(words, list(code_of), [code_of[kind] for kind in kinds], _clamped(cells))
+    words = Narration(name, source, line_numbers=listing.numbers)
+    if stack:
+        label, is_route = _label(stack), stack.is_route
+        words = replace(words, container=stack.kind, container_label=label, stack_is_route=is_route)
+    code_of: dict[StepKind, int] = {}
+    codes = [code_of.setdefault(kind, len(code_of)) for kind in kinds]
+    log = Log(words, list(code_of), codes, _clamped(cells))
     edits = _infer_digging(maze, events, len(kinds) - 1) if digs else None
     return MazeTrace(maze, log, outcome, summary, path and _clamped(path), edits)
+
+
+def _listing_of(places: set[Location]) -> Listing:
+    for file in {place.file for place in places}:
+        linecache.checkcache(file)  # as the child process did, since the file may have changed
+    listing = Listing()
+    listing.add_blocks((place.file, place.first_line) for place in places)
+    return listing
 
 
 def _path_in(run: Run) -> list[Cell] | None:
@@ -57,13 +77,6 @@ def _path_in(run: Run) -> list[Cell] | None:
     parts = run.value if isinstance(run.value, tuple) else ()
     paths = [returned_path(replace(run, value=value)) for value in (run.value, *parts)]
     return next((path for path in paths if path), None)
-
-
-def _result_as_stack(cells: list[Cell], functions: list[Location]) -> ObservedContainer:
-    """A stack with no name, onto which the function's first line pushes each of the cells."""
-    place = functions[0] if functions else Location("", 1, 1)
-    pushes = [Event(ENTERS, cell, place) for cell in cells]
-    return ObservedContainer("", pushes, kind="stack", is_route=True)
 
 
 def _without_last_returns(
@@ -114,12 +127,13 @@ def _step_kinds(
     listing: Listing,
 ) -> list[StepKind]:
     kinds = []
+    kind_of, push_verb, pop_verb = cache(StepKind), _push_verb(stack), _pop_verb(stack)
     held: Counter[Cell] = Counter()
     for index, (change, cell, place, _) in enumerate(events):
         line = listing.index(place.file, place.line)
         if change == ENTERS:
-            reason = f"{_push_verb(stack)}{_about(maze, cell, digs, held)}."
-            kinds.append(StepKind("push", line, reason))
+            reason = f"{push_verb}{_about(maze, cell, digs, held)}."
+            kinds.append(kind_of("push", line, reason))
             held[cell] += 1
             continue
         held[cell] -= 1
@@ -134,16 +148,14 @@ def _step_kinds(
             is_dead_end = False
         if is_dead_end and not digs:
             is_dead_end = maze.is_open(cell) and all(near in held for near in maze.neighbors(cell))
-        reason = _pop_verb(stack) + (": it leads nowhere new." if is_dead_end else ".")
-        kinds.append(StepKind("pop", line, reason, is_dead_end))
+        reason = pop_verb + (": it leads nowhere new." if is_dead_end else ".")
+        kinds.append(kind_of("pop", line, reason, is_dead_end))
     return kinds
 
 
 def _label(stack: ObservedContainer) -> str:
     if stack.is_calls:
         return f"Calls of {stack.name}"
-    if not stack.name:
-        return "The result"
     return "" if stack.variable == stack.kind else f"{stack.kind.capitalize()}: {stack.variable}"
 
 
@@ -152,18 +164,16 @@ def _clamped(cells: list[Cell]) -> list[Cell]:
 
 
 def _push_verb(stack: ObservedContainer) -> str:
-    if not stack.name:
-        return "No stack could be followed, so this is only the result: {cell}"
     if stack.is_calls:
         return f"Call {stack.name} on {{cell}}"
-    return "Push {cell}" if stack.kind == "stack" else "Add {cell}"
+    return {"stack": "Push {cell}", "queue": "Enqueue {cell}"}.get(stack.kind, "Add {cell}")
 
 
 def _pop_verb(stack: ObservedContainer) -> str:
     if stack.is_calls:
         return "The call on {cell} returns"
-    verbs = {"stack": "Pop {cell}", "queue": "Take out {cell}, the oldest entry"}
-    return verbs.get(stack.kind, "Take out {cell}")
+    verbs = {"stack": "Pop {cell}", "queue": "Dequeue {cell}, the oldest entry"}
+    return verbs.get(stack.kind, "Remove {cell}")
 
 
 def _about(maze: Maze, cell: Cell, digs: bool, held: Counter[Cell]) -> str:
@@ -173,7 +183,7 @@ def _about(maze: Maze, cell: Cell, digs: bool, held: Counter[Cell]) -> str:
     if not digs and not maze.is_open(cell):
         return ", which is a wall"
     if cell in held:
-        return ", which is in there already" if held[cell] else ", which has had its turn before"
+        return ", which is in there already" if held[cell] else ", which was in there before"
     if not digs and cell in (maze.start, maze.goal):
         return ", the start" if cell == maze.start else ", the goal"
     return ", reached for the first time"

@@ -1,215 +1,223 @@
-"""What a step of a program says: what has just changed, and what the lit line does and why."""
+"""The sentence of a program's step. It tells recorded facts, and is empty if there are none."""
 
 import ast
-from typing import TYPE_CHECKING, Any
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
 
-from ...trace.narration import ENTERS
-from ..record.calls import CALL, RETURN
-from ..record.objects import GAP, UNSET, Edit, HeapObject
-from .reasons import deciding_step, is_smallest, reason, tests_of
-from .recording import name_of
-from .statements import by_statement
-from .text import in_words, is_definition, shorten, to_text
+from ...trace.words import pluralize
+from ..record.calls import CALL, RETURN, Call
+from ..record.objects import SEQUENCES, UNSET, HeapObject, is_same, shape_of
+from ..record.sites import ProbeEvent
+from .changes import LONGEST_VALUE, MAX_TOLD, Changes
+from .reasons import code, deciding_step, is_smallest, reason, tests_of
+from .recording import Recording
+from .remarks import items_to_go, latest_remark, remarks_at, sites_around
+from .sharing import item_of
+from .text import in_words, shorten, to_text
 
-if TYPE_CHECKING:
-    from .trace import ProgramState
-
-MAX_TOLD = 3  # the changes of each kind that a sentence lists
-LONGEST_VALUE = 40
-
-
-def what_changed(state: "ProgramState") -> str:
-    """What the line before has done to the board, to a container or to another object."""
-    recording, step = state.trace.recording, state.step
-    told = [f"Cell {cell} of {grid} is now {value}." for grid, cell, value in _writes(state, step)]
-    for name, enters, value in _pushes_and_pops(state, step):
-        told.append(f"{'Into' if enters else 'Out of'} {name}: {value}.")
-    for obj in recording.edited_at(step)[:MAX_TOLD]:
-        places = state.places.get(obj, [])
-        if not told and places:
-            told.append(_new_value(places[0], obj, step))
-        if len(places) > 1:
-            names = in_words([*places[:4], *[f"{len(places) - 4} more"] * (len(places) > 4)])
-            told.append(f"That shows in {names}: they are one {obj.type_info.name}.")
-    if _is_returning(state) and (why := _why_it_returns(state)):
-        told.append(why)
-    if 0 < step <= recording.steps and recording.actions[step - 1] == RETURN:
-        call = recording.call_at(step - 1)
-        if call.ending == "returns" and call.result is not None:
-            is_callers_own = any(one is call.result for one in recording.log.arguments(call))
-            unused = ", which is not used" * (call.is_dropped and not is_callers_own)
-            result = _brief(call.result, step)
-            told.insert(0, f"{call.function.name} has returned {result}{unused}.")
-        if state.action != "call":
-            told += [f"{name} is now {text}." for name, text in _assignments(state, step)]
-    return " ".join(told)
+STEPS_OF_A_MEMO = 6  # at most, in a call that only looks its answer up
 
 
-def what_happens(state: "ProgramState") -> str:
-    """What this step is."""
-    recording, step = state.trace.recording, state.step
-    if state.action == "call":
-        call = state.calls[-1]
-        names = [name for name in call.call.function.parameters if name in call.values]
-        arguments = ", ".join(f"{name}={_brief(call.values[name], step)}" for name in names)
-        words = f"{'Go on with' if call.call.resumes else 'Call'} {call.name}({arguments})."
-        why = _why_it_returns(state) if _is_turned_away(state) else ""
-        return f"{words} It will return at once: {why[0].lower() + why[1:]}" if why else words
-    if state.action == "return":
-        then = [f"Then its caller {prints}."] if (prints := _printing(state)) else []
-        return " ".join([_ending(state), *_after_the_return(state), *then, *_odd_reads(state)])
-    if state.action != "line":
-        return " ".join([*_odd_reads(state), state.trace.summary])
-    why, does = reason(tests_of(recording, step), step), _what_the_line_does(state)
-    is_test = isinstance(recording.line_at(step).statement.node, ast.If | ast.While | ast.Assert)
-    parts = [why, does] if why and (does or is_test) else [why, does or by_statement(state)]
-    return " ".join(filter(None, [*parts, *_odd_reads(state)]))
+def explain(recording: Recording, step: int, output_by: Callable[[int], str]) -> str:
+    """Return what a step does and why. `output_by` gives all that was printed before a step."""
+    call, action = recording.call_at(step), recording.actions[step]
+    if action == CALL:
+        return _call(recording, call)
+    changes = Changes(recording, step)
+    phrases = changes.phrases()
+    if printed := output_by(changes.end)[len(output_by(step)) :].removesuffix("\n"):
+        phrases.append(f"prints {shorten(repr(printed), LONGEST_VALUE)}")
+    if error := recording.errors.get(step):
+        phrases.append("exits the program" if error == "SystemExit" else f"raises {error}")
+    if action == RETURN:
+        sentences = [*_return(recording, call), _rest_of_test(recording, step)]
+        sentences.append(f"Then its caller {_joined(phrases)}." if phrases else "")
+    else:
+        sentences = _line(recording, step, changes, phrases)
+    sentences += [*changes.side_effects(), *_remarks(recording, step), odd_index(recording, step)]
+    return " ".join(filter(None, sentences))
 
 
-def _new_value(name: str, obj: HeapObject, step: int) -> str:
-    """Of a value that is too long to show whole, the part that changed."""
-    text, (edit, *others) = _brief(obj, step), obj.edits_at(step)
-    if GAP not in text or others or not edit.added or edit.moves:
-        return f"{name} is now {text}."
-    if obj.type_info.shape == "set":
-        return f"{name} now has {_brief(edit.at, step)}."
-    if len(edit.added) > 1:
-        return f"{name} is now {text}."
-    return f"{name}{_place_of(edit, obj, step)} is now {_brief(edit.added[0], step)}."
+def _call(recording: Recording, call: Call) -> str:
+    pairs = zip(call.function.parameters, recording.log.arguments(call))
+    arguments = [
+        f"{name}={_text(value, call.began)}" for name, value in pairs if value is not UNSET
+    ]
+    words = f"{'Resume' if call.resumes else 'Call'} {call.function.name}({', '.join(arguments)})."
+    step = deciding_step(recording, call) if call.function.is_recursive else None
+    if step is None or not recording.only_looks(call, STEPS_OF_A_MEMO):
+        return words
+    why = reason(tests_of(recording, step), step)
+    return f"{words} It will return at once: {why[:1].lower()}{why[1:]}"
 
 
-def _place_of(edit: Edit, obj: HeapObject, step: int) -> str:
-    return f".{edit.at}" if obj.type_info.shape == "object" else f"[{_brief(edit.at, step)}]"
-
-
-def _is_returning(state: "ProgramState") -> bool:
-    """Is this a return, or a `return` line that has no test of its own?"""
-    recording, step = state.trace.recording, state.step
-    if state.action != "line" or state.call.ended != step + 1:
-        return state.action == "return"
-    is_return = isinstance(recording.line_at(step).statement.node, ast.Return)
-    return is_return and not tests_of(recording, step)
-
-
-def _printing(state: "ProgramState") -> str:
-    printed = state.trace.output_by(state.step + 1)[len(state.output) :]
-    text = repr(printed.removesuffix("\n"))
-    return f"prints {shorten(text, LONGEST_VALUE)}" if printed else ""
-
-
-def _why_it_returns(state: "ProgramState") -> str:
-    recording = state.trace.recording
-    step = deciding_step(recording, state.call)
-    return "" if step is None else reason(tests_of(recording, step), step)
-
-
-def _is_turned_away(state: "ProgramState") -> bool:
-    tree = state.trace.tree_at(state.step)
-    node = tree.branch_at(state.step)[-1:] if tree and tree.noun == "call" else []
-    return bool(tree and node and tree.born[node[0]] == state.step and node[0] in tree.quiet)
-
-
-def _ending(state: "ProgramState") -> str:
-    call = state.calls[-1].call
+def _return(recording: Recording, call: Call) -> list[str]:
     name = call.function.name
     if call.ending == "is closed":
-        return f"{name} is closed, since nothing needs it any more."
+        return [f"The generator {name} is closed."]
+    if call.exception == "SystemExit":
+        return [f"{name} ends, because the program exits."]
     if call.ending == "raises":
-        return f"{name} ends with an exception."
-    dropped = ", but its caller drops that value" * call.is_dropped
-    return f"{name} {call.ending} {_brief(call.result, state.step)}{dropped}."
+        return [f"{name} ends with {call.exception or 'an exception'}."]
+    words = f"{name} {call.ending} {_text(call.result, call.ended)}"
+    if call.is_dropped and not any(call.result is given for given in recording.log.arguments(call)):
+        words += ", but its caller does not use that value"
+    if entry := memo_entry(recording, call):
+        return [f"{words}.", f"An earlier call stored that answer in the memo, at {entry}."]
+    step = deciding_step(recording, call)
+    why = "" if step is None else reason(tests_of(recording, step), step, is_past=True)
+    return [f"{words}.", why]
 
 
-def _after_the_return(state: "ProgramState") -> list[str]:
-    """The rest of the caller's test. A test that is only the call needs no more words."""
-    tests = list(filter(is_smallest, tests_of(state.trace.recording, state.step)))
-    is_only_the_call = len(tests) == 1 and not tests[0].site.operands
-    if not tests or (is_only_the_call and not tests[0].site.text.startswith("not")):
+def memo_entry(recording: Recording, call: Call) -> str:
+    """Return the entry, such as "memo[3]", from which a call took an earlier call's answer."""
+    if call.ending != "returns" or not recording.only_looks(call, STEPS_OF_A_MEMO):
+        return ""
+    if _is_constant(getattr(recording.line_at(call.ended).statement.node, "value", None)):
+        return ""
+    for index in reversed(recording.probe_log.indexes(call.began, call.ended - 1)):
+        event = recording.probe_log[index]
+        for owner, key in _lookups_in(event, call.ended)[-1:]:
+            if type(owner) is HeapObject and is_same(item_of(owner, key, call.ended), call.result):
+                edits = reversed(owner.edits_between(-1, call.began))
+                write = next((edit for edit in edits if is_same(edit.at, key)), None)
+                if write and write.timestamp.call.function is call.function:
+                    return _as_code(event, call.ended)
+    return ""
+
+
+def _rest_of_test(recording: Recording, step: int) -> str:
+    """Return how the caller's test ends. One that is only the call needs no more words."""
+    tests = tests_of(recording, step)
+    parts = list(filter(is_smallest, tests))
+    if len(parts) == 1 and not parts[0].site.operands and not parts[0].site.text.startswith("not"):
+        return ""
+    why = _why(recording, step)
+    return why and f"In its caller, {why[:1].lower()}{why[1:]}"
+
+
+def _line(recording: Recording, step: int, changes: Changes, phrases: list[str]) -> list[str]:
+    node, call = changes.line.statement.node, changes.call
+    is_whole = changes.end < recording.steps and step not in recording.errors
+    following = recording.line_at(changes.end) if is_whole else None
+    if following and recording.actions[changes.end] == CALL:
+        following = None
+    if isinstance(node, ast.For | ast.AsyncFor) and following and changes.end > step:
+        body, assignments = changes.line.statement.body, changes.assignments()
+        if assignments and len(assignments) == len(phrases):
+            return [f"The loop goes on with {in_words(' = '.join(pair) for pair in assignments)}."]
+        is_inside = following.line_number in body or following.statement is changes.line.statement
+        is_last = call.ended == changes.end and body.start not in changes.line.statement.lines
+        if not phrases and (is_last or not is_inside):
+            return ["The loop has no more items."]
+    gives_a_value = call.ended == changes.end > step and call.result is not None
+    if gives_a_value and not (isinstance(node, ast.Return) and _is_constant(node.value)):
+        phrases = [*phrases, f"{call.ending} {_text(call.result, call.ended)}"]
+    sentences = [_why(recording, step), f"This line {_joined(phrases)}." if phrases else ""]
+    if isinstance(node, ast.match_case) and following:
+        sentences.insert(0, _case(recording, step, node))
+    if left := items_to_go(recording, step):
+        items = pluralize(left[1], "item")
+        sentences.append(f"This leaves the loop over {code(left[0].text)} with {items} to go.")
+    is_last_of_a_cell = call.parent is None and changes.end == recording.steps
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Compare) and not is_last_of_a_cell:
+        sentences.append("This line only compares, and the result is not used.")
+    return sentences
+
+
+def _why(recording: Recording, step: int) -> str:
+    """Return the reason of a step's test. Of a comprehension's, the last counts only in `any`."""
+    tests, line = tests_of(recording, step), recording.line_after(step)
+    if not line.is_anonymous and line.statement.names.isdisjoint({"any", "all"}):
+        tests = [test for test in tests if not test.site.is_repeated]
+    if words := reason(tests, step):
+        events = recording.probe_log.of_step(step)
+        reads = [event for event in events if event.site.kind == "read" and event.site.text]
+        if len(reads) == 1 and any(_is_computed(index) for index in reads[0].site.indexes):
+            return f"{words} It reads {_as_code(reads[0], step)}."
+    return words
+
+
+def _case(recording: Recording, step: int, case: ast.match_case) -> str:
+    line, call = recording.line_at(step), recording.call_at(step)
+    matches = sites_around(recording, line, "subject")
+    if not matches or line.line_number != case.pattern.lineno:
+        return ""
+    subject = _text(latest_remark(recording, matches[-1], call, step)[1], step)
+    if any(site.kind == "match" for site, _ in remarks_at(recording, step)):
+        return f"{subject} matches this case."
+    is_over = recording.line_at(step + 1).statement is not line.statement
+    return f"{subject} does not match this case." if is_over or call.ended == step + 1 else ""
+
+
+def _remarks(recording: Recording, step: int) -> list[str]:
+    sentences = []
+    left_out = defaultdict(list)  # by the part of the test that decided
+    for site, value in remarks_at(recording, step):
+        if site.kind == "cached":
+            sentences.append(f"{site.text} is not called: its cache answers {_text(value, step)}.")
+        elif site.kind == "left out":
+            test = recording.probe_log[value[1]]
+            left_out[test.site.text, test.holds].append(value[0])
+    for (text, holds), values in list(left_out.items())[:MAX_TOLD]:
+        named = [_text(value, step) for value in values[:MAX_TOLD]]
+        if len(values) > MAX_TOLD:
+            named.append(f"{len(values) - MAX_TOLD:,} more")
+        why = f"{code(text)} is {holds}"
+        sentences.append(f"The comprehension leaves out {in_words(named)}, for which {why}.")
+    return list(dict.fromkeys(sentences))[:MAX_TOLD]
+
+
+def odd_index(recording: Recording, step: int) -> str:
+    """Return a sentence on an index of this step that is out of range, or negative by surprise."""
+    has_failed = recording.errors.get(step) == "IndexError"
+    for index in reversed(recording.probe_log.indexes(step, step)[-50:]):
+        event = recording.probe_log[index]
+        for (owner, key), text in zip(_lookups_in(event, step), event.site.indexes):
+            if type(key) is not int or not (shape_of(owner) in SEQUENCES or type(owner) is str):
+                continue
+            if has_failed and item_of(owner, key, step) is UNSET:
+                return f"The index {key} is out of range, in {_as_code(event, step)}."
+            if key < 0 and not text.startswith(("-", "~")):
+                return f"The index {code(text)} is {key}, so Python counts from the end."
+    return ""
+
+
+def _lookups_in(event: ProbeEvent, step: int) -> list[tuple[Any, Any]]:
+    """Return the (container, key) of each lookup in `memo[n]`, `grid[r][c]` or `array[r, c]`."""
+    owner, first, second = event.values
+    if event.site.kind == "test" or first is UNSET:
         return []
-    words = reason(tests, state.step)
-    return [f"So {words}" if len(tests) == 1 else words]
+    if shape_of(owner) == "array" and type(first) is tuple and len(first) == 2:
+        first, second = first
+    if second is UNSET:
+        return [(owner, first)]
+    return [(owner, first), (item_of(owner, first, step), second)]
 
 
-def _what_the_line_does(state: "ProgramState") -> str:
-    trace, step = state.trace, state.step + 1
-    recording = trace.recording
-    deeds = [
-        f"writes {value} to cell {cell} of {grid}" for grid, cell, value in _writes(state, step)
-    ]
-    for name, enters, value in _pushes_and_pops(state, step):
-        deeds.append(f"puts {value} into {name}" if enters else f"takes {value} out of {name}")
-    if not deeds:
-        deeds += filter(None, (_change(state, one) for one in recording.edited_at(step)[:MAX_TOLD]))
-    if prints := _printing(state):
-        deeds.append(prints)
-    if step < recording.steps and recording.actions[step] == CALL:
-        deeds.append(f"calls {recording.call_at(step).function.name}")
-    elif assignments := _assignments(state, step):
-        if isinstance(recording.line_at(state.step).statement.node, ast.For) and not deeds:
-            return f"The loop goes on with {in_words(f'{n} = {text}' for n, text in assignments)}."
-        deeds.append("sets " + in_words(f"{name} to {text}" for name, text in assignments))
-    return f"This line {in_words(deeds)}." if deeds else ""
+def _as_code(event: ProbeEvent, step: int) -> str:
+    keys = "".join(f"[{_text(key, step)}]" for key in event.values[1:] if key is not UNSET)
+    return f"{event.site.text or '…'}{keys}"
 
 
-def _change(state: "ProgramState", obj: HeapObject) -> str:
-    step = state.step + 1
-    name = next(iter(state.places.get(obj, [])), name_of(obj))
-    edit, *others = obj.edits_at(step)
-    is_simple = not others and not edit.moves and len(edit.added + edit.removed) <= 2
-    if not name or not is_simple:
-        return name and f"changes {name}"
-    if obj.type_info.shape == "set":
-        item = _brief(edit.at, step)
-        return f"adds {item} to {name}" if edit.added else f"takes {item} out of {name}"
-    if not edit.added:
-        return f"takes {_brief(edit.removed[0], step)} out of {name}"
-    if type(obj.items) is list and not edit.replaces:
-        return f"adds {in_words(_brief(one, step) for one in edit.added)} to {name}"
-    return f"sets {name}{_place_of(edit, obj, step)} to {_brief(edit.added[0], step)}"
+def _joined(phrases: list[str]) -> str:
+    """
+    >>> _joined(["sets a to 1", "sets b to 2"])
+    'sets a to 1 and b to 2'
+    """
+    if all(phrase.startswith("sets ") for phrase in phrases):
+        return "sets " + in_words(phrase.removeprefix("sets ") for phrase in phrases)
+    return in_words(phrases)
 
 
-def _odd_reads(state: "ProgramState") -> list[str]:
-    """A read outside the board, one that wraps round, or one whose indexes take a sum."""
-    told = []
-    for read in state.cell_reads:
-        if read.cell is None:
-            place = f"Row {read.row}" if read.col is None else f"Cell ({read.row}, {read.col})"
-            told.append(f"{place} is outside the board.")
-        elif read.wraps:
-            index = min(read.row, read.col or 0)
-            told.append(f"The index {index} wraps round: this reads cell {read.cell}.")
-    if not told and state.cell_reads and state.conditions:
-        facts = state.trace.recording.probe_log.of_step(state.step)
-        reads = [event.site for event in facts if event.site.kind == "read"]
-        if len(reads) == 1 and not all(map(str.isidentifier, reads[0].indexes)):
-            told.append(f"That is cell {state.cell_reads[0].cell}.")
-    return told[:1]
+def _is_constant(node: ast.AST | None) -> bool:
+    return node is None or isinstance(node, ast.Constant)
 
 
-def _writes(state: "ProgramState", step: int) -> list[tuple[str, Any, str]]:
-    """A name that takes another grid changes many cells, but writes to none."""
-    board = state.trace.board
-    if not board or board.grid_at(step) is not board.grid_at(step - 1):
-        return []
-    writes = board.writes_at(step)[:MAX_TOLD]
-    return [(board.name, write.cell, _brief(write.value, step)) for write in writes]
+def _is_computed(index: str) -> bool:
+    return not index.isidentifier() and not index.lstrip("-").isdigit() and index[0] not in "'\""
 
 
-def _pushes_and_pops(state: "ProgramState", step: int) -> list[tuple[str, bool, str]]:
-    """Those of a list that is only being made are left to its assignment."""
-    found = []
-    for one in state.trace.containers:
-        is_new = any(t.born.step == step and not t.rebuilt_from for t in one.history.objects[:50])
-        for change, entry, _ in [] if is_new else one.changes_at(step)[:MAX_TOLD]:
-            found.append((one.name, change == ENTERS, _brief(one.entries[entry], step)))
-    return sorted(found, key=lambda one: one[1] and len({name for name, _, _ in found}) > 1)
-
-
-def _assignments(state: "ProgramState", step: int) -> list[tuple[str, str]]:
-    assigned = state.trace.recording.assignments(step, state.call).items()
-    shown = [(name, one) for name, one in assigned if one is not UNSET and not is_definition(one)]
-    return [(name, _brief(value, step)) for name, value in shown[: MAX_TOLD + 1]]
-
-
-def _brief(value: Any, step: int) -> str:
+def _text(value: Any, step: int) -> str:
     return to_text(value, step, LONGEST_VALUE)

@@ -1,41 +1,105 @@
-"""Find the names and places that hold one and the same list, set, dict or object."""
+"""The names by which a call can reach each list, set, dict or object."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..record.objects import HeapObject
-from .text import is_definition, to_text
+from ..record.calls import Call
+from ..record.objects import UNSET, HeapObject
+from .recording import Recording
+from .text import field_name, in_words, is_definition, to_text
 
 LEVELS, MAX_ITEMS, MAX_PLACES = 3, 40, 600  # how far it looks
+MAX_NAMED = 4  # places in one sentence
 
 
-def places_of(variables: Iterable[tuple[str, Any]], step: int) -> dict[HeapObject, list[str]]:
-    """Each HeapObject that can change, with every way to reach it."""
-    places: dict[HeapObject, list[str]] = defaultdict(list)
-    level, count = list(variables), 0
-    for _ in range(LEVELS):
-        inner = []
-        for place, value in level:
-            if type(value) is not HeapObject or is_definition(value) or place in places[value]:
-                continue
-            places[value].append(place)
-            count += 1
-            if len(places[value]) == 1 and count < MAX_PLACES:
-                inner += _inside(place, value, step)
-        level = inner
-    return {obj: names for obj, names in places.items() if obj.type_info.shape != "tuple"}
+class Place(NamedTuple):
+    """An expression such as `self.rows[2]`, with its variable and then each field or index."""
+
+    text: str
+    path: tuple[Any, ...]
+
+    def inside(self, obj: HeapObject, key: Any, step: int) -> "Place":
+        """Return the place of one item or field of the object that is at this place."""
+        if obj.type_info.shape == "object":
+            return Place(f"{self.text}.{field_name(key)}", (*self.path, key))
+        return Place(f"{self.text}[{to_text(key, step, 30)}]", (*self.path, key))
 
 
-def _inside(place: str, obj: HeapObject, step: int) -> list[tuple[str, Any]]:
-    items = obj.at(step)
-    if type(items) is list:
-        numbers = dict.fromkeys([*range(len(items))[:MAX_ITEMS], *range(len(items))[-3:]])
-        return [(f"{place}[{n}]", items[n]) for n in numbers if type(items[n]) is HeapObject]
-    pairs = [
-        (key, item) for key, item in islice(items.items(), MAX_ITEMS) if type(item) is HeapObject
-    ]
-    if obj.type_info.shape == "object":
-        return [(f"{place}.{key}", item) for key, item in pairs]
-    return [(f"{place}[{to_text(key, step, 12)}]", item) for key, item in pairs]
+class Names:
+    """What the names in one call's code mean at one step."""
+
+    def __init__(self, recording: Recording, call: Call, step: int) -> None:
+        self._call, self._step = call, step
+        self._variables = recording.variables(call, step)
+        used = call.function.global_names - call.function.local_names
+        for name, value in recording.variables(recording.calls[0], step).items():
+            if name in used:
+                self._variables[name] = value
+
+    def value_at(self, path: tuple[Any, ...]) -> Any:
+        """Return the recorded value that a place's path leads to, or UNSET."""
+        value = self._variables.get(path[0], UNSET)
+        for key in path[1:]:
+            value = item_of(value, key, self._step)
+        return value
+
+    def places(self) -> dict[HeapObject, list[Place]]:
+        """Return every way to reach each object, the shortest first."""
+        places: dict[HeapObject, list[Place]] = defaultdict(list)
+        level = [(Place(name, (name,)), value) for name, value in self._variables.items()]
+        for depth in range(1, LEVELS + 1):
+            inner = []
+            for place, value in level:
+                if type(value) is HeapObject and not is_definition(value):
+                    places[value].append(place)
+                    if len(places[value]) == 1 and len(places) < MAX_PLACES and depth < LEVELS:
+                        inner += self._inside(place, value)
+            level = inner
+        return places
+
+    def shared(self) -> dict[HeapObject, list[Place]]:
+        """Return each object that has several places. Passing an argument does not count."""
+        found = {}
+        for obj, places in self.places().items():
+            if any(self._is_home(place, obj) for place in places):
+                places = [place for place in places if not self._is_parameter(place)]
+            if obj.type_info.shape == "object":  # links between objects are there to be shared
+                places = [p for p in places if len(p.path) == 1 and p.text != "self"]
+            if len(places) > 1 and obj.type_info.shape != "tuple":
+                found[obj] = places
+        return found
+
+    def _is_parameter(self, place: Place) -> bool:
+        return len(place.path) == 1 and place.text in self._call.function.parameters
+
+    def _is_home(self, place: Place, obj: HeapObject) -> bool:
+        """Return whether this is a global variable, or the container that the object began in."""
+        if len(place.path) == 1:
+            return place.text not in self._call.function.local_names
+        return self.value_at(place.path[:-1]) is obj.parent
+
+    def _inside(self, place: Place, obj: HeapObject) -> list[tuple[Place, Any]]:
+        items = obj.at(self._step)
+        keys = list(islice(items if type(items) is dict else range(len(items)), MAX_ITEMS))
+        if type(items) is list:
+            keys += range(MAX_ITEMS, len(items))[-3:]
+        keys = [key for key in keys if type(items[key]) is HeapObject]
+        return [(place.inside(obj, key, self._step), items[key]) for key in keys]
+
+
+def item_of(value: Any, key: Any, step: int) -> Any:
+    """Return the item or the field of a recorded value at a step, or UNSET."""
+    items = value.at(step) if type(value) is HeapObject else value
+    if type(items) is dict:
+        return items.get(key, UNSET)
+    is_index = type(items) in (list, tuple, str) and type(key) is int
+    return items[key] if is_index and -len(items) <= key < len(items) else UNSET
+
+
+def are_one(obj: HeapObject, places: list[Place]) -> str:
+    """Return the sentence which says that these places hold the same object."""
+    names = [f"`{place.text}`" for place in places[:MAX_NAMED]]
+    if len(places) > MAX_NAMED:
+        names.append(f"{len(places) - MAX_NAMED} more")
+    return f"{in_words(names)} are one and the same {obj.type_info.name}."

@@ -1,11 +1,12 @@
 """Write a recorded value as Python would. A long one is cut between whole items or fields."""
 
+import re
 from collections.abc import Iterable, Mapping
 from enum import Enum
 from itertools import islice
 from typing import Any
 
-from ..record.contents import CLASS
+from ..record.contents import CLASS, MAZE
 from ..record.objects import GAP, HeapObject, Summary, is_gap
 
 LONGEST = 200
@@ -26,7 +27,7 @@ def to_text(
 
 
 def shorten(text: str, most: int) -> str:
-    """Cut the middle out of a text that has more than `most` characters.
+    """Cut the middle out of a string that has more than `most` characters.
 
     >>> shorten("abcdefghij", 6)
     'abc…ij'
@@ -41,6 +42,15 @@ def in_words(parts: Iterable[str]) -> str:
     """
     *others, last = parts
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def field_name(stored: str) -> str:
+    """Return a field's name as its class spells it. Python stores a private one under another.
+
+    >>> field_name("_Trail__cells")
+    '__cells'
+    """
+    return re.sub(r"^_[^\W_]\w*?(?=__\w)", "", str(stored))
 
 
 def is_definition(value: Any) -> bool:
@@ -62,7 +72,7 @@ class _Writer:
             return text if len(text) <= room else None
         opening, closing = self._brackets(value)
         room -= len(opening) + len(closing)
-        if any(value is one for one in self._open):
+        if any(value is outer for outer in self._open):
             return f"{opening}{GAP}{closing}" if room > 0 else None
         self._open.append(value)
         parts = self._as_many_as_fit(value, self._items(value), room)
@@ -77,7 +87,7 @@ class _Writer:
         if not self._has_parts(value):
             return shorten(self._atom(value), max(room, 8))
         opening, closing = self._brackets(value)
-        if any(value is one for one in self._open):
+        if any(value is outer for outer in self._open):
             return f"{opening}{GAP}{closing}"
         room -= len(opening) + len(closing) + len(", …")
         self._open.append(value)
@@ -97,7 +107,7 @@ class _Writer:
         if not first and items and room >= SHORTEST_FIELD:
             label, item = self._labelled(value, next(iter(items)), 0)
             first = [label + self.cut(item, room - len(label))]
-        parts = [*first, *[GAP] * (len(first) + len(last) < len(items)), *last]
+        parts = [*first, GAP, *last] if len(first) + len(last) < len(items) else first + last
         return [part for at, part in enumerate(parts) if part != GAP or parts[at - 1 : at] != [GAP]]
 
     def _fields(self, value: HeapObject, room: int) -> list[str]:
@@ -107,7 +117,7 @@ class _Writer:
             label, item = self._labelled(value, key, index)
             share = max(room // (len(items) - index), SHORTEST_FIELD) - len(label)
             text = label + self.cut(item, share)
-            if len(text) > room + len(", …") * (index == len(items) - 1):
+            if len(text) > (room + len(", …") if index == len(items) - 1 else room):
                 return [*parts, GAP]
             parts.append(text)
             room -= len(text) + len(", ")
@@ -131,25 +141,22 @@ class _Writer:
         if value.type_info.shape == "dict":
             return f"{self.cut(key, 30)}: ", value.at(self._step)[key]
         if value.type_info.shape == "object":
-            return "" if key == "_items" else f"{key}=", value.at(self._step)[key]
-        return f"{value.type_info.fields[index]}=" if index < len(
-            value.type_info.fields
-        ) else "", key
+            return "" if key == "_items" else f"{field_name(key)}=", value.at(self._step)[key]
+        fields = value.type_info.fields
+        return f"{fields[index]}=" if index < len(fields) else "", key
 
     def _items(self, value: Any) -> Any:
         return value if type(value) is tuple else value.at(self._step)
 
     def _has_parts(self, value: Any) -> bool:
-        return type(value) is tuple or (
-            type(value) is HeapObject and value.type_info.name != "Maze"
-        )
+        return type(value) is tuple or (type(value) is HeapObject and value.type_info is not MAZE)
 
     def _brackets(self, value: Any) -> tuple[str, str]:
         if type(value) is tuple or value.type_info.name == "tuple":
             return "(", ",)" if len(self._items(value)) == 1 else ")"
         tag, (name, shape, *_) = self._tags.get(value, ""), value.type_info
         if value.type_info is CLASS:
-            return f"<class {value.name}{': ' * bool(self._items(value))}", ">"
+            return f"<class {value.name}{': ' if self._items(value) else ''}", ">"
         if name == "deque":
             return f"{tag}deque([", "])"
         if shape in ("list", "array"):

@@ -26,11 +26,8 @@ from .printed import Printed
 from .reasons import tests_of
 from .recording import Recording
 from .selection import Selector
-from .sentences import what_changed, what_happens
-from .sharing import places_of
+from .sentences import explain, odd_index
 from .text import to_text
-
-SEARCHED_CALLS = 4  # the newest, whose variables are searched for one list in two places
 
 
 class CellRead(NamedTuple):
@@ -209,12 +206,6 @@ class ProgramState(State):
         return self._open[1:]
 
     @cached_property
-    def places(self) -> dict[HeapObject, list[str]]:
-        """Each list or object that the newest calls can reach, with all the ways to reach it."""
-        calls = [*self.calls[::-1][:SEARCHED_CALLS], self.top_level]
-        return places_of((pair for call in calls for pair in call.values.items()), self.step)
-
-    @cached_property
     def board(self) -> Rows | None:
         """The program's grid, as rows of its own values. An object in it is given as text."""
         rows = self.trace.board.at(self.step) if self.trace.board else None
@@ -298,8 +289,16 @@ class ProgramState(State):
 
     @property
     def explanation(self) -> str:
-        """What has just changed, and what this step does and why."""
-        return f"{what_changed(self)} {what_happens(self)}".strip()
+        """What this step does and why. It is empty if there is nothing to add to the code."""
+        trace = self.trace
+        if self.step < len(trace) - 1:
+            return explain(trace.recording, self.step, trace.output_by)
+        cause = (
+            odd_index(trace.recording, self.step - 1)
+            if self.action == "crash" and self.step
+            else ""
+        )
+        return f"{cause} {trace.summary}".strip()
 
     def _on_board(self, entries: Iterable[int]) -> list[Cell]:
         board, frontier = self.board, self.trace.frontier_at(self.step)

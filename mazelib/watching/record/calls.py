@@ -20,6 +20,8 @@ class Function:
     parameters: tuple[str, ...] = ()
     borrowed: tuple[str, ...] = ()  # the variables that it uses of a function around it
     is_short_method: bool = False
+    local_names: frozenset[str] = frozenset()  # these hide a global variable of the same name
+    global_names: frozenset[str] = frozenset()  # all the other names in its code
     is_recursive: bool = False  # whether it was called while a call of it was open
     calls: int = 0
 
@@ -37,7 +39,8 @@ class Call:
     ended: int = NEVER  # the step of its return
     ending: Ending | None = None
     result: Any = None  # a recorded value
-    is_dropped: bool = False  # whether its caller did nothing with the result
+    exception: str = ""  # the name of the one that it raises
+    is_dropped: bool = False  # whether the function that called it did nothing with the result
     resumes: "Call | None" = None  # for a generator that goes on, its first call
 
 

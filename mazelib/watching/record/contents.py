@@ -6,7 +6,7 @@ an object's type, and calls only the methods of the built-in class that it is ba
 
 import queue
 import sys
-from collections import defaultdict, deque
+from collections import OrderedDict, defaultdict, deque
 from contextlib import suppress
 from enum import Enum
 from itertools import chain, islice
@@ -39,7 +39,7 @@ BASES: dict[Any, Shape] = {
     dict: "dict",
 }
 MODULES_WITH_A_PLAIN_REPR = {"fractions", "decimal", "datetime", "pathlib", "pathlib._local"}
-CLASS = TypeInfo("class", "object")
+CLASS, MAZE = TypeInfo("class", "object"), TypeInfo("Maze", "object")
 
 
 def is_plain(value: Any, levels: int = 2) -> bool:
@@ -81,8 +81,14 @@ def type_info_of(kind: type) -> TypeInfo | None:
         return CLASS
     if issubclass(kind, Enum | int | float | str | bytes):
         return None
-    is_known = issubclass(kind, Maze | Stack | queue.Queue | SimpleNamespace) or is_networkx(kind)
-    return TypeInfo(name, "object") if is_known or is_own_class(kind) else None
+    if kind is Maze:
+        return MAZE
+    if issubclass(kind, queue.Queue) or is_networkx(kind):
+        return TypeInfo(name, "object")
+    if issubclass(kind, Maze | Stack | SimpleNamespace) or is_own_class(kind):
+        has_slots = any("__slots__" in vars(parent) for parent in kind.__mro__)
+        return TypeInfo(name, "object", is_ordinary=bool(kind.__dictoffset__) and not has_slots)
+    return None
 
 
 def is_own_class(kind: type) -> bool:
@@ -126,11 +132,11 @@ def size_of(value: Any) -> int:
 def contents_of(value: Any, type_info: TypeInfo, is_cut: bool = False) -> Any:
     """A new list of its items, or a list of (key, value) pairs. A set's values are None."""
     if type_info.shape == "object":
-        return list(_fields_of(value).items())
+        return list(fields_of(value, type_info).items())
     if type_info.shape == "array":
         value = value.tolist() if value.ndim == 1 else list(value)
     base, size = base_of(type(value)), size_of(value)
-    items = dict.items(value) if base is dict else base.__iter__(value)
+    items = pairs_of(value) if base is dict else base.__iter__(value)
     if type_info.shape == "set":
         items = ((item, None) for item in items)
     if not is_cut or size <= FIRST_ITEMS + LAST_ITEMS:
@@ -142,7 +148,18 @@ def contents_of(value: Any, type_info: TypeInfo, is_cut: bool = False) -> Any:
     return [*first, Summary(GAP, size - FIRST_ITEMS - LAST_ITEMS), *last]
 
 
-def _fields_of(value: Any) -> dict[str, Any]:
+def pairs_of(value: dict[Any, Any]) -> Any:
+    """Return a view of a dict's (key, value) pairs, in its own order."""
+    # An OrderedDict keeps its order apart, and hashes each key as it goes through them.
+    if issubclass(type(value), OrderedDict) and all(map(is_plain, dict.keys(value))):
+        return OrderedDict.items(value)  # type: ignore[arg-type]
+    return dict.items(value)
+
+
+def fields_of(value: Any, type_info: TypeInfo) -> dict[str, Any]:
+    """Return an object's fields. Do not change the result."""
+    if type_info.is_ordinary:
+        return object.__getattribute__(value, "__dict__")
     kind = type(value)
     if issubclass(kind, type):
         return {name: one for name, one in vars(value).items() if _is_class_data(name, one)}
@@ -151,8 +168,9 @@ def _fields_of(value: Any) -> dict[str, Any]:
     fields = {}
     for parent in kind.__mro__:
         if "__slots__" in vars(parent):
-            for name, slot in vars(parent).items():
-                if type(slot) is MemberDescriptorType:
+            written = vars(parent)["__slots__"]  # Python sorts the slots themselves by name
+            for name in [*(written if type(written) in (tuple, list) else ()), *vars(parent)]:
+                if type(slot := vars(parent).get(name)) is MemberDescriptorType:
                     with suppress(AttributeError):  # it has no value yet
                         fields[name] = slot.__get__(value)
     with suppress(AttributeError):

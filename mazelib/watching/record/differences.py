@@ -93,6 +93,16 @@ def _without(items: list[Any], others: list[Any]) -> tuple[Any, ...]:
     return tuple(left)
 
 
+def reordering(now: Timestamp, items: dict[Any, Any], keys: list[Any]) -> list[Edit]:
+    """Return the edit that puts a dict's keys in this order, as after `move_to_end`, if any."""
+    old = iter(items)
+    kept = next((index for index, key in enumerate(keys) if key not in old), len(keys))
+    if kept == len(keys):
+        return []
+    value = items[keys[kept]]
+    return [Edit(now, keys[kept], (value,), (value,), tuple(enumerate(keys))[kept:])]
+
+
 def key_edits(now: Timestamp, old: dict[Any, Any], new: dict[Any, Any], keys: Any) -> list[Edit]:
     """The edits between two dicts of recorded values, at these keys."""
     edits = []

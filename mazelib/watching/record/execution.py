@@ -14,12 +14,16 @@ import psutil
 from ...running.tracer import Stopped, Tracer, is_student_code
 from ...running.values import describe
 from ...trace.trace import Outcome
+from .overtime import Overtime
 from .recorder import Recorder
 
 MAX_LINES = 2_000_000
+OVERTIME_SECONDS = 10  # that a program may run on after those, unrecorded
 MAX_MEGABYTES = 300  # that the process may grow by, with the recording
-MAX_LONG_VALUES = 20_000_000_000  # characters in all: `path += "N"` copies the whole text each time
-MEMORY_CHECK_EVERY = 10_000_000  # such characters
+MAX_LONG_VALUES = (
+    20_000_000_000  # characters in all: `path += "N"` copies the whole string each time
+)
+MEMORY_CHECK_EVERY, CHARACTERS_PER_STEP = 10_000_000, 2000  # in such characters
 MAX_OUTPUT = 100_000  # characters
 CUT = "\n… (the rest of the output is left out)\n"
 HEADROOM = 40  # calls that the recorder itself needs, on top of the program's deepest
@@ -31,6 +35,7 @@ class Ending(NamedTuple):
     outcome: Outcome
     summary: str
     error_line: tuple[str, int] | None = None  # the file and the line of a crash
+    is_interrupted: bool = False
 
 
 class Output:
@@ -38,10 +43,13 @@ class Output:
 
     def __init__(self, stream: TextIO, recorder: Recorder) -> None:
         self._stream, self._actions = stream, recorder.actions
+        self.is_recording = True  # a logger may keep this stream, and use it after the run
         self.pieces: list[str] = []
         self.steps, self.lengths = array("i"), array("i")
 
     def write(self, text: str) -> int:
+        if not self.is_recording:
+            return self._stream.write(text)
         length = self.lengths[-1] if self.lengths else 0
         if length <= MAX_OUTPUT:
             kept = text if length + len(text) <= MAX_OUTPUT else text[: MAX_OUTPUT - length] + CUT
@@ -68,12 +76,14 @@ class Execution(Recorder):
         self.result: Any = None  # of a notebook cell's last line
         self.has_finalizers = False  # whether an object of the run does something when it dies
         self._tracer = Tracer(MAX_LINES, self._end_all_loops)
-        self._tracer.observer = self
+        self.is_cut_short = False  # whether the program went on after the last step
+        self._tracer.observer, self._tracer.on_last_line = self, self._run_on
         self._thread, self._process = get_ident(), psutil.Process()
         self._first_memory = self._process.memory_info().rss
-        self._long_values = self._next_memory_check = 0
-        self._limit = f"after {MAX_LINES:,} lines"
-        self.probes.turns_left, self.probes.on_last_turn = MAX_LINES, self._stop
+        self._growth = self._next_memory_check = 0
+        self._limit = ""  # which one stopped the program
+        self._overtime: Overtime | None = None
+        self.probes.turns_left, self.probes.on_last_turn = MAX_LINES, self._on_last_turn
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -89,7 +99,9 @@ class Execution(Recorder):
                 is_whole = sys.gettrace() == self._tracer.on_call
                 sys.setprofile(earlier_profile)
                 sys.settrace(earlier_trace)
-                self.probes.thread = None
+                self.probes.thread, self.output.is_recording = None, False
+                if self._overtime:
+                    self._overtime.cancel()
         except BaseException as error:
             self.ending = _ending_of(error)
         if self._tracer.is_stopped:  # even if the program caught that
@@ -102,41 +114,65 @@ class Execution(Recorder):
         self.close()
 
     def check_limits(self) -> None:
-        """Stop a program that fills the memory, or that copies an ever longer text."""
-        self._long_values += self.heap.long_values
-        is_due = self.heap.long_values == 0 or self._long_values > self._next_memory_check
-        self.heap.long_values = 0
-        if self._long_values > MAX_LONG_VALUES:
-            self.wants_stop, self._limit = True, "because a text or a number keeps growing"
-        elif is_due:
-            self._next_memory_check = self._long_values + MEMORY_CHECK_EVERY
-            if self._process.memory_info().rss - self._first_memory > MAX_MEGABYTES * 2**20:
-                self.wants_stop, self._limit = True, f"after it took {MAX_MEGABYTES} MB"
+        """Stop a program that fills the memory, or that copies an ever longer string."""
+        self._growth += self.heap.growth
+        self.heap.growth = 0
+        work = self._growth + CHARACTERS_PER_STEP * len(self.actions)
+        if self._growth > MAX_LONG_VALUES:
+            self.wants_stop, self._limit = True, "because a string or a number keeps growing"
+        elif work > self._next_memory_check:
+            self._next_memory_check = work + MEMORY_CHECK_EVERY
+            self.wants_stop = self._is_too_large()
+
+    def _is_too_large(self) -> bool:
+        is_too_large = self._process.memory_info().rss - self._first_memory > MAX_MEGABYTES * 2**20
+        if is_too_large:
+            self._limit = f"after it took {MAX_MEGABYTES} MB"
+        return is_too_large
 
     def _end_all_loops(self) -> None:
         self.probes.turns_left, self.probes.thread = 0, None
 
-    def _stop(self) -> None:
-        if get_ident() == self._thread:
+    def _on_last_turn(self) -> None:
+        """Iterations stand in for lines once the tracer is lost. Other threads count them too."""
+        if get_ident() != self._thread:
+            return
+        if self._tracer.is_stopped:
             self._tracer.stop()
+        self.probes.turns_left = MAX_LINES
+        if sys.gettrace() != self._tracer.on_call and not self._overtime:
+            self._run_on()
+
+    def _run_on(self) -> None:
+        """End the recording, and give the program its original code and some more time."""
+        sys.settrace(None)
+        self.end()
+        self.instrumented.restore()
+        self._first_memory = self._process.memory_info().rss
+        self._limit = f"after {OVERTIME_SECONDS} more seconds"
+        files = {line.file for line in self.lines}
+        self._overtime = Overtime(self._tracer, files, OVERTIME_SECONDS, self._is_too_large)
+        self._overtime.start()
 
     def _tell_of_a_gap(self, is_whole: bool) -> None:
         """Say so if the program went on after the last step."""
         summary = self.ending.summary
-        is_explained = self._tracer.lines > MAX_LINES or self.wants_stop or "interrupted" in summary
+        is_explained = self.wants_stop or self.ending.is_interrupted
         if self.failure and self.failure != "RecursionError":
-            why = f"a fault in mazelib ({self.failure}), and not in the program"
+            why = f"because of a fault in mazelib ({self.failure}), and not in the program"
+        elif self._overtime:
+            why = f"because its limit is {MAX_LINES:,} lines"
         elif "RecursionError" in summary or (not self.failure and (is_whole or is_explained)):
             return
         else:
-            why = "calls too deep to follow, or a debugger"
-        summary += f" The recording ends earlier, because of {why}."
-        self.ending = self.ending._replace(summary=summary)
+            why = "because of calls too deep to follow, or a debugger"
+        self.is_cut_short = True
+        self.ending = self.ending._replace(summary=f"{summary} The recording ends earlier, {why}.")
 
 
 def _ending_of(error: BaseException) -> Ending:
     if isinstance(error, KeyboardInterrupt | Stopped):
-        return Ending("stopped", "The program was interrupted.")
+        return Ending("stopped", "The program was interrupted.", is_interrupted=True)
     if isinstance(error, SystemExit) and error.code in (None, 0):
         return Ending("finished", "The program finished by calling exit.")
     if isinstance(error, SystemExit):

@@ -1,7 +1,7 @@
 """Keep a HeapObject for each object that the program's variables can reach, and keep it up to date.
 
 The heap holds no live object: it knows each only by its address. Python gives the address of a
-dead object to a new one, so a HeapObject counts its holders, and is forgotten when it has none.
+dead object to a new one, so a HeapObject counts its references, and is forgotten when it has none.
 """
 
 from array import array
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from operator import is_
 from typing import Any
 
-import numpy as np
+from numpy import ndarray
 
 from .contents import (
     LONGEST_TUPLE,
@@ -17,13 +17,14 @@ from .contents import (
     base_of,
     can_follow,
     contents_of,
+    fields_of,
     identity_of,
     is_plain,
     size_of,
     summarize,
     type_info_of,
 )
-from .differences import key_edits, list_edit, list_edits
+from .differences import key_edits, list_edit, list_edits, reordering
 from .objects import SEQUENCES, UNSET, Edit, HeapObject, Summary, Timestamp, TypeInfo, is_same
 
 SMALL = 16  # up to this length, an object is compared whole each time that a variable takes it
@@ -42,18 +43,17 @@ class Heap:
         self.changed: list[HeapObject] = []  # each that has an edit, or is a rebuilt list
         self.edit_steps = array("i")  # of every edit, in order
         self.edited: list[HeapObject] = []  # and the HeapObject of each
-        self.unreferenced: list[HeapObject] = []  # these may have no holder, and may be dead
-        self.long_values = 0  # the total length of the texts and numbers that were too long to keep
+        self.unreferenced: list[HeapObject] = []  # these may have no reference, and may be dead
+        self.growth = 0  # the total length of each long string or number that was the longest yet
+        self._longest = 0
         self.type_infos: dict[type, TypeInfo | None] = {}
         self._spent = 0
 
     def record(self, value: Any) -> Any:
         """The recorded value for a live one. A HeapObject that is met again is checked."""
-        if is_plain(value):
-            return value
         obj = self.find(value)
         if obj is None:
-            return self._record_new(value)
+            return value if is_plain(value) else self._record_new(value)
         if self._looks_current(obj, value):
             return obj
         if obj.refcount == 0 or obj.type_info.shape == "tuple":  # it died, and this is another
@@ -74,7 +74,7 @@ class Heap:
     def find(self, value: Any) -> HeapObject | None:
         """The HeapObject of a live object, if it has one."""
         kind = type(value)
-        obj = self.known.get(identity_of(value) if kind is np.ndarray else id(value))
+        obj = self.known.get(identity_of(value) if kind is ndarray else id(value))
         return obj if obj and obj.type_info is self.type_infos.get(kind) else None
 
     def snapshot(self, value: Any, levels: int = 2) -> Any:
@@ -105,7 +105,7 @@ class Heap:
             self.changed.append(new)
 
     def release(self, obj: HeapObject) -> None:
-        """Note that one holder has let go."""
+        """Note that one reference to an object is gone."""
         obj.refcount -= 1
         if obj.refcount == 0:
             self.unreferenced.append(obj)
@@ -203,13 +203,18 @@ class Heap:
 
     def _summarize(self, value: Any) -> Any:
         summary = summarize(value)
-        if type(summary) is Summary and not summary.text.startswith("<array"):
-            self.long_values += summary.size
+        if type(value) in (str, bytes, int) and summary.size > self._longest:
+            self._longest = summary.size
+            self.growth += summary.size
         return summary
 
     def _items_of(self, obj: HeapObject, value: Any, convert: Callable[[Any], Any]) -> Any:
         """A live object's items as recorded values. What costs too much is cut short for good."""
-        type_info, size = obj.type_info, size_of(value)
+        type_info = obj.type_info
+        if type_info.shape == "object":
+            fields = list(fields_of(value, type_info).items())
+            return {name: convert(field) for name, field in fields}
+        size = size_of(value)
         if size > LONG and not obj.is_cut:
             obj.is_cut = not self._can_afford(size)
         contents = contents_of(value, type_info, obj.is_cut)
@@ -229,7 +234,9 @@ class Heap:
         items, type_info = obj.items, obj.type_info
         if obj.is_cut:
             return obj.refcount > 0
-        if type_info.shape != "object" and size_of(value) != len(items):
+        if type_info.shape == "object":
+            return self._has_same_fields(items, fields_of(value, type_info))
+        if size_of(value) != len(items):
             return False
         if len(items) > SMALL or (type_info.shape == "array" and value.ndim == 2):
             may_be_another = obj.refcount <= 0 and type_info.shape in SEQUENCES
@@ -237,9 +244,20 @@ class Heap:
         contents = contents_of(value, type_info)
         if type_info.shape in SEQUENCES:
             return all(map(is_, contents, items)) or all(map(self._stands_for, items, contents))
-        if len(contents) != len(items):
-            return False
         return all(self._stands_for(items.get(self.snapshot(k, 1), UNSET), v) for k, v in contents)
+
+    def _has_same_fields(self, items: dict[str, Any], fields: dict[str, Any]) -> bool:
+        if len(items) != len(fields):
+            return False
+        for name, value in fields.items():  # a plain loop, since each call of a method comes here
+            recorded = items.get(name, UNSET)
+            if recorded is value or (
+                type(recorded) is HeapObject and recorded.identity == id(value)
+            ):
+                continue
+            if not self._stands_for(recorded, value):
+                return False
+        return True
 
     def _has_same_ends(self, obj: HeapObject, value: Any) -> bool:
         ends = contents_of(value, obj.type_info, is_cut=True)
@@ -259,22 +277,43 @@ class Heap:
 
     def _follow(self, obj: HeapObject, value: Any, method: str, key: Any) -> bool:
         """Make the edit that a method is known to make. False if the rest must be compared too."""
-        base, shape, size = base_of(type(value)), obj.type_info.shape, size_of(value)
+        shape = obj.type_info.shape
+        if shape == "object":
+            return method == "store" and self._follow_field(obj, value, key)
         if shape == "list":
+            return self._follow_list(obj, value, method, key)
+        return shape in ("set", "dict") and self._follow_keys(obj, value, method, key)
 
-            def item_at(index: int) -> Any:
-                return self.record(base.__getitem__(value, index))
-
-            edit = list_edit(self._now(), obj.items, size, item_at, method, self.snapshot(key, 0))
-            if edit and not (edit.replaces and is_same(edit.removed[0], edit.added[0])):
-                self._apply(obj, [edit])
-            return edit is not None
-        if shape not in ("set", "dict"):
+    def _follow_field(self, obj: HeapObject, value: Any, name: Any) -> bool:
+        fields, items = fields_of(value, obj.type_info), obj.items
+        if type(name) is not str or name not in fields:
             return False
+        new = self._record_item(fields[name])
+        if name not in items:
+            self._apply(obj, [Edit(self._now(), name, (), (new,))])
+        elif not is_same(items[name], new):
+            self._apply(obj, [Edit(self._now(), name, (items[name],), (new,))])
+        return len(fields) == len(items)
+
+    def _follow_list(self, obj: HeapObject, value: Any, method: str, key: Any) -> bool:
+        base = base_of(type(value))
+
+        def item_at(index: int) -> Any:
+            item = base.__getitem__(value, index)
+            return item if is_plain(item) else self.record(item)
+
+        index = key if type(key) is int or key is UNSET else self.snapshot(key, 0)
+        edit = list_edit(self._now(), obj.items, base.__len__(value), item_at, method, index)
+        if edit and not (edit.replaces and is_same(edit.removed[0], edit.added[0])):
+            self._apply(obj, [edit])
+        return edit is not None
+
+    def _follow_keys(self, obj: HeapObject, value: Any, method: str, key: Any) -> bool:
+        base, shape, size = base_of(type(value)), obj.type_info.shape, size_of(value)
         is_bulk = method in ("update", "extend") and base_of(type(key)) and shape == "set"
         keys = list(base_of(type(key)).__iter__(key)) if is_bulk else [key]
         if all(map(is_plain, keys)) and (is_bulk or method in KEYED_METHODS):
-            present = [one for one in keys if base.__contains__(value, one)]
+            present = [k for k in keys if base.__contains__(value, k)]
             new = {k: None if shape == "set" else self.record(dict.get(value, k)) for k in present}
         elif size == len(obj.items) + 1 and method in ("add", "store", "setdefault"):
             newest, item = (key, None) if shape == "set" else next(reversed(dict.items(value)))
@@ -291,6 +330,8 @@ class Heap:
             self._apply(obj, list_edits(self._now(), old, new))
         else:
             self._apply(obj, key_edits(self._now(), old, new, old | new))
+            if obj.type_info.shape == "dict":
+                self._apply(obj, reordering(self._now(), old, list(new)))
 
     def _apply(self, obj: HeapObject, edits: list[Edit]) -> None:
         if edits and not obj.edits and not obj.rebuilt_from:
@@ -299,14 +340,23 @@ class Heap:
             obj.change(edit)
             self.edited.append(obj)
             self.edit_steps.append(edit.timestamp.step)
-            is_keyed = type(obj.items) is dict
-            if is_keyed and edit.replaces and type(edit.removed[0]) is HeapObject:
-                self.replace(edit.removed[0], edit.added[0], edit.at)
-                continue
-            key = [edit.at] if is_keyed and not edit.replaces else []
-            for part in _objects_in([*key, *edit.added] if edit.added else []):
-                self._adopt(obj, edit.at, part)
-            for part in _objects_in([*key, *edit.removed] if edit.removed else []):
+            self._count_references(obj, edit)
+
+    def _count_references(self, obj: HeapObject, edit: Edit) -> None:
+        _, key, removed, added, _ = edit
+        if type(obj.items) is dict:
+            if removed and added and type(removed[0]) is HeapObject:
+                self.replace(removed[0], added[0], key)
+                return
+            if not removed:
+                added = key, *added
+            elif not added:
+                removed = key, *removed
+        for part in added:
+            if type(part) is HeapObject:
+                self._adopt(obj, key, part)
+        for part in removed:
+            if type(part) is HeapObject:
                 self.release(part)
 
 

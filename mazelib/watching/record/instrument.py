@@ -2,15 +2,16 @@
 
 `if grid[r + 1][c] == 0` becomes, with the sites' numbers left out:
 
-    if test(not not operand(owner(grid)[index(r + 1)][second_index(c)]) == 0)
+    if comparison(not not operand(grid[index_in(r + 1, grid)][second_index(c)]) == 0)
 
-Each probe notes its value and gives it back. They are the methods of `Probes`.
+Each probe notes its value and gives it back. They are the methods of `Probes`. A probe is slow
+while Python traces, so a variable gets none of its own: reading it a second time changes nothing.
 """
 
 import ast
 from contextlib import suppress
 from copy import copy
-from typing import Any
+from typing import Any, TypeVar
 
 from .sites import MAX_OPERANDS, Site, Span
 from .source import last_name
@@ -22,6 +23,12 @@ READING_FUNCTIONS = {
     *("enumerate", "zip", "divmod", "int", "str", "list", "set", "tuple", "dict", "isinstance"),
     *("super", "locals"),
 }
+SAME_LENGTH = ("enumerate", "reversed")
+EQUALITIES = {ast.Eq: True, ast.Is: True, ast.NotEq: False, ast.IsNot: False}
+TARGET_PARTS = (ast.Name, ast.Tuple, ast.List, ast.Starred, ast.Store)
+ARITHMETIC = (ast.Name, ast.Constant, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.Load)
+Placed = ast.expr | ast.stmt | ast.pattern
+Node = TypeVar("Node", bound=ast.AST)
 NOT_RUN = {"annotation", "returns", "type_params"}
 
 
@@ -33,7 +40,9 @@ class Instrumenter(ast.NodeTransformer):
         self._file, self._lines = file, [line.encode() for line in text.split("\n")]
         functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
         methods = {n for c in ast.walk(tree) if isinstance(c, ast.ClassDef) for n in c.body}
-        self._own_functions = {node.name for node in functions if node not in methods}
+        plain = [node for node in functions if node not in methods and not node.decorator_list]
+        self._own_functions = {node.name for node in plain}
+        self._is_repeated = False
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         """Leave annotations as they are, since a program can read their text."""
@@ -57,18 +66,54 @@ class Instrumenter(ast.NodeTransformer):
 
     def visit_While(self, node: ast.While) -> ast.AST:
         self.visit_If(node)
-        return self._counting_turns(node)
+        node.body.insert(0, _statement(node.body[0], "turn", None))
+        return node
 
     def visit_For(self, node: ast.For | ast.AsyncFor) -> ast.AST:
+        site = self._site("loop", node)
+        site.text = self._text(node.iter)
         self.generic_visit(node)
-        return self._counting_turns(node)
+        # `enumerate(items)` has no length, but `items` has.
+        wrapper = node.iter if isinstance(node.iter, ast.Call) else None
+        if wrapper and getattr(wrapper.func, "id", "") in SAME_LENGTH and _has_argument(wrapper):
+            wrapper.args[0] = _probe("looping", wrapper.args[0], site.number)
+        else:
+            node.iter = _probe("looping", node.iter, site.number)
+        node.body.insert(0, _statement(node.body[0], "turn", None))
+        return node
 
     visit_AsyncFor = visit_For
 
-    def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
-        tests, node.ifs = [self._test(test, []) for test in node.ifs], []
+    def visit_Match(self, node: ast.Match) -> ast.AST:
+        site = self._site("subject", node)
+        node.subject = _probe("remark", self.visit(node.subject), site.number)
+        for case in node.cases:
+            site = self._site("match", case.pattern)
+            case.guard = case.guard and self._test(case.guard, [])
+            case.body = self._block(case.body)
+            case.body.insert(0, _statement(case.guard or case.pattern, "remark", True, site.number))
+        return node
+
+    def visit_Lambda(self, node: ast.expr) -> ast.AST:
+        was_repeated, self._is_repeated = self._is_repeated, True
         self.generic_visit(node)
-        node.ifs = tests
+        self._is_repeated = was_repeated
+        return node
+
+    visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp = visit_Lambda
+
+    def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
+        """`if test` becomes `if test or left_out(item)`, which is just as true."""
+        tests, node.ifs = node.ifs, []
+        is_named = all(isinstance(part, TARGET_PARTS) for part in ast.walk(node.target))
+        self.generic_visit(node)
+        for test in tests:
+            number, probed = self._site("left out", test).number, self._test(test, [])
+            if is_named and not isinstance(test, ast.Constant):
+                item = ast.parse(ast.unparse(node.target), mode="eval").body
+                left_out = _moved_to(test, _probe("left_out", item, number))
+                probed = ast.copy_location(ast.BoolOp(ast.Or(), [probed, left_out]), test)
+            node.ifs.append(probed)
         return node
 
     def visit_Compare(self, node: ast.expr) -> ast.AST:
@@ -96,22 +141,32 @@ class Instrumenter(ast.NodeTransformer):
             parts = parts[0].elts
         site.indexes = tuple(map(ast.unparse, parts))
         site.has_fixed_index = any(map(_is_literal, parts))
-        if is_read and len(lookups) == 2 and all(isinstance(one, ast.Name) for one in parts):
-            names = [copy(one) for one in parts]  # the commonest read takes a single probe
-            lookups[0].value = _probe("cell", self.visit(owner), site.number, *names)
-            return node
-        lookups[0].value = _probe("owner", self.visit(owner), site.number)
-        for lookup, probe in zip(lookups, ["index", "second_index"]):
-            lookup.slice = _probe(probe, self.visit(lookup.slice), site.number)
+        self._probe_lookups(lookups, site)
         if not is_read:
             node.value = _probe("changing", node.value, site.number, method)
             node.slice = _probe("changing_at", node.slice, site.number)
         return node
 
+    def _probe_lookups(self, lookups: list[ast.Subscript], site: Site) -> None:
+        first, indexes = lookups[0], [lookup.slice for lookup in lookups]
+        if len(indexes) == 2 and all(isinstance(index, ast.Name) for index in indexes):
+            first.value = _probe("cell", self.visit(first.value), site.number, *map(copy, indexes))
+            return
+        is_arithmetic = all(isinstance(part, ARITHMETIC) for part in ast.walk(first.slice))
+        if isinstance(first.value, ast.Name) and is_arithmetic:
+            first.slice = _probe("index_in", first.slice, site.number, copy(first.value))
+        else:
+            first.value = _probe("owner", self.visit(first.value), site.number)
+            first.slice = _probe("index", self.visit(first.slice), site.number)
+        for second in lookups[1:]:
+            second.slice = _probe("second_index", self.visit(second.slice), site.number)
+
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         self.generic_visit(node)
         if not isinstance(node.ctx, ast.Load):
-            node.value = _probe("changing", node.value, Site("store", "").number, "store")
+            node.value = _probe(
+                "changing", node.value, Site("store", "").number, "store", node.attr
+            )
         return node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
@@ -122,9 +177,10 @@ class Instrumenter(ast.NodeTransformer):
             is_growing = isinstance(node.op, ast.Add | ast.BitOr)
             name = ast.copy_location(ast.Name(target.id, ast.Load()), node.value)
             number = Site("store", "").number
-            node.value = _probe("in_place", node.value, number, "extend" * is_growing, name)
+            method = "extend" if is_growing else ""
+            node.value = _probe("in_place", node.value, number, method, name)
         elif isinstance(target.value, ast.Call):
-            target.value.args[-1] = ast.Constant("update in place")
+            target.value.args[2] = ast.Constant("update in place")
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
@@ -132,47 +188,63 @@ class Instrumenter(ast.NodeTransformer):
         name = getattr(node.func, "id", "")
         if name in READING_FUNCTIONS or name in self._own_functions:
             return node
-        site = self._site("read", node)
+        site = self._site("cached" if name else "read", node)
+        site.text = name
         if last_name(node.func) == "get" and isinstance(node.func, ast.Attribute):
             site.text = ast.unparse(node.func.value) if _is_dotted_name(node.func.value) else ""
-        node.func = _probe("calling", node.func, site.number)
-        if node.args and not isinstance(node.args[0], ast.Starred):
+        node.func = _probe("calling", node.func, site.number, len(node.args))
+        if _has_argument(node):
             node.args[0] = _probe("argument", node.args[0], site.number)
         return _probe("called", node, site.number)
 
-    def _counting_turns(self, loop: ast.While | ast.For | ast.AsyncFor) -> ast.AST:
-        first = loop.body[0]
-        turn = ast.Expr(_probe("turn", ast.Constant(None)))
-        for node in ast.walk(turn):
-            if isinstance(node, ast.expr | ast.stmt):
-                node.lineno = node.end_lineno = first.lineno
-                node.col_offset = node.end_col_offset = first.col_offset
-        loop.body.insert(0, turn)
-        return loop
+    def _block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
+        block = ast.Module(statements, [])
+        self.generic_visit(block)
+        return block.body
 
     def _test(
         self, node: ast.expr, siblings: list[Site], is_branch: bool = True, is_part: bool = True
     ) -> ast.expr:
         """A branch needs only the truth of a part. Anywhere else, its value must stay."""
         if isinstance(node, ast.BoolOp):
-            node.values = [self._test(one, siblings, is_branch, is_part) for one in node.values]
+            node.values = [self._test(part, siblings, is_branch, is_part) for part in node.values]
             return node
         if isinstance(node, ast.Constant):
             return node
         site = self._site("test", node)
-        site.siblings, site.is_part = siblings, is_part
+        site.siblings, site.is_part, site.is_repeated = siblings, is_part, self._is_repeated
         is_negated = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
         if is_negated and isinstance(node, ast.UnaryOp):
             if isinstance(node.operand, ast.BoolOp):
                 node.operand = self._test(node.operand, siblings, is_part=False)
                 return _probe("test", node, site.number)
             node.operand = self._with_operands(node.operand, site)
+        elif isinstance(node, ast.Compare) and len(node.ops) == 1:
+            siblings.append(site)
+            return self._comparison(node, site, is_branch)
         else:
             node = self._with_operands(node, site)
         siblings.append(site)
-        if is_branch and not is_negated:  # so that an object's `__bool__` is still called once
-            node = ast.copy_location(ast.UnaryOp(ast.Not(), ast.UnaryOp(ast.Not(), node)), node)
+        if is_branch and not is_negated:
+            node = _as_bool(node)
         return _probe("test", node, site.number)
+
+    def _comparison(self, node: ast.Compare, site: Site, is_branch: bool) -> ast.expr:
+        """Hand each variable to the test's own probe. `...` stands for a side that has a probe."""
+        sides, shown = [node.left, *node.comparators], list[Any]()
+        may_assign = any(isinstance(part, ast.Call | ast.NamedExpr) for part in ast.walk(sides[1]))
+        for index, side in enumerate(sides):
+            if _is_literal(side):
+                site.fixes_operand = EQUALITIES.get(type(node.ops[0]))
+                continue
+            site.operands.append(self._text(side))
+            if isinstance(side, ast.Name) and not may_assign:
+                shown.append(copy(side))
+            else:
+                shown.append(...)
+                sides[index] = _probe("operand", self.visit(side), site.number + 1 + len(shown))
+        node.left, *node.comparators = sides
+        return _probe("comparison", _as_bool(node) if is_branch else node, site.number, *shown)
 
     def _with_operands(self, node: ast.expr, site: Site) -> ast.expr:
         def operand(value: ast.expr) -> ast.expr:
@@ -197,15 +269,15 @@ class Instrumenter(ast.NodeTransformer):
             return call
         return self.visit(node)
 
-    def _site(self, kind: Any, node: ast.expr) -> Site:
+    def _site(self, kind: Any, node: Placed) -> Site:
         last = node.end_lineno or node.lineno
         column = len(self._lines[node.lineno - 1][: node.col_offset].decode())
         end_column = len(self._lines[last - 1][: node.end_col_offset].decode())
         span = Span(self._file, node.lineno, column, last, end_column)
-        self.sites.append(Site(kind, self._text(node) if kind == "test" else "", span))
+        self.sites.append(Site(kind, self._text(node) if kind in ("test", "match") else "", span))
         return self.sites[-1]
 
-    def _text(self, node: ast.expr) -> str:
+    def _text(self, node: Placed) -> str:
         lines = self._lines[node.lineno - 1 : node.end_lineno]
         lines[-1] = lines[-1][: node.end_col_offset]
         return b"\n".join(lines)[node.col_offset :].decode()
@@ -219,13 +291,35 @@ def keep_result(tree: ast.Module) -> None:
 
 def _probe(name: str, value: ast.expr, *others: Any) -> ast.expr:
     """A call that stands where `value` stood. Its own parts keep to the first of those lines."""
-    extra = [one if isinstance(one, ast.expr) else ast.Constant(one) for one in others]
+    extra = [arg if isinstance(arg, ast.expr) else ast.Constant(arg) for arg in others]
     method = ast.Attribute(ast.Constant(PLACEHOLDER), name, ast.Load())
     call = ast.Call(method, [value, *extra], [])
     for node in [call, method, method.value, *extra]:
         node.lineno = node.end_lineno = getattr(value, "lineno", 1)
         node.col_offset = node.end_col_offset = getattr(value, "col_offset", 0)
     return ast.copy_location(call, value)
+
+
+def _statement(place: Placed, name: str, first: Any, *others: Any) -> ast.stmt:
+    """Return a statement that calls a probe, on the first line of another node."""
+    return _moved_to(place, ast.Expr(_probe(name, ast.Constant(first), *others)))
+
+
+def _moved_to(place: Placed, tree: Node) -> Node:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.expr | ast.stmt):
+            node.lineno = node.end_lineno = place.lineno
+            node.col_offset = node.end_col_offset = place.col_offset
+    return tree
+
+
+def _as_bool(node: ast.expr) -> ast.expr:
+    """Return `not not node`, so that an object's `__bool__` is still called only once."""
+    return ast.copy_location(ast.UnaryOp(ast.Not(), ast.UnaryOp(ast.Not(), node)), node)
+
+
+def _has_argument(call: ast.Call) -> bool:
+    return bool(call.args) and not isinstance(call.args[0], ast.Starred)
 
 
 def _is_one_index(node: ast.expr) -> bool:

@@ -1,4 +1,4 @@
-"""Each function gets a twin with probes for the run, and its plain code back afterwards."""
+"""Give each function instrumented code for the run, and its original code back afterwards."""
 
 import __future__
 
@@ -32,38 +32,47 @@ class InstrumentedCode:
 
     def __init__(self, probes: Probes) -> None:
         self._probes = probes
-        self._pairs: dict[int, tuple[CodeType, CodeType]] = {}  # (twin, plain), by the twin's id
+        self._pairs: dict[
+            int, tuple[CodeType, CodeType]
+        ] = {}  # (probed, plain), by the id of the first
 
     def is_probed(self, code: CodeType) -> bool:
-        """Is this one of the twins?"""
+        """Return whether this code has the probes of this run."""
         return id(code) in self._pairs
 
     def compile(self, text: str, file: str, flags: int, keeps_result: bool) -> CodeType:
-        """The program's own twin. A mistake in the text raises SyntaxError."""
+        """Return the program's instrumented code. A mistake in the text raises SyntaxError."""
         plain = compile(text, file, "exec", flags, dont_inherit=True)  # so warnings come once
         instrumented = self._instrumented_of(_compiled(text, file, flags, keeps_result))
         return instrumented[_key(plain, 0)]
 
     def probe_earlier_functions(self) -> None:
-        """Swap in a twin for each of the student's functions whose text has not changed."""
+        """Instrument each of the student's functions whose text has not changed."""
         by_file: dict[tuple[str, int], list[FunctionType]] = {}
         for function in gc.get_objects():
             if type(function) is FunctionType and is_student_code(function.__code__.co_filename):
                 code = function.__code__
                 by_file.setdefault((code.co_filename, code.co_flags & FUTURE), []).append(function)
         for (file, flags), functions in by_file.items():
-            text = "".join(linecache.getlines(file))
             flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-            with suppress(SyntaxError, ValueError, RecursionError):
-                instrumented = self._instrumented_of(
-                    _compiled(text, file, flags, keeps_result=False)
-                )
-                keys = _keys_of_plain_code(text, file, flags)
-                for function in functions:
-                    plain = PLAIN_CODE.get(function.__code__, function.__code__)
-                    if probed := instrumented.get(keys.get(plain)):
-                        self._pairs[id(probed)] = probed, plain
-                        function.__code__ = probed
+            if changed := self._probe_functions(functions, file, flags):
+                linecache.checkcache(file)  # `%autoreload` leaves the old text in the cache
+                self._probe_functions(changed, file, flags)
+
+    def _probe_functions(
+        self, functions: list[FunctionType], file: str, flags: int
+    ) -> list[FunctionType]:
+        """Instrument functions of one file, and return those that differ from its text."""
+        text = "".join(linecache.getlines(file))
+        with suppress(SyntaxError, ValueError, RecursionError):
+            instrumented = self._instrumented_of(_compiled(text, file, flags, keeps_result=False))
+            keys = _keys_of_plain_code(text, file, flags)
+            for function in functions:
+                plain = PLAIN_CODE.get(function.__code__, function.__code__)
+                if probed := instrumented.get(keys.get(plain)):
+                    self._pairs[id(probed)] = probed, plain
+                    function.__code__ = probed
+        return [function for function in functions if not self.is_probed(function.__code__)]
 
     def restore(self) -> None:
         """Give each function its plain code, also those that the run has made."""
@@ -109,19 +118,19 @@ def _keys_of_plain_code(text: str, file: str, flags: int) -> dict[CodeType, Any]
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(text)
         modules = [tree, *(ast.Module([statement], []) for statement in tree.body)]
-        whole, *alone = [compile(one, file, "exec", flags, dont_inherit=True) for one in modules]
+        whole, *alone = [compile(part, file, "exec", flags, dont_inherit=True) for part in modules]
     return {code: key for codes in ([whole], alone) for key, code in _keyed(*codes)}
 
 
 def _keyed(*codes: CodeType) -> Iterator[tuple[Any, CodeType]]:
-    """Each code object inside these, with a key that its twin has too."""
+    """Each code object inside these, with a key that its instrumented copy has too."""
     seen: Counter[Any] = Counter()
     waiting = list(codes)[::-1]
     while waiting:
         code = waiting.pop()
         yield _key(code, seen[_key(code, 0)]), code
         seen[_key(code, 0)] += 1
-        waiting += [one for one in code.co_consts[::-1] if isinstance(one, CodeType)]
+        waiting += [inner for inner in code.co_consts[::-1] if isinstance(inner, CodeType)]
 
 
 def _key(code: CodeType, repeats: int) -> tuple[Any, ...]:

@@ -21,8 +21,8 @@ class Line:
         local_stores: dict[str, None] = {}
         global_stores: dict[str, None] = {}
         loads: dict[str, bool] = {}
-        for one in self.statement.lines or [line_number]:
-            for operation, name in code.names[one]:
+        for own_line in self.statement.lines or [line_number]:
+            for operation, name in code.names[own_line]:
                 if operation.startswith(LOCAL_STORES):
                     local_stores[name] = None
                 elif operation.startswith("LOAD"):
@@ -33,6 +33,9 @@ class Line:
         self.local_stores = tuple(local_stores) if code.is_function else ()
         self.global_stores = tuple(global_stores)
         self.outer_stores = tuple(name for name in local_stores if name in code.borrowed)
+        self.stores = {*local_stores, *global_stores}
+        self.is_idle = self.is_probed and not self.stores  # it sets no variable that is followed
+        self.is_anonymous = code.is_anonymous
         self.unread = [name for name, is_first in loads.items() if is_first]  # of the globals
 
     def may_rebuild(self, name: str) -> bool:
@@ -46,15 +49,21 @@ class Code:
     def __init__(self, code: CodeType, is_function: bool, is_probed: bool) -> None:
         self.file, self.borrowed = code.co_filename, code.co_freevars
         self.is_function, self.is_probed = is_function, is_probed
+        self.is_anonymous = code.co_name in ("<lambda>", "<genexpr>")
+        self.instructions = code.co_code
+        if not is_probed:
+            linecache.checkcache(self.file)  # the file may have changed since Python last read it
         self.source = read_source("".join(linecache.getlines(self.file)))
         self.lines: dict[int, Line] = {}
         self.names: dict[int, list[tuple[str, str]]] = defaultdict(list)  # (operation, name)
         wanted = ["LOAD_GLOBAL", "LOAD_NAME", "STORE_GLOBAL", "DELETE_GLOBAL", *LOCAL_STORES]
         if code.co_name == "<module>":
             wanted += ["STORE_NAME", "DELETE_NAME"]
-        for one in dis.get_instructions(code):
-            if one.opname.startswith(tuple(wanted)) and one.positions and one.positions.lineno:
+        for instruction in dis.get_instructions(code):
+            operation, argument = instruction.opname, instruction.argval
+            line_number = instruction.positions and instruction.positions.lineno
+            if line_number and operation.startswith(tuple(wanted)):
                 # From Python 3.13, one instruction may name two variables.
-                names = one.argval if isinstance(one.argval, tuple) else [one.argval]
+                names = argument if isinstance(argument, tuple) else [argument]
                 shown = [name for name in names if not name.startswith(("__", ".", "get_ipython"))]
-                self.names[one.positions.lineno] += [(one.opname, name) for name in shown]
+                self.names[line_number] += [(operation, name) for name in shown]

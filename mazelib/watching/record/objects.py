@@ -35,6 +35,7 @@ class TypeInfo(NamedTuple):
     shape: Shape
     fields: tuple[str, ...] = ()  # of a named tuple
     adds_keys: bool = False  # whether a lookup may add a key, as in a defaultdict
+    is_ordinary: bool = False  # whether its fields are just what its `__dict__` holds
 
 
 class Timestamp(NamedTuple):
@@ -52,7 +53,8 @@ class Edit(NamedTuple):
     at: Any
     removed: tuple[Any, ...]
     added: tuple[Any, ...]
-    moves: tuple[tuple[int, Any], ...] = ()  # (index, item) for each that a sort or a heap moved
+    # The new (index, item) of each item that a sort or a heap moved, or (index, key) in a dict.
+    moves: tuple[tuple[int, Any], ...] = ()
 
     @property
     def replaces(self) -> bool:
@@ -65,6 +67,9 @@ class Edit(NamedTuple):
             items[self.at : self.at + len(self.removed)] = self.added
             for index, item in self.moves:
                 items[index] = item
+        elif self.moves:
+            for _, key in self.moves:  # they are the last keys, in their new order
+                items[key] = items.pop(key)
         elif self.added:
             items[self.at] = self.added[0]
         else:
@@ -83,7 +88,7 @@ class HeapObject:
         self.type_info, self.identity, self.born = type_info, identity, born
         self.items: Items = [] if type_info.shape in SEQUENCES else {}  # as they are now
         self.edits: list[Edit] = []
-        self.refcount = 0  # the variables and the HeapObjects that hold it now
+        self.refcount = 0  # the variables and the objects that hold it now
         self.is_cut = False  # whether it was ever too long to follow
         self.name = ""  # of the first variable that held it
         self.function: Function | None = None  # that this variable belongs to

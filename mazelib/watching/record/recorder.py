@@ -9,6 +9,7 @@ import inspect
 import linecache
 from array import array
 from collections import defaultdict
+from collections.abc import Iterator
 from types import CodeType, FrameType
 from typing import Any
 
@@ -24,6 +25,7 @@ from .variables import Module, Scope, Variables
 
 SHORT_METHOD = 8  # lines
 CHECK_EVERY = 1024  # steps
+RETURNS = {number for name, number in dis.opmap.items() if name.startswith("RETURN")}
 RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 
@@ -39,7 +41,7 @@ class _Frame:
         self.module: Module = module
         self.line: Line | None = None  # the one that is running
         self.notes = Notes()
-        self.error: Ending | None = None  # how it ends, if its exception is not caught
+        self.error = ""  # the name of the exception that it has not caught yet
 
 
 class Recorder:
@@ -47,6 +49,7 @@ class Recorder:
 
     def __init__(self, needs_text: bool) -> None:
         self.wants_stop = False
+        self.has_ended = False  # the recording, although the program may still run
         self.failure = ""  # the error of ours that ended the recording early
         # For each step: its kind, the number of its line, and the number of its call.
         self.actions, self.step_lines, self.step_calls = array("B"), array("i"), array("i")
@@ -58,10 +61,12 @@ class Recorder:
         self.probes = Probes(self.heap, self.probe_log, self._fail)
         self.instrumented = InstrumentedCode(self.probes)
         self.raised: Timestamp | None = None  # where the latest exception began
+        self.errors: dict[int, str] = {}  # the name of each exception, by the step that it followed
 
         self._needs_text = needs_text
         self._top = _Frame(None, None, None, Scope(self.calls[0]), None)
         self._codes: dict[int, tuple[CodeType, Code | None]] = {}  # by id: hashing code is slow
+        self._passed_codes: set[int] = set()  # the ids of those whose calls are left out for now
         self._function_of: dict[Code, Function] = {}
         self._modules: dict[int, Module] = {}
         self._open: dict[Function, list[_Frame]] = defaultdict(list)
@@ -73,14 +78,15 @@ class Recorder:
 
     def on_event(self, frame: FrameType, event: str, arg: Any) -> None:
         """Take one event of the student's own code."""
-        if self.failure:
-            return
         top = self._top
         try:
-            if event == "call":
-                self._on_call(frame)
-            elif frame is not top.frame:
-                return
+            if frame is not top.frame:
+                if (
+                    event == "call"
+                    and not self.has_ended
+                    and id(frame.f_code) not in self._passed_codes
+                ):
+                    self._on_call(frame)
             elif event == "line":
                 self._on_line(top, top.code.lines.get(frame.f_lineno) or self._line_of(top))
             elif event == "return":
@@ -92,7 +98,7 @@ class Recorder:
 
     def on_maze_call(self, method: str, maze: Any, cell: Any) -> None:
         """Take the cell that the student passed to `Maze.neighbors` or `Maze.is_open`."""
-        if self.probes.thread and self._top.frame:
+        if self.probes.notes_reads and self.probes.thread and self._top.frame:
             self.probes.look_up(maze, cell)
 
     def on_change(self) -> None:
@@ -111,22 +117,59 @@ class Recorder:
                 found |= {name: now[name] for name in names if name in now}
         return found
 
+    def open_variables(self) -> set[str]:
+        """Return the names of the global variables and those of the open calls."""
+        scopes = [scope for running in self._frames() for scope in (running.scope, running.module)]
+        return {name for scope in scopes for name in scope.values}
+
+    def follow_only(self, names: set[str]) -> None:
+        """Record only the variables and functions of these names, until a line runs that is new."""
+        self.variables.only, self.probes.notes_reads = names, False
+        for line in self.lines:
+            line.is_idle = line.is_probed and line.stores.isdisjoint(names)
+        editing = {edit.timestamp.line for obj in self.heap.changed for edit in obj.edits}
+        for key, (code, found) in self._codes.items():
+            lines = found.lines.values() if found else []
+            is_named = not names.isdisjoint([code.co_name, *code.co_varnames, *code.co_freevars])
+            if not is_named and all(line.is_idle and line not in editing for line in lines):
+                self._passed_codes.add(key)
+        for running in self._frames():
+            if running.scope.call.function.name not in names:
+                self.variables.forget_others(len(self.actions), running.scope)
+            self.variables.forget_others(len(self.actions), running.module)
+
+    def follow_all(self) -> None:
+        """Record everything again."""
+        self.variables.only, self.probes.notes_reads, step = None, True, len(self.actions)
+        self._passed_codes.clear()
+        for line in self.lines:
+            line.is_idle = line.is_probed and not line.stores
+        for running in self._frames():
+            module = running.module
+            self.variables.scan(step, module, module.names, list(module.values))
+            if running.code.is_function:
+                self.variables.scan(
+                    step, running.scope, running.frame.f_locals, list(running.scope.values)
+                )
+
+    def end(self) -> None:
+        """Record no more, and let go of the program's frames."""
+        self.has_ended, self.probes.thread, self.probes.notes = True, None, Notes()
+        self._top = _Frame(None, None, None, Scope(self.calls[0]), None)
+        self._open.clear()
+        self._suspended.clear()
+
     def close(self) -> None:
-        """Let go of the program's frames, namespaces and classes."""
+        """Let go of the program's namespaces and classes too."""
+        self.end()
         self.instrumented.restore()
         self.probes.close()
-        self._top = _Frame(None, None, None, Scope(self.calls[0]), None)
-        for table in (
-            self._modules,
-            self._open,
-            self._suspended,
-            self.heap.type_infos,
-            self.heap.known,
-        ):
+        for table in (self._modules, self.heap.type_infos, self.heap.known):
             table.clear()
 
     def _fail(self, error: Exception) -> None:
-        self.failure, self.probes.thread = type(error).__name__, None
+        self.failure = self.failure or type(error).__name__
+        self.has_ended, self.probes.thread, self._top.frame = True, None, None
 
     def _now(self) -> Timestamp:
         top = self._top
@@ -137,17 +180,20 @@ class Recorder:
 
     def _add_step(self, action: int, line: Line, top: _Frame) -> None:
         self.on_change()
-        self.probe_log.first_of_step.append(len(self.probe_log.numbers))
+        probe_log, actions = self.probe_log, self.actions
+        probe_log.first_of_step.append(len(probe_log.numbers))
         self.step_lines.append(line.number)
         self.step_calls.append(top.scope.call.number)
-        self.actions.append(action)
+        actions.append(action)
         self._returned = None
-        if not len(self.actions) % CHECK_EVERY or self.heap.long_values:
+        if not len(actions) % CHECK_EVERY or self.heap.growth:
             self.check_limits()
 
     def _line_of(self, top: _Frame) -> Line:
         number = top.frame.f_lineno or top.frame.f_code.co_firstlineno
         if number not in top.code.lines:
+            if self.variables.only is not None:
+                self.follow_all()
             self.lines.append(Line(len(self.lines), top.code, number))
             top.code.lines[number] = self.lines[-1]
         return top.code.lines[number]
@@ -156,15 +202,20 @@ class Recorder:
         statement = line.statement
         is_new_step = True
         if statement is self._statement:
+            if line is top.line:  # as for each item of a comprehension
+                return
             is_new_step = line.line_number not in self._lines_of_statement
             self._lines_of_statement.add(line.line_number)
         elif statement.is_one_step:
             self._statement, self._lines_of_statement = statement, {line.line_number}
         else:
             self._statement = None
-        if is_new_step and top.line:
-            self._catch_up(top, top.line, line)
-        top.line, top.error, self._is_unwinding = line, None, False
+        if is_new_step and (last := top.line):
+            notes = top.notes
+            has_notes = notes.changes or notes.made or notes.is_unsure
+            if has_notes or not last.is_idle or self._returned or self.heap.unreferenced:
+                self._catch_up(top, last, line)
+        top.line, top.error, self._is_unwinding = line, "", False
         if line.unread:
             self.variables.find(len(self.actions) - (not is_new_step), top.module, line.unread)
             line.unread = []
@@ -196,7 +247,8 @@ class Recorder:
             self.variables.begin(len(self.actions), top.scope, frame.f_locals)
             if earlier:
                 self.variables.close(earlier)
-            self.heap.sweep()
+            if self.heap.unreferenced:
+                self.heap.sweep()
             self._statement = None
             self._add_step(CALL, line, top)
 
@@ -233,10 +285,14 @@ class Recorder:
             self._catch_up(top, top.line, is_midway=False)
         elif top.line and (top.line.outer_stores or top.line.global_stores):
             self._catch_up(top, top.line, is_midway=True)
+        ending = _ending(top)
         if top.code.is_function:
-            call = top.scope.call
-            call.result, call.ending = self.heap.record(result), _ending(top)
-            call.ended = len(self.actions)
+            call, only = top.scope.call, self.variables.only
+            call.ending, call.ended = ending, len(self.actions)
+            if result is not None and (only is None or call.function.name in only):
+                call.result = self.heap.record(result)
+            elif ending == "raises":
+                call.exception = top.error
             self._add_step(RETURN, top.line or self._line_of(top), top)
             self._open[call.function].pop()
             if call.ending == "yields":
@@ -244,15 +300,15 @@ class Recorder:
             else:
                 self.variables.close(top.scope)
             self._statement, self._returned = None, call
-        self._is_unwinding = _ending(top) == "raises"
+        self._is_unwinding = ending == "raises"
         self._top, self.probes.notes, top.frame = caller, caller.notes, None
 
     def _on_exception(self, top: _Frame, kind: type) -> None:
-        top.error = "is closed" if kind is GeneratorExit else "raises"
+        top.error = kind.__name__
         if top.line:
             self._catch_up(top, top.line)
-            if not self._is_unwinding and top.error == "raises":
-                self.raised = self._now()
+            if not self._is_unwinding and kind is not GeneratorExit:
+                self.raised, self.errors[len(self.actions) - 1] = self._now(), top.error
         self._statement = None
 
     def _catch_up(
@@ -275,7 +331,7 @@ class Recorder:
             for running in self._newest_frames():
                 self._scan_shared(running)
         if returned := self._returned:
-            is_direct = returned.parent is top.scope.call and not is_midway
+            is_direct = returned.parent is top.scope.call and top.code.is_function and not is_midway
             if is_direct and returned.ending == "returns" and returned.result is not None:
                 returned.is_dropped = line.statement.drops == returned.function.name
             if top.code.is_function:
@@ -315,6 +371,12 @@ class Recorder:
             values += top.frame.f_locals.values()
         self.heap.update_all(values)
 
+    def _frames(self) -> Iterator[_Frame]:
+        running = self._top
+        while running.frame:
+            yield running
+            running = running.caller
+
     def _newest_frames(self) -> list[_Frame]:
         """The newest open call of each function, outermost first."""
         newest = [running[-1] for running in self._open.values() if running]
@@ -326,8 +388,16 @@ def _function_for(code: CodeType) -> Function:
     count += bool(code.co_flags & inspect.CO_VARARGS) + bool(code.co_flags & inspect.CO_VARKEYWORDS)
     is_method = "." in code.co_qualname.rpartition("<locals>.")[2]
     is_short = len({line for _, _, line in code.co_lines()}) <= SHORT_METHOD
-    place = code.co_name, code.co_filename, code.co_firstlineno
-    return Function(*place, code.co_varnames[:count], code.co_freevars, is_method and is_short)
+    return Function(
+        code.co_name,
+        code.co_filename,
+        code.co_firstlineno,
+        parameters=code.co_varnames[:count],
+        borrowed=code.co_freevars,
+        is_short_method=is_method and is_short,
+        local_names=frozenset(code.co_varnames + code.co_cellvars + code.co_freevars),
+        global_names=frozenset(code.co_names),
+    )
 
 
 def _first_call(scope: Scope | None) -> Call | None:
@@ -341,10 +411,10 @@ def _is_starting(frame: FrameType) -> bool:
 
 
 def _ending(top: _Frame) -> Ending:
-    code = top.frame.f_code
-    operation = dis.opname[code.co_code[top.frame.f_lasti]]
-    if operation.startswith("RETURN"):
+    operation = top.code.instructions[top.frame.f_lasti]
+    if operation in RETURNS:
         return "returns"
     if top.error:
-        return top.error
-    return "yields" if code.co_flags & RESUMABLE and operation != "RERAISE" else "raises"
+        return "is closed" if top.error == "GeneratorExit" else "raises"
+    is_resumable = top.frame.f_code.co_flags & RESUMABLE
+    return "yields" if is_resumable and dis.opname[operation] != "RERAISE" else "raises"

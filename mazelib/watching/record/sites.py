@@ -1,6 +1,7 @@
-"""The places in a program's text that have a probe, and the facts that those have noted."""
+"""The places in a program's text that have a probe, and the events that those have noted."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -8,6 +9,10 @@ from typing import Any, Literal, NamedTuple
 
 MAX_OPERANDS = 3
 _numbers = count(0, MAX_OPERANDS + 2)  # a test also takes one for False, and one for each operand
+# What is remarked at each: the container that a `for` loop begins to go through, or its length;
+# the subject of a `match`; that a `case` has matched; the item that a comprehension leaves out,
+# with the index of the test that decided; and the result that `functools.cache` gives at once.
+RemarkKind = Literal["loop", "subject", "match", "left out", "cached"]
 
 
 class Span(NamedTuple):
@@ -22,9 +27,9 @@ class Span(NamedTuple):
 
 @dataclass(eq=False)
 class Site:
-    """A part of a test, or a lookup such as `grid[row][col]`."""
+    """A part of a test, a lookup such as `grid[row][col]`, or the place of a remark."""
 
-    kind: Literal["test", "read", "store"]
+    kind: Literal["test", "read", "store"] | RemarkKind
     text: str  # as the program has it. For a lookup, only the owner, if that is a name.
     span: Span | None = None
     number: int = field(default_factory=_numbers.__next__)
@@ -33,6 +38,8 @@ class Site:
     operands: list[str] = field(default_factory=list)
     siblings: list["Site"] = field(default_factory=list)  # the smallest parts of the whole test
     is_part: bool = True  # False inside `not (…)`, which is one part
+    is_repeated: bool = False  # whether it is in a comprehension or a lambda
+    fixes_operand: bool | None = None  # the outcome that tells the value, as True for `x is None`
 
     # Of a lookup:
     indexes: tuple[str, ...] = ()  # the text of each
@@ -51,13 +58,15 @@ class ProbeEvent(NamedTuple):
 
 
 class ProbeLog:
-    """All that the probes noted, in order. Fact `i` has the three values from `3 * i` on."""
+    """All that the probes noted, in order. Event `i` has the three values from `3 * i` on."""
 
     def __init__(self) -> None:
         self.sites = {MAZE_LOOKUP.number: MAZE_LOOKUP}
-        self.numbers = array("I")  # of each fact's site, and one more for a test that fails
+        self.numbers = array("I")  # of each event's site, and one more for a test that fails
         self.values: list[Any] = []
         self.first_of_step = array("I")
+        # For the number of each site, by turns: how many steps there were, and what it remarked.
+        self.remarks: dict[int, list[Any]] = defaultdict(list)
 
     def __getitem__(self, index: int) -> ProbeEvent:
         number = self.numbers[index]
@@ -66,7 +75,7 @@ class ProbeLog:
         return ProbeEvent(site, holds, self.values[3 * index : 3 * index + 3])
 
     def indexes(self, first_step: int, last_step: int) -> range:
-        """The indexes of the facts of some steps."""
+        """The indexes of the events of some steps."""
         starts, end = self.first_of_step, len(self.numbers)
         first = starts[first_step] if first_step < len(starts) else end
         return range(first, starts[last_step + 1] if last_step + 1 < len(starts) else end)

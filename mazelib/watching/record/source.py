@@ -19,10 +19,13 @@ class Statement:
     node: ast.AST | None = None
     lines: range = range(0)
     body: range = range(0)  # the lines of a loop's block
+    names: set[str] = field(default_factory=set)  # of the variables and fields that it mentions
+    stored: set[str] = field(default_factory=set)  # the variables that it assigns to
     is_one_step: bool = False  # whether Python reports its lines more than once in one run
     has_hidden_effects: bool = False  # whether it may change what no probe sees
     unsure_names: set[str] = field(default_factory=set)  # those that it may leave unset
     rebuilds: set[str] = field(default_factory=set)  # {"todo"} for `self.todo = self.todo[:-1]`
+    exit: ast.Break | ast.Return | None = None  # also in `if found: break`
     drops: str = ""  # the function that it calls, if it does nothing with the result
 
 
@@ -46,6 +49,9 @@ def read_source(text: str) -> Source:
     for node in ast.walk(tree):  # outer statements come first
         if isinstance(node, ast.stmt | ast.ExceptHandler):
             _add_statement(node, source)
+        elif isinstance(node, ast.match_case):
+            lines = range(node.pattern.lineno, ((node.guard or node.pattern).end_lineno or 0) + 1)
+            source.statements |= dict.fromkeys(lines, Statement(node, lines))
     return source
 
 
@@ -75,6 +81,9 @@ def _add_statement(node: ast.stmt | ast.ExceptHandler, source: Source) -> None:
             statement.unsure_names |= stored
     if statement.body.start not in statement.lines:  # each turn of a one-line loop is a step
         statement.is_one_step |= has_comprehension or len(lines) > 1 or any(map(_is_denial, nodes))
+    statement.stored |= stored
+    if isinstance(node, ast.Break | ast.Return):
+        statement.exit = node
     for number in lines:
         source.statements.setdefault(number, statement)
     for inner in [node, *nodes]:
@@ -83,6 +92,10 @@ def _add_statement(node: ast.stmt | ast.ExceptHandler, source: Source) -> None:
 
 def _note(node: ast.AST, statement: Statement, source: Source) -> None:
     match node:
+        case ast.Name(name) | ast.Attribute(_, name):
+            statement.names.add(name)
+        case ast.keyword("out"):  # NumPy writes its result into this array
+            statement.has_hidden_effects = True
         case ast.AugAssign(target, ast.Sub()):
             source.counters.add(last_name(target))
         case ast.Assign(targets, value):

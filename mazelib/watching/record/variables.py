@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .calls import Call, VariableLog
+from .contents import LARGEST_INT
 from .heap import Heap
 from .objects import UNSET, HeapObject, is_same
 
@@ -38,24 +39,32 @@ class Variables:
 
     def __init__(self, heap: Heap) -> None:
         self.log, self._heap = VariableLog(), heap
+        self.only: set[str] | None = None  # if given, no variable of another name is followed
 
     def scan(self, step: int, scope: Scope, now: Mapping[str, Any], names: Iterable[str]) -> None:
         """Note each of these variables that is new or different."""
-        known = scope.values
+        known, only = scope.values, self.only
         for name in names:
             old, value = known.get(name, UNSET), now.get(name, UNSET)
-            if old is not value:
-                new = self._heap.record(value)
-                if not is_same(old, new):
+            if old is not value and (only is None or name in only):
+                new = self._record(value)
+                if old is not new and (type(old) is not type(new) or not is_same(old, new)):
                     self._set(step, scope, name, new)
 
     def begin(self, step: int, scope: Scope, now: Mapping[str, Any]) -> None:
         """Note the variables of a call that begins: its parameters first, and in order."""
         parameters = scope.call.function.parameters
+        if self.only is not None and scope.call.function.name not in self.only:
+            parameters = ()
         for name in parameters:
-            self._set(step, scope, name, self._heap.record(now.get(name, UNSET)))
+            self._set(step, scope, name, self._record(now.get(name, UNSET)))
         if len(now) > len(parameters):
             self.scan(step, scope, now, [name for name in now if not name.startswith(("__", "."))])
+
+    def forget_others(self, step: int, scope: Scope) -> None:
+        """Let go of the variables that are not among `only`, as if they were deleted."""
+        for name in scope.values.keys() - (self.only or ()):
+            self._set(step, scope, name, UNSET)
 
     def find(self, step: int, module: Module, names: Iterable[str]) -> None:
         """Note the global variables that a line is the first to read."""
@@ -72,6 +81,11 @@ class Variables:
             if type(value) is HeapObject:
                 self._heap.release(value)
         scope.values.clear()
+
+    def _record(self, value: Any) -> Any:
+        if type(value) is int and -LARGEST_INT < value < LARGEST_INT:  # by far the commonest
+            return value
+        return value if value is None or value is UNSET else self._heap.record(value)
 
     def _set(self, step: int, scope: Scope, name: str, value: Any) -> None:
         old, scope.values[name] = scope.values.get(name), value

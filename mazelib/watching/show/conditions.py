@@ -39,7 +39,7 @@ def _outcomes_at(state: ProgramState, step: int | None) -> Outcomes:
 def _skipped(outcomes: Outcomes) -> Iterator[Site]:
     """The parts after the one that decided, on the same line."""
     for site in outcomes:
-        last = [one for one in site.siblings if one in outcomes][-1]
+        last = [part for part in site.siblings if part in outcomes][-1]
         for later in site.siblings[site.siblings.index(last) + 1 :]:
             if later.span and last.span and later.span.line == last.span.last_line:
                 yield later

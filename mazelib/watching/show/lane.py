@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from ...view.asking import Index
 from ...view.lane import Frame, Jump
 from ...view.wording import position
-from ..interpret.sentences import what_changed, what_happens
 from ..interpret.trace import ProgramState, ProgramTrace
 from .conditions import marked_tests
 from .index import ProgramIndex
@@ -28,7 +27,7 @@ class ProgramLane:
 
     def frame(self, step: int) -> Frame:
         state = ProgramState(self.trace, step)
-        caption, reason, result = position(state), what_happens(state), ""
+        caption, reason, result = position(state), state.explanation, ""
         if step == len(self) - 1:
             caption, result = f"{caption} · {self.trace.outcome}", self.trace.summary
             reason = reason.removesuffix(result)
@@ -39,7 +38,6 @@ class ProgramLane:
             state.line,
             panels(state),
             result=result,
-            before=what_changed(state),
             tests=marked_tests(state),
             sketches=self._sketcher.sketches(state),
             tree=self._sketcher.tree(state),
@@ -52,5 +50,5 @@ class ProgramLane:
         for step in range(len(self)):
             state = ProgramState(self.trace, step)
             words = state.explanation
-            safe = words if words[0].isalnum() else f"Then {words}"
+            safe = words if not words or words[0].isalnum() else f"Then {words}"
             yield [step, state.action, state.line + 1, len(state.calls), safe]

@@ -10,7 +10,8 @@ from ...view.panels import Panel, Piece, Row, entry, more, note
 from ...view.wording import LISTING_ORDERS
 from ..interpret.frontier import Frontier
 from ..interpret.open_call import OpenCall
-from ..interpret.text import in_words, is_definition, shorten, to_text
+from ..interpret.sharing import Names, Place, are_one
+from ..interpret.text import is_definition, shorten, to_text
 from ..interpret.trace import ProgramState
 from ..record.objects import HeapObject, is_same, parts_of, shape_of
 
@@ -52,21 +53,14 @@ def _calls(state: ProgramState) -> Panel:
     if len(top_level.pieces) > 1:
         rows.append(top_level)
     for obj, tag in tags.items():
-        places = [f"`{place}`" for place in shared[obj]]
-        names = in_words([*places[:4], *[f"{len(places) - 4} more"] * (len(places) > 4)])
-        rows.insert(min(1, len(rows)), note(f"{tag} {names} are one {obj.type_info.name}."))
+        rows.insert(min(1, len(rows)), note(f"{tag} {are_one(obj, shared[obj])}"))
     about = f"{pluralize(len(calls), 'open call')}, newest first" if calls else "no open call"
     return Panel("Variables", about, rows)
 
 
-def _shared(state: ProgramState) -> dict[HeapObject, list[str]]:
-    """The lists, sets and dicts that can be reached in two ways. Objects only if both are names."""
-    found = {}
-    for obj, places in state.places.items():
-        names = [place for place in places if place.isidentifier() and place != "self"]
-        if len(places if obj.type_info.shape != "object" else names) > 1:
-            found[obj] = places
-    # One that changes matters most.
+def _shared(state: ProgramState) -> dict[HeapObject, list[Place]]:
+    """Return two objects that the lit call can reach in several ways. One that changes is first."""
+    found = Names(state.trace.recording, state.call, state.step).shared()
     return dict(sorted(found.items(), key=lambda item: not item[0].edits)[:2])
 
 

@@ -1,0 +1,173 @@
+"""The list of changes that a line makes, each as a phrase such as "appends 3 to todo"."""
+
+from functools import cached_property
+from typing import Any
+
+from ...trace.words import pluralize
+from ..record.calls import CALL, LINE
+from ..record.objects import UNSET, Edit, HeapObject, is_same
+from .recording import Recording
+from .remarks import looping_over
+from .sharing import Names, Place, are_one
+from .text import field_name, in_words, is_definition, to_text
+
+MAX_TOLD = 4  # objects, edits of one object, and variables
+LONGEST_VALUE = 40
+
+
+class Changes:
+    """What a line does after one step. After a return, that is the rest of the caller's line."""
+
+    def __init__(self, recording: Recording, step: int) -> None:
+        self._recording, self._step = recording, step
+        self.call, self.line = recording.call_after(step), recording.line_after(step)
+        # The lines of a lambda have steps of their own, but they work for the line that calls it.
+        self.end = step + 1  # the step at which the changes show
+        while self.end < recording.steps and self._is_in_lambda(self.end):
+            self.end += 1
+        if recording.actions[step] == CALL or self._is_in_lambda(step):
+            self.end = step
+        edited = (obj for later in range(step, self.end) for obj in recording.edited_at(later + 1))
+        self.edits = {
+            obj: obj.edits_between(step, self.end) for obj in edited if obj.born.step <= step
+        }
+
+    def phrases(self) -> list[str]:
+        """Return a phrase for each change to an object, and then for each new value of a name."""
+        edits = [(obj, edit) for obj in list(self.edits)[:MAX_TOLD] for edit in self.edits[obj]]
+        if len(edits) == 2 and _is_swap(edits[0][1], edits[1][1]):
+            values = in_words(self._text(edit.removed[0]) for _, edit in edits)
+            phrases = [f"swaps {values}, at {in_words(self._target(*pair) for pair in edits)}"]
+        else:
+            phrases = [words for obj in list(self.edits)[:MAX_TOLD] for words in self._of(obj)]
+        if len(self.edits) > MAX_TOLD:
+            phrases.append(f"changes {pluralize(len(self.edits) - MAX_TOLD, 'more object')}")
+        return phrases + [f"sets {name} to {text}" for name, text in self.assignments()]
+
+    def assignments(self) -> list[tuple[str, str]]:
+        """Return each variable that gets a different value, with that value as text."""
+        assigned: dict[str, Any] = {}
+        for step in range(self._step, self.end):
+            assigned |= self._recording.assignments(step + 1, self.call)
+        return [
+            (name, self._text(value))
+            for name, value in assigned.items()
+            if name in self.line.statement.stored
+            and value is not UNSET
+            and not is_definition(value)
+        ][:MAX_TOLD]
+
+    def side_effects(self) -> list[str]:
+        """Return sentences on the other names and the open loops that these changes reach."""
+        shared = self._before.shared() if self.edits else {}
+        sentences = []
+        for obj in list(self.edits)[:MAX_TOLD]:
+            if obj in shared:
+                sentences.append(are_one(obj, shared[obj]))
+            if all(edit.replaces for edit in self.edits[obj]):
+                continue
+            if call := looping_over(self._recording, obj, self._step):
+                where = "" if call is self.call else f" in an open call of {call.function.name}"
+                where = " at the top level" if where and not call.parent else where
+                sentences.append(f"A `for` loop{where} is still going through {self._name(obj)}.")
+        return sentences
+
+    def _is_in_lambda(self, step: int) -> bool:
+        return self._recording.actions[step] == LINE and self._recording.line_at(step).is_anonymous
+
+    def _of(self, obj: HeapObject) -> list[str]:
+        edits = self.edits[obj]
+        stores = [edit.at for edit in edits if edit.replaces or type(obj.items) is dict]
+        if len(edits) > MAX_TOLD or len(set(stores)) < len(stores):
+            return [f"changes {self._name(obj)} to {self._text(obj)}"]
+        describe = self._in_list if type(obj.items) is list else self._at_key
+        return [describe(obj, edit) for edit in edits]
+
+    def _in_list(self, obj: HeapObject, edit: Edit) -> str:
+        name, size = self._name(obj), len(obj.at(self._step))
+        if edit.replaces:
+            return f"sets {self._target(obj, edit)} to {self._text(edit.added[0])}"
+        if not edit.added and not edit.removed:
+            return f"reorders {name} to {self._text(obj)}"
+        if (edit.added and edit.removed) or len(edit.added + edit.removed) > MAX_TOLD:
+            return f"changes {name} to {self._text(obj)}"
+        items = in_words(map(self._text, edit.added + edit.removed))
+        if edit.moves:
+            return f"adds {items} to {name}" if edit.added else f"removes {items} from {name}"
+        for earlier in self.edits[obj]:
+            if earlier is edit:
+                break
+            size += len(earlier.added) - len(earlier.removed)
+        if edit.added and edit.at == size:
+            is_stack = obj.key == "_items" and not name.endswith("_items")
+            return f"pushes {items} onto {name}" if is_stack else f"appends {items} to {name}"
+        if edit.added:
+            return f"inserts {items} into {name} at index {edit.at}"
+        if len(edit.removed) == 1 and edit.at == size - 1:
+            return f"pops {items} from {name}"
+        return f"removes {items} from {'the front of ' if edit.at == 0 else ''}{name}"
+
+    def _at_key(self, obj: HeapObject, edit: Edit) -> str:
+        name, key = self._name(obj), self._text(edit.at)
+        if edit.moves:
+            return f"reorders {name} to {self._text(obj)}"
+        if obj.type_info.shape == "set":
+            return f"adds {key} to {name}" if edit.added else f"removes {key} from {name}"
+        if edit.added:
+            return f"sets {self._target(obj, edit)} to {self._text(edit.added[0])}"
+        return f"deletes {self._target(obj, edit)}"
+
+    def _target(self, obj: HeapObject, edit: Edit) -> str:
+        if place := self._place(obj):
+            return place.inside(obj, edit.at, self._step).text
+        if obj.type_info.shape == "object":
+            return f"the field {field_name(edit.at)} of {self._name(obj)}"
+        return f"item {self._text(edit.at)} of {self._name(obj)}"
+
+    def _name(self, obj: HeapObject) -> str:
+        place = self._place(obj)
+        if place is None:
+            return to_text(obj, self._step, LONGEST_VALUE)
+        # The list inside a library's stack or queue goes by the name that the line uses.
+        owner, dot, field = place.text.rpartition(".")
+        is_hidden = field in ("_items", "queue") and field not in self.line.statement.names
+        return owner if dot and is_hidden else place.text
+
+    def _place(self, obj: HeapObject) -> Place | None:
+        """Return an expression that gives the object both before the line and after it."""
+        for place in self._places:
+            if self._before.value_at(place.path) is obj is self._after.value_at(place.path):
+                return place
+        return None
+
+    @cached_property
+    def _places(self) -> list[Place]:
+        """The places of the objects that change. Those that the line itself spells come first."""
+        spelled = []
+        for site, _, (owner, index, _) in list(self._recording.probe_log.of_step(self._step))[-50:]:
+            if site.kind != "test" and site.text and type(owner) is HeapObject:
+                place = Place(site.text, tuple(site.text.split(".")))
+                if owner.type_info.shape == "array" and type(index) is tuple:
+                    index = index[0]
+                spelled += [place.inside(owner, index, self._step), place]
+        reachable = self._before.places()
+        others = [place for obj in self.edits for place in reachable.get(obj, [])]
+        others.sort(key=lambda place: place.path[0] not in self.line.statement.names)
+        return spelled[::-1] + others
+
+    @cached_property
+    def _before(self) -> Names:
+        return Names(self._recording, self.call, self._step)
+
+    @cached_property
+    def _after(self) -> Names:
+        return Names(self._recording, self.call, self.end)
+
+    def _text(self, value: Any) -> str:
+        return to_text(value, self.end, LONGEST_VALUE)
+
+
+def _is_swap(first: Edit, second: Edit) -> bool:
+    if not (first.replaces and second.replaces):
+        return False
+    return is_same(first.added[0], second.removed[0]) and is_same(second.added[0], first.removed[0])
