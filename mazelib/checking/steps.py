@@ -8,6 +8,7 @@ from ..core.maze import Cell, Maze
 from ..core.measures import manhattan, measure
 from ..running.faults import Symptom, returned_cells
 from ..trace.maze_trace import MazeState, MazeTrace
+from ..watching.interpret.observation import observation
 from .trials import Trial
 
 MAX_STEPS = 5000  # that are looked at
@@ -75,7 +76,9 @@ def first_broken_rule(trace: MazeTrace, trial: Trial) -> BrokenRule | None:
     if trace.stack_is_route or returns_its_stack:
         # A search that makes its answer from other records may go on after the goal.
         must_stop = returns_its_stack or trial.symptom in (Symptom.GAVE_UP, Symptom.ENDLESS)
-        broken += _against_the_route(trace, must_stop, must_try_all=must_stop or not has_arrived)
+        stack = observation(trial.run).stack
+        may_unwind = trial.symptom is not Symptom.GAVE_UP or bool(stack and stack.is_calls)
+        broken += _against_the_route(trace, must_stop, must_stop or not has_arrived, may_unwind)
     elif trial.symptom is Symptom.GAVE_UP and not has_arrived:
         # In a list of cells still to try, a pop is wrong only if a neighbor never follows it.
         pushed = {state.cell for state in pushes(trace)}
@@ -87,7 +90,7 @@ def first_broken_rule(trace: MazeTrace, trial: Trial) -> BrokenRule | None:
 
 
 def _against_the_route(
-    trace: MazeTrace, must_stop: bool, must_try_all: bool
+    trace: MazeTrace, must_stop: bool, must_try_all: bool, may_unwind: bool
 ) -> Iterator[BrokenRule]:
     """Yield the first step that a stack which holds the route may not make, if there is one."""
     maze, states = trace.maze, trace[:MAX_STEPS]
@@ -107,7 +110,7 @@ def _against_the_route(
         elif state.change < 0 and cell in route:
             route.remove(cell)
             # Pops after the last push may only read the route back, or hand the answer up.
-            reads_back = maze.goal in pushed and state.step > last_push
+            reads_back = may_unwind and maze.goal in pushed and state.step > last_push
             if maze.is_open(cell) and not (reads_back or is_undone or cell in route):
                 words = _wrong_pop(maze, pushed, cell, must_stop, must_try_all)
         if words:
@@ -129,7 +132,7 @@ def _wrong_pop(
     maze: Maze, pushed: set[Cell], cell: Cell, must_stop: bool, must_try_all: bool
 ) -> str:
     if cell == maze.goal:
-        return f"popped the goal, {cell}, and went on searching" if must_stop else ""
+        return f"popped the goal, {cell}, instead of returning the route" if must_stop else ""
     untried = [near for near in maze.neighbors(cell) if near not in pushed]
     if untried and must_try_all:
         return f"popped {cell} before it had pushed the neighbor {untried[0]}"

@@ -137,7 +137,7 @@ class Scene:
             if (step := focus(state)) is not None:
                 marks["top"] = trace.cells[step]
             if self._has_illegal_cells:
-                now = np.append(held, state.step)
+                now = np.append(held, np.intp(state.step))
                 marks["fault"] = trace.cells[now[self._squares[now] == -1]]
         if self.shows_groups and not finished:
             self._paint_groups(squares, state)

@@ -137,7 +137,7 @@ class Program:
         output = execution.output
         steps = np.minimum(output.steps, count).astype(np.int32)
         printed = Printed("".join(output.pieces), steps, np.array(output.lengths, np.int32))
-        lines = np.append(lines, last_line).astype(np.int32)
+        lines = np.append(lines, np.int32(last_line))
         trace = ProgramTrace(recording, listing, lines, last_call, outcome, summary, printed)
         choose(trace, self._options, self._expressions)
         return trace

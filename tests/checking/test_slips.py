@@ -17,7 +17,7 @@ EXPECTED = {
     "line 2 dropped": ("other", "crash"),
     "line 2 is stack, visited = [maze.start], set()": ("start_not_marked", "push"),
     "line 2 is stack, visited = [maze.start], set(maze.start)": ("start_not_marked", "push"),
-    "line 2 is stack, visited = [], {maze.start}": ("other", "push"),
+    "line 2 is stack, visited = [], {maze.start}": ("other", "end"),
     "line 2 is stack, visited = list(maze.start), {maze.start}": ("other", "crash"),
     "line 3 is if stack:": ("other", "push"),
     "line 3 is while True:": ("mishandles_no_path", "crash"),
@@ -85,16 +85,16 @@ EXPECTED = {
 
 # What the message adds, where it cannot name the mistake.
 OBSERVED = {
-    "line 3 is while len(stack) > 1:": "`len(stack) > 1` is False, since len(stack) is 1.",
-    "line 7 is if near in visited:": "`near in visited` is False, since near is",
+    "line 3 is while len(stack) > 1:": "`len(stack) > 1` was False, since len(stack) was 1.",
+    "line 7 is if near in visited:": "`near in visited` was False, since near was",
     "line 9 is stack += near": "Line 9, `stack += near`, changed `stack` from [(",
-    "line 9 is stack = [near]": "Line 9, `stack = [near]`, took (0, 0) out",
+    "line 9 is stack = [near]": "Line 9, `stack = [near]`, popped (0, 0) before",
     "line 9 is stack.insert(0, near)": "Line 9, `stack.insert(0, near)`, changed `stack` from [(",
     "line 9 is stack = stack.append(near)": ")] to None.",
     "line 9 is stack.append(stack[-1])": "Line 9, `stack.append(stack[-1])`, pushed (",
-    "line 10 dropped": "Line 11, `stack.pop()`, took the goal, ",
+    "line 10 dropped": "Line 11, `stack.pop()`, popped the goal, ",
     "return None on line 9 at depth 4": "Line 9, `return None`, was the last to run.",
-    "else on the if": "out before it had pushed the neighbor",
+    "else on the if": ") before it had pushed the neighbor",
 }
 
 
@@ -117,4 +117,4 @@ def assert_names_a_line_and_its_values(message, source):
     quoted = re.findall(r"Line (\d+), `(.*?)`,", message)
     assert all(lines[int(number) - 1] == text for number, text in quoted), message
     assert quoted or any(f" at `{line}`" in message for line in lines), message
-    assert re.search("` is (True|False), since |is not defined", message), message
+    assert re.search("` was (True|False)|is not defined", message), message

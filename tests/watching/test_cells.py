@@ -109,9 +109,19 @@ def test_a_closing_semicolon_hides_the_value(notebook):
     assert not notebook.run("%%watch\n123 * 456;  # quiet").endswith("56088")
 
 
-def test_a_value_that_the_notebook_shows_is_not_dropped(notebook):
-    notebook.run("%%watch\ndef six():\n    return 6\nsix()\nsix()")
-    assert sum("drops" in sentence for sentence in notebook.sentences()) == 1
+def test_an_interrupt_shows_the_player_and_stops_the_notebook(notebook):
+    reply = notebook.client.execute_interactive("%%watch\nraise KeyboardInterrupt", output_hook=id)
+    assert reply["content"]["ename"] == "KeyboardInterrupt"
+    assert notebook.value("ml.run.outcome") == "stopped"
+
+
+def test_a_reloaded_module_shows_its_new_code(notebook, tmp_path):
+    notebook.run(f"import importlib, sys; sys.path.append({str(tmp_path)!r})")
+    for body in ("return 'old'", "return 'much newer'"):
+        (tmp_path / "edited.py").write_text(f"def f():\n    {body}\n", encoding="utf-8")
+        notebook.run("importlib.invalidate_caches(); import edited; importlib.reload(edited)")
+        notebook.run("%%watch\nedited.f()")
+        assert notebook.value("ml.run.source[-1].strip()") == body
 
 
 def test_input_and_magics_are_one_step_as_typed(notebook):

@@ -20,9 +20,39 @@ ENDLESS = {
 @pytest.mark.parametrize("source", ENDLESS.values(), ids=ENDLESS)
 def test_an_endless_loop_is_stopped_with_its_steps_kept(source, monkeypatch):
     monkeypatch.setattr(f"{LIMITS}.MAX_LINES", 3000)
+    monkeypatch.setattr(f"{LIMITS}.OVERTIME_SECONDS", 0.1)
     trace = ml.watch_code(f"first = 1\n{source}")
     assert trace.outcome == "stopped" and "3,000 lines" in trace.summary
     assert trace[1].top_level.variables == {"first": "1"}
+
+
+def test_a_right_program_runs_on_after_the_recording_is_full(monkeypatch):
+    monkeypatch.setattr(f"{LIMITS}.MAX_LINES", 3000)
+    trace = ml.watch_code("def f(n):\n    return n if n < 2 else f(n - 1) + f(n - 2)\nprint(f(22))")
+    assert (trace.outcome, trace.output) == ("finished", "17711\n")
+    assert "recording ends earlier" in trace.summary and trace[-1].calls
+
+
+def test_another_threads_loop_is_not_counted(monkeypatch):
+    monkeypatch.setattr(f"{LIMITS}.MAX_LINES", 3000)
+    trace = ml.watch_code(
+        "import threading\ndef spin():\n    for _ in range(9000): pass\n"
+        "other = threading.Thread(target=spin)\nother.start(); other.join()\nfor _ in 'ab': pass"
+    )
+    assert trace.summary == "The program finished."
+
+
+def test_a_long_string_that_does_not_grow_stops_nothing(monkeypatch):
+    monkeypatch.setattr(f"{LIMITS}.MAX_LONG_VALUES", 10**6)
+    trace = ml.watch_code("def f(text): pass\ntext = 'a' * 10**5\nfor _ in range(99): f(text)")
+    assert trace.outcome == "finished"
+
+
+def test_a_stream_that_the_program_keeps_works_after_the_run(capsys):
+    ml.watch_code("import sys, mazelib\nmazelib.kept = sys.stdout\nprint('x' * 200_000)")
+    capsys.readouterr()
+    print("later", file=vars(ml).pop("kept"))
+    assert capsys.readouterr().out == "later\n"
 
 
 @pytest.mark.parametrize(

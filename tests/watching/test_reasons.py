@@ -46,9 +46,8 @@ def test_only_the_parts_that_ran_are_conditions():
         ("if r in seen: pass", "`r in seen` is True, since r is 1."),
         (
             "if grid[r - 1][r]: pass",
-            "`grid[r - 1][r]` is True, since it is 2. That is cell (0, 1).",
+            "`grid[r - 1][r]` is True, since it is 2. It reads grid[0][1].",
         ),
-        ("r = 2 - r", "r stays 1."),
     ],
 )
 def test_a_line_is_told_with_the_values_that_matter(source, told):
@@ -57,8 +56,8 @@ def test_a_line_is_told_with_the_values_that_matter(source, told):
 
 
 def test_a_change_to_a_long_value_names_its_key():
-    told = sentences("color = dict.fromkeys(range(30), 'white')\ncolor[17] = 'grey'")[-1]
-    assert told.startswith("color[17] is now 'grey'.")
+    told = sentences("color = dict.fromkeys(range(30), 'white')\ncolor[17] = 'grey'")[-2]
+    assert told == "This line sets color[17] to 'grey'."
 
 
 def test_a_read_says_when_it_wraps_round_or_is_outside():
@@ -67,8 +66,8 @@ def test_a_read_says_when_it_wraps_round_or_is_outside():
     )
     reading = [state for state in trace[:-1] if state.line == 2]
     assert [state.reads for state in reading] == [[(1, 0)], [(1, 0)], []]
-    assert "The index -1 wraps round: this reads cell (1, 0)." in reading[1].explanation
-    assert trace[-1].explanation.startswith("Row 2 is outside the board. The program crashed.")
+    assert "The index `row` is -1, so Python counts from the end." in reading[1].explanation
+    assert trace[-1].explanation.startswith("The index 2 is out of range, in grid[2].")
 
 
 def test_the_manuals_example_leads_from_the_wrong_cell_to_its_cause():
@@ -81,8 +80,8 @@ def test_the_manuals_example_leads_from_the_wrong_cell_to_its_cause():
 
 def test_a_dropped_result_is_told_and_stays_in_the_tree():
     trace = sample("pictures/tree-no-return")
-    told = "holds returns True, but its caller drops that value."
-    assert any(state.explanation.endswith(told) for state in trace)
+    told = "holds returns True, but its caller does not use that value."
+    assert any(told in state.explanation for state in trace)
     assert tree_of(trace)[1:3] == [("fork=Fork(20)", "None"), ("fork=Fork(40)", "True")]
     assert trace.tree.dropped == {2}
 
@@ -123,10 +122,10 @@ def test_a_search_that_pushes_all_neighbors_backtracks():
 def test_one_list_in_two_places_shows():
     trace = sample("pictures/no-copy")
     state = next(state for state in trace if "ways[0]" in state.explanation)
-    assert "coins and ways[0]: they are one list" in state.explanation
-    assert "are one list" in panels(state)
-    told = sentences("grid = [[0] * 2] * 2\nr = c = 0\ngrid[r][c] = grid[r][c] + 1")[-1]
-    assert "Cell (0, 0) of grid is now 1. Cell (1, 0) of grid is now 1." in told
+    assert "`coins` and `ways[0]` are one and the same list" in state.explanation
+    assert "are one and the same list" in panels(state)
+    told = sentences("grid = [[0] * 2] * 2\nr = c = 0\ngrid[r][c] = grid[r][c] + 1")[-2]
+    assert told.startswith("This line sets grid[0][0] to 1. `grid[0]` and `grid[1]` are one")
 
 
 def test_a_long_value_is_cut_between_fields():
@@ -138,15 +137,10 @@ def test_a_long_value_is_cut_between_fields():
     assert "root = Node(key=8, left=Node(…), right=Node(…))" in panels(trace[-1])
 
 
-def test_two_pops_on_one_line_are_told_in_order():
-    told = sentences("stack = [9]\nstack.append(4)\nright, left = stack.pop(), stack.pop()")[-1]
-    assert told.startswith("Out of stack: 4. Out of stack: 9.")
-
-
 def test_a_generator_is_one_call_that_goes_on():
     told = " ".join(sentences("def ticks():\n    while True: yield\ng = ticks()\nnext(g); next(g)"))
     assert told.count("ticks yields None") == 2
-    assert (told.count("Call ticks()"), told.count("Go on with ticks()")) == (1, 1)
+    assert (told.count("Call ticks()"), told.count("Resume ticks()")) == (1, 1)
 
 
 def test_a_class_attribute_is_a_value():

@@ -227,3 +227,34 @@ def answer(maze):
     tree = trace.tree
     route = [tree.label(node) for node in tree.branch_at(len(trace) - 1)]
     assert route == ["(0, 0)", "(0, 1)", "(0, 2)", "(1, 2)"]
+
+
+def test_a_stack_that_stays_empty_shows_no_push():
+    trace = ml.watch(define("def answer(maze):\n    stack = []\n    return stack[-1]"), CLASSIC)
+    assert [state.action for state in trace] == ["crash"]
+
+
+LESSON = (
+    SAMPLES["route"].source.replace("answer", "search")
+    + """
+def answer(maze):
+    stack = Stack(search(maze) or [])
+    route = []
+    while not stack.is_empty():
+        route.append(stack.pop())
+    return route
+"""
+)
+
+
+def test_two_stacks_of_one_name_stay_two_and_no_right_line_is_blamed():
+    report = ml.check(define(LESSON), "dfs")
+    assert report.mistake == "reversed_path" and "Look at step" not in str(report)
+    assert all(len(set(state.frontier)) == len(state.frontier) for state in report.trace)
+
+
+def test_a_later_search_is_seen_although_only_the_first_was_being_followed(capsys):
+    maze = ml.generate(31, 31, seed=1)
+    ml.watch(sample("flood_first"), maze)
+    assert "Could not tell whether" in capsys.readouterr().out
+    assert steps(ml.watch(sample("flood_first"), maze, stack="stack")) == steps(ml.solve(maze))

@@ -55,6 +55,11 @@ class ReturnsNoPath(SearchMistake):
             return []
         return mostly(withholds, tester.unsolved[:MAZES_WATCHED])
 
+    def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
+        """A pop of the goal may only begin to read the route back."""
+        step = first_wrong_step(trace, trial)
+        return None if step is None or trace[step].cell == trace.maze.goal else step
+
     def wording(self, tester: SearchTester, trial: Trial) -> Wording:
         hint = self.hint
         if trial.run.printed:

@@ -2,7 +2,6 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any
 
 from ...trace.words import pluralize
@@ -10,6 +9,7 @@ from ..record.calls import CALL, RETURN, Call
 from ..record.objects import SEQUENCES, UNSET, HeapObject, is_same, shape_of
 from ..record.sites import ProbeEvent
 from .changes import LONGEST_VALUE, MAX_TOLD, Changes
+from .printed import Printed
 from .reasons import code, deciding_step, is_smallest, reason, tests_of
 from .recording import Recording
 from .remarks import items_to_go, latest_remark, remarks_at, sites_around
@@ -19,14 +19,16 @@ from .text import in_words, shorten, to_text
 STEPS_OF_A_MEMO = 6  # at most, in a call that only looks its answer up
 
 
-def explain(recording: Recording, step: int, output_by: Callable[[int], str]) -> str:
-    """Return what a step does and why. `output_by` gives all that was printed before a step."""
+def explain(recording: Recording, step: int, output: Printed) -> str:
+    """Return what a step does and why."""
     call, action = recording.call_at(step), recording.actions[step]
     if action == CALL:
         return _call(recording, call)
     changes = Changes(recording, step)
     phrases = changes.phrases()
-    if printed := output_by(changes.end)[len(output_by(step)) :].removesuffix("\n"):
+    if printed := output.text[output.length_at(step) : output.length_at(changes.end)].removesuffix(
+        "\n"
+    ):
         phrases.append(f"prints {shorten(repr(printed), LONGEST_VALUE)}")
     if error := recording.errors.get(step):
         phrases.append("exits the program" if error == "SystemExit" else f"raises {error}")
@@ -115,7 +117,7 @@ def _line(recording: Recording, step: int, changes: Changes, phrases: list[str])
     if gives_a_value and not (isinstance(node, ast.Return) and _is_constant(node.value)):
         phrases = [*phrases, f"{call.ending} {_text(call.result, call.ended)}"]
     sentences = [_why(recording, step), f"This line {_joined(phrases)}." if phrases else ""]
-    if isinstance(node, ast.match_case) and following:
+    if isinstance(node, ast.match_case):
         sentences.insert(0, _case(recording, step, node))
     if left := items_to_go(recording, step):
         items = pluralize(left[1], "item")
@@ -147,8 +149,15 @@ def _case(recording: Recording, step: int, case: ast.match_case) -> str:
     subject = _text(latest_remark(recording, matches[-1], call, step)[1], step)
     if any(site.kind == "match" for site, _ in remarks_at(recording, step)):
         return f"{subject} matches this case."
-    is_over = recording.line_at(step + 1).statement is not line.statement
-    return f"{subject} does not match this case." if is_over or call.ended == step + 1 else ""
+    is_in_guard = (
+        step + 1 < recording.steps
+        and call.ended != step + 1
+        and (
+            recording.actions[step + 1] == CALL
+            or recording.line_at(step + 1).statement.node is case
+        )
+    )
+    return "" if is_in_guard or step in recording.errors else f"{subject} does not match this case."
 
 
 def _remarks(recording: Recording, step: int) -> list[str]:

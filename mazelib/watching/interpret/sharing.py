@@ -74,10 +74,11 @@ class Names:
         return len(place.path) == 1 and place.text in self._call.function.parameters
 
     def _is_home(self, place: Place, obj: HeapObject) -> bool:
-        """Return whether this is a global variable, or the container that the object began in."""
+        """Return whether this is a global variable, or a container that had the object at first."""
         if len(place.path) == 1:
             return place.text not in self._call.function.local_names
-        return self.value_at(place.path[:-1]) is obj.parent
+        container = self.value_at(place.path[:-1])
+        return container is obj.parent or item_of(container, place.path[-1], -1) is obj
 
     def _inside(self, place: Place, obj: HeapObject) -> list[tuple[Place, Any]]:
         items = obj.at(self._step)

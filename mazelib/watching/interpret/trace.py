@@ -292,7 +292,7 @@ class ProgramState(State):
         """What this step does and why. It is empty if there is nothing to add to the code."""
         trace = self.trace
         if self.step < len(trace) - 1:
-            return explain(trace.recording, self.step, trace.output_by)
+            return explain(trace.recording, self.step, trace.printed)
         cause = (
             odd_index(trace.recording, self.step - 1)
             if self.action == "crash" and self.step

@@ -17,7 +17,8 @@ from .sites import MAX_OPERANDS, Site, Span
 from .source import last_name
 
 PLACEHOLDER = "\0the probes"  # a constant, which is swapped for the Probes after compiling
-# These change none of their arguments, so a call of one needs no probe.
+# These change none of their arguments, so a call of one needs no probe. The student's own functions
+# and methods need none either, since their lines are traced.
 READING_FUNCTIONS = {
     *("len", "range", "print", "abs", "min", "max", "sum", "any", "all", "sorted", "reversed"),
     *("enumerate", "zip", "divmod", "int", "str", "list", "set", "tuple", "dict", "isinstance"),
@@ -29,6 +30,10 @@ TARGET_PARTS = (ast.Name, ast.Tuple, ast.List, ast.Starred, ast.Store)
 ARITHMETIC = (ast.Name, ast.Constant, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.Load)
 Placed = ast.expr | ast.stmt | ast.pattern
 Node = TypeVar("Node", bound=ast.AST)
+READING_METHODS = {
+    *("index", "count", "keys", "values", "items", "copy", "peek", "is_empty", "empty"),
+    *("neighbors", "is_open", "in_bounds"),
+}
 NOT_RUN = {"annotation", "returns", "type_params"}
 
 
@@ -187,6 +192,8 @@ class Instrumenter(ast.NodeTransformer):
         self.generic_visit(node)
         name = getattr(node.func, "id", "")
         if name in READING_FUNCTIONS or name in self._own_functions:
+            return node
+        if getattr(node.func, "attr", "") in READING_METHODS:
             return node
         site = self._site("cached" if name else "read", node)
         site.text = name

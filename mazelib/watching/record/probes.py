@@ -15,15 +15,13 @@ from typing import Any
 
 import numpy as np
 
-from ...core.maze import Maze
 from ...core.stack import Stack
 from ...running.tracer import is_student_code
-from .contents import LONGEST_TEXT, contents_of, is_networkx, is_plain
+from .contents import LONGEST_TEXT, MAZE, contents_of, fields_of, is_networkx, is_plain
 from .heap import Heap
 from .objects import UNSET, HeapObject
 from .sites import MAZE_LOOKUP, ProbeLog
 
-READING_METHODS = {"index", "count", "keys", "values", "items", "copy", "peek", "is_empty", "empty"}
 CHANGING_FUNCTIONS = (  # these change their first argument
     *("heap", "shuffle", "insort", "setattr", "delattr", "put", "fill_", "copyto", "set_"),
     *("append", "pop", "extend", "insert", "remove", "sort", "reverse", "add", "update", "clear"),
@@ -38,7 +36,7 @@ INNER_METHODS: list[tuple[type, dict[str, str]]] = [
 BOOLS = (bool, np.bool_)
 SIZED = {list, tuple, str, range, set, frozenset, dict, deque}
 SIZED |= {type({}.keys()), type({}.values()), type({}.items())}
-BUILT_IN_FUNCTIONS = (BuiltinFunctionType, type([].__setitem__))
+BUILT_IN_FUNCTIONS: tuple[type, ...] = (BuiltinFunctionType, type([].__setitem__))
 CACHED_FUNCTION = type(cache(len))
 
 
@@ -94,7 +92,8 @@ class Probes:
     def looping(self, items: Any, site: int) -> Any:
         """What a `for` loop is about to go through. If it is not followed, its length will do."""
         if self.notes_reads and get_ident() == self.thread:
-            kind, seen = type(items), None
+            kind = type(items)
+            seen: HeapObject | int | None = None
             if kind in SIZED or (kind is np.ndarray and items.ndim):
                 seen = len(items[: sys.maxsize] if kind is range else items)
                 if (obj := self._known.get(id(items))) and len(obj.items) == seen:
@@ -321,8 +320,9 @@ class Probes:
             return None
         name = function.__name__
         if type(owner) is np.ndarray or id(owner) in self._known:
-            is_reading = name in READING_METHODS or type(owner) is Maze
-            return None if is_reading else Change(owner, name)
+            return Change(owner, name)
+        if type(owner) in SIZED:
+            return None
         is_changing = name.startswith(CHANGING_FUNCTIONS) or name == "at"  # as in `np.add.at`
         return Change(None, name, is_function=True) if is_changing else None
 
@@ -353,13 +353,15 @@ class Probes:
         kind = type(value)
         inner = next((table for base, table in INNER_METHODS if issubclass(kind, base)), {})
         if inner_method := inner.get(method.removesuffix("_nowait")):
-            for name, items in contents_of(value, obj.type_info):
-                if name in ("_items", "queue") and (inner_object := self.heap.find(items)):
-                    self.heap.update(inner_object, items, inner_method)
+            items = fields_of(value, obj.type_info).get(
+                "_items" if issubclass(kind, Stack) else "queue"
+            )
+            if inner_object := self.heap.find(items):
+                self.heap.update(inner_object, items, inner_method)
         elif is_networkx(kind):
             if method.startswith(CHANGING_FUNCTIONS):
                 self.heap.update_all([value], levels=4)
-        else:
+        elif obj.type_info is not MAZE:
             self.heap.update_all([value], levels=2)
 
 
