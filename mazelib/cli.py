@@ -130,20 +130,20 @@ def _watch(options: argparse.Namespace) -> int:
 
 
 def _course(options: argparse.Namespace) -> None:
-    from .course import commands  # nbgrader is slow to load, and only instructors have it
+    from .course.commands import actions  # nbgrader is slow to load, and only instructors have it
 
     with ExitStack() as cleanup:  # `kill` and a closed terminal must clean up as Ctrl-C does
         for stop in [kind for kind in signal.Signals if kind.name in ("SIGTERM", "SIGHUP")]:
             if signal.getsignal(stop) is signal.SIG_DFL:  # nohup has SIGHUP ignored
                 signal.signal(stop, signal.default_int_handler)
                 cleanup.callback(signal.signal, stop, signal.SIG_DFL)
-        getattr(commands, options.action)(options)
+        getattr(actions, options.action)(options)
 
 
 def _worksheets(options: argparse.Namespace) -> None:
-    from .course.exams import secret_for, write_worksheets
-    from .course.folder import open_course
-    from .course.roster import read_roster
+    from .course.commands.exams import secret_for, write_worksheets
+    from .course.storage.folder import open_course
+    from .course.storage.roster import read_roster
 
     students, secret = read_roster(options.roster, options.encoding), options.key
     if not secret:

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ..running.job import Job, Run
-from ..running.remote import run_driver
 from ..running.runner import Runner
 
 Case = tuple[Any, ...]  # the arguments of one call
@@ -73,7 +72,7 @@ def run_cases(
 
     def passes(group: str, limits: Job) -> bool:
         for case in groups[group]:
-            run = run_driver(runner, replace(limits, arguments=case))
+            run = runner.run_case(replace(limits, arguments=case))
             results.runs.append(run)
             if complaint := judge(run, case):
                 results.failures.append(Failure(group, case, complaint, run))

@@ -1,1 +1,4 @@
-"""Assignments: what their notebooks call, and the instructor's commands around nbgrader."""
+"""Assignments, built on nbgrader.
+
+Stored notebooks and settings import the modules of this folder by their paths, so those stay.
+"""

@@ -8,16 +8,16 @@ from nbgrader.plugins import ExtractorPlugin
 from traitlets.config.loader import Config
 
 from ..core.maze import MazeError
-from .collect import collect
-from .exchange import CollectWithoutLinks, ReleaseFeedback
-from .feedback import FeedbackCells, InertCells
-from .folder import COURSE_ID, TEMPLATES, Course, open_course
+from .autograding.regrading import Regrader
+from .autograding.repair import RepairCells
+from .collection.collect import collect
+from .collection.exchange import CollectWithoutLinks, ReleaseFeedback
+from .execution.inputs import own_settings
 from .guard import GuardedExecute
-from .inputs import own_settings
-from .lateness import refuse_download
-from .regrading import Regrader
-from .release import DropUnusedPictures, KeepForms, Releaser
-from .repair import RepairCells
+from .release.trial import DropUnusedPictures, KeepForms, Releaser
+from .reporting.feedback import FeedbackCells, SanitizeCells
+from .reporting.lateness import refuse_download
+from .storage.folder import COURSE_ID, TEMPLATES, Course, open_course
 
 
 def configure(config: Config, config_file: str | Path) -> None:
@@ -46,7 +46,7 @@ def configure(config: Config, config_file: str | Path) -> None:
         preprocessors.SaveAutoGrades,
         preprocessors.AssignLatePenalties,
     ]
-    config.HTMLExporter.preprocessors = [InertCells]
+    config.HTMLExporter.preprocessors = [SanitizeCells]
     config.GenerateFeedback.preprocessors = [
         preprocessors.AssignLatePenalties,  # again, since marks may have been given by hand
         *GenerateFeedback.preprocessors.default(),

@@ -18,13 +18,13 @@ from traitlets import Bool, Float, Integer, List, Unicode
 
 from ..core.maze import Maze
 from ..running.process import python_environment
-from .execution import Conditions, Outcome, execute
-from .files import data_files, files_for_answers
-from .folder import Course, open_course
-from .inert import inert_cell, inert_outputs
-from .inputs import Inputs
+from .execution.inputs import Inputs
+from .execution.notebook_run import CellResult, Conditions, execute
+from .execution.sanitize import sanitize_cell, sanitized_outputs
 from .marks import NOTE, note
-from .notebooks import first_line, grade_id, read_notebook, without_hidden_tests
+from .storage.files import data_files, files_for_answers
+from .storage.folder import Course, open_course
+from .storage.notebooks import first_line, grade_id, read_notebook, without_hidden_tests
 
 
 class GraderLock:
@@ -68,7 +68,7 @@ class GuardedExecute(NbGraderPreprocessor):  # type: ignore[misc]
             nb.metadata.mazelib["looks"] += warnings
         for index, cell in enumerate(nb.cells):
             if not is_locked(cell):
-                inert_cell(cell)
+                sanitize_cell(cell)
             elif cell.metadata.get("jupyter", {}).get("source_hidden"):
                 cell.source = first_line(cell)  # feedback pages cannot fold a cell
             elif course.format == 1:  # whose settings have no step that hides them in the feedback
@@ -123,7 +123,7 @@ def _check_locks(notebook: Any, locked: dict[str, str]) -> None:
             del cell.metadata["nbgrader"]
 
 
-def _outputs(cell: Any, index: int, outcome: Outcome) -> list[Any]:
+def _outputs(cell: Any, index: int, outcome: CellResult) -> list[Any]:
     outputs = list(map(_drawn, outcome.outputs))
     for warning in outcome.warnings:
         outputs.append(new_output("display_data", note(look=warning) | {"text/plain": warning}))
@@ -150,4 +150,6 @@ def _drawn(output: Any) -> Any:
         return output
     from ..view.plot import to_output  # Matplotlib is slow to load
 
-    return inert_outputs([{"output_type": "display_data", "data": to_output(Maze(*picture))}])[0]
+    return sanitized_outputs([{"output_type": "display_data", "data": to_output(Maze(*picture))}])[
+        0
+    ]

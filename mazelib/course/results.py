@@ -7,7 +7,7 @@ from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
 from ..formats.files import replacing
-from .scores import Result, all_results
+from .reporting.scores import Result, all_results
 
 HEADINGS = ["assignment", "student_id", "name", "score", "max_score", "status", "notes"]
 

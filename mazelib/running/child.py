@@ -20,11 +20,11 @@ from typing import Any
 
 import numpy as np
 
+from .crashes import crash_of
 from .forbidding import noticing_calls
 from .job import NEVER_ENDED, READY, UNCOUNTED, Job, Load, Run
 from .messages import encode
 from .process import Connection, connect
-from .serving import Server, crash_of
 from .tracer import Stopped, Tracer
 from .values import describe, to_plain
 
@@ -38,7 +38,7 @@ class JobRunner:
 
     def __init__(self, job: Job, parent: Connection) -> None:
         self.job, self.parent = job, parent
-        self.requests: SimpleQueue[bytes] = SimpleQueue()  # for a remote job
+        self.requests: SimpleQueue[bytes] = SimpleQueue()  # for the job's server
         self.tracer = Tracer(job.max_lines, self.stop)
         self.thread_tracer = Tracer(sys.maxsize, self.stop)  # it only notices the library's solvers
         self.output = _ShortOutput()
@@ -79,8 +79,8 @@ class JobRunner:
                 self.tracer.observer = job.observer()
             if job.driver:
                 function = partial(job.driver, function)
-            if job.is_remote:
-                function = Server(function, self.requests.get, self.parent.send).serve
+            if job.server:
+                function = partial(job.server, function, self.requests.get, self.parent.send)
             if job.max_lines != UNCOUNTED:
                 threading.settrace(self.thread_tracer.on_call)
                 sys.settrace(self.tracer.on_call)
@@ -159,8 +159,13 @@ def serve(parent: Connection) -> None:
     call.stop()
 
 
-if __name__ == "__main__":
+def main(parent: Connection) -> None:
+    """Serve the parent, and then end the process, even if the student's code is still running."""
     try:
-        serve(connect())
+        serve(parent)
     finally:
         os._exit(0)
+
+
+if __name__ == "__main__":
+    main(connect())

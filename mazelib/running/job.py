@@ -58,7 +58,8 @@ class Job:
     megabytes: int = 500
     recursion_limit: int = 3000
     seed: int = 0  # of the global random generators
-    is_remote: bool = False  # the parent makes the calls, one at a time: see `remote.py`
+    # If given, server(function, receive, send) is called, and the parent makes each call itself.
+    server: Callable[..., Any] | None = None
     forbid: tuple[str, ...] = ()  # names such as "itertools.permutations": see `forbidding.py`
 
 

@@ -16,21 +16,18 @@ from typing import IO, Any, ClassVar, NamedTuple
 import psutil
 
 from ..core.maze import MazeError
-from . import sandbox
 from .job import NEVER_ENDED
 from .messages import decode
 from .packing import dumps
-from .sandbox import Sandbox
 
 START_SECONDS = 120
 POLL_SECONDS = 0.02
 MAX_MESSAGE_BYTES = 300 * 2**20
 MAX_UNREAD_MESSAGES = 4  # more than a process of ours sends without being asked
-CHILD = f"{__package__}.child"
 
 # Code that is stuck inside C cannot notice that its parent has died, so a third process does.
 _WATCH = "import os, sys; pid = int(input()); sys.stdin.read(); os.kill(pid, 9)"
-_WATCHDOG = [sys.executable, "-I", "-S", "-c", _WATCH]
+WATCHDOG = [sys.executable, "-I", "-S", "-c", _WATCH]
 
 
 class Limits(NamedTuple):
@@ -65,11 +62,12 @@ class Process:
     def __init__(
         self,
         module: str,
-        box: Sandbox | None = None,
+        folder: str | None = None,
+        environment: dict[str, str] | None = None,
         cancel: threading.Event | None = None,
     ) -> None:
-        environment = box.environment if box else python_environment()
-        self._started = [_start(_command(module), environment, box.folder if box else None)]
+        environment = environment or python_environment()
+        self._started = [_start(command_for(module), environment, folder)]
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._process: psutil.Process | None = None
         self._cancel = cancel
@@ -78,7 +76,7 @@ class Process:
             # This comes before any code of a student's has run, so it can be believed.
             pid = int(self._lines.get(timeout=START_SECONDS))
             self._process = psutil.Process(pid)  # on Windows, Popen's own is only a launcher
-            self._started.append(_start(_WATCHDOG, environment, None))
+            self._started.append(_start(WATCHDOG, environment, None))
             _write(self._started[1], b"%d\n" % pid)
         except BaseException as error:
             self.kill()
@@ -164,12 +162,11 @@ class Connection:
 
 
 def connect() -> Connection:
-    """In the new process: take over the pipes, and enter the sandbox if there is one."""
+    """In the new process: take over the pipes, and tell the parent that it has started."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent decides what is stopped
     connection = Connection(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     for stream in (0, 1):  # so that nothing the student reads or writes touches the pipes
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-    sandbox.enter(programs=[_command(CHILD), _WATCHDOG])  # a student's own cell may call `check`
     connection.send(b"%d\n" % os.getpid())
     return connection
 
@@ -183,7 +180,8 @@ def python_environment() -> dict[str, str]:
     return os.environ | settings
 
 
-def _command(module: str) -> list[str]:
+def command_for(module: str) -> list[str]:
+    """Return the command that runs one of our modules."""
     return [sys.executable, "-P", "-m", module]
 
 

@@ -7,13 +7,13 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import copy
+from functools import partial
 from typing import Any, ClassVar, Self
 
 from ..core.maze import MazeError
-from . import sandbox
 from .job import READY, Job, Load, Run
 from .packing import dumps, pack
-from .process import CHILD, START_SECONDS, Limits, Overrun, Process
+from .process import START_SECONDS, Limits, Overrun, Process
 from .values import to_plain
 
 IDLE_SECONDS = 2  # without any use of the processor, after which a run counts as waiting
@@ -32,15 +32,18 @@ class Runner:
     (2, True, 'raised IndexError (pop from empty list)')
     """
 
+    # Grading replaces these two, so that the child is confined and a driver stays outside it.
+    start_child: ClassVar[Callable[[], Process]] = partial(Process, f"{__package__}.child")
+    run_driver: ClassVar[Callable[["Runner", Job], Run] | None] = None
     # In a notebook each Runner has a new child, since the student may have edited a module. While
     # one submission is graded nothing changes, so grading sets these two to save time.
-    idle_children: ClassVar[list["Child"] | None] = None  # to use in place of a new child
+    idle_children: ClassVar[list[Process] | None] = None  # to use in place of a new child
     # For each packed function and job: its run, and the number of children that it cost.
     earlier_runs: ClassVar[dict[tuple[bytes, bytes], tuple[Run, int]] | None] = None
 
     def __init__(self, function: Any) -> None:
         self._packed_function = pack(function)
-        self._child: Child | None = None
+        self._child: Process | None = None
         self.kills = 0  # how often the child has had to be replaced
         self.used_measure = False  # in any run so far
         self._is_busy = False  # a job has been started, and has not ended
@@ -71,18 +74,22 @@ class Runner:
         self.used_measure |= run.used_measure
         return run
 
-    def start(self, job: Job) -> "Child":
+    def run_case(self, job: Job) -> Run:
+        """Run a job whose driver may give the verdict. During grading, that driver runs here."""
+        return Runner.run_driver(self, job) if job.driver and Runner.run_driver else self.run(job)
+
+    def start(self, job: Job) -> Process:
         """Send a job to the child, without waiting for it."""
         if self._child is None:
-            self._child = self.idle_children.pop() if self.idle_children else Child()
+            self._child = self.idle_children.pop() if self.idle_children else Runner.start_child()
             self._is_busy = True
-            self._child.load(self._packed_function)
+            _load(self._child, self._packed_function)
         self._is_busy = True
         self._child.send(job)
         return self._child
 
     def receive(self, job: Job, builders: Mapping[str, Callable[..., Any]] | None = None) -> Any:
-        """Wait for the job's Run. With `builders`, a tuple may come instead: see `remote.py`."""
+        """Wait for the job's Run. With `builders`, a tuple may come instead: see `Job.server`."""
         child = self._child
         assert child
         try:
@@ -124,21 +131,15 @@ class Runner:
         self.kills += 1
 
 
-class Child(Process):
-    """The process that `child.py` runs in."""
-
-    def __init__(self) -> None:
-        super().__init__(CHILD, sandbox.active)
-
-    def load(self, packed_function: bytes) -> None:
-        """Hand the function over, and wait until the child is ready for jobs."""
-        self.send(Load(packed_function, sys.path))
-        try:
-            reply = self.receive(LOADING)
-        except (Overrun, EOFError) as error:
-            reply = f"it {str(error) or 'quit'}"
-        if reply != READY:
-            raise MazeError(f"Your code could not be loaded in a process of its own: {reply}.")
+def _load(child: Process, packed_function: bytes) -> None:
+    """Hand the function over, and wait until the child is ready for jobs."""
+    child.send(Load(packed_function, sys.path))
+    try:
+        reply = child.receive(LOADING)
+    except (Overrun, EOFError) as error:
+        reply = f"it {str(error) or 'quit'}"
+    if reply != READY:
+        raise MazeError(f"Your code could not be loaded in a process of its own: {reply}.")
 
 
 def _limits(seconds: float, megabytes: int) -> Limits:

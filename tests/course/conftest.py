@@ -4,8 +4,8 @@ import pytest
 from classroom import KEY, mazelib
 from nbgrader.converters import GenerateAssignment
 
-from mazelib.course.folder import open_course
-from mazelib.course.grading import convert
+from mazelib.course.commands.grading import convert
+from mazelib.course.storage.folder import open_course
 
 
 @pytest.fixture(scope="session")

@@ -9,12 +9,12 @@ import pytest
 from classroom import cell, column, download
 
 import mazelib as ml
-from mazelib.course.collect import collect, read_receipts
-from mazelib.course.gradebook import fill
-from mazelib.course.grading import load_results
-from mazelib.course.notebooks import MAX_BYTES
-from mazelib.course.roster import enroll, read_roster
-from mazelib.course.scores import Status
+from mazelib.course.collection.collect import collect, read_receipts
+from mazelib.course.commands.grading import load_results
+from mazelib.course.reporting.gradebook import fill
+from mazelib.course.reporting.scores import Status
+from mazelib.course.storage.notebooks import MAX_BYTES
+from mazelib.course.storage.roster import enroll, read_roster
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("course")]
 

@@ -13,11 +13,12 @@ from places import ROOT
 
 import mazelib as ml
 from mazelib.cli import main
-from mazelib.course import folder, marks
-from mazelib.course.collect import collect, read_receipts
-from mazelib.course.notebooks import grade_id
-from mazelib.course.repair import repair
-from mazelib.course.roster import Student, enroll, read_roster
+from mazelib.course import marks
+from mazelib.course.autograding.repair import repair
+from mazelib.course.collection.collect import collect, read_receipts
+from mazelib.course.storage import folder
+from mazelib.course.storage.notebooks import grade_id
+from mazelib.course.storage.roster import Student, enroll, read_roster
 
 on_one_worker = pytest.mark.xdist_group("course")
 

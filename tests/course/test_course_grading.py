@@ -34,10 +34,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.converters import GenerateAssignment
 from places import DATA, ROOT
 
-from mazelib.course.exams import secret_for
-from mazelib.course.folder import open_course
-from mazelib.course.grading import convert
-from mazelib.course.roster import Student, enroll
+from mazelib.course.commands.exams import secret_for
+from mazelib.course.commands.grading import convert
+from mazelib.course.storage.folder import open_course
+from mazelib.course.storage.roster import Student, enroll
 
 pytestmark = pytest.mark.slow
 on_one_worker = pytest.mark.xdist_group("course")

@@ -27,7 +27,9 @@ def run_tests(question, answer, monkeypatch, kinds):
     cells, names, reports = cells_of(question[0]), {"__name__": "__main__"}, []
     monkeypatch.setattr(marks, "display", reports.append)
     exec(compile(cells["setup"].source, "setup", "exec"), names)
-    names |= {RIGHT[question][0].__name__: answer, "len": 0, "random": [], "check_cases": 1}
+    names[RIGHT[question][0].__name__] = answer
+    if "hidden" not in kinds:  # the hidden tests never run beside a student's variables
+        names |= {"len": 0, "random": [], "check_cases": 1}
     for kind in kinds:
         if cell := cells.get(f"{question[1]}_{kind}"):
             *lines, call = [line for line in cell.source.split("\n") if line[:1] != "#"]

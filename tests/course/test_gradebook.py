@@ -6,10 +6,10 @@ import pytest
 
 import mazelib as ml
 from mazelib.course import marks
-from mazelib.course.gradebook import fill
-from mazelib.course.pages import write_report
-from mazelib.course.roster import Student
-from mazelib.course.scores import MistakeKind, Result, Status
+from mazelib.course.reporting.gradebook import fill
+from mazelib.course.reporting.pages import write_report
+from mazelib.course.reporting.scores import MistakeKind, Result, Status
+from mazelib.course.storage.roster import Student
 
 
 def filled(text, results, titles=("hw",)):

@@ -15,8 +15,8 @@ from hard_class import NAME, QUESTIONS, SECRET, TRIES, true_points, work
 from nbconvert import HTMLExporter
 
 from mazelib.course.config import load_config
-from mazelib.course.folder import open_course
-from mazelib.running import landlock
+from mazelib.course.execution import landlock
+from mazelib.course.storage.folder import open_course
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("hard class")]
 STUDENTS = sorted({one.student for one in TRIES.values()})

@@ -23,9 +23,10 @@ from nbformat.v4 import new_code_cell
 from nbgrader.converters import GenerateAssignment
 
 from mazelib.cli import main
-from mazelib.course import execution, guard
-from mazelib.course.folder import open_course
-from mazelib.course.grading import convert
+from mazelib.course import guard
+from mazelib.course.commands.grading import convert
+from mazelib.course.execution import notebook_run
+from mazelib.course.storage.folder import open_course
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("honest work")]
 needs_links = pytest.mark.skipif(os.name == "nt", reason="making a link needs special rights")
@@ -176,12 +177,12 @@ def test_an_interrupted_regrade_changes_no_mark(graded, copy, monkeypatch):
 
 
 def test_nobody_is_graded_if_a_known_answer_fails(graded, copy, monkeypatch, capsys):
-    confine = execution.make_sandbox
+    confine = notebook_run.make_sandbox
 
     def with_no_right_to_the_folder(folder, home, *rest):
         return confine(home, home, *rest)._replace(folder=str(folder))
 
-    monkeypatch.setattr(execution, "make_sandbox", with_no_right_to_the_folder)
+    monkeypatch.setattr(notebook_run, "make_sandbox", with_no_right_to_the_folder)
     assert main(["course", "grade", "hw", "--force", "--course", str(copy)]) == 2
     assert "Nobody was graded" in capsys.readouterr().err
     assert reported(copy) == {"ada": 8, "bo": 7}

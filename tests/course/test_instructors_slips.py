@@ -11,8 +11,8 @@ from nbformat.v4 import new_code_cell
 from nbgrader.converters import GenerateAssignment
 
 from mazelib.cli import main
-from mazelib.course.commands import alone_in
-from mazelib.course.grading import LOG, convert
+from mazelib.course.commands.actions import alone_in
+from mazelib.course.commands.grading import LOG, convert
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("course")]
 

@@ -10,9 +10,9 @@ from classroom import cell, nbgrader
 from nbformat.v4 import new_code_cell
 from nbgrader.converters import GenerateAssignment
 
-from mazelib.course import release as releasing
-from mazelib.course.grading import LOG, convert
-from mazelib.course.mocking import patches
+from mazelib.course.commands.grading import LOG, convert
+from mazelib.course.release import trial as releasing
+from mazelib.course.release.mocking import patches
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("course")]
 PICTURE = {"image/png": "iVBORw0KGgo="}

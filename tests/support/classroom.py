@@ -20,7 +20,7 @@ from jupyter_core.application import NoStart
 from nbgrader.apps import NbGraderApp
 
 from mazelib.cli import main
-from mazelib.course.folder import open_course
+from mazelib.course.storage.folder import open_course
 
 KEY = "autumn"
 STEPS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}

@@ -6,7 +6,7 @@ import nbformat
 from places import ROOT
 
 from mazelib.course import marks
-from mazelib.course.folder import TEMPLATES
+from mazelib.course.storage.folder import TEMPLATES
 
 _PATHS = {path.name[:2]: path for path in ROOT.glob("assignments/*.ipynb")}
 ASSIGNMENTS = {

@@ -1,0 +1,1 @@
+"""Bring students' work from a download or the exchange into `submitted/`."""

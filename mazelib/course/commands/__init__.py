@@ -1,0 +1,1 @@
+"""What the `mazelib course` commands do."""

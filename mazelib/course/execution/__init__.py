@@ -1,0 +1,1 @@
+"""Run a submitted notebook and its tests, with the student's code confined."""

@@ -1,0 +1,119 @@
+"""What runs in the student's shell: their cells, and the handing over of their answers.
+
+This process is the student's, so it may lie. It can lie only about what its answers are.
+"""
+
+import ast
+import inspect
+import sys
+from contextlib import suppress
+from typing import Any
+
+from ...running.messages import encode
+from ...running.packing import dumps, pack
+from ...running.values import describe
+from .later_cells import Definition
+from .shell import cell_file, the_shell
+
+_given_names: set[str] = set()  # those that the instructor's cells have defined
+
+
+def run_answer(
+    index: int, source: str, answers: set[str], later: list[Definition]
+) -> dict[str, Any]:
+    """Run one of the student's cells, and return its outputs and what was done to keep its marks.
+
+    The statements below an error are still run. The definitions in `later` are run if their names
+    are missing. A function keeps its name, even if the cell gives that name to a result.
+    """
+    shell, names = the_shell(), the_shell().user_ns
+    before, failures = _own_functions(names), []
+    answers_so_far = {name: before[name] for name in answers & before.keys()}
+
+    def after_statement(has_failed: bool) -> None:
+        failures.append(has_failed)
+        answers_so_far.update({name: names[name] for name in answers if callable(names.get(name))})
+
+    borrowed = _define_missing(later)
+    shell.after_statement = after_statement
+    shell.run(index, source)
+    shell.after_statement = None
+    borrowed += _define_missing(later)  # those that need something from this cell
+    # A cell that defines an answer may well reuse the name of an earlier helper for its data.
+    defines_answer = any(before.get(name) is not value for name, value in answers_so_far.items())
+    kept = answers_so_far if defines_answer else before | answers_so_far
+    restored = sorted(name for name in kept if not callable(names.get(name)))
+    names.update({name: kept[name] for name in restored})
+    facts = {"went_on": any(failures[:-1]), "borrowed": borrowed, "restored": restored}
+    return {"outputs": shell.outputs, **facts}
+
+
+def _own_functions(names: dict[str, Any]) -> dict[str, Any]:
+    """Return the functions and classes that the student's cells have defined so far."""
+    return {
+        name: value
+        for name, value in names.items()
+        if callable(value)
+        and getattr(value, "__module__", None) == "__main__"
+        and getattr(value, "__name__", None) == name
+        and name not in _given_names
+    }
+
+
+def _define_missing(definitions: list[Definition]) -> list[str]:
+    """Run each definition whose name has no value yet, and return the names that now have one."""
+    names, defined = the_shell().user_ns, []
+    for cell, name, statement in definitions:
+        if name not in names:
+            with suppress(Exception):
+                exec(compile(ast.Module([statement], []), cell_file(cell), "exec"), names)
+                defined.append(name)
+    return defined
+
+
+def run_given(index: int, source: str) -> None:
+    """Run a cell of the instructor's, for the names that it gives the student."""
+    before = set(the_shell().user_ns)
+    the_shell().run(index, source, silent=True)
+    _given_names.update(the_shell().user_ns.keys() - before)
+
+
+def run_definitions(index: int, statements: list[str]) -> None:
+    """Give the student what a visible test imports and defines, but replace no name of theirs."""
+    names = the_shell().user_ns
+    before = dict(names)
+    for statement in statements:
+        with suppress(Exception):
+            exec(compile(statement, f"<test {index + 1}>", "exec"), names)
+        names.update(before)
+    _given_names.update(names.keys() - before.keys())
+
+
+def hand_over(names: set[str]) -> dict[str, Any]:
+    """Describe each of these names that has a value, for `answer_proxies.py`."""
+    values = {name: value for name, value in the_shell().user_ns.items() if name in names}
+    answers = {name: _describe(value) for name, value in values.items()}
+    objects = {name: values[name] for name, facts in answers.items() if "packed" in facts}
+    # Packed together, functions share their global variables, and objects their classes.
+    together = dumps(objects)
+    return {"answers": answers, "together": together, "recursion_limit": sys.getrecursionlimit()}
+
+
+def _describe(value: Any) -> dict[str, Any]:
+    with suppress(Exception):
+        return {"data": encode(value)}
+    try:
+        facts: dict[str, Any] = {"packed": pack(value), "is_callable": callable(value)}
+    except Exception as error:
+        return {"problem": describe(error)}
+    if isinstance(value, type):
+        facts["classes"] = [(one.__module__, one.__name__) for one in value.__mro__]
+    with suppress(Exception):  # not everything has a name, a signature or code
+        facts["name"], facts["doc"] = str(value.__name__), value.__doc__ and str(value.__doc__)
+    with suppress(Exception):
+        parameters = inspect.signature(value).parameters.values()
+        facts["parameters"] = [(p.name, int(p.kind), p.default is not p.empty) for p in parameters]
+    with suppress(Exception):
+        code = inspect.unwrap(value).__code__
+        facts["place"] = code.co_filename, code.co_firstlineno
+    return facts

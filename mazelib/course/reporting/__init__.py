@@ -1,0 +1,1 @@
+"""Turn the marks into results: scores, feedback, the report, and a site's gradebook."""

@@ -1,0 +1,1 @@
+"""The files of a course: its folder, its notebooks, and rosters."""
