@@ -112,7 +112,7 @@ def test_a_students_own_module_is_graded_and_each_question_has_a_column(graded):
 
 def test_the_key_to_a_hand_trace_is_shown_only_with_the_tests(graded, copy):
     page = feedback(graded.course, "hw", "bo")
-    assert "no answer. That is not right." in page and "but it is (" not in page
+    assert "Part 1: no answer." in page and "but it is (" not in page
     mazelib("grade", "hw", "--show-tests", "--course", copy)
     assert "no answer, but it is (" in feedback(copy, "hw", "bo")
 

@@ -46,5 +46,10 @@ class FeedbackCells(NbGraderPreprocessor):  # type: ignore[misc]
             if is_locked(cell) and not self.show_tests:
                 for output in cell.get("outputs", []):
                     if _TRACE_PART.search(output.get("text", "")):
-                        output.text = _TRACE_KEY.sub(". That is not right.", output.text)
+                        output.text = _without_key(output.text)
         return nb, resources
+
+
+def _without_key(text: str) -> str:
+    text = _TRACE_KEY.sub(". That is not right.", text)
+    return text.replace("no answer. That is not right.", "no answer.")
