@@ -86,9 +86,10 @@ class TreeSketcher:
             self._whole = self._place(len(tree.parents))
             if self._whole:
                 return
-        self._style = NodeStyle(tree, is_flat=False, is_short=True)
+        is_long = len(tree.label(len(tree.parents) // 2)) > LONGEST_LINE
+        self._style = NodeStyle(tree, is_flat=False, is_short=is_long)
         if self._depth > self._levels:
-            self._style = NodeStyle(tree, is_flat=True, is_short=False)
+            self._style = NodeStyle(tree, is_flat=True, is_short=is_long)
 
     @property
     def is_whole(self) -> bool:

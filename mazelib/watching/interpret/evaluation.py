@@ -101,7 +101,7 @@ def expressions_of(line: Line) -> list[ast.expr]:
     Those that use a variable of a comprehension or a lambda are left out, since such variables
     are not recorded.
     """
-    nodes = list(_own_nodes(line.statement.node)) if line.statement.node else []
+    nodes = list(own_nodes(line.statement.node)) if line.statement.node else []
     unrecorded = {node.arg for node in nodes if isinstance(node, ast.arg)}
     for node in nodes:
         if isinstance(node, ast.comprehension):
@@ -110,15 +110,15 @@ def expressions_of(line: Line) -> list[ast.expr]:
     return [node for node in expressions if not unrecorded or unrecorded.isdisjoint(names_in(node))]
 
 
-def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
+def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
     """Yield the parts of a statement, but not those on the lines of its block."""
     yield node
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.stmt | ast.ExceptHandler):
             if child.lineno == getattr(node, "lineno", 0):
-                yield from _own_nodes(child)
+                yield from own_nodes(child)
         elif not isinstance(child, ast.match_case | ast.arguments) or isinstance(node, ast.Lambda):
-            yield from _own_nodes(child)
+            yield from own_nodes(child)
 
 
 def names_in(node: ast.AST) -> set[str]:

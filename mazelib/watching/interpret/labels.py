@@ -8,7 +8,7 @@ from ..record.calls import NEVER, Call, Function
 from ..record.objects import HeapObject, is_same, parts_of, shape_of
 from .board import Board
 from .printed import Printed
-from .recording import Recording
+from .recording import Recording, name_of
 from .text import is_definition, shorten, to_text
 
 LONGEST_VALUE, LONGEST_LABEL = 16, 26  # characters
@@ -46,7 +46,7 @@ class CallLabels:
         if call.function not in self._telling:
             self._telling[call.function] = self._choose(call.function)
         places, needs_more = self._telling[call.function]
-        parts = self._arguments(call, places)
+        parts = self._arguments(call, places, by_name=True)
         if needs_more:
             parts += self._what_led_to(node, places)
         if len({one.function for one in self.calls[:JUDGED_CALLS]}) > 1 or not parts:
@@ -89,7 +89,7 @@ class CallLabels:
         ]
 
         def width(place: int) -> int:
-            return max(len(self._arguments(self.calls[node], [place])[0]) for node in nodes)
+            return max(len(self._arguments(self.calls[node], [place], True)[0]) for node in nodes)
 
         def has_twins(places: list[int]) -> bool:
             seen = {(self.tree.parents[n], *self._arguments(self.calls[n], places)) for n in nodes}
@@ -107,9 +107,17 @@ class CallLabels:
     def _is_board(self, value: Any) -> bool:
         return bool(self._board and any(grid is value for _, grid in self._board.bindings[:50]))
 
-    def _arguments(self, call: Call, places: list[int]) -> list[str]:
-        values, names = self._log.arguments(call), call.function.parameters
-        return [f"{names[place]}={_brief(values[place], call.began)}" for place in places]
+    def _arguments(self, call: Call, places: list[int], by_name: bool = False) -> list[str]:
+        """With `by_name`, a list that is passed around, like one of Hanoi's pegs, has its name."""
+        values, names, parts = self._log.arguments(call), call.function.parameters, []
+        for place in places:
+            value = values[place]
+            is_passed_around = by_name and shape_of(value) == "list" and value.edits
+            name = (
+                name_of(value) if is_passed_around and value.function is not call.function else ""
+            )
+            parts.append(f"{names[place]}={name or _brief(value, call.began)}")
+        return parts
 
     def _what_led_to(self, node: int, places: list[int]) -> list[str]:
         """The write to the board before the call, or else a list that its caller changed."""

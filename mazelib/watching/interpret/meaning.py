@@ -101,7 +101,8 @@ def _as_maze(recording: Recording, board: Board, search: Frontier) -> BoardMeani
     ground, sources = board.given_at(begun) or [[]], dict(_sources(search, end))
     counts = Counter(chain(*ground))
     roots = {search.cells[entry] for entry, source in sources.items() if source is None}
-    if len(roots) > 1 and (search.is_calls or search.history.is_made_anew):
+    is_by_levels = not search.history.pops and not search.is_route
+    if len(roots) > 1 and (search.is_calls or search.history.is_made_anew) and not is_by_levels:
         return None  # it counts islands, and does not look for a way through
     entered = [cell for entry in sources if (cell := search.cells[entry])]
     near = {(row + a, col + b) for row, col in entered for a in (-1, 0, 1) for b in (-1, 0, 1)}
@@ -109,7 +110,7 @@ def _as_maze(recording: Recording, board: Board, search: Frontier) -> BoardMeani
     read = _values_at(
         ground, [cell for (_, cell), step in reads.items() if cell in near and step < end]
     )
-    floors = _values_at(ground, [start for start, _ in _moves(search, end)])
+    floors = _values_at(ground, entered if is_by_levels else [a for a, _ in _moves(search, end)])
     # A search may test a cell before it enters, or only afterwards.
     walls = read - _values_at(ground, entered) or read - floors
     repeated = {value for value, count in counts.items() if count > 1}  # not a start or a goal

@@ -36,8 +36,12 @@ def note_on_cells(
     recording: Recording, others: list[Board], grid: GridFacts, search: Candidate | None
 ) -> Note | None:
     """Return a grid of the board's shape that starts blank, or else a set or a dict of cells."""
+    sources = search.history.sources(SAMPLE) if search else []
+    entries = {below if search and search.is_route else last_out for below, last_out in sources}
+    left = {search.cells[entry] for entry in entries if entry and search}  # apart from the start
     for other in others:
-        if other.shape == grid.shape and other.writes and starts_blank(other):
+        is_filled = other.writes and left <= {write.cell for write in other.writes}
+        if other.shape == grid.shape and is_filled and starts_blank(other):
             return _grid_note(other)
     keyed = [obj for obj in recording.changed if obj.type_info.shape in ("set", "dict")]
     by_name = sorted(_by_name(keyed), key=lambda item: item[1][0].type_info.shape != "set")

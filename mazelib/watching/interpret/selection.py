@@ -234,12 +234,14 @@ class Selector:
         most = MAX_CHAIN if picture.value.type_info in types.chains else MAX_NODES
         nodes = types.reach([picture.value, *(named.value for named in held)], step, most)
         picture.nodes = {node: types.links(node, step) for node in nodes}
-        markers: dict[str, Pointer] = {}
+        markers: dict[Any, Pointer] = {}
         for name, call, value in visible:
             if type(value) is HeapObject and value in picture.nodes:
                 is_lit = evaluator.step == step and evaluator.value(parse(name)) is value
                 if is_lit or call.parent is None:
-                    markers.setdefault(name, Pointer(name, nodes.index(value), is_index=is_lit))
+                    # In a method, `self.top` and `stack.top` are the same thing.
+                    key = name.rpartition(".")[1:], value
+                    markers.setdefault(key, Pointer(name, nodes.index(value), is_index=is_lit))
         picture.markers = list(markers.values())
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..record.lines import Line
 from ..record.objects import HeapObject
-from .evaluation import Evaluator, as_stored, expressions_of, names_in
+from .evaluation import Evaluator, as_stored, names_in, own_nodes
 from .nodes import NodeTypes
 from .recording import Recording, name_of
 
@@ -82,10 +82,12 @@ class Usage:
 
 def _owners_in(line: Line) -> Iterator[tuple[ast.expr, bool]]:
     """Yield each value that a line looks in, and whether it only takes a field of it."""
-    for node in expressions_of(line):
+    for node in own_nodes(line.statement.node) if line.statement.node else ():
         match node:
             case ast.Subscript(owner, index) if names_in(index):
                 yield owner, False
+                if isinstance(owner, ast.Subscript) and not names_in(owner.slice):
+                    yield owner.value, False
             case ast.Call(ast.Attribute(owner, "get" | "items")):
                 yield owner, False
             case ast.Call(ast.Name("enumerate"), [owner, *_]):

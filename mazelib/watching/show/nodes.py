@@ -58,7 +58,7 @@ class NodesSketcher:
         self._labels: dict[HeapObject, list[tuple[str, bool]]] = {}
         nodes = list(self._nodes)
         for marker in picture.markers:
-            label = shorten(as_written(marker.text), 18), marker.is_index
+            label = shorten(as_written(marker.text), 14), marker.is_index
             self._labels.setdefault(nodes[marker.at], []).append(label)
         self._children: dict[HeapObject, list[HeapObject | None]] = {}
         self._boxes = self._place(self._span())
@@ -138,7 +138,7 @@ class NodesSketcher:
         width, height = map(max, zip(*sizes.values()))
         if self._is_chain:
             places, _ = place_tree(roots, self._children.__getitem__, lambda node: 1)
-            pitch = width + ARROW
+            pitch = max(width + ARROW, 66)
             columns = max(3, int((WIDTH - MARGIN) // pitch))
             # A long chain goes on in the next row.
             rows = sorted({(int(row), depth // columns) for row, depth in places.values()})

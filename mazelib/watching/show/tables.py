@@ -48,7 +48,7 @@ from .parts import (
 
 CELL, SMALLEST_WITH_TEXT, HEIGHT, LEGEND = 20, 11, 240, 104
 MAX_ROWS, MAX_SIDE = 14, 125  # of a table of text, and of a board that is drawn as colors
-MAX_MARKS, MAX_HELPER_STEPS = 60, 400
+MAX_MARKS, MAX_HELPER_STEPS, POINTER_ROOM = 60, 400, 40
 
 
 class Grid(NamedTuple):
@@ -136,7 +136,9 @@ class TableSketcher:
             shown = _window(rows, focus[0], most_rows), _window(cols, focus[1], most_cols)
         else:
             shown = range(rows), range(cols)
-        return Grid(*shown, width, height, text_width(str(rows)) + 34, TITLE + 2 * LINE)
+        return Grid(
+            *shown, width, height, text_width(str(rows)) + POINTER_ROOM + 6, TITLE + 2 * LINE
+        )
 
     def _focus(self, picture: DataPicture, state: ProgramState, marked: list[Cell]) -> Cell:
         """Return the cell that a large table must show."""
@@ -239,7 +241,9 @@ def _pointers(picture: DataPicture, grid: Grid, has_room: bool) -> Iterator[Shap
     taken: list[tuple[int, float, float]] = []
     for (axis, at), texts in labels.items():
         text = ",".join(texts) if len(",".join(texts)) <= 4 else texts[0].replace(" ", "")
-        text = shorten(text.rpartition(".")[2] if len(text) > 4 else text, 9 if axis else 4)
+        if len(text) > 4 and not text.replace(".", "").isidentifier():
+            continue  # there is no room for it, and the cell is marked when it is read
+        text = shorten(text.rpartition(".")[2], 10 if axis else 6)
         box = grid.box(at, at)
         middle, half = (box.x, text_width(text) / 2 + 1) if axis else (box.y, LINE / 2 - 1)
         if any(axis == other and abs(middle - place) < half + room for other, place, room in taken):
@@ -249,7 +253,7 @@ def _pointers(picture: DataPicture, grid: Grid, has_room: bool) -> Iterator[Shap
             yield Words(middle, TITLE + 5, text, POINTER, is_bold=True)
             yield Stroke([(middle - 5, grid.top - 1), (middle + 5, grid.top - 1)], POINTER, 2)
         else:
-            yield Words(28, middle, text, POINTER, "end", is_bold=True)
+            yield Words(POINTER_ROOM, middle, text, POINTER, "end", is_bold=True)
             yield Stroke([(grid.left - 1, middle - 5), (grid.left - 1, middle + 5)], POINTER, 2)
 
 
