@@ -16,7 +16,7 @@ WIDTH, HEIGHT, NARROWEST, HEADING, GAP, LEVEL_GAP = 560, 260, 380, 29, 4, 9
 LONGEST_LINE = 15  # letters: a longer label takes two lines
 JUDGED_NODES, MAX_WHOLE = 200, 200
 RUNAWAY = 500  # levels: the first calls of so deep a branch show how it missed its base case
-PARAMETER = r"(?:^|, |\()(\w+)="
+PARAMETER = r"(?:^|, )(\w+)="
 SHORTENED = r"""'(?P<letters>[^\W\d_]+)'|(?P<string>'.*?'|".*?")|\b\w+=|, """
 DROPPED = "#b3125f"
 # For each kind of node: its fill, its edge, and its words in the legend.
@@ -47,12 +47,14 @@ class NodeStyle:
         self._shows_none = any(not re.match("None$|$|prints |keeps ", text) for text in results)
         self.lines, self.width = cache(self._lines), cache(self._width)
         self.height = LINE * max(len(self.lines(node, True)) for node in judged) + 2
-        self.names = ", ".join(re.findall(PARAMETER, tree.label(judged[-1]))) if is_short else ""
+        names = {", ".join(re.findall(PARAMETER, tree.label(node))) for node in judged}
+        is_one_function = not any(re.match(r"\w+\(", tree.label(node)) for node in judged)
+        self.names = max(names, key=len) if is_short and is_one_function else ""
 
     def _lines(self, node: int, has_ended: bool) -> list[str]:
         label, result = self._tree.label(node), self._tree.result(node)
         lines = [label]
-        if not self._is_flat and len(label) > LONGEST_LINE:
+        if not self._is_flat and len(label) > LONGEST_LINE and not re.match(r"\w+\(", label):
             lines = re.split(r", (?=\w+=|\S+ at |put )", label, maxsplit=1)
         if has_ended and result and (result != "None" or self._shows_none):
             lines.append(f"→ {result} dropped" if node in self._tree.dropped else f"→ {result}")

@@ -207,7 +207,7 @@ def test_board_and_stack_can_be_named():
 
 def test_what_is_unsure_is_left_out_with_the_way_to_name_it():
     trace = ml.watch_code(text("no-grid"))
-    assert trace.notes == ["Stack: `picked`."]
+    assert trace.notes == []
     trace = ml.watch_code(text("global-grid"), board="feld", stack="trial")
     assert "`trial` is no list" in trace.notes[0] and "no variable `feld`" in trace.notes[1]
     assert (trace[-1].board, trace[-1].frontier) == (None, [])

@@ -108,7 +108,9 @@ class Board:
     def __init__(self, name: str, bindings: Bindings, first_read: int = 0) -> None:
         self.name, self.bindings = name, without_repeats(bindings)
         self.writes: list[Write] = []
-        self.shape_changes: list[int] = []  # the steps at which it became another size
+        self.shape_changes: list[
+            int
+        ] = []  # the steps at which it became another size or another puzzle
         self.first_read = first_read
         self._find_writes()
         self.last: Rows = next(filter(None, map(self.at, self._late_steps())), [[]])
@@ -179,7 +181,7 @@ class Board:
             for edit in obj.edits:
                 edits[edit.timestamp.step].append((obj, edit))
         switches = dict(self.bindings)
-        grid = None
+        grid, seen = None, set()
         rows: list[Any] = []
         numbers: dict[HeapObject, list[int]] = {}
         for step in sorted({*edits, *switches}):
@@ -187,7 +189,8 @@ class Board:
             if step in switches or any(obj is grid for obj, _ in edits.get(step, ())):
                 old, rows = rows, list(parts_of(grid, step))
                 numbers = _row_numbers(rows)
-                self._compare(step, old, rows)
+                self._compare(step, old, rows, is_new=grid not in seen)
+                seen.add(grid)
                 continue
             for row, edit in edits[step]:
                 if row in numbers and len(edit.removed) != len(edit.added):
@@ -207,16 +210,21 @@ class Board:
             values += [row for edit in getattr(grid, "edits", ()) for row in edit.added]
         return dict.fromkeys(one for one in values if type(one) is HeapObject and is_row(one))
 
-    def _compare(self, step: int, old_rows: list[Any], new_rows: list[Any]) -> None:
+    def _compare(self, step: int, old_rows: list[Any], new_rows: list[Any], is_new: bool) -> None:
         old = [cells_of(row, step - 1) for row in old_rows]
         new = [cells_of(row, step) for row in new_rows]
         if list(map(len, old)) != list(map(len, new)) or not old:
             self._reshape(step)
             return
+        writes = []
         for number, (before, after) in enumerate(zip(old, new)):
             if before is not after and before != after:
                 changed = (col for col in range(len(after)) if not is_same(before[col], after[col]))
-                self.writes += [Write(step, (number, col), after[col]) for col in changed]
+                writes += [Write(step, (number, col), after[col]) for col in changed]
+        if is_new and len(writes) > 2:  # it is another puzzle, and not a copy with one more move
+            self._reshape(step)
+        else:
+            self.writes += writes
 
     def _reshape(self, step: int) -> None:
         if self.shape_changes[-1:] != [step]:

@@ -132,6 +132,7 @@ def parse(text: str) -> ast.expr:
     return ast.parse(text, mode="eval").body
 
 
+@lru_cache(maxsize=4096)
 def as_stored(node: ast.expr, line: Line) -> ast.expr:
     """Return an expression with the names that Python gives to private fields inside a class."""
     text = ast.unparse(node)

@@ -76,7 +76,7 @@ class Graph(ABC):
 
 
 class Adjacency(Graph):
-    """A dict or list with a row for each node. A row holds nodes, or pairs with one at `place`."""
+    """A dict or list with a row for each node. A row holds nodes, or edges with one at `place`."""
 
     def __init__(self, name: str, table: HeapObject, place: int | None = None) -> None:
         self.name, self.table, self._place = name, table, place
@@ -90,7 +90,7 @@ class Adjacency(Graph):
     def edges_at(self, step: int) -> Edges:
         rows = self.table.at(step) if self.table.born.step <= step else []
         pairs = rows.items() if type(rows) is dict else enumerate(rows)
-        edges = {node: self._neighbors(row, step) for node, row in pairs}
+        edges = {node: self._neighbors(node, row, step) for node, row in pairs}
         edges = {node: _without(row, self.fillers) for node, row in edges.items()}
         return edges | {other: {} for row in edges.values() for other in row if other not in edges}
 
@@ -111,14 +111,21 @@ class Adjacency(Graph):
             found |= {item for item, count in counts.items() if count > 1 and item not in keys}
         return found
 
-    def _neighbors(self, row: Any, step: int) -> dict[Any, Any]:
+    def _neighbors(self, node: Any, row: Any, step: int) -> dict[Any, Any]:
         if shape_of(row) == "dict":
-            return {node: _weight(value, step) for node, value in row.at(step).items()}
+            return {other: _weight(value, step) for other, value in row.at(step).items()}
         items = members_of(row, step)
         if self._place is None:
             return dict.fromkeys(items)
-        pairs = [pair for item in items if len(pair := parts_of(item, step)) == 2]
-        return {pair[self._place]: _weight(pair[1 - self._place], step) for pair in pairs}
+        found = {}
+        for parts in (list(parts_of(item, step)) for item in items):
+            if len(parts) > self._place:
+                other = parts.pop(self._place)
+                rest = (
+                    parts[1:] if len(parts) == 2 and parts[0] == node else parts
+                )  # (from, to, weight)
+                found[other] = _weight(rest[0], step) if len(rest) == 1 else None
+        return found
 
 
 class Matrix(Adjacency):

@@ -108,11 +108,13 @@ class CallLabels:
         return bool(self._board and any(grid is value for _, grid in self._board.bindings[:50]))
 
     def _arguments(self, call: Call, places: list[int], by_name: bool = False) -> list[str]:
-        """With `by_name`, a list that is passed around, like one of Hanoi's pegs, has its name."""
+        """With `by_name`, a value that is passed around, like one of Hanoi's pegs, has its name."""
         values, names, parts = self._log.arguments(call), call.function.parameters, []
         for place in places:
             value = values[place]
-            is_passed_around = by_name and shape_of(value) == "list" and value.edits
+            is_list = shape_of(value) == "list" and value.edits
+            is_holder = shape_of(value) == "object" and not _plain_fields(value, call.began)
+            is_passed_around = by_name and (is_list or is_holder)
             name = (
                 name_of(value) if is_passed_around and value.function is not call.function else ""
             )
@@ -138,11 +140,14 @@ class CallLabels:
         return []
 
 
+def _plain_fields(obj: HeapObject, step: int) -> list[Any]:
+    return [part for part in parts_of(obj, step) if type(part) not in (HeapObject, type(None))]
+
+
 def _brief(value: Any, step: int) -> str:
     """An object is known by its first plain field, as a node of a tree is by its key."""
     if type(value) is HeapObject and value.type_info.shape == "object" and not is_definition(value):
-        plain = [one for one in parts_of(value, step) if type(one) not in (HeapObject, type(None))]
-        if plain:
+        if plain := _plain_fields(value, step):
             return f"{value.type_info.name}({', '.join(to_text(p, step, 8) for p in plain[:2])})"
     return to_text(value, step, LONGEST_VALUE)
 

@@ -95,15 +95,14 @@ def as_dug_maze(board: Board) -> BoardMeaning | None:
 
 
 def _as_maze(recording: Recording, board: Board, search: Frontier) -> BoardMeaning | None:
-    """A wall is a value that the search reads and never goes on from. It walks on one other."""
+    """A wall is a value that the search reads and never goes on from."""
     begun = max(int(search.entered[0]), board.first_read)
     end = next((step for step, _ in board.bindings if step > begun), NEVER)
     ground, sources = board.given_at(begun) or [[]], dict(_sources(search, end))
     counts = Counter(chain(*ground))
-    roots = {search.cells[entry] for entry, source in sources.items() if source is None}
     is_by_levels = not search.history.pops and not search.is_route
-    if len(roots) > 1 and (search.is_calls or search.history.is_made_anew) and not is_by_levels:
-        return None  # it counts islands, and does not look for a way through
+    if not is_by_levels and _counts_islands(board, search):
+        return None
     entered = [cell for entry in sources if (cell := search.cells[entry])]
     near = {(row + a, col + b) for row, col in entered for a in (-1, 0, 1) for b in (-1, 0, 1)}
     reads = board.first_reads(recording, JUDGED_READS)
@@ -112,7 +111,8 @@ def _as_maze(recording: Recording, board: Board, search: Frontier) -> BoardMeani
     )
     floors = _values_at(ground, entered if is_by_levels else [a for a, _ in _moves(search, end)])
     # A search may test a cell before it enters, or only afterwards.
-    walls = read - _values_at(ground, entered) or read - floors
+    refused = read - _values_at(ground, entered)
+    walls = refused or read - floors
     repeated = {value for value, count in counts.items() if count > 1}  # not a start or a goal
     walls = walls & repeated if len(counts) > 2 else walls
     if len(walls) > 1:  # a maze that is drawn with +, - and | has those all around it
@@ -124,13 +124,22 @@ def _as_maze(recording: Recording, board: Board, search: Frontier) -> BoardMeani
         is_closed = sum(value in floors for value in border) <= MAX_GATES
         walls = walls | (repeated & set(border)) - floors if is_closed else set()
     others = [value for value, _ in counts.most_common() if value not in walls]
-    if not walls or not others or len(floors & repeated) > 1 or len(walls) > MAX_WALL_VALUES:
+    has_costs = len(floors & repeated) > 1
+    if not others or not 0 < len(walls) <= MAX_WALL_VALUES or (has_costs and not refused):
         return None
     # In a word search, most values are neither walked on nor refused.
     if len(others) > 3 and 4 * sum(counts[value] for value in others[1:]) > counts.total():
         return None
-    blank = next(iter(floors & repeated), others[0])
+    blank = next((value for value in others if value in floors & repeated), others[0])
     return BoardMeaning("maze", blank, frozenset(walls))
+
+
+def _counts_islands(board: Board, search: Frontier) -> bool:
+    """Return whether the search starts again and again in one grid, each time at another cell."""
+    roots = [entry for entry, source in _sources(search, NEVER) if source is None]
+    starts = {(board.grid_at(int(search.entered[entry])), search.cells[entry]) for entry in roots}
+    has_several = len(starts) > len({grid for grid, _ in starts})
+    return has_several and (search.is_calls or search.history.is_made_anew)
 
 
 def _only_value(board: Board) -> set[Any]:

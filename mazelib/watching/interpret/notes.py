@@ -109,7 +109,8 @@ def _collection_note(name: str, objects: list[HeapObject], decoder: Decoder | No
         return found
 
     values = {value for obj in objects for edit in obj.edits for value in edit.added}
-    is_yes_or_no = not has_values or all(type(value) is bool for value in values)
+    are_flags = values == {1} and _is_indexed(objects[0])
+    is_yes_or_no = not has_values or are_flags or all(type(value) is bool for value in values)
     is_yes_or_no = is_yes_or_no and not (has_values and any(parts_of(objects[0], 0)[1:]))
     return Note(name, objects, at, is_yes_or_no)
 

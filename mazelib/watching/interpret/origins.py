@@ -1,11 +1,13 @@
 """Find the step that gave a value to a variable, an item or a field."""
 
 import ast
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any
 
 from ..record.calls import Call
-from ..record.objects import UNSET, Edit, HeapObject, Timestamp
+from ..record.lines import Line
+from ..record.objects import UNSET, Edit, HeapObject, Timestamp, step_of
 from .evaluation import Evaluator, parse
 from .pictures import DataPicture
 from .recording import Recording
@@ -63,10 +65,29 @@ class Origins:
         """Return a list or a dict like the object's own, with the origin of each item."""
         return self._shadow(obj).at(step)
 
-    def of_removed(self, obj: HeapObject, first: int, last: int) -> list[tuple[Any, int]]:
-        """Return each item that leaves after step `first` and up to `last`, with its origin."""
-        edits = zip(obj.edits_between(first, last), self._shadow(obj).edits_between(first, last))
-        return [pair for edit, shadow in edits for pair in zip(edit.removed, shadow.removed)]
+    def of_value(self, node: ast.expr, evaluator: Evaluator) -> int:
+        """Return the origin of an expression's value. That of a collection is its last change."""
+        origin = self.of_expression(node, evaluator) or 0
+        value = evaluator.value(node)
+        if type(value) is not HeapObject or value.type_info.shape == "object":
+            return origin
+        done = bisect_right(value.edits, evaluator.step, key=step_of)
+        return self._line_step(value.edits[done - 1].timestamp) if done else origin
+
+    def of_removed(
+        self, obj: HeapObject, first: int, last: int, line: Line
+    ) -> list[tuple[Any, int]]:
+        """Return each item that a line takes out between two steps, with its origin."""
+        edits = obj.edits_between(first, last)
+        shadows = self._shadow(obj).edits_between(first, last) if edits else []
+        return [
+            pair
+            for edit, shadow in zip(edits, shadows)
+            if not edit.added and edit.timestamp.line.statement is line.statement
+            for pair in zip(
+                [edit.at] if obj.type_info.shape == "set" else edit.removed, shadow.removed
+            )
+        ]
 
     def _line_step(self, timestamp: Timestamp) -> int:
         return self._recording.last_step_of(timestamp.call, timestamp.step)

@@ -31,6 +31,16 @@ class Named(NamedTuple):
     value: Any
 
 
+class Rank(NamedTuple):
+    """What speaks for drawing a value. A field counts only if those above it are equal."""
+
+    is_main: bool  # the board or the graph that a search runs on
+    is_in_use: bool = False
+    is_container: bool = False
+    is_own: bool = False  # whether the lit call holds it
+    uses: float = 0
+
+
 @dataclass(eq=False)
 class Selector:
     """`shown` has each expression of `--show`, with its values, or with None if it is a name."""
@@ -65,13 +75,16 @@ class Selector:
         visible = [named for other in newest for named in found[other]]
         candidates = [names.setdefault(named.value, named) for named in visible]
         chosen = list(self._asked_for(newest, names_at))
-        others = self._most_used(candidates, chosen, step)
+        own = {named.value for named in found[call]} if call.parent else set()
+        others = self._most_used(candidates, chosen, own, step)
         evaluator = Evaluator(self.recording, call, names_at)
         pictures = [self._picture(named, evaluator, step) for named in chosen + others]
         for index, picture in enumerate(pictures):
             if picture.kind == "nodes":
                 seeds = [] if index < len(chosen) else list(names.values())
                 self._add_nodes(picture, visible, seeds, evaluator)
+            elif picture.kind == "array" and not picture.markers and names_at == step:
+                picture.markers = self._markers_of_callers(picture, newest)
             elif picture.kind == "table" and not picture.shown_as:
                 picture.markers += _names_of_rows(picture, found[call])
         return pictures
@@ -137,30 +150,41 @@ class Selector:
             if value is not UNSET:
                 yield from drawable[:MAX_PICTURES] or [Named(text, owner, value)]
 
-    def _most_used(self, candidates: list[Named], chosen: list[Named], step: int) -> list[Named]:
+    def _most_used(
+        self, candidates: list[Named], chosen: list[Named], own: set[Any], step: int
+    ) -> list[Named]:
         """Return the best candidates. One that is in use now goes before one that is used more."""
-        ranks = {named: rank for named in candidates if (rank := self._rank(named.value, step))}
+        ranks = {
+            named: rank
+            for named in candidates
+            if (rank := self._rank(named.value, named.value in own, step))
+        }
         picked: list[Named] = []
         for named in sorted(ranks, key=ranks.__getitem__, reverse=True):
-            has_room = len(chosen) + len(picked) < MAX_PICTURES or ranks[named][0]
+            has_room = len(chosen) + len(picked) < MAX_PICTURES or ranks[named].is_main
             if has_room and not any(self._covers(other, named, step) for other in chosen + picked):
                 picked = [other for other in picked if not self._covers(named, other, step)]
                 picked.append(named)
 
+        most = max((ranks[named].uses for named in picked), default=0)
+
         def order(named: Named) -> tuple[bool, bool, int, int]:
-            is_flat = self._kind(named.value, step) in ("array", "dict")
+            kind = self._kind(named.value, step)
+            is_flat = kind in ("array", "dict") or (
+                kind == "table" and 4 * ranks[named].uses < most
+            )
             born = named.value.born.step if type(named.value) is HeapObject else 0
-            return not ranks[named][0], is_flat, born, candidates.index(named)
+            return not ranks[named].is_main, is_flat, born, candidates.index(named)
 
         return sorted(picked, key=order)
 
-    def _rank(self, value: Any, step: int) -> tuple[bool, bool, bool, float] | None:
+    def _rank(self, value: Any, is_own: bool, step: int) -> Rank | None:
         """Return a key that is greater for a value that matters more, or None not to draw it."""
         is_searched = bool(self.graph and self.graph.is_drawn) or bool(
             self.meaning and (self.meaning.kind or self.meaning.is_searched)
         )
         if is_searched and self._is_main(value, step):
-            return True, True, True, 0 if self.node_types.has(value) else 1
+            return Rank(True, uses=0 if self.node_types.has(value) else 1)
         count = self.usage.count(value)
         is_container = value in self._contained
         if not (count or is_container) or value in self.drawn_on_others:
@@ -171,7 +195,7 @@ class Selector:
         if is_searched and not (is_container or self.usage.is_edited(value)):
             return None  # a list of directions would only take room from the maze
         first, last = self.usage.span(value)
-        return False, first <= step <= last, is_container, count
+        return Rank(False, first <= step <= last, is_container, is_own, count)
 
     def _is_main(self, value: Any, step: int) -> bool:
         if self.graph and self.graph.is_drawn:
@@ -187,8 +211,6 @@ class Selector:
         if self._meaning(first.value, step) == self._meaning(second.value, step) == "graph":
             return True
         is_nested = shape_of(first.value) == "dict" or self._kind(first.value, step) == "table"
-        if type(second.value) is HeapObject:
-            return is_nested and second.value.parent is first.value
         return is_nested and second.value in parts_of(first.value, step)
 
     def _kind(self, value: Any, step: int) -> Kind:
@@ -222,6 +244,27 @@ class Selector:
             pointers = self._finder.pointers(evaluator, value, name)
             picture.markers = [pointer for pointer in pointers if _fits(pointer, picture)]
         return picture
+
+    def _markers_of_callers(self, picture: DataPicture, calls: list[Call]) -> list[Pointer]:
+        """Return a caller's variables that point into an array, so they stay during a helper."""
+        taken = self.recording.local_names(calls[0].function)
+        for callee, caller in zip(calls, calls[1:4]):
+            if callee.parent is not caller:
+                break
+            step = self.recording.last_step_of(caller, callee.began)
+            pointers = self._finder.pointers(
+                Evaluator(self.recording, caller, step), picture.value, ""
+            )
+            found = [
+                pointer._replace(is_index=False)
+                for pointer in pointers
+                if pointer.text.isidentifier()
+                and pointer.text not in taken
+                and _fits(pointer, picture)
+            ]
+            if found:
+                return found
+        return []
 
     def _add_nodes(
         self, picture: DataPicture, visible: list[Named], seeds: list[Named], evaluator: Evaluator

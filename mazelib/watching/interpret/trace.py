@@ -28,6 +28,7 @@ from .recording import Recording
 from .selection import Selector
 from .sentences import explain, odd_index
 from .text import to_text
+from .values_read import ValuesRead
 
 
 class CellRead(NamedTuple):
@@ -85,6 +86,11 @@ class ProgramTrace(Trace["ProgramState"]):
     def origins(self) -> Origins:
         """The step that gave each value."""
         return Origins(self.recording)
+
+    @cached_property
+    def values_read(self) -> ValuesRead:
+        """The values that each line reads."""
+        return ValuesRead(self.recording, self.origins)
 
     def frontier_at(self, step: int) -> Frontier | None:
         """The container or the function that is searching at a step."""

@@ -9,7 +9,7 @@ from typing import Any
 from ...trace.narration import ENTERS, LEAVES
 from ...trace.tree import NO_NODE, SearchTree
 from ..record.calls import NEVER, Call
-from ..record.objects import UNSET, HeapObject
+from ..record.objects import UNSET, HeapObject, is_same
 from ..record.sites import ProbeEvent
 from .board import Board
 from .evaluation import item_of
@@ -114,9 +114,14 @@ def _remembered(tree: SearchTree, calls: list[Call], recording: Recording) -> se
     """Return the leaves that look up and return a result which an earlier call had to calculate."""
     parents, calculated, found = set(tree.parents), dict[Any, int](), set()
     for node, call in enumerate(calls):
-        if call.result is None or node not in tree.ended:
+        arguments = recording.log.arguments(call)
+        if (
+            call.result is None
+            or node not in tree.ended
+            or set(map(type, arguments)) <= {HeapObject}
+        ):
             continue
-        key = call.function, recording.log.arguments(call), call.result
+        key = call.function, arguments, call.result
         if node in parents:
             calculated.setdefault(key, call.ended)
         elif calculated.get(key, NEVER) < call.began:
@@ -124,17 +129,19 @@ def _remembered(tree: SearchTree, calls: list[Call], recording: Recording) -> se
                 recording.probe_log.__getitem__,
                 recording.probe_log.indexes(call.began, call.ended - 1),
             )
-            if any(_value_read(event, call.began) == call.result for event in events):
+            if any(is_same(_value_read(event, call.began), call.result) for event in events):
                 found.add(node)
     return found
 
 
 def _value_read(event: ProbeEvent, step: int) -> Any:
     owner, first, second = event.values
-    if event.site.kind != "read":
+    if event.site.kind != "read" or type(owner) is not HeapObject:
         return UNSET
-    item = item_of(owner, first, step)
-    return item if second is UNSET else item_of(item, second, step)
+    if second is not UNSET:
+        owner, first = item_of(owner, first, step), second
+    is_filled = type(owner) is HeapObject and owner.edits and owner.edits[0].timestamp.step <= step
+    return item_of(owner, first, step) if is_filled else UNSET
 
 
 def _prints_everywhere(tree: SearchTree, calls: list[Call], output_steps: Sequence[int]) -> bool:

@@ -1,18 +1,260 @@
-"""The values that a line reads."""
+"""The values that a line reads, each with the step that gave it. They answer "why?"."""
 
 import ast
-from typing import Any
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
+from ..record.calls import CALL, LINE, Call
+from ..record.lines import Line
+from ..record.objects import UNSET, HeapObject, is_same
+from ..record.sites import ProbeEvent
 from .evaluation import Evaluator, as_stored, expressions_of
-from .trace import ProgramState
+from .origins import Origins
+from .recording import Recording
+from .text import is_definition
+
+MAX_CALLS, MAX_STEPS, MAX_EVENTS, MAX_COPIES = 6, 40, 200, 50
+TESTS = (ast.If, ast.While, ast.For, ast.Match)
+CALCULATIONS = (
+    ast.BinOp,
+    ast.Compare,
+    ast.UnaryOp,
+    ast.JoinedStr,
+    ast.AugAssign,
+    ast.comprehension,
+)
 
 
-def fields_read(state: ProgramState) -> set[tuple[Any, Any]]:
-    """Return the object and the name of each field that a step's line reads."""
-    if state.action != "line":
-        return set()
-    recording = state.trace.recording
-    line, evaluator = recording.line_at(state.step), Evaluator(recording, state.call, state.step)
-    nodes = [node for node in expressions_of(line) if isinstance(node, ast.Attribute)]
-    stored = [as_stored(node, line) for node in nodes if isinstance(node.ctx, ast.Load)]
-    return {evaluator.place(node) for node in stored if isinstance(node, ast.Attribute)}
+class ValueRead(NamedTuple):
+    """`text` is a variable, a field, an item or a call. `origin` is the step that gave its value."""
+
+    text: str
+    value: Any
+    step: int  # at which it had that value
+    origin: int
+    is_result: bool = False
+
+
+class Operand(NamedTuple):
+    """An expression that a line may read."""
+
+    text: str
+    stored: ast.expr  # with the names that Python gives to private fields
+    is_after_a_call: bool
+    guards: list[tuple[ast.expr, bool]]  # the tests that must come out so for it to run
+
+
+class ValuesRead:
+    """Finds the values that the line of any step reads."""
+
+    def __init__(self, recording: Recording, origins: Origins) -> None:
+        self._recording, self._origins = recording, origins
+        self._operands, self._expressions = cache(_operands_of), cache(expressions_of)
+        self._copies = cache(_only_copies)
+        self.of_line = lru_cache(maxsize=4096)(self._find)
+        self._calculated: dict[tuple[int, int], int] = {}
+
+    def line_step(self, step: int) -> int:
+        """Return the step of the line that a step belongs to. A call belongs to its caller's line."""
+        recording = self._recording
+        step = min(step, recording.steps - 1)
+        if recording.actions[step] == LINE:
+            return step
+        call = recording.call_at(step)
+        is_call = recording.actions[step] == CALL
+        return recording.last_step_of(call.parent or call if is_call else call, step)
+
+    def first_origin(self, read: ValueRead) -> int:
+        """Return the step that made a value, going back past the lines that only pass it on."""
+        key = read.origin, id(read.value)
+        if key not in self._calculated:
+            step = read.origin
+            for _ in range(MAX_COPIES):
+                if not self._copies(self._recording.line_at(step)):
+                    break
+                same = [other for other in self.of_line(step) if is_same(other.value, read.value)]
+                if len({other.origin for other in same}) != 1 or same[0].origin == step:
+                    break
+                step = same[0].origin
+                if known := self._calculated.get((step, key[1])):
+                    step = known
+                    break
+            self._calculated[key] = step
+        return self._calculated[key]
+
+    def last_test(self, step: int) -> int | None:
+        """Return the step of the call's last test or loop header before a line's step."""
+        recording, call = self._recording, self._recording.call_at(step)
+        statement = recording.line_at(step).statement
+        for _ in range(MAX_STEPS):
+            step = recording.last_step_of(call, step)
+            if step <= call.began:
+                break
+            other = recording.line_at(step).statement
+            if isinstance(other.node, TESTS) and other is not statement:
+                return step
+        return None
+
+    def fields(self, step: int) -> set[tuple[Any, Any]]:
+        """Return the object and the name of each field that a line's step reads."""
+        recording = self._recording
+        evaluator = Evaluator(recording, recording.call_at(step), step)
+        operands = self._that_run(recording.line_at(step), step, self._extent(step)[1])
+        return {
+            evaluator.place(read.stored)
+            for read in operands
+            if isinstance(read.stored, ast.Attribute)
+        }
+
+    def _find(self, step: int) -> list[ValueRead]:
+        recording, origins = self._recording, self._origins
+        call, line = recording.call_at(step), recording.line_at(step)
+        first, last, callees = self._extent(step)
+        before = after = Evaluator(recording, call, first)
+        if callees and callees[-1].ended < recording.steps:  # a call may change what is read next
+            after = Evaluator(recording, call, callees[-1].ended)
+        found = {}
+        for operand in self._that_run(line, first, last):
+            evaluator = after if operand.is_after_a_call else before
+            value = evaluator.value(operand.stored)
+            if value is not UNSET and not is_definition(value):
+                origin = origins.of_value(operand.stored, evaluator)
+                found[operand.text] = ValueRead(operand.text, value, evaluator.step, origin)
+        results = [
+            ValueRead(
+                f"{callee.function.name}(…)",
+                callee.result,
+                callee.ended,
+                self.line_step(callee.ended),
+                True,
+            )
+            for callee in callees[-MAX_CALLS:]
+            if callee.ending in ("returns", "yields") and callee.ended < recording.steps
+            if callee.function.name != "__init__"
+        ]
+        return [*results, *self._popped(line, before, last), *found.values()]
+
+    def _extent(self, step: int) -> tuple[int, int, list[Call]]:
+        """Return the first and the last step of a statement's run, and the calls that it makes."""
+        recording, first, callees = self._recording, step, []
+        call, line = recording.call_at(step), recording.line_at(step)
+        is_long = len(line.statement.lines) > 1
+        while is_long and first > call.began + 1 and step - first < MAX_STEPS:
+            earlier = recording.last_step_of(call, first)
+            if recording.line_at(earlier).statement is not line.statement:
+                break
+            first = earlier
+        last = first
+        while last + 1 < recording.steps and len(callees) < MAX_EVENTS:
+            following = recording.call_at(last + 1)
+            is_same_statement = recording.line_at(last + 1).statement is line.statement
+            if following.parent is call:
+                callees.append(following)
+                last = min(following.ended, recording.steps - 1)
+            elif is_long and following is call and is_same_statement and last + 1 != call.ended:
+                last += 1
+            else:
+                break
+        return first, last, callees
+
+    def _that_run(self, line: Line, first: int, last: int) -> Iterator[Operand]:
+        """Yield the operands that Python does not skip in this run of a line."""
+        operands, log = self._operands(line), self._recording.probe_log
+        events: list[ProbeEvent] = []
+        if any(operand.guards for operand in operands):
+            call, step = self._recording.call_at(first), first
+            while step <= last:  # what a call's caller does next is noted at the call's return
+                inner = self._recording.call_at(step)
+                step = step if inner is call else min(inner.ended, last)
+                events += map(log.__getitem__, log.indexes(step, step)[:MAX_EVENTS])
+                step += 1
+        for operand in operands:
+            if all(_has_outcome(test, outcome, events) for test, outcome in operand.guards):
+                yield operand
+
+    def _popped(self, line: Line, evaluator: Evaluator, last: int) -> Iterator[ValueRead]:
+        """Yield what the line takes out of a list or a dict that it names."""
+        if not self._recording.has_edits(evaluator.step, last + 1):
+            return
+        done = set()
+        for node in self._expressions(line):
+            if isinstance(node, ast.Call):
+                parts = [getattr(node.func, "value", node.func), *node.args[:1]]
+                for obj in (evaluator.value(as_stored(part, line)) for part in parts):
+                    if type(obj) is HeapObject and obj not in done:
+                        done.add(obj)
+                        removed = self._origins.of_removed(obj, evaluator.step, last + 1, line)
+                        for value, origin in removed[:MAX_CALLS]:
+                            yield ValueRead(ast.unparse(node), value, last + 1, origin, True)
+
+
+def _operands_of(line: Line) -> list[Operand]:
+    """Return the variables, fields and items that a line may read, from left to right."""
+    statement, nodes = line.statement.node, expressions_of(line)
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    # Of `self.top` and of `grid[r][c]`, the value matters, and not what it is kept in.
+    hidden = {call.func for call in calls}
+    for node in nodes:
+        match node:
+            case ast.Subscript(owner, index) if not isinstance(index, ast.Slice):
+                hidden.add(owner)
+            case ast.Attribute(ast.Name() as owner) if node not in hidden:
+                hidden.add(owner)
+            case ast.Attribute(owner) if isinstance(statement, ast.Expr) and node in hidden:
+                hidden.add(owner)  # as in `stack.append(cell)`
+    guards = dict(_guards_in(statement)) if statement else {}
+    found = []
+    for node in nodes:
+        is_updated = isinstance(statement, ast.AugAssign) and node is statement.target
+        if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript) or node in hidden:
+            continue
+        if is_updated or isinstance(node.ctx, ast.Load):
+            start = node.lineno, node.col_offset
+            is_late = any(
+                (call.end_lineno or 0, call.end_col_offset or 0) <= start for call in calls
+            )
+            found.append(
+                Operand(ast.unparse(node), as_stored(node, line), is_late, guards.get(node, []))
+            )
+    return found
+
+
+def _guards_in(
+    node: ast.AST, guards: tuple[tuple[ast.expr, bool], ...] = ()
+) -> Iterator[tuple[ast.AST, list[tuple[ast.expr, bool]]]]:
+    """Yield each node of a statement, with the tests that decide whether it is evaluated."""
+    yield node, list(guards)
+    for child in ast.iter_child_nodes(node):
+        more: tuple[tuple[ast.expr, bool], ...] = ()
+        if isinstance(node, ast.BoolOp) and child in node.values[1:]:
+            more = ((node.values[node.values.index(child) - 1], isinstance(node.op, ast.And)),)
+        elif isinstance(node, ast.IfExp | ast.If | ast.While) and child is not node.test:
+            is_else = child is node.orelse or (
+                isinstance(node.orelse, list) and child in node.orelse
+            )
+            more = ((node.test, not is_else),)
+        if not isinstance(child, ast.stmt) or child.lineno == getattr(node, "lineno", 0):
+            yield from _guards_in(child, guards + more)
+
+
+def _has_outcome(test: ast.expr, outcome: bool, events: list[ProbeEvent]) -> bool:
+    """Return whether a test came out so. The last of its parts that ran decides."""
+    start, end = (test.lineno, test.col_offset), (test.end_lineno or 0, test.end_col_offset or 0)
+    for site, holds, _ in reversed(events):
+        span = site.span
+        if site.kind == "test" and span and start <= span[1:3] and span[3:] <= end:
+            return holds == outcome
+    return False
+
+
+def _only_copies(line: Line) -> bool:
+    """Return whether a line calculates nothing, apart from its indexes and its calls' arguments."""
+    waiting = [line.statement.node] if line.statement.node else []
+    for node in waiting:  # the list grows as the loop goes through it
+        if isinstance(node, (*CALCULATIONS, *TESTS)):
+            return False
+        is_method_call = isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
+        if is_method_call or not isinstance(node, ast.Subscript | ast.Call):
+            waiting += ast.iter_child_nodes(node)
+    return True

@@ -10,6 +10,7 @@ from ...core.maze import Cell
 from ...view.sketch import FAINT, Box, Shape, Stroke, Words, text_width
 from ...view.style import COLORS
 from ..interpret.board import Board
+from ..interpret.candidate_cell import CandidateCells
 from ..interpret.frontier import Frontier
 from ..interpret.meaning import BoardMeaning
 from ..interpret.reach import CellOrigins
@@ -42,6 +43,7 @@ class BoardLook:
     def __init__(self, trace: ProgramTrace, board: Board, meaning: BoardMeaning) -> None:
         self._trace, self._board, self._meaning = trace, board, meaning
         self._origins = CellOrigins(trace.recording, board, meaning, trace.frontiers)
+        self.candidates = CandidateCells(trace.recording, board)
         counts = Counter(chain(*board.given))
         written = dict.fromkeys(write.value for write in board.writes)
         values = list(dict.fromkeys([*dict(counts.most_common()), *chain(*board.last), *written]))

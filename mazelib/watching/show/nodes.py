@@ -26,7 +26,6 @@ from ..interpret.nodes import NodeLink, NodeTypes
 from ..interpret.pictures import DataPicture
 from ..interpret.text import shorten
 from ..interpret.trace import ProgramState
-from ..interpret.values_read import fields_read
 from ..record.objects import HeapObject
 from .parts import (
     POINTER,
@@ -62,7 +61,7 @@ class NodesSketcher:
             self._labels.setdefault(nodes[marker.at], []).append(label)
         self._children: dict[HeapObject, list[HeapObject | None]] = {}
         self._boxes = self._place(self._span())
-        self._read = fields_read(state)
+        self._read = state.trace.values_read.fields(state.step) if state.action == "line" else set()
 
     def sketch(self) -> Sketch:
         """Return the links, then the nodes, and then the variables that hold them."""
@@ -83,10 +82,14 @@ class NodesSketcher:
 
     def _find_lines(self, node: HeapObject) -> list[tuple[str, str]]:
         """Return the field and the text of each line in a node's box."""
-        fields = list(self._picture.fields_of(node).items())[:MAX_FIELDS]
+        fields = [
+            (name, value)
+            for name, value in self._picture.fields_of(node).items()
+            if not self._types.is_link_field(node, name)
+        ][:MAX_FIELDS]
         lines = [(name, label_of(value, self._step, 12)) for name, value in fields]
-        if len(lines) > 1:
-            return [(name, f"{shorten(as_written(name), 8)}={text}") for name, text in lines]
+        if len(lines) > 1 or any(value is None or type(value) is bool for _, value in fields):
+            return [(name, f"{shorten(as_written(name), 12)}={text}") for name, text in lines]
         return lines or [("", "·")]
 
     def _forward(self, node: HeapObject) -> list[NodeLink]:
@@ -186,7 +189,9 @@ class NodesSketcher:
             color, width = LINK, 1.1
             if link.key in self._picture.keys_written(link.holder):
                 color, width = WRITTEN, 2
-            elif (node, link.field) in self._read:
+            elif (link.holder, link.key) in self._read or link.key in self._picture.keys_read(
+                link.holder
+            ):
                 color, width = READ, 2
             step = self._state.trace.origins.of_items(link.holder, self._step)[link.key]
             if link.target in self._boxes and link.target:
@@ -278,3 +283,10 @@ class NodesSketcher:
                     yield Words(x, y, text, color, is_bold=is_lit)
             if not self._is_chain and labels[0][1]:
                 yield Box(box.x, box.y, box.width + 4, box.height + 4, edge=POINTER, radius=6)
+
+
+def _has_label(link: NodeLink) -> bool:
+    """Return whether a link's key tells more than its place does, as a letter in a trie does."""
+    if link.holder.type_info.shape == "dict":
+        return link.key is not link.target
+    return link.holder.type_info.shape == "list" and None in link.holder.items

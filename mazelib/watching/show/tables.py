@@ -27,7 +27,6 @@ from ..interpret.meaning import SUDOKU_BOXES
 from ..interpret.pictures import DataPicture
 from ..interpret.text import shorten
 from ..interpret.trace import ProgramState
-from ..interpret.trying import cell_being_tried
 from ..record.objects import HeapObject
 from .board import BoardLook, CellLook, cell_text
 from .parts import (
@@ -102,11 +101,11 @@ class TableSketcher:
         marks: list[Shape] = [outline(grid.box(*cell), WRITTEN) for cell in written]
         marks += [outline(grid.box(*cell), READ, 2 if cell in written else 0) for cell in read]
         keys = [key for key, cells in ((READ_KEY, read), (WRITTEN_KEY, written)) if cells]
-        if self._look and (tried := cell_being_tried(state)):
+        if self._look and (tried := self._look.candidates.at(step)):
             marks += _trial(grid.box(*tried[0]), is_refused=tried[1])
             keys.append(Key("refused" if tried[1] else "tried", edge=TRIED))
         shapes.append(Layer([*marks, *title_line(picture.title, keys)]))
-        width = grid.right + min(grid.width, CELL) + (LEGEND if legend else 70)
+        width = grid.right + max(12, min(grid.width, CELL)) + (LEGEND if legend else 70)
         height = max(grid.bottom + min(grid.height, 12), grid.top + LINE * len(legend or ()))
         alt = f"{picture.title}: a {picture.shown_as or 'table'} with {len(self._rows)} rows."
         if self._look and state.cell:
@@ -179,7 +178,7 @@ class TableSketcher:
         shapes = list(_shared_rows(picture, grid))
         if look:
             shapes += look.search_shapes(state, grid.box)
-            x = grid.right + min(grid.width, CELL)
+            x = grid.right + max(12, min(grid.width, CELL))
             for line, key in enumerate(look.legend):
                 shapes += key.shapes(x, grid.top + (line + 0.5) * LINE)
         yield Layer(shapes)
