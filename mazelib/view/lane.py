@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from .asking import Index
-from .panels import Panel
+from .panels import Panel, Row
 from .sketch import Sketch
 
 
@@ -71,6 +71,7 @@ class Frame(NamedTuple):
     tests: Sequence[Test] = ()
     sketches: Sequence[Sketch] = ()  # of its values, the main one first
     tree: Sketch | None = None
+    why: Row | None = None  # the values that the line reads
     printed: Panel | None = None  # for a still: a player lists all the output itself
 
     def to_json(self, store: Callable[[Picture], Any] = Picture.to_json) -> dict[str, Any]:
@@ -81,6 +82,7 @@ class Frame(NamedTuple):
             "tests": [test._asdict() for test in self.tests],
             "sketches": [sketch.svg() for sketch in self.sketches],
             "tree": self.tree.svg() if self.tree else "",
+            "why": self.why.html() if self.why else "",
             "printed": None,
         }
 

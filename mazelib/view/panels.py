@@ -15,10 +15,12 @@ class Piece(NamedTuple):
     text: str
     style: PieceStyle = "text"
     whole: str = ""
+    step: int | None = None  # that a click on it goes to
 
     def html(self) -> str:
         title = f' title="{escape(self.whole)}"' if self.whole else ""
-        return f'<span class="ml-{self.style}"{title}>{escape(self.text)}</span>'
+        link = "" if self.step is None else f' data-goes-to="{self.step}"'
+        return f'<span class="ml-{self.style}"{title}{link}>{escape(self.text)}</span>'
 
 
 class Row(NamedTuple):

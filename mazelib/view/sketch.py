@@ -124,6 +124,7 @@ class Cells(NamedTuple):
     height: float
     fills: Sequence[str]
     steps: str
+    first: tuple[int, int]  # the row and the column of the first one
 
     def svg(self) -> str:
         paths: dict[str, str] = {}
@@ -131,7 +132,8 @@ class Cells(NamedTuple):
             run = f"M{left:.5g} {self.y:.5g}h{width:.5g}v{self.height:.5g}h{-width:.5g}"
             paths[fill] = paths.get(fill, "") + run
         inside = "".join(f'<path d="{path}" fill="{fill}"/>' for fill, path in paths.items())
-        return f'<g data-cells="{self.steps}" shape-rendering="crispEdges">{inside}</g>'
+        data = f'data-cells="{self.steps}" data-from="{self.first[0]} {self.first[1]}"'
+        return f'<g {data} shape-rendering="crispEdges">{inside}</g>'
 
     def draw(self, canvas: Canvas) -> None:
         top, bottom = canvas.y + self.y, canvas.y + self.y + self.height

@@ -8,10 +8,10 @@ const PLAY = "▶\uFE0E Play"; // the selector keeps the triangle from turning i
 
 class Player {
   constructor(setup, frames, step, onMove) {
-    Object.assign(this, { last: setup.last, frames, step, onMove, moves: [], timer: null });
+    Object.assign(this, { last: setup.last, frames, step, onMove, moves: [], timer: null, trail: [] });
     this.lanes = setup.lanes.map((lane, index) => {
       if (!lane.asking) return new LaneView(lane);
-      return new AskingLaneView(lane, (tries) => this.ask(index, tries), (find) => this.move(() => find(this.step)));
+      return new AskingLaneView(lane, { ask: (tries) => this.ask(index, tries), goTo: (...to) => this.goTo(...to), goBack: () => this.goBack() });
     });
     this.passing = new Passing(setup.lanes.length === 1 ? setup.lanes[0].asking?.passed : []);
     const kind = this.lanes.length === 1 ? "ml-alone" : "ml-shared";
@@ -19,7 +19,7 @@ class Player {
     this.stage.append(...this.lanes.map((lane) => lane.root));
     this.stage.onclick = ({ target }) => {
       const link = target.closest("[data-goes-to]");
-      if (link) this.move(() => stepOfLink(link, this.step));
+      if (link) this.goTo(stepOfLink(link, this.step), link.dataset.remark);
     };
 
     this.playButton = button(PLAY, () => this.play(!this.isPlaying), { class: "ml-play" });
@@ -78,7 +78,27 @@ class Player {
     this.play(false);
     this.question = tries;
     const step = await this.frames.answer(lane, tries, this.step);
-    if (step !== null && this.question === tries) this.move(() => step); // unless a later move has won
+    if (step !== null && this.question === tries) this.goTo(step); // unless a later move has won
+  }
+
+  // Go to the step that a click asks for, and remember the way back. A page may lack that step.
+  goTo(step, remark = "") {
+    if (this.frames.nearest(step, +1) !== step) {
+      return this.showTrail(`This page does not hold step ${step.toLocaleString("en")}. Watch the program in a notebook to go there.`);
+    }
+    if (step === this.step) return this.showTrail(remark || "This is that step.");
+    this.trail.push(this.step);
+    this.move(() => step);
+    this.showTrail(remark);
+  }
+
+  goBack() {
+    const step = this.trail.pop();
+    if (step !== undefined) this.move(() => step);
+  }
+
+  showTrail(remark = "") {
+    for (const lane of this.lanes) lane.showTrail?.(this.trail.at(-1), remark);
   }
 
   jump(index, direction) {
@@ -97,12 +117,14 @@ class Player {
     if (step === this.step) return;
     this.play(false);
     this.moves = [];
+    this.showTrail();
     this.step = step;
     this.update();
   }
 
   setStep(step) {
     this.question = null;
+    this.showTrail();
     this.step = this.frames.nearest(Math.max(0, Math.min(this.last, step)), step - this.step);
     this.onMove(this.step);
   }
@@ -162,6 +184,7 @@ class Player {
       Home: () => this.move(() => 0),
       End: () => this.move(() => this.last),
       " ": () => this.play(!this.isPlaying),
+      Backspace: () => this.goBack(),
       b: () => backtrack?.[1].click(),
       i: () => this.insideButton?.click(),
       B: () => backtrack?.[0].click(),

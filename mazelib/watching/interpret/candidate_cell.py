@@ -61,7 +61,8 @@ class CandidateCells:
         while call.function not in self._placings:  # a helper may make the test
             if not call.parent or call.function.is_recursive:
                 return None
-            call, own_step = call.parent, recording.last_step_of(call.parent, call.began)
+            own_step = recording.last_step_of(call.parent, call.began)
+            call = call.parent
         placing, line = self._placings[call.function], recording.line_at(own_step)
         if own_step in (call.began, call.ended) or not self._leads_to(line, placing, call):
             return None

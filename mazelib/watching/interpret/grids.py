@@ -125,8 +125,7 @@ def _is_wide(grid: Any, step: int) -> bool:
 def _has_rows(grid: Any, step: int) -> bool:
     if shape_of(grid) not in SEQUENCES:
         return False
-    rows = parts_of(grid, step) or parts_of(grid, NEVER)
-    return bool(rows) and is_row(rows[0])
+    return any(rows and is_row(rows[0]) for rows in (parts_of(grid, step), parts_of(grid, NEVER)))
 
 
 def _is_like_a_board(rows: Rows) -> bool:

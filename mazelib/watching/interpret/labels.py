@@ -146,9 +146,9 @@ def _plain_fields(obj: HeapObject, step: int) -> list[Any]:
 
 def _brief(value: Any, step: int) -> str:
     """An object is known by its first plain field, as a node of a tree is by its key."""
-    if type(value) is HeapObject and value.type_info.shape == "object" and not is_definition(value):
-        if plain := _plain_fields(value, step):
-            return f"{value.type_info.name}({', '.join(to_text(p, step, 8) for p in plain[:2])})"
+    is_instance = shape_of(value) == "object" and not is_definition(value)
+    if is_instance and (plain := _plain_fields(value, step)):
+        return f"{value.type_info.name}({', '.join(to_text(part, step, 8) for part in plain[:2])})"
     return to_text(value, step, LONGEST_VALUE)
 
 

@@ -27,7 +27,7 @@ CALCULATIONS = (
 
 
 class ValueRead(NamedTuple):
-    """`text` is a variable, a field, an item or a call. `origin` is the step that gave its value."""
+    """`text` is a variable, a field, an item or a call. `origin` is the step that gave it."""
 
     text: str
     value: Any
@@ -56,7 +56,7 @@ class ValuesRead:
         self._calculated: dict[tuple[int, int], int] = {}
 
     def line_step(self, step: int) -> int:
-        """Return the step of the line that a step belongs to. A call belongs to its caller's line."""
+        """Return the step of the line that a step belongs to. A call belongs to its caller's."""
         recording = self._recording
         step = min(step, recording.steps - 1)
         if recording.actions[step] == LINE:
@@ -137,7 +137,7 @@ class ValuesRead:
 
     def _extent(self, step: int) -> tuple[int, int, list[Call]]:
         """Return the first and the last step of a statement's run, and the calls that it makes."""
-        recording, first, callees = self._recording, step, []
+        recording, first, callees = self._recording, step, list[Call]()
         call, line = recording.call_at(step), recording.line_at(step)
         is_long = len(line.statement.lines) > 1
         while is_long and first > call.began + 1 and step - first < MAX_STEPS:

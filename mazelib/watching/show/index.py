@@ -2,7 +2,7 @@
 
 import ast
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -16,7 +16,7 @@ from ..record.calls import LINE
 from .sketches import Sketcher
 
 MAX_PRINTED_LINES, LONGEST_PRINTED_LINE = 2000, 200
-MAX_KEY_STEPS, SAMPLED_STEPS = 5000, 6
+MAX_KEY_STEPS, SAMPLED_STEPS = 10_000, 6
 NEVER_RUN = (ast.Global, ast.Nonlocal, ast.Try)  # Python may report no step for these
 
 
@@ -33,9 +33,11 @@ class ProgramIndex:
         steps = np.linspace(0, len(trace) - 1, SAMPLED_STEPS).astype(int).tolist()
         mains = [main for step in steps for main in self._sketcher.sketches(trace[step])[:1]]
         largest = max(mains, key=lambda main: main.width * main.height, default=None)
+        runs = self._runs()
         bounds = [step for call in passed_calls(trace) for step in (call.began, call.ended)]
         return {
-            "runs": self._runs(),
+            "runs": runs,
+            "blockers": self._blockers(runs),
             "printed": self._printed,
             "passed": np.diff(bounds, prepend=0).astype(int).tolist(),
             "shape": largest.width / largest.height if largest else 0,
@@ -53,9 +55,10 @@ class ProgramIndex:
     def key_steps(self) -> Sequence[int]:
         trace = self._trace
         steps = np.union1d(trace.jumps["change"], trace.jumps["backtrack"])
-        printing = [step for step, _ in self._printed]
+        printing = [origin for _, _, origin in self._printed]
         thinned = steps[:: len(steps) // MAX_KEY_STEPS + 1].tolist()
-        return sorted({0, len(trace) - 1, *thinned, *printing})
+        writing = map(trace.recording.step_that_made, thinned)  # where a click on a value goes
+        return sorted({0, len(trace) - 1, *thinned, *writing, *printing})
 
     def _runs(self) -> list[int | None]:
         """For each line of the listing: how often it ran, or None if it is no statement."""
@@ -73,16 +76,56 @@ class ProgramIndex:
                     runs[index] = runs[index] or 0
         return runs
 
+    def _blockers(self, runs: list[int | None]) -> dict[int, tuple[int, str]]:
+        """For each line that never ran, return a step that kept it from running, and a remark."""
+        trace, found = self._trace, {}
+        for file, source in {line.file: line.source for line in trace.recording.lines}.items():
+            nodes = [statement.node for statement in source.statements.values() if statement.node]
+            before = dict(pair for node in dict.fromkeys(nodes) for pair in _predecessors(node))
+            for node in nodes:
+                index = blocker = trace.listing.index(file, getattr(node, "lineno", 0), missing=-1)
+                if index < 0 or runs[index] != 0:
+                    continue
+                while node in before and not runs[blocker]:
+                    node = before[node]
+                    blocker = trace.listing.index(file, getattr(node, "lineno", 0), missing=index)
+                if not runs[blocker]:
+                    step, reason = len(trace) - 1, "The program ended first."
+                elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                    step, reason = (
+                        self.steps_of(f"line {blocker}")[-1],
+                        f"Nothing called {node.name}.",
+                    )
+                else:
+                    step = self.steps_of(f"line {blocker}")[-1]
+                    reason = f"This is the last run of line {blocker + 1}, which never led to it."
+                found[index] = step, f"Line {index + 1} never ran. {reason}"
+        return found
+
     @cached_property
-    def _printed(self) -> list[tuple[int, str]]:
-        """Each line of output, with the step whose line wrote its last letter."""
+    def _printed(self) -> list[tuple[int, str, int]]:
+        """Each line of output, with the step after which it shows, and the step of its line."""
         text, steps, lengths = self._trace.printed
         found, end, ends = [], 0, lengths.tolist()
         for line in text.removesuffix("\n").split("\n") if text else []:
             write = bisect_right(ends, end + max(0, len(line) - 1))
-            found.append((max(0, int(steps[write]) - 1), shorten(line, LONGEST_PRINTED_LINE)))
+            origin = self._trace.recording.step_that_made(int(steps[write]))
+            found.append(
+                (max(0, int(steps[write]) - 1), shorten(line, LONGEST_PRINTED_LINE), origin)
+            )
             end += len(line) + 1
         half = MAX_PRINTED_LINES // 2
         if len(found) > MAX_PRINTED_LINES:
-            found[half:-half] = [(found[half][0], f"⋮ {len(found) - 2 * half:,} more lines")]
+            found[half:-half] = [
+                (found[half][0], f"⋮ {len(found) - 2 * half:,} more lines", found[half][2])
+            ]
         return found
+
+
+def _predecessors(node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
+    """Yield each statement of a node's blocks, with the one before it or else with the node."""
+    blocks = [getattr(node, name, []) for name in ("body", "orelse", "finalbody")]
+    blocks += [[handler] for handler in getattr(node, "handlers", [])]
+    blocks += [case.body for case in getattr(node, "cases", [])]
+    for block in blocks:
+        yield from zip(block, [node, *block])

@@ -10,6 +10,7 @@ from .conditions import marked_tests
 from .index import ProgramIndex
 from .panels import panels, printed_panel
 from .sketches import Sketcher
+from .why import why_row
 
 
 class ProgramLane:
@@ -41,6 +42,7 @@ class ProgramLane:
             tests=marked_tests(state),
             sketches=self._sketcher.sketches(state),
             tree=self._sketcher.tree(state),
+            why=why_row(state),
             printed=printed_panel(state),
         )
 

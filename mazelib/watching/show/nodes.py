@@ -206,11 +206,7 @@ class NodesSketcher:
                         is_back,
                     )
                 )
-                if (
-                    not self._is_chain
-                    and type(link.holder.items) is dict
-                    and link.holder is not node
-                ):
+                if _has_label(link):
                     x, y = ((a + b) / 2 for a, b in zip(points[0], points[-1]))
                     shapes.append(
                         Words(x - 3, y - 2, label_of(link.key, self._step, 6), FAINT, "end")

@@ -171,7 +171,7 @@ class TableSketcher:
                 cells = tuple(
                     CellLook(cell_text(v, state.step), WHITE, str(at)) for v, at in values
                 )
-            yield _row(grid._replace(rows=range(0)), grid.top + number * grid.height, cells)
+            yield _row(grid._replace(rows=range(0)), grid.top + number * grid.height, row, cells)
         yield _frame(
             grid, (len(self._rows), max(map(len, self._rows))), picture.shown_as == "sudoku"
         )
@@ -185,9 +185,11 @@ class TableSketcher:
 
 
 @lru_cache(maxsize=2048)
-def _row(grid: Grid, top: float, cells: tuple[CellLook, ...]) -> Layer:
+def _row(grid: Grid, top: float, row: int, cells: tuple[CellLook, ...]) -> Layer:
     fills, steps = [cell.fill for cell in cells], " ".join([cell.click for cell in cells])
-    shapes: list[Shape] = [Cells(grid.left, top, grid.width, grid.height, fills, steps)]
+    shapes: list[Shape] = [
+        Cells(grid.left, top, grid.width, grid.height, fills, steps, (row, grid.cols.start))
+    ]
     if not cells:
         return Layer([Words(grid.left + 2, top + grid.height / 2, "[]", FAINT, "start")])
     if grid.height >= SMALLEST_WITH_TEXT:

@@ -1,0 +1,47 @@
+"""The row under a step's sentence: the values that its line reads, each of which can be clicked."""
+
+from collections.abc import Iterator
+
+from ...view.panels import Piece, Row
+from ..interpret.evaluation import as_written
+from ..interpret.text import shorten, to_text
+from ..interpret.trace import ProgramState, ProgramTrace
+from ..interpret.values_read import ValueRead
+
+MAX_VALUES, LONGEST_TEXT, LONGEST_VALUE = 6, 24, 24
+
+
+def why_row(state: ProgramState) -> Row:
+    """Return the values that the line reads, and the last test before it."""
+    trace = state.trace
+    if state.action == "end" or not trace.recording.steps:
+        return Row()
+    step = trace.values_read.line_step(state.step)
+    reads = trace.values_read.of_line(step)[:MAX_VALUES]
+    label = "The caller read" if state.action == "call" else "This line reads"
+    pieces = (
+        [Piece(label), *(piece for read in reads for piece in _pieces(trace, read))]
+        if reads
+        else []
+    )
+    if (test := trace.values_read.last_test(step)) is not None:
+        words = f"after the test on line {trace.lines[test] + 1}"
+        pieces.append(Piece(words, "index", "Go to that test", test))
+    return Row(pieces)
+
+
+def _pieces(trace: ProgramTrace, read: ValueRead) -> Iterator[Piece]:
+    name, value = (
+        shorten(as_written(read.text), LONGEST_TEXT),
+        to_text(read.value, read.step, LONGEST_VALUE),
+    )
+    text = f"{name} → {value}" if read.is_result else f"{name} = {value}"
+    yield Piece(
+        text,
+        "chip",
+        f"Go to line {trace.lines[read.origin] + 1}, which gave this value",
+        read.origin,
+    )
+    if (first := trace.values_read.first_origin(read)) != read.origin:
+        hint = "Go past the lines that only pass this value on"
+        yield Piece(f"made on line {trace.lines[first] + 1}", "index", hint, first)
