@@ -66,12 +66,30 @@ def test_a_cell_leads_to_the_write_that_gave_it_its_value(page, trace):
     go(page, len(trace) - 1, "End")
     page.locator("[data-cells]").first.click(position={"x": 8, "y": 8}, force=True)
     go(page, first_lifted - 1)
+    page.locator(".ml-scene").focus()
+    go(page, runs_of(trace, PLACING)[0], "Enter")
+    go(page, first_lifted - 1, "Backspace")
+    press(page, "Back to step")
+    go(page, len(trace) - 1)
+
+
+def test_the_values_that_a_line_reads_can_be_followed_with_the_keyboard(page, trace):
+    placing = runs_of(trace, PLACING)[0]
+    page.locator(".ml-source > div", has_text=PLACING).click()
+    go(page, placing)
+    page.locator(".ml-reads").focus()
+    go(page, trace.tree.born[0] - 1, "ArrowDown", "Enter")
+    go(page, placing, "Backspace")
 
 
 def test_a_node_leads_to_its_call_and_then_to_its_return(page, trace):
     go(page, len(trace) - 1, "End")
-    for step in (trace.tree.born[0], trace.tree.ended[0]):
-        page.locator(".ml-tree text", has_text="row=0").click()
+    node = trace.tree.parents.index(0)
+    shape = page.locator(f'.ml-tree [data-goes-to="{trace.tree.born[node]}"] > rect')
+    shape.scroll_into_view_if_needed()
+    box = shape.bounding_box()
+    for step in (trace.tree.born[node], trace.tree.ended[node]):
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         go(page, step)
     page.locator(".ml-tree").focus()
     go(page, trace.tree.born[0], "ArrowDown", "Enter")
@@ -107,3 +125,21 @@ def test_all_of_it_is_in_view_on_a_laptop(page, trace):
         room = page.locator(".jp-Notebook").bounding_box()["height"]
         assert page.locator(".ml-live").bounding_box()["height"] < room
     assert cut_off(page) == [] and accessibility_faults(page, ".ml-live") == []
+
+
+def test_a_page_of_a_long_run_goes_to_the_same_step_or_says_that_it_lacks_it(browser, tmp_path):
+    trace = ml.watch_code((DATA / "pictures/too-long.py").read_text(encoding="utf-8"))
+    assert len(trace) > 100_000
+    ml.export(trace, tmp_path / "long.html")
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.goto((tmp_path / "long.html").as_uri())
+    last = len(trace) - 1
+    go(page, 0)
+    go(page, last, "End")
+    write = [write for write in trace.board.writes if write.cell == (4, 0)][-1]
+    page.locator("[data-cells]").nth(4).click(position={"x": 8, "y": 8}, force=True)
+    go(page, write.step - 1)
+    page.locator(".ml-source > div", has_text="for j in range(N):").click()
+    expect(page.locator(".ml-why")).to_contain_text("This page does not hold step")
+    go(page, write.step - 1)
+    page.close()

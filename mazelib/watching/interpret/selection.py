@@ -73,7 +73,10 @@ class Selector:
         for named in (named for other in oldest for named in found[other]):
             names.setdefault(named.value, named)
         visible = [named for other in newest for named in found[other]]
-        candidates = [names.setdefault(named.value, named) for named in visible]
+        for named in visible:
+            names.setdefault(named.value, named)
+        values = {named.value for named in visible}
+        candidates = [named for value, named in names.items() if value in values]
         chosen = list(self._asked_for(newest, names_at))
         own = {named.value for named in found[call]} if call.parent else set()
         others = self._most_used(candidates, chosen, own, step)
