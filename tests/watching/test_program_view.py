@@ -56,17 +56,6 @@ def test_a_cell_that_the_board_does_not_have_at_a_step_is_not_drawn():
     assert [[len(row.split()) for row in table] for table in rows] == [[3, 3], [2, 2, 2]]
 
 
-def test_a_heap_is_listed_lowest_first():
-    trace = ml.watch_code(
-        "import heapq\nheap = []\nfor n in 5, 2, 9, 7:\n    heapq.heappush(heap, (n, 'x'))\n"
-        "heapq.heappop(heap)\ndone = 1"
-    )
-    panel = lane_for(trace).frame(len(trace) - 1).panels[1].text
-    assert [panel.index(f"({n},") for n in (5, 7, 9)] == sorted(
-        panel.index(f"({n},") for n in (5, 7, 9)
-    )
-
-
 def test_one_table_does_not_mix_a_program_and_a_search():
     with pytest.raises(ml.MazeError, match="Export each alone"):
         ml.export(ml.Player(ml.solve(ml.example()), ml.watch_code("x = 1")), "runs.csv")
@@ -138,22 +127,3 @@ def test_the_extension_loads_without_an_import():
         f"print([shell.run_cell(cell).result for cell in {cells!r}])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("[None, 1]\n")
-
-
-def test_a_heap_of_objects_is_listed_by_their_own_numbers_and_not_their_parents():
-    source = """
-import heapq
-class Node:
-    def __init__(self, parent, cost):
-        self.parent, self.cost = parent, cost
-    def __lt__(self, other):
-        return self.cost < other.cost
-heap = []
-for parent, cost in [(1, 80), (9, 70), (5, 0)]:
-    heapq.heappush(heap, Node(Node(None, parent), cost))
-heapq.heappop(heap)
-done = True
-"""
-    trace = ml.watch_code(source)
-    panel = lane_for(trace).frame(len(trace) - 1).panels[1].text
-    assert panel.index("cost=70") < panel.index("cost=80")

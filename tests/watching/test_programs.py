@@ -264,4 +264,4 @@ def test_an_interrupt_anywhere_inside_the_recorder_keeps_the_steps(name, monkeyp
 
 def test_a_list_whose_slots_are_only_written_is_no_stack():
     trace = ml.watch_code("slots = [None] * 4\nfor top in range(3):\n    slots[top] = top")
-    assert trace.notes == [] and trace.containers == []
+    assert trace.notes == [] and trace.frontiers == []

@@ -66,6 +66,14 @@ def test_a_list_leads_to_its_last_change():
     assert code_at(trace, follow(trace, "pay(…)", "ways")) == "ways.append(coins)"
 
 
+def test_a_variable_leads_to_its_assignment_and_an_argument_to_its_call():
+    trace = ml.watch_code("def f(n):\n    m = n + 1\n    return m\nx = 1\nf(x)")
+    rows = lane_for(trace).frame(len(trace) - 3).panels[0].rows
+    chips = {piece.text: piece.step for row in rows for piece in row.pieces[1:]}
+    found = {text: code_at(trace, step) for text, step in chips.items()}
+    assert found == {"n = 1": "f(x)", "m = 2": "m = n + 1", "x = 1": "x = 1"}
+
+
 def test_what_python_skips_is_not_read():
     trace = ml.watch_code("a, b, c = 0, 1, 2\nx = b if a > 0 and b > 0 else c\nif a: x = b")
     assert list(links(trace, 1)) == ["a = 0", "c = 2"] and list(links(trace, 2)) == ["a = 0"]

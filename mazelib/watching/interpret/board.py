@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ...core.maze import Cell
 from ..record.calls import NEVER
+from ..record.contents import MAZE
 from ..record.objects import SEQUENCES, UNSET, Edit, HeapObject, is_same, parts_of, shape_of
 from ..record.sites import ProbeEvent, Site
 from .recording import SAMPLE, Bindings, Recording, held_at, without_repeats
@@ -34,8 +35,7 @@ class Lookup(NamedTuple):
 
 def is_our_maze(value: Any) -> bool:
     """Return whether a recorded value is an `ml.Maze`."""
-    is_named = type(value) is HeapObject and value.type_info.name == "Maze"
-    return is_named and list(value.items) == ["grid", "start", "goal"]
+    return type(value) is HeapObject and value.type_info is MAZE
 
 
 def as_grid(value: Any) -> Any:
@@ -102,6 +102,21 @@ def lookup_in(event: ProbeEvent, step: int, grid: Any = None) -> Lookup | None:
     return None
 
 
+def cells_read(recording: Recording, grid: Any, events: range, step: int) -> list[Cell]:
+    """Return the cells of a grid that some events read. One outside it keeps its indexes."""
+    cells, rows = [], parts_of(grid, step)
+    for event in map(recording.probe_log.__getitem__, events):
+        lookup = lookup_in(event, step, grid) if event.site.kind == "read" else None
+        if lookup and lookup.grid is grid:
+            row, col = lookup.row, lookup.col
+            if not -len(rows) <= row < len(rows):
+                cells.append((row, col or 0))
+            elif col is not None:
+                length = len(cells_of(rows[row], step))
+                cells.append((row % len(rows), col % length if -length <= col < 0 else col))
+    return cells
+
+
 class Board:
     """`bindings` says which grid the name holds from each step on."""
 
@@ -163,13 +178,6 @@ class Board:
         """The writes that first show at a step."""
         first = bisect_left(self.writes, step, key=attrgetter("step"))
         return self.writes[first : bisect_right(self.writes, step, key=attrgetter("step"))]
-
-    def shared_rows(self, step: int) -> list[list[int]]:
-        """The numbers of the rows that are one list, as `[[0] * 3] * 3` makes them."""
-        numbers = _row_numbers(parts_of(self.grid_at(step), step))
-        return [
-            one for row, one in numbers.items() if len(one) > 1 and row.type_info.shape == "list"
-        ]
 
     def _late_steps(self) -> list[int]:
         """The end, and then earlier steps, in case the grid has been emptied."""

@@ -28,7 +28,7 @@ class Evaluator:
         self.recording, self.call, self.step = recording, call, step
         self._locals = recording.variables(call, step)
         self._globals = recording.variables(recording.calls[0], step)
-        self._local_names = recording.local_names(call.function)
+        self._local_names = call.function.local_names
 
     def call_with(self, name: str) -> Call:
         """Return the call that a variable belongs to, which may be the top level."""

@@ -57,7 +57,7 @@ class CallLabels:
         """What its call returns, in a few words."""
         call = self.last_calls.get(node, self.calls[node])
         if call.ending == "raises":
-            return "exception"
+            return "exit" if call.exception == "SystemExit" else call.exception
         if node in self.tree.answers and call.result is None and (answer := self._answer(call)):
             return answer
         if call.ending != "returns":

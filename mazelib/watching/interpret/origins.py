@@ -66,13 +66,16 @@ class Origins:
         return self._shadow(obj).at(step)
 
     def of_value(self, node: ast.expr, evaluator: Evaluator) -> int:
-        """Return the origin of an expression's value. That of a collection is its last change."""
+        """Return the step that gave an expression its value."""
         origin = self.of_expression(node, evaluator) or 0
-        value = evaluator.value(node)
+        return self.last_change(evaluator.value(node), evaluator.step, origin)
+
+    def last_change(self, value: Any, step: int, otherwise: int) -> int:
+        """Return the step that last changed a collection, or `otherwise` for any other value."""
         if type(value) is not HeapObject or value.type_info.shape == "object":
-            return origin
-        done = bisect_right(value.edits, evaluator.step, key=step_of)
-        return self._line_step(value.edits[done - 1].timestamp) if done else origin
+            return otherwise
+        done = bisect_right(value.edits, step, key=step_of)
+        return self._line_step(value.edits[done - 1].timestamp) if done else otherwise
 
     def of_removed(
         self, obj: HeapObject, first: int, last: int, line: Line

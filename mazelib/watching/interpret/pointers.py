@@ -69,9 +69,9 @@ class PointerFinder:
     def _find_indexings(self, function: Function) -> list[Indexing]:
         """Return a function's own indexings, and those of others that use only global names."""
         found = list(self._own_indexings(function))
-        own_names = self._recording.local_names(function)
+        own_names = function.local_names
         for other in self._recording.functions:
-            local = {*self._recording.local_names(other), *other.borrowed, *own_names}
+            local = {*other.local_names, *other.borrowed, *own_names}
             for indexing in self._own_indexings(other) if other is not function else ():
                 if local.isdisjoint(names_in(indexing.owner) | names_in(indexing.key)):
                     found.append(indexing)

@@ -30,7 +30,6 @@ class Recording:
         self.edit_steps, self.edited = recorder.heap.edit_steps, recorder.heap.edited
         self.errors = recorder.errors
         self._followed: dict[str, Bindings] = {}
-        self._local_names: dict[Function, set[str]] = {}
         count = len(self.log.values)
         self._names = list(self.log.codes)
         keys = np.array(self.log.calls[:count], np.int64) * len(self._names)
@@ -136,13 +135,6 @@ class Recording:
     def lines_of(self, function: Function) -> list[Line]:
         """Return those lines of a function, or of the top level, that ran."""
         return self._lines_by_function.get(function, [])
-
-    def local_names(self, function: Function) -> set[str]:
-        """Return the names of a function's parameters and of the variables that it sets."""
-        if function not in self._local_names:
-            stored = (name for line in self.lines_of(function) for name in line.local_stores)
-            self._local_names[function] = {*function.parameters, *stored}
-        return self._local_names[function]
 
     @cached_property
     def _lines_by_function(self) -> dict[Function, list[Line]]:

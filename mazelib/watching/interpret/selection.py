@@ -9,8 +9,8 @@ from ..record.calls import Call
 from ..record.objects import SEQUENCES, UNSET, HeapObject, is_same, parts_of, shape_of
 from .board import Board, as_grid
 from .evaluation import Evaluator, items_of, names_in, parse
-from .frontier import Frontier
 from .graph_run import GraphRun
+from .history import ContainerHistory
 from .meaning import BoardMeaning
 from .nodes import NodeTypes
 from .pictures import DataPicture, Kind, Meaning
@@ -50,14 +50,14 @@ class Selector:
     board: Board | None = None
     meaning: BoardMeaning | None = None
     graph: GraphRun | None = None
-    containers: list[Frontier] = field(default_factory=list)
+    containers: list[ContainerHistory] = field(default_factory=list)  # stacks, queues and heaps
     drawn_on_others: set[HeapObject] = field(default_factory=set)  # such as `visited`
 
     def __post_init__(self) -> None:
         self.node_types = NodeTypes(self.recording.instances)
         self._finder = PointerFinder(self.recording)
-        self._contained = {obj for held in self.containers for obj in held.history.objects}
-        self._has_linked_stack = any(not held.history.objects for held in self.containers)
+        self._contained = {obj for held in self.containers for obj in held.objects}
+        self._has_linked_stack = any(not held.objects for held in self.containers)
 
     @cached_property
     def usage(self) -> Usage:
@@ -250,7 +250,7 @@ class Selector:
 
     def _markers_of_callers(self, picture: DataPicture, calls: list[Call]) -> list[Pointer]:
         """Return a caller's variables that point into an array, so they stay during a helper."""
-        taken = self.recording.local_names(calls[0].function)
+        taken = calls[0].function.local_names
         for callee, caller in zip(calls, calls[1:4]):
             if callee.parent is not caller:
                 break

@@ -31,7 +31,7 @@ class Names:
 
     def __init__(self, recording: Recording, call: Call, step: int) -> None:
         self._call, self._step = call, step
-        self._variables = recording.variables(call, step)
+        self._variables = dict(recording.variables(call, step))
         used = call.function.global_names - call.function.local_names
         for name, value in recording.variables(recording.calls[0], step).items():
             if name in used:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,8 @@ from ...core.maze import Cell
 from ...trace.trace import Outcome, State, Trace
 from ...trace.tree import SearchTree
 from ..record.calls import ACTIONS, Call
-from ..record.objects import HeapObject, Summary, parts_of
-from .board import Board, Rows, cells_of, has_cell, lookup_in
+from ..record.objects import HeapObject, Summary
+from .board import Board, Rows, cells_read, has_cell
 from .frontier import Frontier, in_turn
 from .graph_run import GraphRun, GraphState
 from .listing import Listing
@@ -29,19 +29,6 @@ from .selection import Selector
 from .sentences import explain, odd_index
 from .text import to_text
 from .values_read import ValuesRead
-
-
-class CellRead(NamedTuple):
-    """The code read the board at these indexes."""
-
-    row: int
-    col: int | None  # None if the row was not there
-    cell: Cell | None  # where that is, counting from 0. None if it is outside.
-
-    @property
-    def wraps(self) -> bool:
-        """Did a negative index count from the far end?"""
-        return self.cell is not None and self.cell != (self.row, self.col)
 
 
 @dataclass(eq=False, repr=False)
@@ -62,7 +49,6 @@ class ProgramTrace(Trace["ProgramState"]):
     frontiers: list[Frontier] = field(default_factory=list)  # of the search, one after another
     trees: list[SearchTree | None] = field(default_factory=list)  # one for each of those
     tree: SearchTree | None = None  # the main one
-    containers: list[Frontier] = field(default_factory=list)  # all the stacks and queues
     notes: list[str] = field(default_factory=list)  # which board and containers these are
     selector: Selector = field(init=False)
 
@@ -102,8 +88,8 @@ class ProgramTrace(Trace["ProgramState"]):
 
     @cached_property
     def jumps(self) -> dict[str, NDArray[np.intp]]:
-        """The steps at which a picture or a container changes, and those that back up."""
-        parts = [self.marks, self.graph, *self.frontiers, *self.containers]
+        """The steps at which the main picture or the search changes, and those that back up."""
+        parts = [self.marks, self.graph, *self.frontiers]
         changes: list[Any] = [part.steps for part in parts if part]
         if self.board:
             changes += [self.board.shape_changes, [write.step for write in self.board.writes]]
@@ -142,22 +128,6 @@ class ProgramTrace(Trace["ProgramState"]):
         while behind > 0 and self.call_at(behind).parent is call:
             behind = self.call_at(behind).began - 1
         return behind if behind >= 0 else None
-
-    def cell_reads(self, first: int, last: int) -> list[CellRead]:
-        """The reads of the board in some steps."""
-        found: list[CellRead] = []
-        recording, board = self.recording, self.board
-        for step in range(first, min(last + 1, recording.steps)) if board else ():
-            grid = board and board.grid_at(step)
-            for event in recording.probe_log.of_step(step):
-                lookup = lookup_in(event, step, grid)
-                if lookup and lookup.grid is grid and not lookup.is_store:
-                    found.append(CellRead(lookup.row, lookup.col, _cell(grid, *lookup[1:3], step)))
-        return [read for read in found if read.col is not None or not self._has_row(read, first)]
-
-    def _has_row(self, read: CellRead, step: int) -> bool:
-        rows = len(parts_of(self.board.grid_at(step), step)) if self.board else 0
-        return -rows <= read.row < rows
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -238,16 +208,15 @@ class ProgramState(State):
         tests = [] if is_last else tests_of(self.trace.recording, self.step)
         return [(test.site.text, test.holds) for test in tests if test.site.is_part]
 
-    @cached_property
-    def cell_reads(self) -> list[CellRead]:
-        """The reads of the board, also those outside it. A crash has those of its line."""
-        step = self.step - (self.action == "crash")
-        return self.trace.cell_reads(max(step, 0), step)
-
     @property
     def reads(self) -> list[Cell]:
         """The cells of `board` that this step's line reads, in order."""
-        return [read.cell for read in self.trace.cell_reads(self.step, self.step) if read.cell]
+        recording, board, step = self.trace.recording, self.trace.board, self.step
+        if not board or step >= recording.steps:
+            return []
+        events = recording.probe_log.indexes(step, step)
+        cells = cells_read(recording, board.grid_at(step), events, step)
+        return [cell for cell in cells if has_cell(self.board or [], cell)]
 
     @property
     def graph(self) -> GraphState | None:
@@ -315,11 +284,3 @@ class ProgramState(State):
 
     def __repr__(self) -> str:
         return f"<State at step {self.step}: {self.action}, line {self.line}>"
-
-
-def _cell(grid: Any, row: int, col: int | None, step: int) -> Cell | None:
-    rows = parts_of(grid, step)
-    if col is None or not -len(rows) <= row < len(rows):
-        return None
-    cols = len(cells_of(rows[row], step))
-    return (row % len(rows), col % cols) if -cols <= col < cols else None

@@ -4,19 +4,17 @@ import ast
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
 
 from ...trace.narration import ENTERS, LEAVES
 from ...trace.tree import NO_NODE, SearchTree
 from ..record.calls import NEVER, Call
-from ..record.objects import UNSET, HeapObject, is_same
-from ..record.sites import ProbeEvent
+from ..record.objects import HeapObject
 from .board import Board
-from .evaluation import item_of
 from .frontier import Frontier
 from .labels import CallLabels, kept_by
 from .printed import Printed
 from .recording import Recording
+from .sentences import memo_entry
 
 LONGEST_REFUSAL = 200  # steps
 
@@ -82,7 +80,8 @@ def tree_of_calls(recording: Recording, board: Board | None, printed: Printed) -
     for step, _, node in sorted(moves):  # within one step, a return is before a call
         tree.move(step, node)
     _judge_leaves(tree, labels.calls, recording, printed.steps.tolist())
-    tree.remembered = _remembered(tree, labels.calls, recording)
+    leaves = set(tree.ended).difference(tree.parents)
+    tree.remembered = {node for node in leaves if memo_entry(recording, labels.calls[node])}
     tree.quiet -= tree.remembered
     tree.answers -= tree.remembered
     return tree
@@ -108,40 +107,6 @@ def _judge_leaves(
                 tree.quiet.add(node)
     if printing and not _prints_everywhere(tree, calls, output_steps):
         tree.answers |= printing
-
-
-def _remembered(tree: SearchTree, calls: list[Call], recording: Recording) -> set[int]:
-    """Return the leaves that look up and return a result which an earlier call had to calculate."""
-    parents, calculated, found = set(tree.parents), dict[Any, int](), set()
-    for node, call in enumerate(calls):
-        arguments = recording.log.arguments(call)
-        if (
-            call.result is None
-            or node not in tree.ended
-            or set(map(type, arguments)) <= {HeapObject}
-        ):
-            continue
-        key = call.function, arguments, call.result
-        if node in parents:
-            calculated.setdefault(key, call.ended)
-        elif calculated.get(key, NEVER) < call.began:
-            events = map(
-                recording.probe_log.__getitem__,
-                recording.probe_log.indexes(call.began, call.ended - 1),
-            )
-            if any(is_same(_value_read(event, call.began), call.result) for event in events):
-                found.add(node)
-    return found
-
-
-def _value_read(event: ProbeEvent, step: int) -> Any:
-    owner, first, second = event.values
-    if event.site.kind != "read" or type(owner) is not HeapObject:
-        return UNSET
-    if second is not UNSET:
-        owner, first = item_of(owner, first, step), second
-    is_filled = type(owner) is HeapObject and owner.edits and owner.edits[0].timestamp.step <= step
-    return item_of(owner, first, step) if is_filled else UNSET
 
 
 def _prints_everywhere(tree: SearchTree, calls: list[Call], output_steps: Sequence[int]) -> bool:

@@ -1,32 +1,24 @@
-"""The panels beside a program's source: its calls, its containers and what it has printed."""
+"""The panels beside a program's source: its calls and what it has printed."""
 
-from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from ...trace.narration import ENTERS
 from ...trace.words import pluralize
-from ...view.panels import Panel, Piece, Row, entry, more, note
-from ...view.wording import LISTING_ORDERS
-from ..interpret.frontier import Frontier
+from ...view.panels import Panel, Piece, Row, more, note
 from ..interpret.open_call import OpenCall
 from ..interpret.sharing import Names, Place, are_one
 from ..interpret.text import is_definition, shorten, to_text
 from ..interpret.trace import ProgramState
-from ..record.objects import HeapObject, is_same, parts_of, shape_of
+from ..record.objects import HeapObject, is_same
 
-CALLS, ENTRIES, OUTPUT_LINES = 3, 5, 6  # how many of each are shown
-VALUE_LENGTH, ENTRY_LENGTH = 44, 40
+CALLS, OUTPUT_LINES = 3, 6  # how many of each are shown
+VALUE_LENGTH = 44
 TAGS = "①②③④"
 
 
 def panels(state: ProgramState) -> list[Panel]:
-    """The variables and the containers of one step."""
-    containers = state.trace.containers
-    if len(containers) > 1:
-        rows = [_container_row(state, one) for one in containers]
-        return [_calls(state), Panel("Containers", "newest last", rows)]
-    return [_calls(state), *(_container(state, one) for one in containers)]
+    """Return the panels of one step."""
+    return [_calls(state)]
 
 
 def printed_panel(state: ProgramState) -> Panel | None:
@@ -81,53 +73,11 @@ def _call(
             else:
                 chip = f"{name} = {to_text(value, step, VALUE_LENGTH, tags)}"
             whole = call.variables[name] if is_drawn or "…" in chip else ""
-            pieces.append(Piece(chip, "changed" if name in changed else "chip", whole))
+            origin = state.trace.origins.of_variable(call.call, name, step)
+            origin = state.trace.origins.last_change(value, step, origin)
+            pieces.append(Piece(chip, "changed" if name in changed else "chip", whole, origin))
     if call.ending in ("returns", "yields"):
         ending = Piece(f"{call.ending} {to_text(call.call.result, step, VALUE_LENGTH)}", "changed")
-        return Row([*pieces, ending], "leaving")
+        line = state.trace.values_read.line_step(step)
+        return Row([*pieces, ending._replace(step=line)], "leaving")
     return Row(pieces, "call")
-
-
-def _container(state: ProgramState, frontier: Frontier) -> Panel:
-    step, held = state.step, frontier.held_at(state.step)
-    if frontier.kind == "heap":
-        held.sort(key=lambda entry: _priority(frontier.entries[entry], step))
-    elif frontier.kind != "queue":
-        held.reverse()
-    gone = [index for change, index, _ in frontier.changes_at(step) if change != ENTERS][:2]
-    rows = [entry(_piece(frontier, index, step), leaves="out") for index in gone] or [Row()]
-    times = Counter(frontier.cells[index] or frontier.entries[index] for index in held)
-    for index in held[:ENTRIES]:
-        pieces = [_piece(frontier, index, step)]
-        if frontier.cells[index] and times[frontier.cells[index]] > 1:
-            pieces.append(Piece(f"×{times[frontier.cells[index]]}", "name"))
-        rows.append(entry(*pieces, enters="in" * bool(frontier.entered[index] == step)))
-    if len(held) > ENTRIES:
-        rows.append(more(len(held) - ENTRIES))
-    about = f"{len(held):,} in it, {LISTING_ORDERS[frontier.kind]}" if held else "empty"
-    return Panel(frontier.name, about, rows)
-
-
-def _container_row(state: ProgramState, frontier: Frontier) -> Row:
-    step, held = state.step, frontier.held_at(state.step)
-    pieces = [Piece(frontier.name, "name"), *[Piece("…", "chip")] * (len(held) > ENTRIES)]
-    for index in held[-ENTRIES:]:
-        style: Any = "changed" if frontier.entered[index] == step else "chip"
-        pieces.append(_piece(frontier, index, step)._replace(style=style))
-    is_leaving = any(change != ENTERS for change, _, _ in frontier.changes_at(step))
-    return Row(pieces if held else [*pieces, Piece("empty")], "leaving" if is_leaving else "call")
-
-
-def _priority(entry: Any, step: int) -> list[float]:
-    """The numbers in an entry of a heap, and in its tuples, but not those of a path or a parent."""
-    numbers: list[float] = []
-    for part in parts_of(entry, step) or [entry]:
-        if isinstance(part, int | float):
-            numbers.append(part)
-        elif shape_of(part) == "tuple" and parts_of(part, step):
-            numbers += _priority(part, step)
-    return numbers
-
-
-def _piece(frontier: Frontier, index: int, step: int) -> Piece:
-    return Piece(to_text(frontier.entries[index], step, ENTRY_LENGTH), "code")

@@ -21,7 +21,7 @@ from ...view.sketch import (
     text_width,
 )
 from ...view.style import COLORS
-from ..interpret.board import cells_of, lookup_in
+from ..interpret.board import cells_of, cells_read
 from ..interpret.evaluation import as_written
 from ..interpret.meaning import SUDOKU_BOXES
 from ..interpret.pictures import DataPicture
@@ -264,18 +264,8 @@ def _cells_read(picture: DataPicture, state: ProgramState) -> list[Cell]:
     first = step - 1 if state.action == "crash" else step
     if state.action == "return" and not state.call.function.is_recursive:
         first = max(state.call.began, step - MAX_HELPER_STEPS)
-    cells: dict[Cell, None] = {}
-    for index in recording.probe_log.indexes(max(first, 0), step)[-10 * MAX_MARKS :]:
-        event = recording.probe_log[index]
-        lookup = lookup_in(event, step, picture.value) if event.site.kind == "read" else None
-        if lookup and lookup.grid is picture.value:
-            row, col, rows = lookup.row, lookup.col, picture.items
-            if not -len(rows) <= row < len(rows):
-                cells[row, col or 0] = None
-            elif col is not None:
-                length = len(cells_of(rows[row], step))
-                cells[row % len(rows), col % length if -length <= col < 0 else col] = None
-    return list(cells)[-MAX_MARKS:]
+    events = recording.probe_log.indexes(max(first, 0), step)[-10 * MAX_MARKS :]
+    return list(dict.fromkeys(cells_read(recording, picture.value, events, step)))[-MAX_MARKS:]
 
 
 def _trial(box: Box, is_refused: bool) -> Iterator[Shape]:
