@@ -77,7 +77,7 @@ def check_generator(runner: Runner, name: str) -> Report:
 
 
 def _cause(runner: Runner, flaw: Flaw, digs_squares: bool, repeats: bool) -> Mistake:
-    """The mistake behind a flaw. `repeats` says that one seed gave the same maze twice."""
+    """Return the mistake behind a flaw. `repeats` says that one seed gave the same maze twice."""
     if digs_squares and flaw.run.error == "IndexError":
         return MISTAKES["swaps_row_col"]
     # A large maze has new rooms, so whatever remembers rooms from the notebook grows.

@@ -30,7 +30,7 @@ class EarlierCall:
 
 
 def _memories(value: Any, seen: set[int]) -> Iterator[Any]:
-    """The lists, sets and dicts that outlive a call: globals, defaults, closures, attributes."""
+    """Yield the lists, sets and dicts that outlive a call, such as globals and defaults."""
     if id(value) in seen:
         return
     seen.add(id(value))

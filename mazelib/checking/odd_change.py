@@ -33,15 +33,15 @@ class OddChangeFinder:
             self._before[frame] = frame.f_lineno, now.copy()
 
     def on_maze_call(self, method: str, maze: Any, cell: Any) -> None:
-        """The maze makes no difference here."""
+        """Do nothing, since the maze makes no difference here."""
 
     def result(self) -> tuple[str, int, str] | None:
-        """The file and the number of that line, and what it did."""
+        """Return the file and the number of that line, and what it did."""
         return self._found
 
 
 def _is_ordinary(before: list[Any], after: Any) -> bool:
-    """Did it lose items at one end, or gain items at its end that are like those that it had?"""
+    """Return whether the list only lost items at one end, or gained similar items at its end."""
     if type(after) is not list:
         return False
     keeps_the_front = all(map(is_, before, after))

@@ -22,7 +22,7 @@ class Violation(NamedTuple):
 
 
 def orders(seen: Observation, maze: Maze) -> dict[OrderSource, list[Cell]]:
-    """Each order in which the run may be said to explore the open cells."""
+    """Return each order in which the run may be said to explore the open cells."""
     sources = {OrderSource("neighbors()", ENTERS): seen.asked}
     for container in seen.containers:
         for change in (ENTERS, LEAVES):
@@ -37,7 +37,7 @@ def orders(seen: Observation, maze: Maze) -> dict[OrderSource, list[Cell]]:
 
 
 def first_violation(order: list[Cell], maze: Maze) -> Violation | None:
-    """Where an order stops being depth first, or None if it is."""
+    """Return where an order stops being depth first, or None if it is."""
     route, visited = order[:1], set(order[:1])
     for cell in order[1:]:
         while len(route) > 1 and visited.issuperset(maze.neighbors(route[-1])):

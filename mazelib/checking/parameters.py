@@ -21,12 +21,12 @@ class Rebinding:
 
 
 def globals_like(runner: Runner, value: Any) -> list[str]:
-    """The global variables of this value's type that the function or its helpers mention."""
+    """Return the global variables of this value's type that the function or its helpers mention."""
     return runner.run(Job((type(value),), driver=_globals_of_type)).value or []
 
 
 def unused_parameters(runner: Runner) -> list[str]:
-    """The parameters without a default that the function's code never mentions.
+    """Return the parameters without a default that the function's code never mentions.
 
     >>> with Runner(lambda grid, cell: cell) as runner:
     ...     unused_parameters(runner)
@@ -36,7 +36,7 @@ def unused_parameters(runner: Runner) -> list[str]:
 
 
 def _globals_of_type(function: object, kind: type) -> list[str]:
-    """In the child process, a function has only the globals that its code mentions."""
+    """Return the function's globals of this type. Here it has only those that it mentions."""
     if not isinstance(function, FunctionType):
         return []
     return [

@@ -26,7 +26,7 @@ HINT = (
 )
 
 
-class Call(NamedTuple):
+class StackCall(NamedTuple):
     """One call on a stack. "new" goes on with another stack."""
 
     name: str
@@ -37,7 +37,7 @@ class Difference(NamedTuple):
     """Calls on which the class does not do what a stack does."""
 
     kind: str
-    calls: list[Call]
+    calls: list[StackCall]
     words: str
     run: Run
 
@@ -103,7 +103,7 @@ def _judge(run: Run, case: Case) -> str | None:
     return None
 
 
-def _first_difference(run: Run, calls: list[Call]) -> tuple[int, str, str] | None:
+def _first_difference(run: Run, calls: list[StackCall]) -> tuple[int, str, str] | None:
     """Return the index of the first wrong call, what it did, and what a stack does."""
     said = chain(run.value, repeat("gives no answer"))  # an answer that is cut short must not pass
     for index, (got, right) in enumerate(zip(said, _play(Stack, calls))):
@@ -120,7 +120,7 @@ def _shortened(failure: Failure) -> Difference:
     return Difference(failure.group, calls, failure.complaint, run)
 
 
-def _play(stack_class: Any, calls: list[Call]) -> Iterator[str]:
+def _play(stack_class: Any, calls: list[StackCall]) -> Iterator[str]:
     """Make the calls, and say in words what each does."""
     stack: Any = None
     for name, item in calls:
@@ -142,16 +142,18 @@ def _play(stack_class: Any, calls: list[Call]) -> Iterator[str]:
             yield f"raises {describe(error)}"
 
 
-def _series() -> dict[str, list[list[Call]]]:
-    """By kind, so that a class with one wrong method keeps the credit for the others."""
+def _series() -> dict[str, list[list[StackCall]]]:
+    """Return the series of calls by kind, so that one wrong method does not spoil the others."""
     # Items that are false, that can be unpacked, or that come twice trip some classes up.
     piles = [[item, item] for item in (0, None, (1, 2), [1])] + [[3, 0, 3], [3, 0, 0, 3]]
-    filled = [[Call("new"), *(Call("push", item) for item in pile)] for pile in piles]
-    emptied = [calls + [Call("pop")] * (len(calls) - 1) for calls in filled]
+    filled = [[StackCall("new"), *(StackCall("push", item) for item in pile)] for pile in piles]
+    emptied = [calls + [StackCall("pop")] * (len(calls) - 1) for calls in filled]
     many = _on_new_stack(["push"] * 300 + ["pop"] * 300)
     kinds = {"push and pop": [*_mixes(["push", "pop"], 7), *emptied, many]}
     for look in LOOKS:
-        kinds[look] = _mixes(["push", "pop", look], 5) + [[*calls, Call(look)] for calls in filled]
+        kinds[look] = _mixes(["push", "pop", look], 5) + [
+            [*calls, StackCall(look)] for calls in filled
+        ]
     kinds["empty stack"] = [
         _on_new_stack([*before, name, *after])
         for before in ([], ["push", "pop"])
@@ -162,20 +164,20 @@ def _series() -> dict[str, list[list[Call]]]:
     return kinds
 
 
-def _mixes(names: list[str], longest: int) -> list[list[Call]]:
-    """Every series of these calls that never takes from an empty stack, the shortest first."""
+def _mixes(names: list[str], longest: int) -> list[list[StackCall]]:
+    """Return every series of these calls that never takes from an empty stack, shortest first."""
     lengths = range(1, longest + 1)
     mixes = [_on_new_stack(mix) for length in lengths for mix in product(names, repeat=length)]
     return [calls for calls in mixes if "raises IndexError" not in _play(Stack, calls)]
 
 
-def _on_new_stack(names: Iterable[str]) -> list[Call]:
-    """These calls, with items that are in no order, so that sorting them shows."""
+def _on_new_stack(names: Iterable[str]) -> list[StackCall]:
+    """Return these calls, with items that are in no order, so that sorting them shows."""
     items = ((7 * number + 3) % 10 + number // 10 * 10 for number in count())
-    return [Call(name, next(items) if name == "push" else None) for name in ["new", *names]]
+    return [StackCall(name, next(items) if name == "push" else None) for name in ["new", *names]]
 
 
-def _written(class_name: str, call: Call) -> str:
+def _written(class_name: str, call: StackCall) -> str:
     if call.name == "new":
         return f"s = {class_name}()"
     if call.name == "push":

@@ -17,30 +17,30 @@ from ..trace.carving import generate
 
 
 def drawn(rows: str) -> Maze:
-    """A maze from rows with spaces between them."""
+    """Return a maze from rows with spaces between them."""
     return parse(rows.replace(" ", "\n"))
 
 
 def walled(maze: Maze, before: int = 1, after: int = 1) -> Maze:
-    """The maze with walls added above and to the left, and below and to the right."""
+    """Return the maze with walls added above and to the left, and below and to the right."""
     grid = np.pad(maze.grid, (before, after), constant_values=WALL)
     return Maze(grid, np.add(maze.start, before), np.add(maze.goals, before))
 
 
 def squared(maze: Maze) -> Maze:
-    """The maze with walls added below or to the right, until it is square."""
+    """Return the maze with walls added below or to the right, until it is square."""
     missing = [(0, max(maze.grid.shape) - length) for length in maze.grid.shape]
     return Maze(np.pad(maze.grid, missing, constant_values=WALL), maze.start, maze.goals)
 
 
 def turns(rows: str) -> Iterator[Maze]:
-    """A drawing turned four ways, so that no order of directions is lucky on all."""
+    """Yield a drawing turned four ways, so that no order of directions is lucky on all."""
     for quarter in range(4):
         yield drawn(" ".join(map("".join, np.rot90([list(row) for row in rows.split()], quarter))))
 
 
 def is_walled(maze: Maze) -> bool:
-    """Is there a wall all the way round?"""
+    """Return whether there is a wall all the way round."""
     return bool(maze.grid[[0, -1]].all() and maze.grid[:, [0, -1]].all())
 
 
@@ -73,7 +73,10 @@ FAR_CORNER = walled(drawn("S..G"), 60, 1)  # its cells are in no maze that a stu
 
 @cache
 def suite() -> dict[str, list[Maze]]:
-    """The mazes of each kind. Those without a path come last, since a search may hang there."""
+    """Return the mazes of each kind.
+
+    Those without a path come last, since a search may hang there.
+    """
     fields = list(_fields())
     return {
         "corridors": [
@@ -111,7 +114,7 @@ def suite() -> dict[str, list[Maze]]:
 
 @cache
 def mirrors() -> list[Maze]:
-    """Mazes that stay the same when rows and columns are swapped, ends and all."""
+    """Return mazes that stay the same when rows and columns are swapped, ends and all."""
     mazes = []
     for seed, size in enumerate([7, 9, 9, 11, 15]):
         dug = generate(size, size, seed=seed).grid.copy()
@@ -122,7 +125,7 @@ def mirrors() -> list[Maze]:
 
 
 def _dug(rows: int, cols: int, loops: float) -> Maze:
-    """A walled maze, from a room near the middle to the cell that is furthest from it."""
+    """Return a walled maze, from a room near the middle to the cell that is furthest from it."""
     grid = generate(rows, cols, "kruskal", f"check {rows} {cols}", loops=loops).grid.copy()
     grid[:, [0, -1]] = WALL
     room = rows // 4 * 2 + 1, cols // 6 * 2 + 1  # a room has an odd row and an odd column
@@ -130,7 +133,7 @@ def _dug(rows: int, cols: int, loops: float) -> Maze:
 
 
 def _fields() -> Iterator[Maze]:
-    """Open ground with scattered walls, where a route that only looks short is often not."""
+    """Yield open ground with scattered walls, where a route that looks short often is not."""
     chance = random.Random("fields").random
     for number in range(FIELDS):
         rows, cols = [(5, 8), (8, 6), (7, 10), (10, 8)][number % 4]

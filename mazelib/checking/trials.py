@@ -83,7 +83,7 @@ class SearchTester:
         return self._trials[maze]
 
     def confirm(self, trial: Trial, extra_lines: int | None = None) -> Trial:
-        """The trial again if it was cut short, with more lines or else the full limit."""
+        """Return the trial again if it was cut short, with more lines or else the full limit."""
         if trial.was_cut_short:
             max_lines = None if extra_lines is None else trial.run.lines + extra_lines
             trial = self._trials[trial.maze] = self._try(trial.maze, max_lines)
@@ -95,25 +95,25 @@ class SearchTester:
         return self._try(maze, _short_limit(maze) if hangs else None, **changes)
 
     def earlier_call(self, maze: Maze, then_forget: bool = False) -> EarlierCall:
-        """A call on this maze, for a Job's `before`."""
+        """Return a call on this maze, for a Job's `before`."""
         return EarlierCall(search_arguments(self.form, maze), then_forget)
 
     def passes(self, mazes: Iterable[Maze]) -> bool:
-        """Is it right on all of these?"""
+        """Return whether it is right on all of these."""
         return not self.must_stop and all(self.trial(maze).fault is None for maze in mazes)
 
     def observed_run(self, maze: Maze) -> Run:
-        """A run in which its containers are watched."""
+        """Return a run in which its containers are watched."""
         if maze not in self._observed:
             self._observed[maze] = self.retry(maze, observer=observer_for(maze)).run
         return self._observed[maze]
 
     def seen(self, maze: Maze) -> Observation:
-        """What its containers did on a maze."""
+        """Return what its containers did on a maze."""
         return observation(self.observed_run(maze))
 
     def reached(self, maze: Maze) -> set[Cell]:
-        """The cells that were ever in its likeliest stack."""
+        """Return the cells that were ever in its likeliest stack."""
         stack = self.seen(maze).stack
         return {event.cell for event in stack.events} if stack else set()
 
@@ -154,23 +154,23 @@ class SearchTester:
 
 
 def _full_limit(open_cells: int, has_hung: bool) -> int:
-    """Lines enough for a search that takes cubic time on a small maze, or linear on a large one."""
+    """Return enough lines for cubic time on a small maze, or for linear time on a large one."""
     base = SECOND_LOOK_LINES if has_hung else BASE_LINES
     return base + min(4 * open_cells**3, 12_000_000 + 500 * open_cells)
 
 
 def _short_limit(maze: Maze) -> int:
-    """Lines enough for a search that handles each cell a few times."""
+    """Return enough lines for a search that handles each cell a few times."""
     return 3000 + 100 * int((maze.grid == OPEN).sum())
 
 
 def fails_alike(one: Trial, other: Trial) -> bool:
-    """Do two trials have the same symptom, and the same exception?"""
+    """Return whether two trials have the same symptom and the same exception."""
     return one.symptom is other.symptom and one.run.error == other.run.error
 
 
 def _shortest_fault(run: Run, maze: Maze) -> Fault | None:
-    """None if no path is shorter. A search may aim for the nearest goal, or for the first."""
+    """Return what is wrong, or None if no path to the nearest or the first goal is shorter."""
     fault, path = search_fault(run, maze), returned_cells(run)
     if fault or not path:
         return fault
@@ -182,7 +182,7 @@ def _shortest_fault(run: Run, maze: Maze) -> Fault | None:
 
 
 def _reachable_fault(run: Run, maze: Maze) -> Fault | None:
-    """None if it says rightly whether there is a path. None counts as False."""
+    """Return what is wrong, or None if it says rightly whether there is a path."""
     if fault := ending_fault(run):
         return fault
     if run.value not in (True, False, None):

@@ -59,7 +59,7 @@ def configure(config: Config, config_file: str | Path) -> None:
 
 
 def load_config(course: Course) -> Config:
-    """Our settings, with the course's own on top."""
+    """Return our settings, with the course's own on top."""
     config = Config()
     configure(config, course.folder / "nbgrader_config.py")
     config.merge(own_settings(course.folder))

@@ -12,7 +12,7 @@ Graph = dict[int, list[int]]
 
 
 def student_graph(student_id: str | int, key: str) -> Graph:
-    """A student's own graph, with 8 vertices and 12 edges, the same on every machine.
+    """Return a student's own graph, with 8 vertices and 12 edges, the same on every machine.
 
     Backtracking that takes the vertices in order gives it three colors after five undos.
 
@@ -47,9 +47,9 @@ def numbered_graph(student_id: str | int, key: str) -> Graph:
 def _random_graph(chance: Chance) -> Graph:
     pairs = list(combinations(range(VERTICES), 2))
     graph: Graph = {vertex: [] for vertex in range(VERTICES)}
-    for one, other in sorted(chance.take(pairs) for _ in range(EDGES)):
-        graph[one].append(other)
-        graph[other].append(one)
+    for vertex, other in sorted(chance.take(pairs) for _ in range(EDGES)):
+        graph[vertex].append(other)
+        graph[other].append(vertex)
     return graph
 
 

@@ -81,7 +81,7 @@ class GuardedExecute(NbGraderPreprocessor):  # type: ignore[misc]
     def conditions(
         self, course: Course, source: Path, student: str, files: dict[str, Path]
     ) -> Conditions:
-        """The conditions for a student's version of a source notebook, with `files` beside it."""
+        """Return the conditions for a student's notebook, which has `files` beside it."""
         exchange = self.config.Exchange.get("root", course.folder)
         return Conditions(
             student=student,
@@ -117,7 +117,7 @@ def _giving_way() -> Iterator[threading.Event | None]:
 
 
 def _check_locks(notebook: Any, locked: dict[str, str]) -> None:
-    """A cell is the instructor's only if the gradebook has it. A student can write any metadata."""
+    """Unlock each cell that the gradebook does not have. A student can write any metadata."""
     for cell in notebook.cells:
         if is_locked(cell) and cell.source != locked.get(grade_id(cell)):
             del cell.metadata["nbgrader"]

@@ -62,7 +62,7 @@ class MistakeNote(NamedTuple):
 
 
 def whose(typed_id: str | int) -> str | int:
-    """The student's id: their folder's name during grading, and otherwise what they typed.
+    """Return the student's id: their folder's name during grading, and otherwise what they typed.
 
     >>> whose("ada")
     'ada'
@@ -166,12 +166,15 @@ def for_trace(
 
 
 def describe_mistake(name: str) -> str:
-    """The sentence for one of `check`'s mistakes. A failed group of cases has none."""
+    """Return the sentence for one of `check`'s mistakes. A failed group of cases has none."""
     return MISTAKES[name].message if name in MISTAKES else ""
 
 
 def note(**facts: Any) -> dict[str, Any]:
-    """An output that the instructor's report reads. Pages show its plain text, which is empty."""
+    """Return an output that the instructor's report reads.
+
+    Pages show its plain text, which is empty.
+    """
     return {NOTE: facts, "text/plain": ""}
 
 

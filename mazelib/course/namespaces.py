@@ -10,7 +10,7 @@ BUILTINS = {name for name in vars(builtins) if not name.startswith("_")}
 
 
 def isolate(names: dict[str, Any], hide: Iterable[FunctionType] = ()) -> None:
-    """As a cell's last line, `isolate(globals())` shields its functions from all later cells.
+    """Shield the functions of a cell from later cells. Call `isolate(globals())` last.
 
     The functions in `hide`, such as judges, can then be called only by the cell's other functions.
     """

@@ -18,7 +18,9 @@ DIG_BACKTRACKS = 5
 
 
 def student_maze(student_id: str | int, key: str) -> Maze:
-    """A student's own maze, the same on every machine. DFS takes 59 steps on it, 16 of them pops.
+    """Return a student's own maze, the same on every machine.
+
+    DFS takes 59 steps on it, 16 of them pops.
 
     >>> student_maze("ada", "autumn") == student_maze(" Ada", "autumn")
     True
@@ -27,7 +29,7 @@ def student_maze(student_id: str | int, key: str) -> Maze:
 
 
 def student_dig(student_id: str | int, key: str) -> MazeTrace:
-    """A student's own run of depth-first digging. It gets stuck five times.
+    """Return a student's own run of depth-first digging. It gets stuck five times.
 
     >>> len(student_dig("ada", "autumn"))
     84
@@ -38,7 +40,7 @@ def student_dig(student_id: str | int, key: str) -> MazeTrace:
 
 
 def plain_id(student_id: str | int) -> str:
-    """An id without the case, spacing and form of accents that keyboards and disks vary."""
+    """Return an id without the case, spacing and form of accents that keyboards and disks vary."""
     return " ".join(normalize("NFKC", str(student_id)).casefold().split())
 
 

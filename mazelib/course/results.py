@@ -41,5 +41,5 @@ def write_grades(path: Path, results: list[Result]) -> None:
 
 
 def _as_text(value: str) -> str:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    """Return the value, with an apostrophe if a spreadsheet would run it as a formula."""
     return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value

@@ -21,7 +21,7 @@ if sys.version_info >= (3, 14):  # where an annotation may name something that i
 
 
 def fitting_form(function: Any, forms: list[str]) -> str:
-    """The first of these parameter lists that the function can be called with."""
+    """Return the first of these parameter lists that the function can be called with."""
     if not callable(function):
         raise MazeError(
             f"Expected a function, not {type(function).__name__}. "
@@ -39,12 +39,12 @@ def fitting_form(function: Any, forms: list[str]) -> str:
 
 
 def search_arguments(form: str, maze: Maze) -> tuple[Any, ...]:
-    """The arguments for a search whose parameters have one of the forms in SEARCH."""
+    """Return the arguments for a search whose parameters have one of the forms in SEARCH."""
     if form == TAKES_MAZE:
         return (maze,)
     return maze.grid.tolist(), maze.start, maze.goal
 
 
 def generator_arguments(rows: int, cols: int, seed: int | str) -> tuple[Any, ...]:
-    """The arguments for a generator."""
+    """Return the arguments for a generator."""
     return rows, cols, random.Random(seed)

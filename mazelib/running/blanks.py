@@ -5,7 +5,7 @@ from types import FunctionType
 
 
 def is_blank(function: object) -> bool:
-    """Is this a function whose body is only `...`, `pass` or a docstring?
+    """Return whether this is a function whose body is only `...`, `pass` or a docstring.
 
     It reads the compiled code, because the text of a function is not always to be had.
     """

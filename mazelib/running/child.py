@@ -123,13 +123,13 @@ def _no_input(prompt: object = "") -> str:
 
 
 def _display(*things: Any, **options: Any) -> None:
-    """IPython gives every notebook a `display`. There is no page here, so this one prints."""
+    """Print each value, in place of the `display` that IPython gives every notebook."""
     for thing in things:
         print(repr(thing))
 
 
 def _start_thread(function: Any, arguments: Any, options: Any = None, /) -> int | None:
-    """Only a thread that `threading` starts is traced."""
+    """Start a thread through `threading`, so that it is traced."""
     thread = threading.Thread(target=function, args=arguments, kwargs=options, daemon=True)
     thread.start()
     return thread.ident

@@ -38,7 +38,7 @@ class Fault(NamedTuple):
 
 
 def returned_cells(run: Run) -> list[Cell] | None:
-    """The cells that it returned, or None if its value is no collection of cells."""
+    """Return the cells that it returned, or None if its value is no collection of cells."""
     if not isinstance(run.value, list | tuple | set | frozenset):
         return None
     if all(_is_row(item) and list(map(type, item)) == [int, int] for item in run.value):
@@ -47,12 +47,12 @@ def returned_cells(run: Run) -> list[Cell] | None:
 
 
 def returned_path(run: Run) -> list[Cell] | None:
-    """The cells that it returned in order, or None if there are none."""
+    """Return the cells that it returned in order, or None if there are none."""
     return (returned_cells(run) or None) if _is_row(run.value) else None
 
 
 def returned_grid(run: Run) -> list[list[int]] | None:
-    """The rows of whole numbers that it returned, or None if its value is something else."""
+    """Return the rows of whole numbers that it returned, or None if its value is something else."""
     rows = run.value.grid.tolist() if isinstance(run.value, Maze) else run.value
     if not (_is_row(rows) and all(map(_is_row, rows))):
         return None
@@ -66,7 +66,7 @@ def _is_row(value: Any) -> bool:
 
 
 def how_it_failed(run: Run) -> str:
-    """Words for a crash or a stop, with the line that crashed. They go on from "It"."""
+    """Return words for a crash or a stop, with the line that crashed. They go on from "It"."""
     if run.ending == "stopped":
         return f"{run.why}, so it was stopped"
     line = linecache.getline(run.place.file, run.place.line).strip() if run.place else ""
@@ -74,7 +74,7 @@ def how_it_failed(run: Run) -> str:
 
 
 def ending_fault(run: Run) -> Fault | None:
-    """None if it returned."""
+    """Return the fault of a run that crashed or was stopped, or None if it returned."""
     if run.ending == "returned":
         return None
     is_endless = run.ending == "stopped" or run.error == "RecursionError"
@@ -82,7 +82,10 @@ def ending_fault(run: Run) -> Fault | None:
 
 
 def search_fault(run: Run, maze: Maze) -> Fault | None:
-    """None if the answer is right. A search may aim for any goal, or only for the first."""
+    """Return what is wrong with a search's answer, or None.
+
+    It may aim for any goal, or only for the first.
+    """
     if fault := ending_fault(run):
         return fault
     if path := returned_path(run):
@@ -97,7 +100,7 @@ def search_fault(run: Run, maze: Maze) -> Fault | None:
 
 
 def path_fault(path: list[Cell], maze: Maze) -> Fault | None:
-    """None if the cells lead from the start to a goal, with no cell twice."""
+    """Return what is wrong with a path, or None if it leads to a goal with no cell twice."""
 
     def fault(symptom: Symptom, words: str, cell: Cell | None = None) -> Fault:
         return Fault(symptom, f"returned a path {words}", cell)
@@ -123,7 +126,7 @@ def path_fault(path: list[Cell], maze: Maze) -> Fault | None:
 
 
 def grid_fault(run: Run, rows: int, cols: int) -> Fault | None:
-    """None if it returned a grid of 0 and 1 of the right size, with an open cell."""
+    """Return what is wrong with a grid's size or values, or None if nothing is."""
     if fault := ending_fault(run):
         return fault
     if (grid := returned_grid(run)) is None:

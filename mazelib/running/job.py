@@ -32,7 +32,7 @@ class Observer(Protocol):
         """Take what the student passed to `Maze.neighbors` or `Maze.is_open`."""
 
     def result(self) -> Any:
-        """What it saw, as plain data and NamedTuples of mazelib, which `messages.py` can write.
+        """Return what it saw, as data that `messages.py` can write.
 
         Another thread may ask while the run goes on.
         """

@@ -53,7 +53,10 @@ _TYPES: dict[type, tuple[Callable[[Any], Any], Callable[[list[Any]], Any]]] = {
     np.ndarray: (lambda value: [value.tolist(), value.dtype.str], lambda parts: np.array(*parts)),
     Maze: (lambda maze: [maze.grid.tolist(), maze.start, maze.goals], lambda parts: Maze(*parts)),
     Opaque: (lambda value: [value.text], lambda parts: Opaque(str(parts[0]))),
-    Run: (lambda run: [getattr(run, one.name) for one in fields(run)], lambda parts: Run(*parts)),
+    Run: (
+        lambda run: [getattr(run, field.name) for field in fields(run)],
+        lambda parts: Run(*parts),
+    ),
 }
 _BUILDERS = {kind.__name__: build for kind, (_, build) in _TYPES.items()}
 
@@ -61,7 +64,7 @@ Tagged = tuple[str, list[Any]]  # the name of a type, and a value's parts
 
 
 def is_known(value: Any) -> bool:
-    """Can a message hold this type? Its items may still be of another."""
+    """Return whether a message can hold this type. Its items may still be of another."""
     if type(value) is defaultdict:
         return value.default_factory in _FACTORIES
     return type(value) in _AS_IN_JSON or type(value) is list or type(value) in _TYPES
@@ -118,7 +121,7 @@ def decode(line: bytes, builders: Mapping[str, Callable[[list[Any]], Any]] | Non
 
 
 def _is_record(kind: Any) -> bool:
-    """Is it one of our own NamedTuples? Building one runs no code."""
+    """Return whether it is one of our own NamedTuples. Building one runs no code."""
     is_tuple = isinstance(kind, type) and issubclass(kind, tuple) and hasattr(kind, "_make")
     return is_tuple and kind.__module__.startswith("mazelib.")
 

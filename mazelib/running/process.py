@@ -98,7 +98,7 @@ class Process:
             raise EOFError from None
 
     def processor_seconds(self) -> float:
-        """The processor time that it has used so far."""
+        """Return the processor time that it has used so far."""
         assert self._process
         with suppress(psutil.Error):
             return sum(self._process.cpu_times()[:2])
@@ -152,7 +152,7 @@ class Connection:
         self._requests, self._answers = requests, answers
 
     def receive(self) -> Any:
-        """The parent's next message."""
+        """Return the parent's next message."""
         return pickle.load(self._requests)
 
     def send(self, line: bytes) -> None:
@@ -162,7 +162,7 @@ class Connection:
 
 
 def connect() -> Connection:
-    """In the new process: take over the pipes, and tell the parent that it has started."""
+    """Take over the pipes of this new process, and tell the parent that it has started."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent decides what is stopped
     connection = Connection(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     for stream in (0, 1):  # so that nothing the student reads or writes touches the pipes
@@ -172,7 +172,7 @@ def connect() -> Connection:
 
 
 def python_environment() -> dict[str, str]:
-    """The environment variables for a Python that finds this mazelib, and repeats its results."""
+    """Return the environment for a Python that finds this mazelib and repeats its results."""
     # The standard library goes first, or an old backport beside mazelib would replace it.
     folders = [Path(os.__file__).parent, Path(__file__).parents[2], os.getenv("PYTHONPATH")]
     settings = {"PYTHONHASHSEED": "0", "MPLBACKEND": "agg", "OPENBLAS_NUM_THREADS": "1"}
@@ -207,7 +207,7 @@ def _start(
 
 
 def _without_debugger() -> AbstractContextManager[Any]:
-    """JupyterLab's debugger would make each new Python wait for a client, which never comes."""
+    """Return a context in which JupyterLab's debugger does not make a new Python wait for it."""
     if "pydevd" in sys.modules:
         return sys.modules["pydevd"].skip_subprocess_arg_patch()
     return nullcontext()

@@ -147,7 +147,7 @@ def _limits(seconds: float, megabytes: int) -> Limits:
 
 
 def _as_run(message: Any, otherwise: Run) -> Run:
-    """The child may say anything. An array, for one, must not reach a judge's `==` as a value."""
+    """Return the child's message as a Run with a plain value, or `otherwise` if it is no Run."""
     if not isinstance(message, Run):
         return otherwise
     message.value = to_plain(message.value)

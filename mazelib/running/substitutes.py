@@ -50,7 +50,7 @@ class Missing:
 
 
 def notebook_part(value: Any) -> tuple[Any, ...] | None:
-    """How pickle should build the substitute for a value, or None if it needs none."""
+    """Return how pickle should build the substitute for a value, or None if it needs none."""
     if type(value) in _MADE_AGAIN:
         return _MADE_AGAIN[type(value)], ()
     for name in ("stdout", "stderr"):
@@ -60,7 +60,11 @@ def notebook_part(value: Any) -> tuple[Any, ...] | None:
         return getattr, (sys, "exit")
     if _is_a(value, "ipywidgets", "Widget"):
         traits = {name: getattr(value, name) for name in value.keys}
-        return Silent, (), {name: one for name, one in traits.items() if isinstance(one, _SIMPLE)}
+        return (
+            Silent,
+            (),
+            {name: trait for name, trait in traits.items() if isinstance(trait, _SIMPLE)},
+        )
     is_log = isinstance(value, io.TextIOWrapper) and (value.closed or not value.readable())
     is_shell = _is_a(value, "IPython.core.interactiveshell", "InteractiveShell")
     if is_log or is_shell or _is_a(value, "tqdm.std", "tqdm"):
@@ -69,5 +73,5 @@ def notebook_part(value: Any) -> tuple[Any, ...] | None:
 
 
 def _is_a(value: Any, module: str, name: str) -> bool:
-    """`isinstance`, without loading a module that the notebook has not loaded."""
+    """Return `isinstance`, without loading a module that the notebook has not loaded."""
     return module in sys.modules and isinstance(value, getattr(sys.modules[module], name, ()))

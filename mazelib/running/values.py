@@ -56,7 +56,7 @@ def _copy(value: Any) -> Any:
 
 
 def is_plain(value: Any) -> bool:
-    """Is there no Opaque in what `to_plain` has given?"""
+    """Return whether there is no Opaque in what `to_plain` has given."""
     if isinstance(value, dict):
         return all(map(is_plain, value.items()))
     if isinstance(value, list | tuple | set | frozenset):

@@ -15,12 +15,12 @@ def kruskal(grid: RoomGrid, chance: Chance) -> Steps:
     while walls:
         wall = row, col = chance.take(walls)
         if row % 2 == 1:
-            one, other = (row, col - 1), (row, col + 1)
+            first, second = (row, col - 1), (row, col + 1)
         else:
-            one, other = (row - 1, col), (row + 1, col)
-        if regions.find(one) == regions.find(other):
+            first, second = (row - 1, col), (row + 1, col)
+        if regions.find(first) == regions.find(second):
             yield "keep", wall
         else:
-            regions.union(one, other)
+            regions.union(first, second)
             grid.dig(wall)
             yield "open", wall

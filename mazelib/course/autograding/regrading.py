@@ -122,7 +122,7 @@ class Regrader(NotebookExporter):
 
     @contextmanager
     def _keeping_the_result(self, submitted: Path) -> Iterator[None]:
-        """nbgrader deletes a result before it grades again. Put it back if the block fails."""
+        """Put the earlier result back if the block fails. nbgrader would have deleted it."""
         graded, kept = self._graded_folder(submitted), self._kept_folder(submitted)
         if graded.exists():
             kept.parent.mkdir(parents=True, exist_ok=True)

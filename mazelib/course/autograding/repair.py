@@ -33,7 +33,7 @@ class RepairCells(NbGraderPreprocessor):  # type: ignore[misc]
 
 
 def repair(submitted: list[Any], released: list[Any]) -> tuple[list[Any], list[str]]:
-    """The student's cells with each released cell there exactly once, and a warning per change."""
+    """Return the student's cells with each released cell exactly once, and a list of warnings."""
     models = {grade_id(cell): cell for cell in released if grade_id(cell)}
     warnings = []
     for cell in submitted:
@@ -57,16 +57,22 @@ def repair(submitted: list[Any], released: list[Any]) -> tuple[list[Any], list[s
         elif is_solution(model) or model.cell_type == "code":
             warnings.append(f"The cell {name} was deleted, and has been put back.")
     _restore_missing(cells, models)
+    return cells, warnings + _find_written_answers(cells, models)
+
+
+def _find_written_answers(cells: list[Any], models: dict[str, Any]) -> list[str]:
+    """Fill each empty written answer from the cells beside it, and return a warning for each."""
+    warnings = []
     for index, cell in enumerate(cells):
         if _is_written(cell) and cell.source.strip() in ("", models[grade_id(cell)].source):
             cell.source = _prose_around(cells, index) or models[grade_id(cell)].source
             if cell.source != models[grade_id(cell)].source:
                 warnings.append(f"The answer to {grade_id(cell)} was taken from a cell beside it.")
-    return cells, warnings
+    return warnings
 
 
 def _recognize(submitted: list[Any], models: dict[str, Any]) -> list[str]:
-    """Each cell's grade id, also where the cell has lost its metadata."""
+    """Return each cell's grade id, also where the cell has lost its metadata."""
     names = [grade_id(cell) for cell in submitted]
     for name, model in models.items():
         for index, cell in enumerate(submitted):
@@ -116,7 +122,7 @@ def _restore_missing(cells: list[Any], models: dict[str, Any]) -> None:
 
 
 def _prose_around(cells: list[Any], index: int) -> str:
-    """The text that the student has typed between a cell's two released neighbors."""
+    """Return the text that the student has typed between a cell's two released neighbors."""
     released = [number for number, cell in enumerate(cells) if grade_id(cell)]
     first = max((number for number in released if number < index), default=-1) + 1
     end = min((number for number in released if number > index), default=len(cells))
@@ -132,7 +138,7 @@ def _without_metadata(cell: Any) -> Any:
 
 
 def _is_edited_test(cell: Any, model: Any) -> bool:
-    """Some editors ignore a cell's lock. The checksum tells an edit from an earlier release."""
+    """Return whether the student edited a test. The checksum tells that from an earlier release."""
     is_same_release = cell.metadata.nbgrader.get("checksum") == model.metadata.nbgrader.checksum
     return is_locked_code(model) and is_same_release and cell.source.strip() != model.source.strip()
 

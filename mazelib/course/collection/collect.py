@@ -42,7 +42,7 @@ class Release(NamedTuple):
     checksums: frozenset[str]
 
     def is_origin_of(self, upload: Upload) -> bool:
-        """A student may change the title, and an editor may drop the checksum."""
+        """Return whether the upload has this notebook's title, or that cell's checksum."""
         contents = upload.contents
         return self.title in contents.titles or self.title_checksum in contents.checksums
 
@@ -54,7 +54,7 @@ def collect(
     force: bool = False,
     drafts: Collection[str] = (),
 ) -> list[str]:
-    """Collect the work in a download. Give a few lines on what was done.
+    """Collect the work in a download. Return a few lines on what was done.
 
     With `force`, an older download replaces a newer one. `drafts` are numbers of Moodle's.
     """
@@ -87,7 +87,7 @@ def collect(
                 receipt.looks.append(warning)
             if uploader.number in drafts:
                 receipt.looks.append("Moodle has this as a draft, which was never submitted.")
-            ours = [one for one in releases if one.path.parent.name == assignment]
+            ours = [release for release in releases if release.path.parent.name == assignment]
             try:
                 _store(uploader.uploads, origins, ours, course, student, receipt)
             except (OSError, MazeError) as error:
@@ -102,7 +102,7 @@ def collect(
 
 
 def read_receipts(folder: Path, assignment: str) -> dict[str, Receipt]:
-    """What has been collected so far, by the student's id."""
+    """Return what has been collected so far, by the student's id."""
     path = folder / "downloaded" / assignment / "uploads.json"
     stored = json.loads(path.read_bytes()) if path.is_file() else {}
     return {student: Receipt(**fields) for student, fields in stored.items()}
@@ -119,21 +119,21 @@ def _release(path: Path) -> Release:
 
 
 def _origin(upload: Upload, assignment: str, releases: list[Release]) -> str | None:
-    """The assignment that a notebook was released for, or None if nothing in it tells."""
-    origins = [one.path.parent.name for one in releases if one.is_origin_of(upload)]
+    """Return the assignment that a notebook was released for, or None if nothing in it tells."""
+    origins = [release.path.parent.name for release in releases if release.is_origin_of(upload)]
     if origins:
         return assignment if assignment in origins else origins[0]
     checksums = upload.contents.checksums
-    ours = [one.checksums for one in releases if one.path.parent.name == assignment]
+    ours = [release.checksums for release in releases if release.path.parent.name == assignment]
     # Assignments have a few cells in common, such as the one for the student's id.
-    is_foreign = all(len(checksums & one) * 3 < len(checksums) for one in ours)
+    is_foreign = all(len(checksums & theirs) * 3 < len(checksums) for theirs in ours)
     return UNKNOWN if is_foreign else None
 
 
 def _refuse_another_assignment(
     download: Path, assignment: str, uploaders: list[Uploader], origins: dict[Upload, str | None]
 ) -> None:
-    """One student may upload the wrong notebook. If most have, it is the wrong download."""
+    """Raise an error if most students in the download uploaded another assignment."""
     votes: Counter[str | None] = Counter()
     for uploader in uploaders:
         theirs = [origins[upload] for upload in uploader.uploads if origins[upload]]
@@ -169,12 +169,14 @@ def _store(
     assignment = releases[0].path.parent.name
     folder = course.folder / "submitted" / student / assignment
     folder.mkdir(parents=True, exist_ok=True)
-    usable = [one for one in uploads if not one.contents.problem]
-    usable = [one for one in usable if origins[one] in (assignment, None)]
+    usable = [upload for upload in uploads if not upload.contents.problem]
+    usable = [upload for upload in usable if origins[upload] in (assignment, None)]
     taken = []
     for release in releases:
         fitting = [
-            one for one in usable if release.is_origin_of(one) or release.path.stem in one.name
+            upload
+            for upload in usable
+            if release.is_origin_of(upload) or release.path.stem in upload.name
         ]
         if not fitting and len(releases) == 1:  # then whatever notebook they sent is meant as it
             fitting = usable
@@ -209,7 +211,7 @@ def _write(upload: Upload, path: Path, replaced: Path, receipt: Receipt) -> None
 def _passed_over(
     uploads: list[Upload], taken: list[Upload], origins: dict[Upload, str | None], assignment: str
 ) -> list[str]:
-    """A line on each file that is not graded, newest first, unless it is an earlier version."""
+    """Return a line on each file that is not graded, except for earlier versions."""
     newest_taken = max(map(uploads.index, taken), default=-1)
     lines = []
     for index, upload in reversed(list(enumerate(uploads))):

@@ -36,7 +36,9 @@ class Uploader:
     @cached_property
     def typed_id(self) -> str:
         """The STUDENT_ID in their newest notebook that has one."""
-        return next(filter(None, (one.contents.typed_id for one in reversed(self.uploads))), "")
+        return next(
+            filter(None, (upload.contents.typed_id for upload in reversed(self.uploads))), ""
+        )
 
 
 class Reading(NamedTuple):
@@ -52,7 +54,7 @@ class Reading(NamedTuple):
 def read_download(
     download: Path, spellings: dict[str, set[str]], opened: ExitStack
 ) -> tuple[list[Uploader], list[str]]:
-    """Everyone who uploaded something, and a line on each file that could be nobody's or anybody's.
+    """Return everyone who uploaded something, and a line on each file with no clear owner.
 
     `spellings` has the names of each student on the roster. Files can be read until `opened` ends.
     """
@@ -91,7 +93,7 @@ def read_download(
 
 
 def _readings(file_name: str) -> list[Reading]:
-    """Both a name and a file's name may hold `_12_`, so there can be several."""
+    """Return each way to read a Canvas file name. Both a name and a file name may hold `_12_`."""
     readings = []
     for match in _CANVAS_NUMBERS.finditer(file_name):
         name = file_name[: match.start()]
@@ -106,7 +108,7 @@ def _readings(file_name: str) -> list[Reading]:
 def _likeliest(
     files: dict[Upload, list[Reading]], spellings: dict[str, set[str]]
 ) -> dict[Upload, list[Reading]]:
-    """For each file, the readings that the roster and the other files bear out best."""
+    """Return, for each file, the readings that fit the roster and the other files best."""
     owners: dict[str, set[str]] = defaultdict(set)  # the names that surely go with each number
     claimants: dict[str, set[str]] = defaultdict(set)  # and those that may
     for readings in files.values():
@@ -128,12 +130,14 @@ def _likeliest(
     for upload, readings in files.items():
         if len(readings) > 1:
             best = max(evidence(upload, reading) for reading in readings)
-            likeliest[upload] = [one for one in readings if evidence(upload, one) == best]
+            likeliest[upload] = [
+                reading for reading in readings if evidence(upload, reading) == best
+            ]
     return likeliest
 
 
 def _files(download: Path, opened: ExitStack) -> Iterator[Upload]:
-    """Each file in a zip, or in a folder of files and zips, under its whole name."""
+    """Return each file in a zip, or in a folder of files and zips, under its whole name."""
     uploads = _in_folder(download, opened) if download.is_dir() else _in_zip(download, opened)
     return (upload for upload in uploads if not _LITTER.search(upload.name))
 

@@ -24,7 +24,7 @@ class Match(NamedTuple):
 def identify(
     uploaders: list[Uploader], gradebook: Any, earlier: dict[str, tuple[str, str]]
 ) -> dict[Uploader, Match]:
-    """The match for each uploader, unless several students fit. Strangers are enrolled.
+    """Return the match for each uploader, unless several students fit. Strangers are enrolled.
 
     `earlier` gives the site's number and name for each student who has been collected before.
     """
@@ -40,21 +40,21 @@ def identify(
         return has_name(uploader, student) and has_id(uploader, student)
 
     known = _by_number(uploaders, gradebook, has_name)
-    found = dict(known)
-    for uploader in uploaders:
-        for student, (number, name) in earlier.items():
-            if number == uploader.number and (uploader.is_canvas or name in ("", uploader.name)):
-                found[uploader] = student
+    found = known | _collected_before(uploaders, earlier)
 
     def candidates(uploader: Uploader, fits: Callable[[Uploader, str], bool]) -> list[str]:
         if uploader.is_canvas and fits is not has_both:  # an unknown user id is a new student
             return []
         taken = {*found.values(), *earlier}
-        return [one for one in spellings if fits(uploader, one) and one not in taken]
+        return [
+            student for student in spellings if fits(uploader, student) and student not in taken
+        ]
 
     # The strongest evidence goes first, so the last of several namesakes is found by elimination.
     for fits in (has_both, has_name, has_id):
-        claims = {one: candidates(one, fits) for one in uploaders if one not in found}
+        claims = {
+            uploader: candidates(uploader, fits) for uploader in uploaders if uploader not in found
+        }
         for uploader, students in claims.items():
             if len(students) == 1 and list(claims.values()).count(students) == 1:
                 found[uploader] = students[0]
@@ -74,7 +74,7 @@ def identify(
 
 
 def spellings_of(gradebook: Any) -> dict[str, set[str]]:
-    """Each student's names, by id. The sites drop punctuation, and put either part first."""
+    """Return each student's names, by id. The sites drop punctuation, and put either part first."""
     spellings = {}
     for student in gradebook.students:
         first, last = student.first_name or "", student.last_name or ""
@@ -83,14 +83,26 @@ def spellings_of(gradebook: Any) -> dict[str, set[str]]:
 
 
 def is_folder_name(student: str) -> bool:
-    """Can nbgrader keep this student's work in a folder of that name?"""
+    """Return whether nbgrader can keep this student's work in a folder of that name."""
     return len(student.encode()) <= MAX_ID_BYTES and not re.search(r"[/\\]|^\.", student)
+
+
+def _collected_before(
+    uploaders: list[Uploader], earlier: dict[str, tuple[str, str]]
+) -> dict[Uploader, str]:
+    """Return the students whose earlier upload had the same number and name."""
+    found = {}
+    for uploader in uploaders:
+        for student, (number, name) in earlier.items():
+            if number == uploader.number and (uploader.is_canvas or name in ("", uploader.name)):
+                found[uploader] = student
+    return found
 
 
 def _by_number(
     uploaders: list[Uploader], gradebook: Any, has_name: Callable[[Uploader, str], bool]
 ) -> dict[Uploader, str]:
-    """The students whom the site's own number names."""
+    """Return the students whom the site's own number names."""
     students, known = gradebook.students, {}
     for uploader in uploaders:
         for student in students:
@@ -105,13 +117,13 @@ def _by_number(
 
 
 def _new_id(uploader: Uploader, uploaders: list[Uploader], taken: Iterable[str]) -> str:
-    """Without a roster, the id is Canvas's number, or on Moodle the student's name."""
+    """Return an id for someone who is not on the roster: Canvas's number, or their name."""
     if uploader.is_canvas:
         return uploader.number
     name, typed = _UNSAFE.sub("", uploader.name), uploader.typed_id.strip()
     if alphanumeric(typed) == alphanumeric(name) and re.fullmatch(r"[\w '’-]+", typed):
         name = typed  # it has the apostrophe that Moodle dropped
-    namesakes = [one for one in uploaders if alphanumeric(one.name) == alphanumeric(name)]
+    namesakes = [other for other in uploaders if alphanumeric(other.name) == alphanumeric(name)]
     is_unusable = not name or not is_folder_name(name)
     if len(namesakes) > 1 or is_unusable or plain_id(name) in map(plain_id, taken):
         return f"{name[:MAX_NEW_ID] if is_unusable else name} {uploader.number}".strip()

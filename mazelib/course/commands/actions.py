@@ -83,7 +83,7 @@ def _print_summary(results: list[Result], graded_now: int) -> None:
     totals = ", ".join(f"{number} {status}" for status, number in counts.most_common())
     ran = f"Ran {pluralize(graded_now, 'submission')}. In all: {totals or 'nothing handed in'}."
     print(ran, "The marks are in grades.csv, report.html and feedback/.", sep="\n")
-    if any(one.status is Status.NOT_GRADED and not one.is_unreadable for one in results):
+    if any(result.status is Status.NOT_GRADED and not result.is_unreadable for result in results):
         print(f"nbgrader's errors are in {LOG}.")
     if unmarked := sum(result.needs_hand_mark for result in results):
         print(f"{unmarked} to mark by hand in Formgrader. Run this again afterwards.")

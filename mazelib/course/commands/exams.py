@@ -21,7 +21,7 @@ _STUDENTS_FOLDERS = {"submitted", "autograded", "downloaded", "feedback", "excha
 
 
 def write_worksheets(students: list[Student], secret: str, exam: str, folder: Path) -> list[Path]:
-    """Write a page for each student, and the answer keys in a file apart. Give the two paths."""
+    """Write a page for each student, and the answer keys in a file apart. Return the two paths."""
     sections: dict[str, list[str]] = {"worksheets": [], "keys": []}
     section = template("worksheet.html")
     for student in tqdm(students, "Worksheets", unit="student", disable=None):
@@ -47,7 +47,10 @@ def write_worksheets(students: list[Student], secret: str, exam: str, folder: Pa
 
 
 def secret_for(course: Course, exam: str, folder: Path) -> str:
-    """What an exam's mazes follow from. One that was printed before an upgrade keeps the key."""
+    """Return what an exam's mazes follow from.
+
+    One that was printed before an upgrade keeps the key.
+    """
     old_exams = course.old_exams or ()
     was_printed = course.old_exams is not None and exam in _exams_on(list(folder.glob("*.html")))
     if exam not in old_exams and (was_printed or course.exam_secret == course.key):
@@ -57,14 +60,14 @@ def secret_for(course: Course, exam: str, folder: Path) -> str:
 
 
 def printed_exams(course: Course) -> set[str]:
-    """The exams that are known to have been printed with the course's key."""
+    """Return the exams that are known to have been printed with the course's key."""
     pages = [path.relative_to(course.folder) for path in course.folder.rglob("*.html")]
     ours = [course.folder / path for path in pages if path.parts[0] not in _STUDENTS_FOLDERS]
     return {*(course.old_exams or ()), *_exams_on(ours)}
 
 
 def _exams_on(pages: list[Path]) -> set[str]:
-    """The exams among these pages that an earlier release wrote. It kept no list of them."""
+    """Return the exams among these pages that an earlier release wrote. It kept no list of them."""
     exams = set()
     for path in pages:
         with path.open("rb") as page:

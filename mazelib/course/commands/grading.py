@@ -81,19 +81,19 @@ def convert(
 
 
 def load_results(course: Course, assignment: str) -> list[Result]:
-    """Everyone's result on one assignment."""
+    """Return everyone's result on one assignment."""
     course.released(assignment)  # it raises an error for a name that is not an assignment's
     with course.gradebook() as gradebook:
         return list(assignment_results(course.folder, gradebook, assignment))
 
 
 def autograde(course: Course, assignment: str, force: bool, jobs: int | None = None) -> int:
-    """Grade what is new or changed, or with `force` everything. Give how many were graded."""
+    """Grade what is new or changed, or with `force` everything. Return how many were graded."""
     statuses = [Status.NOT_GRADED, Status.GRADED] if force else [Status.NOT_GRADED]
-    results = [one for one in load_results(course, assignment) if one.status in statuses]
-    waiting = [one.student for one in results if not one.is_unreadable]
+    results = [result for result in load_results(course, assignment) if result.status in statuses]
+    waiting = [result.student for result in results if not result.is_unreadable]
     with course.gradebook() as gradebook:  # or Formgrader would call them "None, None"
-        enroll(gradebook, [one.student for one in results if not one.student.name])
+        enroll(gradebook, [result.student for result in results if not result.student.name])
     if not waiting:
         return 0
     config, grader = load_config(course), GraderLock()
@@ -169,6 +169,6 @@ def _progress_bar(title: str, students: int) -> "tqdm[Any]":
 
 
 def _usual_jobs() -> int:
-    """One for each core that this process may use, as far as the memory goes."""
+    """Return how many students to grade at once: one for each core, if there is enough memory."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return max(1, min(cores or 1, psutil.virtual_memory().available // BYTES_PER_JOB))

@@ -44,7 +44,10 @@ def upgrade_course(course: Course, new_tests: Collection[str] = ()) -> list[str]
     write_text(course.folder / "nbgrader_config.py", config)
     with course.gradebook() as gradebook:
         # Enrolling again splits a name into the two parts that Formgrader shows.
-        enroll(gradebook, [Student(one.id) for one in gradebook.students if not one.first_name])
+        enroll(
+            gradebook,
+            [Student(student.id) for student in gradebook.students if not student.first_name],
+        )
     for stock in stock_assignments():
         path = course.folder / "source" / stock.stem / stock.name
         if not _is_from_format_1(path):
@@ -98,7 +101,7 @@ def _stock_cells(stock: Path, key: str) -> dict[str, Any]:
 
 
 def _is_from_format_1(path: Path) -> bool:
-    """Is it a stock assignment as the first release had it, whose tests were not isolated yet?"""
+    """Return whether it is a stock assignment of format 1, whose tests are not isolated."""
     return (
         path.stem in _format_1_cells() and path.is_file() and b"isolate(" not in path.read_bytes()
     )
@@ -109,7 +112,7 @@ def _format_1_cells() -> dict[str, dict[str, str]]:
 
 
 def _new_config(text: str) -> str:
-    """Today's few lines, and below them whatever the instructor added to the old file."""
+    """Return today's few lines, and below them whatever the instructor added to the old file."""
     if "mazelib.course.config" in text:
         return text
     old = (TEMPLATES / "format1_config.txt").read_text("utf-8")
@@ -161,13 +164,15 @@ def _update_source(path: Path, stock: Path, key: str) -> list[str]:
 
 
 def _questions_to_keep(cells: list[Any], edited: list[Any], stock_ids: set[str]) -> set[str]:
-    """The questions whose code the instructor has edited, or whose old tests that code calls."""
+    """Return the questions whose code the instructor has edited, or whose tests that code calls."""
     their_code = [cell for cell in edited if cell.cell_type == "code"]
     their_words = set(re.findall(r"\w+", " ".join(cell.source for cell in their_code)))
     kept = {_question(cell) for cell in their_code if grade_id(cell) in stock_ids}
     for cell in cells:
         if cell.cell_type == "code" and not cell.metadata.get("nbgrader", {}).get("solution"):
-            defined = {one.get_name() for one in symbols(cell.source) if one.is_namespace()}
+            defined = {
+                symbol.get_name() for symbol in symbols(cell.source) if symbol.is_namespace()
+            }
             if defined & their_words and grade_id(cell) in stock_ids:
                 kept.add(_question(cell))
     return kept

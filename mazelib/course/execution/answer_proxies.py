@@ -17,18 +17,18 @@ from ...running.messages import decode
 from ...running.packing import PackedElsewhere
 from ...running.runner import Runner
 from . import serving
-from .names import Names
-from .proxy import Ended, Link, Proxy, is_probe
+from .names import SharedNames
+from .proxy import Ended, Proxy, ProxySession, is_probe
 
 
 class Answers:
     """Keeps the student's names in the tests' namespace up to date."""
 
-    def __init__(self, names: dict[str, Any], rules: Names, seconds: float, megabytes: int):
+    def __init__(self, names: dict[str, Any], rules: SharedNames, seconds: float, megabytes: int):
         self.names, self.rules = names, rules
         self._job = Job(max_lines=UNCOUNTED, seconds=seconds, megabytes=megabytes)
         self._handed: dict[str, Any] = {"answers": {}}
-        self._link: Link | None = None
+        self._link: ProxySession | None = None
         self._loaded: dict[str, Any] | None = None
 
     def take_over(self, handed: dict[str, Any]) -> None:
@@ -45,9 +45,9 @@ class Answers:
                     self.names[name] = self._proxy_for(name, facts)
 
     def load(self, name: str) -> Any:
-        """What a name stands for in the child, which is started when it is first needed."""
+        """Return what a name stands for in the child, which is started when it is first needed."""
         if self._link is None or self._link.run is not None:
-            self._link, self._loaded = Link(Runner(serving.load), self._job), None
+            self._link, self._loaded = ProxySession(Runner(serving.load), self._job), None
         if self._loaded is None:
             packed, limit = self._handed["together"], self._handed["recursion_limit"]
             self._loaded = self._link.function(packed, limit)
@@ -61,17 +61,19 @@ class Answers:
         if not facts["is_callable"]:
             return self.load(name)
         if "classes" not in facts:
-            return Function(self, name, facts)
-        known = [self.names.get(one, getattr(builtins, one, None)) for _, one in facts["classes"]]
-        errors = [one for one in known if isinstance(one, type) and issubclass(one, Exception)]
+            return FunctionProxy(self, name, facts)
+        known = [
+            self.names.get(base, getattr(builtins, base, None)) for _, base in facts["classes"]
+        ]
+        errors = [kind for kind in known if isinstance(kind, type) and issubclass(kind, Exception)]
         if errors:  # a test may name it after `except`
             return type(name, (errors[0],), {})
         about = {"__doc__": facts.get("doc"), "__signature__": _signature(facts)}
         about |= {"__module__": "__main__", "_source": (self, name, facts["packed"])}
-        return Class(str(facts.get("name", name)), (), about)
+        return ClassProxy(str(facts.get("name", name)), (), about)
 
 
-class Function(Proxy, PackedElsewhere):
+class FunctionProxy(Proxy, PackedElsewhere):
     """Stands in for a student's function."""
 
     def __init__(self, answers: Answers, name: str, facts: dict[str, Any]) -> None:
@@ -107,7 +109,7 @@ class Function(Proxy, PackedElsewhere):
         return True
 
 
-class Class(PackedElsewhere, type):
+class ClassProxy(PackedElsewhere, type):
     """Stands in for a student's class. A test may subclass it."""
 
     def __init__(cls, name: str, bases: tuple[type, ...], names: dict[str, Any]) -> None:
@@ -152,7 +154,10 @@ def _is_code(value: Any) -> bool:
 
 
 def _signature(facts: dict[str, Any]) -> inspect.Signature:
-    """The student's parameters, without their defaults. If they are unknown, any call fits."""
+    """Return the student's parameters, without their defaults.
+
+    If they are unknown, any call fits.
+    """
     anything = [("arguments", inspect.Parameter.VAR_POSITIONAL, False)]
     parameters = [
         inspect.Parameter(name, kind, default=... if has_default else inspect.Parameter.empty)

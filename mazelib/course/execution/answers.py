@@ -107,7 +107,7 @@ def _describe(value: Any) -> dict[str, Any]:
     except Exception as error:
         return {"problem": describe(error)}
     if isinstance(value, type):
-        facts["classes"] = [(one.__module__, one.__name__) for one in value.__mro__]
+        facts["classes"] = [(base.__module__, base.__name__) for base in value.__mro__]
     with suppress(Exception):  # not everything has a name, a signature or code
         facts["name"], facts["doc"] = str(value.__name__), value.__doc__ and str(value.__doc__)
     with suppress(Exception):

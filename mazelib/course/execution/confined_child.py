@@ -19,7 +19,7 @@ def confine_children(box: Sandbox) -> None:
 
 
 def connect_confined() -> Connection:
-    """In a new process: enter the sandbox if the environment has one, and connect to the parent."""
+    """Enter the sandbox if the environment has one, and connect this process to its parent."""
     if sandbox.VARIABLE in os.environ:
         confine_children(Sandbox(str(Path.cwd()), dict(os.environ)))  # a cell may call `check`
         sandbox.enter(programs=[command_for(MODULE), WATCHDOG])

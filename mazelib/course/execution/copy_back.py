@@ -13,7 +13,7 @@ SCALARS = {type(None), type(...), bool, int, float, complex, str, bytes}
 
 
 def contents(value: Any) -> list[Any]:
-    """What a value holds directly, as one flat list. Keys alternate with their values.
+    """Return what a value holds directly, as one flat list. Keys alternate with their values.
 
     >>> contents({"a": [1]}), contents(7)
     (['a', [1]], [])
@@ -47,7 +47,7 @@ def refill(value: Any, items: list[Any]) -> None:
 
 
 def reachable(values: Iterable[Any], skip: type | tuple[type, ...]) -> list[Any]:
-    """Each container and object in or below the values, once, except those of the types `skip`."""
+    """Return each container and object in or below the values, except for the types in `skip`."""
     found, waiting = {}, list(values)
     while waiting:
         value = waiting.pop()

@@ -24,7 +24,7 @@ _ASK_VERSION, _PATH_BENEATH, _NO_NEW_PRIVILEGES = 1, 1, 38
 
 @cache
 def version() -> int:
-    """The version of Landlock that this system has, or 0 for none."""
+    """Return the version of Landlock that this system has, or 0 for none."""
     if sys.platform == "linux":
         with suppress(OSError):
             return _call(_CREATE_RULESET, None, 0, _ASK_VERSION)
@@ -53,7 +53,7 @@ def restrict(rights: Mapping[Path, int], network: bool) -> None:
 
 
 def _call(*arguments: int | bytes | None) -> int:
-    words = [ctypes.c_long(one) if isinstance(one, int) else one for one in arguments]
+    words = [ctypes.c_long(value) if isinstance(value, int) else value for value in arguments]
     result = ctypes.CDLL(None, use_errno=True).syscall(*words)
     if result < 0:
         raise OSError(ctypes.get_errno(), f"Landlock: {os.strerror(ctypes.get_errno())}")

@@ -8,7 +8,7 @@ from ..namespaces import BUILTINS
 from ..storage.syntax import assigned_names, global_names, statements, symbols, words
 
 
-class Names(NamedTuple):
+class SharedNames(NamedTuple):
     """The model answer decides, so that a student's `marks` or `sorted` never reaches a test."""
 
     handed: set[str]  # the tests take these from the student
@@ -18,30 +18,45 @@ class Names(NamedTuple):
     operators: dict[str, list[str]]  # for each answer: the special methods in its model's cell
 
 
-def find_names(cells: list[Any], model: Any) -> Names:
-    """`cells` are the notebook's cells of code, and `model` is the source notebook or None."""
-    from nbgrader.utils import is_locked  # the tests' shell needs `Names`, but not nbgrader
+def find_names(cells: list[Any], model: Any) -> SharedNames:
+    """Return the names that the tests share with the student's code.
+
+    `cells` are the notebook's cells of code, and `model` is the source notebook or None.
+    """
+    from nbgrader.utils import is_locked  # the tests' shell needs `SharedNames`, but not nbgrader
 
     locked = [cell.source for cell in cells if is_locked(cell)]
     models = [cell for cell in (model.cells if model else []) if cell.cell_type == "code"]
     answers = [cell.source for cell in models if not is_locked(cell)]
-    used = words(locked)
-    theirs = {name for text in answers for name in assigned_names(text)}
-    imported = {one.get_name() for text in answers for one in symbols(text)} - theirs
-    ours = {one.get_name() for text in locked for one in symbols(text)}
-    tops = [statement for text in answers for statement in statements(text)]
-    imports = [ast.unparse(one) for one in tops if isinstance(one, ast.Import | ast.ImportFrom)]
-    handed = used & theirs if model else used - ours - BUILTINS
-    assigned: set[str] = set()  # with `global`, by the model's functions
-    read: set[str] = set()
-    for function in (statement for statement in tops if isinstance(statement, ast.FunctionDef)):
-        defined, used_by_it = global_names(function)
-        assigned |= defined - {function.name}
-        read |= used_by_it
-    shared = (assigned | read) & (ours | handed)
-    rebound = shared & (handed | assigned)
     operators = {
         name: re.findall(r"__\w+__", text) for text in answers for name in assigned_names(text)
     }
-    imports = imports if used & imported else []
-    return Names(handed, imports, sorted(shared), sorted(rebound), operators)
+    used, theirs, ours = words(locked), set(operators), _defined_in(locked)
+    handed = used & theirs if model else used - ours - BUILTINS
+    assigned, read = _globals_of_functions(answers)
+    shared = (assigned | read) & (ours | handed)
+    rebound = shared & (handed | assigned)
+    imports = _imports(answers) if used & (_defined_in(answers) - theirs) else []
+    return SharedNames(handed, imports, sorted(shared), sorted(rebound), operators)
+
+
+def _defined_in(cells: list[str]) -> set[str]:
+    return {symbol.get_name() for source in cells for symbol in symbols(source)}
+
+
+def _imports(cells: list[str]) -> list[str]:
+    tops = [statement for source in cells for statement in statements(source)]
+    return [ast.unparse(top) for top in tops if isinstance(top, ast.Import | ast.ImportFrom)]
+
+
+def _globals_of_functions(cells: list[str]) -> tuple[set[str], set[str]]:
+    """Return the global names that the cells' functions assign, and those that they read."""
+    assigned: set[str] = set()
+    read: set[str] = set()
+    for source in cells:
+        for statement in statements(source):
+            if isinstance(statement, ast.FunctionDef):
+                defined, used = global_names(statement)
+                assigned |= defined - {statement.name}
+                read |= used
+    return assigned, read

@@ -25,7 +25,7 @@ from ..storage.syntax import (
 )
 from . import answers, shell, testing
 from .later_cells import Definition, needed_from_later_cells
-from .names import Names, find_names
+from .names import SharedNames, find_names
 from .sandbox import Sandbox, make_sandbox
 from .sanitize import sanitized_outputs
 
@@ -77,7 +77,7 @@ class _RanAway(Exception):
 
 
 def execute(notebook: Any, conditions: Conditions) -> dict[int, CellResult]:
-    """The outcome of each cell of code, by its index. A locked cell is the instructor's."""
+    """Return the outcome of each cell of code, by its index. A locked cell is the instructor's."""
     cells = {index: cell for index, cell in enumerate(notebook.cells) if cell.cell_type == "code"}
     names = find_names(list(cells.values()), conditions.model)
     with TemporaryDirectory(prefix="mazelib-", ignore_cleanup_errors=True) as scratch:
@@ -113,9 +113,9 @@ def _copy_files(files: dict[str, Path], scratch: Path, conditions: Conditions) -
 
 
 def _run_answers(
-    cells: dict[int, Any], names: Names, box: Sandbox, conditions: Conditions
+    cells: dict[int, Any], names: SharedNames, box: Sandbox, conditions: Conditions
 ) -> tuple[dict[int, CellResult], dict[int, Any]]:
-    """Run the student's side, again after each runaway. Give what each locked cell is handed."""
+    """Run the student's side, again after each runaway. Return what each locked cell is handed."""
     seconds = conditions.cell_seconds
     limits = Limits(seconds, conditions.megabytes, CLOCK_FACTOR * seconds, float("inf"))
     deadline = time.monotonic() + NOTEBOOK_FACTOR * seconds
@@ -145,7 +145,7 @@ def _run_cell(
     index: int,
     cells: dict[int, Any],
     runaways: int,
-    names: Names,
+    names: SharedNames,
     later: list[Definition],
 ) -> CellResult:
     """Run one cell on the student's side. It has run away `runaways` times before."""
@@ -169,7 +169,7 @@ def _run_cell(
 
 
 def _warnings(
-    index: int, cells: dict[int, Any], names: Names, later: list[Definition], facts: Any
+    index: int, cells: dict[int, Any], names: SharedNames, later: list[Definition], facts: Any
 ) -> Iterator[str]:
     """Yield a sentence on each way in which a student's cell did not simply run in its turn."""
     cell = cells[index]
@@ -181,10 +181,7 @@ def _warnings(
         if name in facts["borrowed"] and tests and other > tests[0]:
             yield f"{subject} uses {name}, which was taken from the later cell {other + 1}."
     tested = words(cells[number].source for number in tests)
-    answer_cells = [
-        cells[number] for number in cells if number < index and is_solution(cells[number])
-    ]
-    answered = {name for answer in answer_cells for name in assigned_names(answer.source)}
+    answered = _answered_before(index, cells)
     for name in sorted(assigned_names(cell.source)):
         if name in facts["restored"]:
             yield f"{subject} replaces the function {name} with a value. The function was graded."
@@ -192,8 +189,14 @@ def _warnings(
             yield f"{subject} replaces the answer {name}, and the later tests graded that."
 
 
-def _checked(handed: Any, names: Names) -> dict[str, Any]:
-    """Only the names that were asked for. The student's shell could name `marks` too."""
+def _answered_before(index: int, cells: dict[int, Any]) -> set[str]:
+    """Return the names that the answer cells above this one define."""
+    above = [cell for number, cell in cells.items() if number < index and is_solution(cell)]
+    return {name for cell in above for name in assigned_names(cell.source)}
+
+
+def _checked(handed: Any, names: SharedNames) -> dict[str, Any]:
+    """Return only the names that were asked for. The student's shell could name `marks` too."""
     try:
         found = {
             name: dict(handed["answers"][name]) for name in names.handed & handed["answers"].keys()
@@ -210,7 +213,7 @@ def _checked(handed: Any, names: Names) -> dict[str, Any]:
 
 def _run_tests(
     cells: dict[int, Any],
-    names: Names,
+    names: SharedNames,
     handed: dict[int, Any],
     box: Sandbox,
     folder: Path,
@@ -246,7 +249,10 @@ def _run_tests(
 
 
 def _in_released_order(cells: dict[int, Any], model: Any) -> list[int]:
-    """The locked cells. A student could move one, so that a test meets another test's cases."""
+    """Return the locked cells in their released order.
+
+    A student could move one, so that a test meets another test's cases.
+    """
     locked = {grade_id(cell): index for index, cell in cells.items() if is_locked(cell)}
     order = [grade_id(cell) for cell in model.cells] if model else []
     if not locked.keys() <= set(order):  # the source has changed since the release
@@ -275,7 +281,7 @@ def _outcome(cell: Any, facts: dict[str, Any], marking: int) -> CellResult:
 
 
 def _points(facts: dict[str, Any], most: float, has_old_marking: bool) -> float:
-    """What `marks` gave. Without `marks`: the last value if that is a number, or else all."""
+    """Return what `marks` gave, or else the last value if it is a number, or else all points."""
     number = facts["number"]
     if facts["marks"] and (number is None or not has_old_marking):
         return round(sum(earned for earned, _ in facts["marks"]), 9)

@@ -42,7 +42,7 @@ class Ended(BaseException):
         self.run = run
 
 
-class Link:
+class ProxySession:
     """One remote job. `function` is the Proxy for a fresh copy of the runner's function."""
 
     def __init__(self, runner: Runner, job: Job, total_seconds: float = float("inf")) -> None:
@@ -131,14 +131,14 @@ class Link:
 
 
 def drive(runner: Runner, job: Job) -> Run:
-    """Like `runner.run(job)`, but the job's driver runs in this process.
+    """Run a job as `runner.run` does, but with the job's driver in this process.
 
     >>> with Runner(list) as runner:
     ...     drive(runner, Job((3,), driver=lambda kind, n: kind("ab") * n)).value
     ['a', 'b', 'a', 'b', 'a', 'b']
     """
     assert job.driver
-    link = Link(runner, job, TIME_FACTOR * job.seconds)
+    link = ProxySession(runner, job, TIME_FACTOR * job.seconds)
     try:
         value = job.driver(link.function, *copy.deepcopy(job.arguments))
         outcome = Run(
@@ -160,12 +160,15 @@ class Proxy:
 
     __slots__ = ("_is_method", "_link", "_methods", "_name", "_number")
 
-    def __init__(self, link: Link, number: int, is_method: bool = False) -> None:
+    def __init__(self, link: ProxySession, number: int, is_method: bool = False) -> None:
         for name, value in zip(Proxy.__slots__, [is_method, link, {}, "", number]):
             object.__setattr__(self, name, value)
 
     def _target(self) -> "Proxy":
-        """The Proxy that the child knows. A subclass may stand for one that is not loaded yet."""
+        """Return the Proxy that the child knows.
+
+        A subclass may stand for one that is not loaded yet.
+        """
         return self
 
     def _ask(self, operation: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
@@ -215,7 +218,7 @@ class Proxy:
         return self._ask(getattr, "__enter__")()
 
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
-        """It may not swallow the error, which could be a failed `assert`."""
+        """Leave the block. The student's object may not swallow a failed `assert`."""
         self._ask(getattr, "__exit__")(kind, error, None)
 
     def __hash__(self) -> int:
@@ -236,7 +239,10 @@ def _forward(name: str, operation: Callable[..., Any]) -> None:
 
 
 def _forward_operator(name: str, guarded: type, is_reflected: bool = False) -> None:
-    """With a value of the test's that has the type `guarded`, the work is done on this side."""
+    """Give Proxy an operator.
+
+    With a test's value of the type `guarded`, it is calculated in this process.
+    """
     operation = getattr(operator, f"__{name}__")
     special, order = (f"__r{name}__", -1) if is_reflected else (f"__{name}__", 1)
 
@@ -262,7 +268,7 @@ for _name in ("lt", "le", "gt", "ge"):
 
 
 def is_probe(name: str) -> bool:
-    """Is it a name that Python, NumPy or IPython looks for, rather than a test?"""
+    """Return whether it is a name that Python, NumPy or IPython looks for, rather than a test."""
     return name.startswith(("_repr_", "_ipython_", "__array")) or name in _PROBES
 
 
@@ -271,7 +277,7 @@ _PROBES |= {"__file__", "__bases__", "__mro_entries__", "_partialmethod", "__par
 
 
 class _RequestPickler(Pickler):
-    def __init__(self, file: io.BytesIO, link: Link, callbacks: dict[int, int]) -> None:
+    def __init__(self, file: io.BytesIO, link: ProxySession, callbacks: dict[int, int]) -> None:
         super().__init__(file)
         self._link, self._callbacks = link, callbacks
 
@@ -295,12 +301,15 @@ def _named_tuple(name: str, fields: tuple[str, ...]) -> Any:
 
 
 def _error_like(facts: Any, may_stop_iteration: bool) -> Exception:
-    """An error of each class that the student's had, as far as this process knows those classes."""
+    """Return an error with the classes of the student's error that this process knows."""
     classes, arguments, why, name, place = facts
-    found = [getattr(sys.modules.get(module), "__dict__", {}).get(one) for module, one in classes]
-    bases = [one for one in found if isinstance(one, type) and issubclass(one, Exception)]
+    found = [
+        getattr(sys.modules.get(module), "__dict__", {}).get(class_name)
+        for module, class_name in classes
+    ]
+    bases = [base for base in found if isinstance(base, type) and issubclass(base, Exception)]
     if not may_stop_iteration:  # it would end a test's `all(map(...))` early, as a success
-        bases = [one for one in bases if not issubclass(one, StopIteration)]
+        bases = [base for base in bases if not issubclass(base, StopIteration)]
     kind: Any = RuntimeError
     with suppress(TypeError):  # the classes do not fit together
         kind = type(str(name), tuple(bases or [RuntimeError]), {})

@@ -39,7 +39,7 @@ def sanitize_cell(cell: Any) -> None:
 
 
 def sanitized_text(cell: Any) -> str:
-    """A cell's source. In Markdown, a tag is escaped. Doing it again changes nothing.
+    """Return a cell's source. In Markdown, a tag is escaped. Doing it again changes nothing.
 
     >>> print(sanitized_text(nbformat.v4.new_markdown_cell("A <Stack> prints as `<Stack>`.")))
     A &lt;Stack> prints as `<Stack>`.
@@ -57,7 +57,10 @@ def sanitized_text(cell: Any) -> str:
 
 
 def sanitized_outputs(outputs: Any, keeps_notes: bool = False) -> list[Any]:
-    """Only text and pictures. The list may come from a student's process, and be anything."""
+    """Return only text and pictures.
+
+    The list may come from a student's process, and be anything.
+    """
     kept: list[Any] = []
     for output in outputs if isinstance(outputs, list) else []:
         with suppress(TypeError, ValueError, LookupError, AttributeError, nbformat.ValidationError):
@@ -81,7 +84,7 @@ class _WithoutTags(IPythonRenderer):
 
 
 def _is_harmless(text: str, attachments: Any) -> bool:
-    """Does nbconvert make the same page of it as when it allows no HTML and no script link?"""
+    """Return whether nbconvert makes the same page when it allows no HTML and no script link."""
     renderers = [
         IPythonRenderer(escape=False, attachments=attachments),
         _WithoutTags(escape=False, allow_harmful_protocols=False, attachments=attachments),
@@ -125,5 +128,5 @@ def _display(output: Any, keeps_notes: bool) -> Any:
 
 
 def _text(value: Any) -> str:
-    """Half of a surrogate pair could not be saved."""
+    """Return the value as a string that can be saved, with no half of a surrogate pair."""
     return str(value).encode(errors="replace").decode()

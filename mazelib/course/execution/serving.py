@@ -70,7 +70,7 @@ class Server:
         self.send(line)
 
     def _changes(self, waiting: list[Any]) -> list[tuple[int, list[Any]]]:
-        """The new contents of each lent value that has changed, in or below these."""
+        """Return the new contents of each lent value that has changed, in or below these."""
         changes, seen = [], set()
         while waiting:
             value = waiting.pop()
@@ -123,7 +123,7 @@ def serve(function: Any, receive: Callable[[], bytes], send: Callable[[bytes], N
 
 
 def _facts(error: BaseException) -> tuple[Any, ...]:
-    """What the parent needs to raise the like of an error."""
+    """Return what the parent needs to raise an error like this one."""
     classes = [(kind.__module__, kind.__name__) for kind in type(error).__mro__]
     run = crash_of(error)
     return classes, to_plain(error.args), run.why, run.error, run.place and tuple(run.place)
@@ -140,13 +140,16 @@ def _has_methods(value: Any) -> bool:
 
 
 def items_of(value: Any) -> Any:
-    """A collection's items at once, which saves a request for each, or else an iterator."""
+    """Return a collection's items at once, which saves a request for each, or else an iterator."""
     items = iter(value)
     return list(items) if isinstance(value, Sized) else items
 
 
 def comparable_value(value: Any) -> Any:
-    """What the parent compares with a value of its own. The student's `__eq__` has no say."""
+    """Return what the parent compares with a value of its own.
+
+    The student's `__eq__` has no say.
+    """
     kinds: list[Any] = [list, tuple, dict, set, str, int, float]
     for kind in kinds:
         if isinstance(value, kind):

@@ -65,10 +65,10 @@ class Shell(InteractiveShell):
         self.add({"output_type": "error", "ename": name, "evalue": message, "traceback": stb})
 
     def enable_gui(self, gui: Any = None) -> None:
-        """`%matplotlib inline` asks for this."""
+        """Do nothing. `%matplotlib inline` calls this."""
 
     def ask_exit(self) -> None:
-        """`exit()` does not end the process."""
+        """End the statement that called `exit()`, but not the process."""
         raise SystemExit
 
     def system_raw(self, cmd: str) -> None:
@@ -120,12 +120,12 @@ class _Compiler(CachingCompiler):
 
 
 def the_shell() -> Any:
-    """The shell of this process."""
+    """Return the shell of this process."""
     return Shell.instance()
 
 
 def cell_file(index: int) -> str:
-    """What a cell's code gives as its file, in every process."""
+    """Return what a cell's code gives as its file, in every process."""
     return f"<cell {index + 1}>"
 
 
@@ -162,7 +162,7 @@ def main() -> None:
 
 
 def _as_plain(value: Any) -> Any:
-    """An output's metadata may hold any object."""
+    """Return a placeholder for an object in an output that is not plain data."""
     return None if is_known(value) else ("Opaque", [type(value).__name__])
 
 

@@ -17,7 +17,7 @@ from ..storage.syntax import words
 from . import proxy
 from .answer_proxies import Answers
 from .confined_child import confine_children
-from .names import Names
+from .names import SharedNames
 from .proxy import Ended
 from .sandbox import Sandbox
 from .shell import cell_file, remember, the_shell
@@ -30,7 +30,7 @@ class Setup(NamedTuple):
 
     sandbox: Sandbox  # for the student's functions
     cells: dict[int, str]  # the student's code, which a message may quote
-    names: Names
+    names: SharedNames
     seconds: float  # these two limits are for a function that a test calls by itself
     megabytes: int
     marking: int
@@ -63,7 +63,9 @@ def run_locked(index: int, source: str, listing: str, handed: dict[str, Any]) ->
     _answers.take_over(handed)
     marks.given.clear()
     operators = _answers.rules.operators
-    proxy.asked_operators = {one for name in words([source]) for one in operators.get(name, [])}
+    proxy.asked_operators = {
+        method for name in words([source]) for method in operators.get(name, [])
+    }
     if listing != source:  # from now on, an answer could print the hidden cases that it has seen
         vars(sys.stdout)["hides_answers"] = True
     result = shell.run(index, source, listing)
@@ -87,7 +89,7 @@ def _maze_note(maze: Maze) -> dict[str, Any]:
 
 
 def _error_output(error: BaseException, index: int, source: str) -> dict[str, Any]:
-    """The error, and for an `assert` its one line, which is the case that failed."""
+    """Return the error, and for an `assert` its one line, which is the case that failed."""
     name = type(error).__name__[:MAX_MESSAGE]
     message = describe(error, "{message}") if error.args else ""
     if isinstance(error, Ended):

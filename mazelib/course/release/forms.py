@@ -8,12 +8,12 @@ _TYPED_ID = re.compile(r"""^(STUDENT_ID *= *)(".*?"|'.*?'|\d+)""", re.MULTILINE)
 
 
 def without_trial_id(source: str) -> str:
-    """The cell, without an id that the instructor has typed to try it out."""
+    """Return the cell, without an id that the instructor has typed to try it out."""
     return _TYPED_ID.sub(rf'\1"{NO_ID}"', source)
 
 
 def blank_form(source: str, asked: set[str]) -> str | None:
-    """The form without trial answers, or None if it is no form. A hand trace uses `asked`.
+    """Return the form without trial answers, or None if it is no form. A hand trace uses `asked`.
 
     >>> blank_form("top = (1, 2)  # (row, col)\\nprint(top)", {"top"})
     'top = ...  # (row, col)'
@@ -23,13 +23,17 @@ def blank_form(source: str, asked: set[str]) -> str | None:
         statements = ast.parse(source).body
     except SyntaxError:
         return None
-    values = {one: _assigned(one) for one in statements}
-    has_blank = any(value and _is_blank(value[1]) for value in values.values())
-    has_asked = any(value and value[0] in asked | {"STUDENT_ID"} for value in values.values())
-    has_code = any(isinstance(one, ast.FunctionDef | ast.ClassDef) for one in statements)
+    values = {statement: _assigned(statement) for statement in statements}
+    assignments = list(filter(None, values.values()))
+    names = {name for name, _ in assignments}
+    has_blank = any(_is_blank(value) for _, value in assignments)
+    has_asked = not names.isdisjoint(asked | {"STUDENT_ID"})
+    has_code = any(
+        isinstance(statement, ast.FunctionDef | ast.ClassDef) for statement in statements
+    )
     if has_code or "BEGIN SOLUTION" in source or not (has_blank or has_asked):
         return None
-    is_trace = any(value and value[0] in asked for value in values.values())
+    is_trace = not names.isdisjoint(asked)
     lines = source.split("\n")
     for statement, value in reversed(values.items()):
         first, last = statement.lineno - 1, statement.end_lineno or 0

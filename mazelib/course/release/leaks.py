@@ -30,7 +30,7 @@ class Secret(NamedTuple):
     names: set[str]  # the functions and classes that students must write in that cell
 
 
-class Place(NamedTuple):
+class ReleasedText(NamedTuple):
     """A cell or a file that students would get."""
 
     words: str
@@ -50,8 +50,12 @@ def leaks(source: Path, release: Path) -> Iterator[str]:
                 secrets.append(_secret(cell, released[grade_id(cell)]))
         for number, cell in enumerate(notebook.cells, 1):
             text = cell.source + json.dumps(cell.metadata)
-            places.append(Place(f"The cell {grade_id(cell) or number} of {path.name}", text, False))
-        places.append(Place(f"The metadata of {path.name}", json.dumps(notebook.metadata), False))
+            places.append(
+                ReleasedText(f"The cell {grade_id(cell) or number} of {path.name}", text, False)
+            )
+        places.append(
+            ReleasedText(f"The metadata of {path.name}", json.dumps(notebook.metadata), False)
+        )
     places += [place for name, path in data_files(release).items() for place in _read(name, path)]
     for place in places:
         if found := _secret_in(place, [secret for secret in secrets if secret.lines]):
@@ -136,7 +140,7 @@ def _secret(model: Any, released: Any) -> Secret:
     return Secret(f"the solution of {grade_id(model)}", lines, names)
 
 
-def _secret_in(place: Place, secrets: list[Secret]) -> str | None:
+def _secret_in(place: ReleasedText, secrets: list[Secret]) -> str | None:
     if place.is_file and (marker := _MARKER.search(place.text)):
         return f"the marker {marker[0]}, which works only in a notebook"
     plain = _plain(place.text)
@@ -159,7 +163,7 @@ def _plain(text: str) -> str:
     return re.sub(r"""[\s"'\\]""", "", text)
 
 
-def _read(name: str, path: Path) -> Iterator[Place]:
+def _read(name: str, path: Path) -> Iterator[ReleasedText]:
     contents = {f"The file {name}": path.read_bytes()}
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
@@ -170,4 +174,4 @@ def _read(name: str, path: Path) -> Iterator[Place]:
         text = data.replace(b"\0", b"").decode(errors="ignore")  # this also finds code in UTF-16
         if path.suffix == ".html":  # as a notebook's export, in which each word has its own tag
             text = html.unescape(re.sub("<[^>]*>", "", text))
-        yield Place(words, text, is_file=True)
+        yield ReleasedText(words, text, is_file=True)

@@ -109,7 +109,7 @@ def _try_out(course: Course, assignment: str, converter: Any) -> None:
 
 
 def _release_into(scratch: Path, course: Course, assignment: str, converter: Any) -> str:
-    """Give the address of the gradebook's copy, or raise what nbgrader has against the release."""
+    """Return the address of the gradebook's copy, or raise nbgrader's reason for refusing."""
     database = f"sqlite:///{scratch / 'gradebook.db'}"
     if (course.folder / "gradebook.db").exists():
         shutil.copyfile(course.folder / "gradebook.db", scratch / "gradebook.db")
@@ -132,7 +132,7 @@ def _release_into(scratch: Path, course: Course, assignment: str, converter: Any
 
 
 def _fill_in(notebook: Any, model: Any, tests: dict[str, str]) -> set[str]:
-    """Put the hidden tests and the model answers into a release. Give the names left blank."""
+    """Put the hidden tests and the model answers into a release. Return the names left blank."""
     answers = {grade_id(cell): cell.source for cell in model.cells if is_solution(cell)}
     blanks: set[str] = set()
     for cell in notebook.cells:
@@ -147,7 +147,7 @@ def _fill_in(notebook: Any, model: Any, tests: dict[str, str]) -> set[str]:
 
 
 def _stray_answers(notebook: Any) -> Iterator[str]:
-    """A cell that is no answer cell is released as it is, with any trial answer in it."""
+    """Yield a sentence on each ordinary cell that sets an answer, and so would release it."""
     code = {n: cell for n, cell in enumerate(notebook.cells, 1) if cell.cell_type == "code"}
     answers = [assigned_names(cell.source) for cell in code.values() if is_solution(cell)]
     tested = words(cell.source for cell in code.values() if is_locked(cell))

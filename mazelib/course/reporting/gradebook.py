@@ -11,7 +11,7 @@ from ...formats.files import replacing
 from ...trace.words import pluralize
 from ..personal import plain_id
 from ..storage.roster import Student, students_of
-from ..storage.tables import Row, Table, alphanumeric, read_table
+from ..storage.tables import Table, TableRow, alphanumeric, read_table
 from .scores import Result, Status
 
 _CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*) \(\d+\)")
@@ -40,7 +40,7 @@ def fill(
     partial: bool = False,
     encoding: str | None = None,
 ) -> list[str]:
-    """Save a copy of the site's file with our marks in it. Give a few lines on what is left.
+    """Save a copy of the site's file with our marks in it. Return a few lines on what is left.
 
     With `partial`, an answer that has not been marked by hand yet counts as 0.
     """
@@ -73,14 +73,16 @@ def fill(
     if scale != 1:
         lines.append(f"Scaled from {out_of:g} points to the site's {column.maximum:g}.")
     for reason, students in listed.items():
-        lines.append(f"{reason}: " + "; ".join(f"{one.name} ({one.id})" for one in students))
+        lines.append(
+            f"{reason}: " + "; ".join(f"{student.name} ({student.id})" for student in students)
+        )
     return [*lines, SECOND_IMPORT] if table.is_worksheet else lines
 
 
 def _enter_grades(
     table: Table, column: Column, by_line: dict[int, Result], scale: float, partial: bool
 ) -> tuple[int, defaultdict[str, list[Student]]]:
-    """Change the table. Give the number of grades, and the students to list, by the reason."""
+    """Change the table. Return the number of grades, and the students to list, by the reason."""
     filled = 0
     listed: defaultdict[str, list[Student]] = defaultdict(list)
     can_change = table.column("gradecanbechanged")
@@ -114,7 +116,11 @@ def _enter_grades(
 
 
 def _rows_to_save(table: Table, column: Column) -> list[list[str]]:
-    """For Canvas, no other assignment's column, since it would revert marks that are newer."""
+    """Return the rows of the filled file.
+
+    For Canvas, they have no other assignment's column, since that would revert marks that are
+    newer.
+    """
     rows = [table.headings, *(row.fields for row in table.rows)]
     if not table.is_canvas:
         return rows
@@ -128,7 +134,7 @@ def _rows_to_save(table: Table, column: Column) -> list[list[str]]:
 
 
 def _canvas_column(table: Table, titles: list[str]) -> Column:
-    """The one assignment whose heading is one of the titles or, failing that, holds the first."""
+    """Return the column whose heading is one of the titles, or else holds the first title."""
     wanted = set(map(alphanumeric, titles))
     words = re.compile(r"\b" + r"\W*".join(re.findall(r"[^\W_]+", titles[0])) + r"\b", re.I)
     headings, exact, partial = [], [], []
@@ -147,7 +153,7 @@ def _canvas_column(table: Table, titles: list[str]) -> Column:
         )
     # The row "Points Possible" is the one without an id that holds a number.
     others = [row.get(numbers[0]) for row in table.rows if not row.get(table.column("id"))]
-    text = next((one for one in others if re.search(r"\d", one)), "0")
+    text = next((field for field in others if re.search(r"\d", field)), "0")
     if not (maximum := _CANVAS_NUMBER.fullmatch(text)):
         raise MazeError(f"Cannot read the points possible, {text!r}. Write them as in 1000.00.")
     value = float(re.sub(r"\D", "", maximum["whole"]) + "." + (maximum["part"] or "0"))
@@ -156,7 +162,10 @@ def _canvas_column(table: Table, titles: list[str]) -> Column:
 
 
 def _moodle_column(table: Table) -> Column:
-    """The column headed Grade. In any language it precedes the last one that has one number."""
+    """Return the column headed Grade.
+
+    In any language it precedes the last one that has one number.
+    """
     grade, maximum = table.column("grade"), table.column("maximumgrade")
     candidates = range(1, len(table.headings)) if maximum is None else [maximum]
     for number in reversed(candidates):
@@ -168,12 +177,12 @@ def _moodle_column(table: Table) -> Column:
 
 
 def _match(table: Table, column: Column, results: list[Result]) -> dict[int, Result]:
-    """Each row's result, by the row's line: by the download's number, or else by id or email."""
+    """Return the result for each row's line, found by the download's number, id or email."""
     by_id = {}
-    for one in results:
-        if not one.student.site_number:
-            by_id[plain_id(one.student.email or one.student.id)] = one
-            by_id[plain_id(one.student.id)] = one
+    for result in results:
+        if not result.student.site_number:
+            by_id[plain_id(result.student.email or result.student.id)] = result
+            by_id[plain_id(result.student.id)] = result
     students = students_of(table)
     namesakes = Counter(alphanumeric(student.name) for _, student in students)
     sis_columns = [table.column("sisuserid"), table.column("sisloginid")]
@@ -192,19 +201,27 @@ def _match(table: Table, column: Column, results: list[Result]) -> dict[int, Res
 
 
 def _rows_by_number(
-    table: Table, column: Column, students: list[tuple[Row, Student]], result: Result
-) -> list[Row]:
-    """The row of the student who made the upload, or those of all the members of their team."""
+    table: Table, column: Column, students: list[tuple[TableRow, Student]], result: Result
+) -> list[TableRow]:
+    """Return the row of the student who made the upload, or the rows of their team."""
     number = result.student.site_number
-    own = [(row, one) for row, one in students if number and number == (one.site_number or one.id)]
+    own = [
+        (row, student)
+        for row, student in students
+        if number and number == (student.site_number or student.id)
+    ]
     if table.is_canvas or not number:
         return [row for row, _ in own[:1]]
     name = alphanumeric(result.site_name or result.student.name)
-    if named := [row for row, one in own if sorted(alphanumeric(one.name)) == sorted(name)]:
+    if named := [row for row, student in own if sorted(alphanumeric(student.name)) == sorted(name)]:
         return named[:1]
-    # A team's folder has the group's name, and a number that may be any student's.
+    if team := _team_rows(table, column, [row for row, _ in students], name):
+        return team if name else []
+    return [row for row, student in own[:1] if not result.site_name or not student.name]
+
+
+def _team_rows(table: Table, column: Column, rows: list[TableRow], team: str) -> list[TableRow]:
+    """Return the rows of a team's members. Its folder has a number that may be any student's."""
     group = table.column("group")
     columns = range(2, column.number) if group is None else [group]
-    if team := [row for row, _ in students if name in (alphanumeric(row.get(n)) for n in columns)]:
-        return team if name else []
-    return [row for row, one in own[:1] if not result.site_name or not one.name]
+    return [row for row in rows if team in (alphanumeric(row.get(number)) for number in columns)]

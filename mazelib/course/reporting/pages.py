@@ -43,7 +43,9 @@ class Section:
         for score in scores:
             self.histogram[min(BARS - 1, int(BARS * score / (self.max_score or 1)))] += 1
         self.mistakes = []
-        for name, students in Counter(n for one in results for n in one.mistakes).most_common():
+        for name, students in Counter(
+            n for result in results for n in result.mistakes
+        ).most_common():
             notes = [result.mistakes[name] for result in results if name in result.mistakes]
             smallest = min(notes, key=lambda note: len(note.maze or note.message))
             summary = smallest.summary or describe_mistake(smallest.mistake or "")
@@ -62,5 +64,5 @@ def write_report(path: Path, results: list["Result"]) -> None:
 
 @cache
 def template(name: str) -> Template:
-    """One of our pages, in which every value stays text."""
+    """Return one of our pages, in which every value stays text."""
     return Environment(loader=PackageLoader("mazelib.course"), autoescape=True).get_template(name)

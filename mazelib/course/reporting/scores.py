@@ -14,8 +14,8 @@ from nbgrader.utils import is_grade, is_locked
 
 from ..collection.collect import read_receipts
 from ..collection.uploads import Upload
+from ..execution.audit_hook import REFUSAL
 from ..execution.inputs import Inputs
-from ..execution.sandbox import REFUSAL
 from ..execution.sanitize import sanitized_text
 from ..marks import NOTE, MistakeNote, describe_mistake
 from ..storage.files import blocking_link
@@ -64,13 +64,13 @@ class Result:
 
 
 def all_results(folder: Path, gradebook: Gradebook) -> list[Result]:
-    """The results of every assignment, in the order of their names."""
+    """Return the results of every assignment, in the order of their names."""
     names = sorted(assignment.name for assignment in gradebook.assignments)
     return [result for name in names for result in assignment_results(folder, gradebook, name)]
 
 
 def assignment_results(folder: Path, gradebook: Gradebook, name: str) -> Iterator[Result]:
-    """A result for everyone who is in the gradebook or has handed something in."""
+    """Yield a result for everyone who is in the gradebook or has handed something in."""
     assignment = gradebook.find_assignment(name)
     students = {entry.id: from_gradebook(entry) for entry in gradebook.students}
     handed_in = {path.parent.name for path in folder.glob(f"submitted/*/{name}")}
@@ -114,7 +114,9 @@ def why_not_graded(inputs: Inputs, submission: Any) -> str | None:
             return "The notebook has changed since it was graded."
         facts = graded.metadata.get("mazelib", {})
         if facts.get("format", 1) > 1:  # an upgrade changes no mark
-            tests = [one for one in notebook.source_cells if one.locked and one.cell_type == "code"]
+            tests = [
+                cell for cell in notebook.source_cells if cell.locked and cell.cell_type == "code"
+            ]
             ran = {cell.metadata.nbgrader.checksum for cell in graded.cells if grade_id(cell)}
             if any(test.checksum not in ran for test in tests):
                 return "The tests have changed since it was graded."
@@ -170,7 +172,11 @@ def _add_marks(result: Result, submission: Any, graded: Path) -> None:
     result.fingerprint = fingerprint(ascii([result.score, shown]).encode())
     result.warnings[:] = dict.fromkeys(result.warnings)
     others = {kind.summary for kind in result.mistakes if kind.name == "other"}
-    unnamed = {one for one in others if not one or one.startswith(describe_mistake("other"))}
+    unnamed = {
+        summary
+        for summary in others
+        if not summary or summary.startswith(describe_mistake("other"))
+    }
     result.warnings += [f"Was told: {summary}" for summary in sorted(others - unnamed)]
     if unnamed:
         result.warnings.append("Some code is wrong in a way that the check cannot name.")

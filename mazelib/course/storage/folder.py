@@ -46,7 +46,7 @@ class Course:
         write_text(self.folder / "course.json", json.dumps(settings) + "\n")
 
     def assignments(self) -> list[str]:
-        """The names of the assignments in `source/`."""
+        """Return the names of the assignments in `source/`."""
         return sorted(path.name for path in self.folder.glob("source/*/") if path.name[0] != ".")
 
     def marking_of(self, assignment: str) -> int:
@@ -60,7 +60,7 @@ class Course:
         return replace(self, format=FORMAT, marking=older)
 
     def released(self, assignment: str) -> list[Path]:
-        """The notebooks that students get, or an error if there are none yet."""
+        """Return the notebooks that students get, or an error if there are none yet."""
         if notebooks := sorted((self.folder / "release" / assignment).glob("*.ipynb")):
             return notebooks
         names = self.assignments()
@@ -71,7 +71,7 @@ class Course:
 
 
 def open_course(folder: Path) -> Course:
-    """The course in a folder, or an error if there is none."""
+    """Return the course in a folder, or an error if there is none."""
     file = folder.resolve() / "course.json"
     if not file.is_file():
         raise MazeError(f"{file.parent} is not a course. Make one with: mazelib course init")
@@ -91,7 +91,7 @@ def open_course(folder: Path) -> Course:
 
 
 def check_path(folder: Path) -> None:
-    """nbgrader reads a course's path as a pattern, and as part of its database's address."""
+    """Raise an error if nbgrader would misread the path, as a pattern or as an address."""
     if found := re.search(r"\[.+\]|\?|%[0-9A-Fa-f]{2}", str(folder)):
         raise MazeError(
             f"nbgrader cannot work in {folder}, because of the {found[0]} in that path. "
@@ -100,7 +100,7 @@ def check_path(folder: Path) -> None:
 
 
 def create_course(folder: Path, key: str | None, students: list[Student]) -> list[str]:
-    """Make a whole course or nothing, in a new or empty folder. Give its assignments' names."""
+    """Make a whole course or nothing, in a new or empty folder. Return its assignments' names."""
     if folder.is_file() or any(not path.name.startswith(_DRAFT) for path in folder.glob("*")):
         raise MazeError(f"{folder} exists and is not empty. Name a new folder for the course.")
     key = secrets.token_hex(4) if key is None else key
@@ -155,7 +155,7 @@ def add_assignment(course: Course, name: str, source: Path) -> Path:
 
 
 def stock_assignments() -> list[Path]:
-    """Our own assignments. They hold solutions, so only a checkout has them."""
+    """Return our own assignments. They hold solutions, so only a checkout has them."""
     for checkout in [Path(__file__).parents[3], Path.cwd()]:
         if sources := sorted((checkout / "assignments").glob("*.ipynb")):
             return sources

@@ -14,7 +14,7 @@ _HIDDEN = re.compile(r"^.*BEGIN (HIDDEN TESTS|MARK SCHEME)(?s:.*?)(END \1.*\n?|\
 
 
 def read_notebook(path: Path) -> Any:
-    """A notebook, or None if it is missing or damaged."""
+    """Return a notebook, or None if it is missing or damaged."""
     try:
         notebook = nbformat.convert(nbformat.reader.reads(path.read_text("utf-8-sig")), 4)
         is_whole = all(isinstance(cell.source, str) and cell.cell_type for cell in notebook.cells)
@@ -31,7 +31,7 @@ def read_notebook(path: Path) -> Any:
 
 
 def without_hidden_tests(source: str) -> str:
-    """A locked cell's text, as students have it.
+    """Return a locked cell's text, as students have it.
 
     >>> without_hidden_tests("f(1)\\n### BEGIN HIDDEN TESTS\\nf(2)\\n### END HIDDEN TESTS")
     'f(1)\\n'
@@ -40,7 +40,7 @@ def without_hidden_tests(source: str) -> str:
 
 
 def has_run(notebook: Any) -> bool:
-    """Autograding first saves a notebook without outputs, which an interruption leaves behind."""
+    """Return whether a graded notebook has run. nbgrader first saves one without outputs."""
     if notebook is None:
         return False
     code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
@@ -48,22 +48,25 @@ def has_run(notebook: Any) -> bool:
 
 
 def grade_id(cell: Any) -> str:
-    """The name by which nbgrader knows a cell, or "" for a cell that the student added."""
+    """Return the name by which nbgrader knows a cell, or "" for a cell that the student added."""
     return cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", "")
 
 
 def is_locked_code(cell: Any) -> bool:
-    """Is it the instructor's code, such as a test?"""
+    """Return whether it is the instructor's code, such as a test."""
     return cell.cell_type == "code" and is_locked(cell)
 
 
 def first_line(cell: Any) -> str:
-    """A cell's first line of text. That of a notebook's first cell is the notebook's title."""
+    """Return a cell's first line of text.
+
+    That of a notebook's first cell is the notebook's title.
+    """
     return cell.source.strip().split("\n")[0]
 
 
 def question_titles(cells: list[Any]) -> list[str]:
-    """For each cell, the last heading that the instructor wrote above it, without its points."""
+    """Return, for each cell, the instructor's last heading above it, without its points."""
     titles, title = [], ""
     for cell in cells:
         if cell.cell_type == "markdown" and is_locked(cell):
@@ -76,5 +79,5 @@ def question_titles(cells: list[Any]) -> list[str]:
 
 
 def fingerprint(data: bytes) -> str:
-    """A short text that changes whenever a file does."""
+    """Return a short string that changes whenever the data does."""
     return hashlib.sha256(data).hexdigest()

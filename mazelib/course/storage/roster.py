@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ...core.maze import MazeError
 from ...formats.files import PathLike
 from ..personal import plain_id
-from .tables import ID_HEADINGS, Row, Table, read_table
+from .tables import ID_HEADINGS, Table, TableRow, read_table
 
 MAX_STUDENTS = 5000
 NAME_HEADINGS = ["name", "fullname", "student", "studentname", "姓名", "firstname", "givenname"]
@@ -27,7 +27,7 @@ class Student(NamedTuple):
 
 
 def read_roster(path: PathLike, encoding: str | None = None) -> list[Student]:
-    """The students of a CSV that has ids or email addresses, and perhaps names."""
+    """Return the students of a CSV that has ids or email addresses, and perhaps names."""
     table = read_table(path, trim=True, encoding=encoding)
     students: dict[str, Student] = {}
     for row, student in students_of(table):
@@ -50,8 +50,8 @@ def read_roster(path: PathLike, encoding: str | None = None) -> list[Student]:
     return list(students.values())
 
 
-def students_of(table: Table) -> list[tuple[Row, Student]]:
-    """Each row that stands for a student, and what it says about them."""
+def students_of(table: Table) -> list[tuple[TableRow, Student]]:
+    """Return each row that stands for a student, and what it says about them."""
     id_column, email_column = table.column(*ID_HEADINGS), table.email_column
     name_columns = [table.column(*FIRST_NAME_HEADINGS), table.column(*SURNAME_HEADINGS)]
     if None in name_columns:
@@ -79,8 +79,8 @@ def students_of(table: Table) -> list[tuple[Row, Student]]:
 
 def enroll(gradebook: Any, students: list[Student]) -> None:
     """Add students to nbgrader's gradebook. Someone with a known id or email is updated."""
-    known = {plain_id(one.email): one for one in gradebook.students if one.email}
-    known |= {plain_id(one.id): one for one in gradebook.students}
+    known = {plain_id(entry.email): entry for entry in gradebook.students if entry.email}
+    known |= {plain_id(entry.id): entry for entry in gradebook.students}
     for student in students:
         if same := known.get(plain_id(student.id)) or known.get(plain_id(student.email)):
             student = student._replace(id=same.id, name=student.name or from_gradebook(same).name)
@@ -97,7 +97,7 @@ def enroll(gradebook: Any, students: list[Student]) -> None:
 
 
 def from_gradebook(entry: Any) -> Student:
-    """A student of nbgrader's gradebook, with the name as the roster gave it."""
+    """Return a student of nbgrader's gradebook, with the name as the roster gave it."""
     first, last = entry.first_name or "", entry.last_name or ""
     name = f"{last},{first}" if first.startswith(" ") else f"{first} {last}".strip()
     return Student(entry.id, name, entry.email or "")

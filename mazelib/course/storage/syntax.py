@@ -14,7 +14,7 @@ _HARMLESS_CALLS = {"set", "list", "dict", "tuple", "range", "len", "deque", "nam
 
 
 def plain_cell(source: str) -> str:
-    """The cell without `%%watch` or a magic that only times it.
+    """Return the cell without `%%watch` or a magic that only times it.
 
     >>> plain_cell("%%watch --stack todo\\nsolve()")
     'solve()'
@@ -24,7 +24,7 @@ def plain_cell(source: str) -> str:
 
 @lru_cache(maxsize=256)  # every student of a class has the same locked cells
 def statements(source: str) -> list[ast.stmt]:
-    """The cell's top-level statements. There are none if it is not valid Python."""
+    """Return the cell's top-level statements. There are none if it is not valid Python."""
     try:
         return ast.parse(TransformerManager().transform_cell(plain_cell(source))).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -33,7 +33,7 @@ def statements(source: str) -> list[ast.stmt]:
 
 @lru_cache(maxsize=256)
 def symbols(source: str) -> list[symtable.Symbol]:
-    """The global names that the cell assigns, defines or imports."""
+    """Return the global names that the cell assigns, defines or imports."""
     code = "\n".join(map(ast.unparse, statements(source)))
     try:
         found = symtable.symtable(code, "cell", "exec").get_symbols()
@@ -43,7 +43,7 @@ def symbols(source: str) -> list[symtable.Symbol]:
 
 
 def assigned_names(source: str) -> set[str]:
-    """The global names that the cell assigns or defines."""
+    """Return the global names that the cell assigns or defines."""
     return {symbol.get_name() for symbol in symbols(source) if symbol.is_assigned()}
 
 
@@ -76,12 +76,12 @@ def global_names(statement: ast.stmt) -> tuple[set[str], set[str]]:
 
 
 def words(sources: Iterable[str]) -> set[str]:
-    """Everything in these cells that could be a name, even inside a string."""
+    """Return everything in these cells that could be a name, even inside a string."""
     return set(re.findall(r"[^\W\d]\w*", "\n".join(sources)))
 
 
 def definitions(source: str) -> str:
-    """The imports, functions and classes, and the assignments that run none of them."""
+    """Return the imports, functions and classes, and the assignments that run none of them."""
     kept = []
     for statement in statements(source):
         is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
@@ -91,7 +91,7 @@ def definitions(source: str) -> str:
 
 
 def given_statements(test: str, answers: set[str]) -> list[str]:
-    """The statements of a test that define something without running an answer or giving marks.
+    """Return the statements of a test that define something, and use no answer and no marks.
 
     >>> given_statements("import math\\nsize = math.isqrt(9)\\ngot = solve(size)", {"solve"})
     ['import math', 'size = math.isqrt(9)']
@@ -108,7 +108,7 @@ def given_statements(test: str, answers: set[str]) -> list[str]:
 
 
 def computing_line(cells: list[str]) -> str | None:
-    """The first statement that calls something or reads a name from another cell.
+    """Return the first statement that calls something or reads a name from another cell.
 
     >>> computing_line(["top = (1, 2)\\nall = [top]", "top = run[3]"])
     'top = run[3]'

@@ -36,14 +36,14 @@ _DECORATION = re.compile(r"\s*(```|~~~).*|[\s:|-]*")  # a Markdown fence or rule
 
 
 @dataclass
-class Row:
+class TableRow:
     """One record, and the line of the file on which it begins."""
 
     line: int
     fields: list[str]
 
     def get(self, column: int | None) -> str:
-        """A field without spaces around it. It is empty where the row has no such column."""
+        """Return a field without spaces around it. It is empty where the row has no such column."""
         if column is None or column >= len(self.fields):
             return ""
         return self.fields[column].strip()
@@ -59,11 +59,11 @@ class Table:
     """The headings, and the rows below them that are not empty."""
 
     headings: list[str]
-    rows: list[Row]
+    rows: list[TableRow]
     delimiter: str
 
     def column(self, *names: str) -> int | None:
-        """The index of the first of these headings that it has, whatever the case and spacing."""
+        """Return the index of the first of these headings that it has, in any case and spacing."""
         return next((self._columns[name] for name in names if name in self._columns), None)
 
     @cached_property
@@ -74,8 +74,8 @@ class Table:
                 columns.setdefault(alphanumeric(text), number)
         return columns
 
-    def participant(self, row: Row) -> str:
-        """The number in a worksheet's "Participant 77", in any language, or else nothing."""
+    def participant(self, row: TableRow) -> str:
+        """Return the number in a worksheet's "Participant 77", in any language, or else nothing."""
         match = _PARTICIPANT.fullmatch(row.get(self.column("identifier") or 0))
         return match[1] if match else ""
 
@@ -93,8 +93,8 @@ class Table:
         has_maximum = any(map(_MAXIMUM_GRADE.fullmatch, numbers))
         return self.column("identifier") is not None or (has_maximum and all(self.headings))
 
-    def is_draft(self, row: Row) -> bool:
-        """Does a worksheet's status say that the student never submitted their upload?"""
+    def is_draft(self, row: TableRow) -> bool:
+        """Return whether a worksheet's status says that the upload was never submitted."""
         status = self.column("status", "statut", "estado", "stato", "状态")
         return self.is_worksheet and bool(_DRAFT.match(row.get(status)))
 
@@ -119,7 +119,7 @@ def read_table(path: PathLike, trim: bool = False, encoding: str | None = None) 
         raise MazeError(f"{path}: {error}") from None
     for delimiter in DELIMITERS:
         top = list(islice(_rows(path, text, delimiter, strict=False, trim=trim), MAX_TITLE_ROWS))
-        for heading, first in pairwise([*top, Row(0, [])]):
+        for heading, first in pairwise([*top, TableRow(0, [])]):
             table = Table(heading.fields, [first], delimiter)
             if table.column(*ID_HEADINGS, *EMAIL_HEADINGS) is not None or table.is_worksheet:
                 rows = _rows(path, text, delimiter, strict=True, trim=trim)
@@ -129,7 +129,7 @@ def read_table(path: PathLike, trim: bool = False, encoding: str | None = None) 
 
 
 def alphanumeric(text: str) -> str:
-    """Only the letters and digits of a text, in lower case.
+    """Return only the letters and digits of a text, in lower case.
 
     >>> alphanumeric("Zoë O'Neil")
     'zoëoneil'
@@ -137,14 +137,16 @@ def alphanumeric(text: str) -> str:
     return re.sub(r"[\W_]", "", plain_id(text))
 
 
-def _rows(path: PathLike, text: str, delimiter: str, strict: bool, trim: bool) -> Iterator[Row]:
+def _rows(
+    path: PathLike, text: str, delimiter: str, strict: bool, trim: bool
+) -> Iterator[TableRow]:
     lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=trim)
     line = 1
     try:
         for fields in reader:
             if fields and not _DECORATION.fullmatch("".join(fields)):
-                yield Row(line, fields)
+                yield TableRow(line, fields)
             line = reader.line_num + 1
     except csv.Error:
         if strict:
