@@ -4,7 +4,7 @@ Each function shows feedback and returns the points. Grading reads them from `gi
 """
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from textwrap import fill
@@ -105,12 +105,12 @@ def for_cases(
     return _give(points, report.share if isinstance(report, CasesReport) else 0)
 
 
-def for_report(points: float, report: Report, *more: Report, picture: bool = True) -> float:
+def for_report(points: float, report: Report | Sequence[Report], picture: bool = True) -> float:
     """Show a report and give its points. Without `picture`, a mistake is only named.
 
-    With several reports on one answer, the lowest share counts, and the first failure is shown.
+    With a list of reports on one answer, the lowest share counts, and the first failure is shown.
     """
-    reports = [report, *more]
+    reports = [report] if isinstance(report, Report) else report
     shown = next((report for report in reports if not report.passed), reports[-1])
     if not picture and shown.maze is not None and shown.mistake in MISTAKES:
         words = describe_mistake(shown.mistake)
