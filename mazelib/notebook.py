@@ -20,7 +20,7 @@ def load_ipython_extension(shell: Any) -> None:
 
     @no_var_expand
     def watch(line: str, cell: str) -> Any:
-        """Run this cell, and step through it. --board, --stack and --graph each take a name."""
+        """Run this cell, and step through it. --show draws any name or expression."""
         from .watching.magic import watch_cell
 
         return watch_cell(shell, line, cell)

@@ -32,8 +32,8 @@ Places = dict[int, tuple[float, int]]  # the x and the level of each node
 
 
 def heading_of(tree: SearchTree, step: int) -> str:
-    """Return a heading such as "Search tree: 13 calls"."""
-    name = "Tree of pushes" if tree.noun == "item" else "Search tree"
+    """Return a heading such as "Call tree: 13 calls"."""
+    name = {"item": "Tree of pushes", "cell": "Search tree", "call": "Call tree"}[tree.noun]
     return f"{name}: {pluralize(bisect_right(tree.born, step), tree.noun)}"
 
 

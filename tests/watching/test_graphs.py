@@ -116,4 +116,4 @@ def test_thirty_nodes_stand_apart_and_in_the_same_places_on_every_run():
 
 
 def test_a_graph_that_is_too_large_says_so():
-    assert ring(61).notes[0] == "Graph: `g` has more than 60 nodes, so it is not drawn."
+    assert ring(61).notes[0] == "Graph: `g` has more than 60 nodes, so it is not drawn as one."

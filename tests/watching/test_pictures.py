@@ -297,6 +297,15 @@ def test_an_answers_leaf_shows_the_answer_and_a_memo_hit_is_marked():
     assert not ml.watch_code(text("programs/sudoku")).tree.remembered
 
 
+def test_a_call_without_parameters_shows_the_list_that_it_works_on():
+    trace = ml.watch_code(
+        "chosen = []\ndef extend():\n    for n in range(2 - len(chosen)):\n"
+        "        chosen.append(n)\n        extend()\n        chosen.pop()\nextend()"
+    )
+    labels = list(map(trace.tree.label, range(4)))
+    assert labels == ["extend()", "chosen=[0]", "chosen=[0, 0]", "chosen=[1]"]
+
+
 def test_show_takes_names_and_expressions():
     source = "pegs, n = [[2, 1], []], 0\npegs[1].append(pegs[0].pop())\nn += 1"
     trace = ml.watch_code(source, show=["[len(peg) for peg in pegs]", "n", "pegs[0]", "typo[0]"])

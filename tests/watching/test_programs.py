@@ -233,7 +233,7 @@ def test_the_jumps_lead_where_they_say():
 
 def test_the_tree_grows_with_the_run():
     trace = ml.watch_code(text("no-grid"))
-    assert ml.plot_tree(trace).get_title() == "Search tree: 16 calls"
+    assert ml.plot_tree(trace).get_title() == "Call tree: 16 calls"
     deepest = next(state for state in trace if len(state.calls) == 4)
     labels = [label.get_text() for label in ml.plot_tree(deepest).texts]
     assert {"picked=[0]", "picked=[0, 1]", "picked=[0, 1, 2]"} < set(labels)

@@ -147,6 +147,7 @@ def as_stored(node: ast.expr, line: Line) -> ast.expr:
     return node
 
 
+@lru_cache(maxsize=4096)
 def as_written(text: str) -> str:
     """Return an expression as the program writes it.
 

@@ -137,6 +137,13 @@ class CallLabels:
                 is_worked_on or is_list and value.edits_between(since, call.began)
             ):
                 return self._arguments(call, [place])
+        # An inner function may work on a list of the function around it.
+        first, last = (
+            bisect_right(self._recording.edit_steps, step) for step in (since, call.began)
+        )
+        edited = self._recording.edited[last - 1] if first < last and not places else None
+        if edited and shape_of(edited) == "list" and (name := name_of(edited)).isidentifier():
+            return [f"{name}={_brief(edited, call.began)}"]
         return []
 
 

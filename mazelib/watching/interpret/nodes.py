@@ -20,6 +20,9 @@ class NodeLink(NamedTuple):
     key: Any  # where the target is in that holder
 
 
+Links = dict[HeapObject, list[NodeLink]]
+
+
 class NodeTypes:
     """A class makes nodes if one of its objects holds another of the same class."""
 
@@ -84,16 +87,17 @@ class NodeTypes:
                 chains.add(kind)
         return upward, chains
 
-    def reach(self, roots: Iterable[HeapObject], step: int, most: int) -> list[HeapObject]:
+    def reach(self, roots: Iterable[HeapObject], step: int, most: int) -> Links:
         """Return the roots and the nodes that they lead to, nearest first, up to `most` nodes."""
-        nodes = list(dict.fromkeys(roots))
-        known = set(nodes)
-        for node in nodes:  # the list grows as the loop goes through it
-            for link in self.links(node, step):
-                if link.target and link.target not in known and len(nodes) < most:
-                    known.add(link.target)
-                    nodes.append(link.target)
-        return nodes
+        waiting = list(dict.fromkeys(roots))
+        found: Links = dict.fromkeys(waiting, [])
+        for node in waiting:  # the list grows as the loop goes through it
+            found[node] = self.links(node, step)
+            for link in found[node]:
+                if link.target and link.target not in found and len(found) < most:
+                    found[link.target] = []
+                    waiting.append(link.target)
+        return found
 
 
 def _all_values(obj: HeapObject) -> Iterator[tuple[str, Any]]:

@@ -7,6 +7,8 @@ from ..record.calls import Call
 from .recording import Recording
 from .text import to_text
 
+IN_A_PANEL = 44  # characters of a value
+
 
 class OpenCall:
     """It has the function's `name`, and its `variables`."""
@@ -29,10 +31,17 @@ class OpenCall:
     @property
     def changed(self) -> list[str]:
         """The variables that are new or different since the step before."""
-        before = OpenCall(self.call, self._recording, self._step - 1).variables
-        assigned = self._recording.assignments(self._step, self.call)
-        now = self.variables.items()
-        return [name for name, text in now if before.get(name, name in assigned or text) != text]
+        recording, step = self._recording, self._step
+        assigned, has_edits = (
+            recording.assignments(step, self.call),
+            recording.has_edits(step - 1, step),
+        )
+        return [
+            name
+            for name, value in self.values.items()
+            if name in assigned
+            or (has_edits and recording.texts.text(value, step, IN_A_PANEL)[1].start == step)
+        ]
 
     def __repr__(self) -> str:
         return f"<Call of {self.name}: {self.variables}>"

@@ -13,6 +13,7 @@ from ..record.lines import Line
 from ..record.objects import UNSET, HeapObject, Timestamp
 from ..record.recorder import Recorder
 from ..record.sites import ProbeEvent, Site
+from .text import TextCache
 
 SAMPLE = 40  # facts of one site
 Bindings = list[tuple[int, Any]]  # from each step on, what a name holds
@@ -29,6 +30,7 @@ class Recording:
         self.changed, self.log = recorder.heap.changed[:], recorder.variables.log
         self.edit_steps, self.edited = recorder.heap.edit_steps, recorder.heap.edited
         self.errors = recorder.errors
+        self.texts = TextCache()
         self._followed: dict[str, Bindings] = {}
         count = len(self.log.values)
         self._names = list(self.log.codes)

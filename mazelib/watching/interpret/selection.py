@@ -1,5 +1,6 @@
 """Choose the values to draw at a step: those that were asked for, and those that are used most."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,7 +13,7 @@ from .evaluation import Evaluator, items_of, names_in, parse
 from .graph_run import GraphRun
 from .history import ContainerHistory
 from .meaning import BoardMeaning
-from .nodes import NodeTypes
+from .nodes import Links, NodeTypes
 from .pictures import DataPicture, Kind, Meaning
 from .pointers import Pointer, PointerFinder
 from .recording import Bindings, Recording, held_at
@@ -55,6 +56,8 @@ class Selector:
 
     def __post_init__(self) -> None:
         self.node_types = NodeTypes(self.recording.instances)
+        self._last_choice: tuple[Any, list[Named]] = None, []
+        self._last_nodes: tuple[Any, Links] = None, {}
         self._finder = PointerFinder(self.recording)
         self._contained = {obj for held in self.containers for obj in held.objects}
         self._has_linked_stack = any(not held.objects for held in self.containers)
@@ -79,7 +82,12 @@ class Selector:
         candidates = [named for value, named in names.items() if value in values]
         chosen = list(self._asked_for(newest, names_at))
         own = {named.value for named in found[call]} if call.parent else set()
-        others = self._most_used(candidates, chosen, own, step)
+        edits = bisect_right(self.recording.edit_steps, step)
+        main = self.board and self.board.grid_at(step), self.graph and self.graph.graph_at(step)
+        version = candidates, chosen, own, edits, main, self.usage.phase(step)
+        if self._last_choice[0] != version:
+            self._last_choice = version, self._most_used(candidates, chosen, own, step)
+        others = self._last_choice[1]
         evaluator = Evaluator(self.recording, call, names_at)
         pictures = [self._picture(named, evaluator, step) for named in chosen + others]
         for index, picture in enumerate(pictures):
@@ -117,7 +125,9 @@ class Selector:
             for name, value in level:
                 if type(value) is HeapObject:
                     inner += self._parts(name, value, step)
-                elif type(value) not in (str, tuple) or len(value) < 2:
+                elif (
+                    type(value) not in (str, tuple) or len(value) < 2 or not self.usage.count(value)
+                ):
                     continue
                 yield Named(name, call, value)
             level = inner
@@ -278,8 +288,13 @@ class Selector:
         if held and not picture.shown_as:
             picture.name, picture.call, picture.value = held[0]
         most = MAX_CHAIN if picture.value.type_info in types.chains else MAX_NODES
-        nodes = types.reach([picture.value, *(named.value for named in held)], step, most)
-        picture.nodes = {node: types.links(node, step) for node in nodes}
+        edits = bisect_right(self.recording.edit_steps, step)
+        if self._last_nodes[0] != (picture.value, edits):
+            self._last_nodes = (picture.value, edits), types.reach([picture.value], step, most)
+        picture.nodes = self._last_nodes[1]
+        if others := [named.value for named in held if named.value not in picture.nodes]:
+            picture.nodes = types.reach([picture.value, *others], step, most)
+        nodes = list(picture.nodes)
         markers: dict[Any, Pointer] = {}
         for name, call, value in visible:
             if type(value) is HeapObject and value in picture.nodes:

@@ -1,17 +1,22 @@
 """Write a recorded value as Python would. A long one is cut between whole items or fields."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from enum import Enum
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from ..record.contents import CLASS, MAZE
-from ..record.objects import GAP, HeapObject, Summary, is_gap
+from ..record.calls import NEVER
+from ..record.contents import CLASS, MAZE, is_plain
+from ..record.objects import GAP, HeapObject, Summary, is_gap, step_of
 
 LONGEST = 200
 LAST_ITEMS = 3  # that are kept of a long collection, because its newest items are at its end
 SHORTEST_FIELD = 12  # characters
+MAX_CACHED = 5000
+SHORT_TYPES = {type(None), bool, float, str, int}
 NO_TAGS: Mapping[HeapObject, str] = {}
 
 
@@ -23,7 +28,42 @@ def to_text(
     >>> to_text((1000, 2000, 3000, 4000, 5000, 6000), 0, most=26)
     '(1000, …, 5000, 6000)'
     """
+    if type(value) in SHORT_TYPES and is_plain(value) and len(text := repr(value)) <= most:
+        return text
+    if type(value) is tuple and SHORT_TYPES.issuperset(map(type, value)):
+        return _flat_tuple_text(value, repr(value), most)
     return _Writer(step, tags).cut(value, most)
+
+
+@lru_cache(maxsize=4096)
+def _flat_tuple_text(value: tuple[Any, ...], whole: str, most: int) -> str:
+    return whole if len(whole) <= most else _Writer(0, NO_TAGS).cut(value, most)
+
+
+class TextCache:
+    """Remembers each object's text until the object, or one inside it, changes."""
+
+    def __init__(self) -> None:
+        self._known: dict[Any, tuple[str, range]] = {}
+
+    def text(
+        self, value: Any, step: int, most: int = LONGEST, tags: Mapping[HeapObject, str] = NO_TAGS
+    ) -> tuple[str, range]:
+        """Return what `to_text` does, and the steps through which that stays the same."""
+        if type(value) is not HeapObject:
+            return to_text(value, step, most, tags), range(NEVER)
+        key = value, most, *tags.items()
+        if key not in self._known or step not in self._known[key][1]:
+            if len(self._known) > MAX_CACHED:
+                self._known.clear()
+            writer, first, end = _Writer(step, tags), 0, NEVER
+            text = writer.cut(value, most)
+            for obj in writer.objects_read:
+                done = bisect_right(obj.edits, step, key=step_of)
+                first = max(first, step_of(obj.edits[done - 1])) if done else first
+                end = min(end, step_of(obj.edits[done])) if done < len(obj.edits) else end
+            self._known[key] = text, range(first, end)
+        return self._known[key]
 
 
 def shorten(text: str, most: int) -> str:
@@ -63,10 +103,13 @@ def is_definition(value: Any) -> bool:
 class _Writer:
     def __init__(self, step: int, tags: Mapping[HeapObject, str]) -> None:
         self._step, self._tags = step, tags
+        self.objects_read: dict[HeapObject, Any] = {}  # each with its items
         self._open: list[Any] = []  # those that are being written: a list may hold itself
 
     def whole(self, value: Any, room: int) -> str | None:
         """The whole text, or None if it needs more room."""
+        if type(value) is tuple and SHORT_TYPES.issuperset(map(type, value)):
+            return text if len(text := repr(value)) <= room else None
         if not self._has_parts(value):
             text = self._atom(value)
             return text if len(text) <= room else None
@@ -139,14 +182,18 @@ class _Writer:
         if type(value) is tuple or is_gap(key):
             return "", key
         if value.type_info.shape == "dict":
-            return f"{self.cut(key, 30)}: ", value.at(self._step)[key]
+            return f"{self.cut(key, 30)}: ", self._items(value)[key]
         if value.type_info.shape == "object":
-            return "" if key == "_items" else f"{field_name(key)}=", value.at(self._step)[key]
+            return "" if key == "_items" else f"{field_name(key)}=", self._items(value)[key]
         fields = value.type_info.fields
         return f"{fields[index]}=" if index < len(fields) else "", key
 
     def _items(self, value: Any) -> Any:
-        return value if type(value) is tuple else value.at(self._step)
+        if type(value) is tuple:
+            return value
+        if value not in self.objects_read:
+            self.objects_read[value] = value.at(self._step)
+        return self.objects_read[value]
 
     def _has_parts(self, value: Any) -> bool:
         return type(value) is tuple or (type(value) is HeapObject and value.type_info is not MAZE)

@@ -1,6 +1,7 @@
 """Measure how much a program indexes, follows or edits each of its values."""
 
 import ast
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import Any
@@ -32,6 +33,9 @@ class Usage:
                 self._edited.add(self.group(value))
         for line in recording.lines:
             self._add_line(recording, line)
+        self._bounds = sorted(
+            step for first, last in self._spans.values() for step in (first, last + 1)
+        )
 
     def group(self, value: Any) -> Hashable:
         """Return the key under which a value is counted."""
@@ -49,6 +53,10 @@ class Usage:
     def span(self, value: Any) -> tuple[int, int]:
         """Return about the first and the last step at which the program uses a value."""
         return self._spans.get(self.group(value), (0, 0))
+
+    def phase(self, step: int) -> int:
+        """Return a number that stays the same while the same values are in use."""
+        return bisect_right(self._bounds, step)
 
     @property
     def last_use_of_busiest(self) -> int:

@@ -96,7 +96,7 @@ class HeapObject:
         self.key: Any = None
         self.rebuilt_from: HeapObject | None = None  # as by `stack = stack[:-1]`
         self._copies: list[tuple[int, Items]] | None = None  # each after so many edits
-        self._latest: tuple[int, Items] | None = None  # the last one that `at` worked out
+        self._latest: tuple[tuple[int, Items], ...] = ()  # the last few that `at` made
 
     @property
     def first(self) -> Items:
@@ -118,13 +118,14 @@ class HeapObject:
             return self.items
         wanted = bisect_right(self.edits, step, key=step_of)
         done, items = self._copies[bisect_right(self._copies, wanted, key=itemgetter(0)) - 1]
-        if (latest := self._latest) and done < latest[0] <= wanted:
-            done, items = latest
+        for latest in self._latest:
+            if done < latest[0] <= wanted:
+                done, items = latest
         if done < wanted:
             items = items.copy()
             for edit in self.edits[done:wanted]:
                 edit.apply(items)
-            self._latest = wanted, items
+            self._latest = *self._latest[-2:], (wanted, items)
         return items
 
     def edits_at(self, step: int) -> list[Edit]:

@@ -43,7 +43,9 @@ from .parts import (
 
 BOX, WIDEST_IN_A_ROW, MAX_IN_A_COLUMN = 18, 66, 10
 LONGEST_ITEM, LONGEST_KEY = 26, 14  # letters
-Sizes = Callable[[Any], tuple[float, int]]  # `size_of`, with a cache that lasts as long as the run
+Sizes = Callable[
+    [Any], tuple[float, int, bool]
+]  # `size_of`, with a cache that lasts as long as the run
 
 
 class Slot(NamedTuple):
@@ -91,7 +93,7 @@ def strip_of(
     read = {at % length if -length <= at < 0 else at for at in positions(picture.keys_read(value))}
     written = positions(picture.keys_written(value))
     pointed = positions(marker.at for marker in markers)
-    box_width, longest = sizes(value)
+    box_width, longest, with_quotes = sizes(value)
     room = MAX_IN_A_COLUMN if box_width > WIDEST_IN_A_ROW else int(WIDTH // box_width) - 2
     focus = [*sorted(read)[:2], *pointed, *written[:2]] or [_last_edited(value, step, length)]
     shown = sorted({*_in_use(length, focus, room), *pointed, *read.intersection([length])})
@@ -103,7 +105,7 @@ def strip_of(
         if not 0 <= at < length:
             return Slot(heading)
         is_letter = type(items) is str and items[key].isprintable()
-        text = items[key] if is_letter else label_of(items[key], step, LONGEST_ITEM)
+        text = items[key] if is_letter else label_of(items[key], step, LONGEST_ITEM, with_quotes)
         return Slot(heading, text, made if steps is None else steps[key])
 
     slots, places = _with_gaps({at: slot(at) for at in shown}, length)
@@ -280,12 +282,14 @@ def _in_use(length: int, focus: list[int], room: int) -> Sequence[int]:
     """Return the positions to draw: all of them, or else those nearest to the ones in use."""
     if length <= room:
         return range(length)
-    centers = [min(max(at, 0), length - 1) for at in focus[:4]]
-    near = {
-        at for center in centers for at in range(max(0, center - room), min(length, center + room))
-    }
-    count = room - len(set(centers))  # each gap takes a slot
-    return sorted(near, key=lambda at: (min(abs(at - center) for center in centers), at))[:count]
+    centers = dict.fromkeys(min(max(at, 0), length - 1) for at in focus[:4])
+    shown: dict[int, None] = {}
+    for distance in range(room):
+        near = [center + way * distance for center in centers for way in (-1, 1)]
+        shown |= dict.fromkeys(at for at in near if 0 <= at < length)
+        if len(shown) >= room:
+            break
+    return list(shown)[: max(len(centers), room - len(centers))]  # each gap takes a slot
 
 
 def _last_edited(value: Any, step: int, length: int) -> int:
@@ -296,11 +300,12 @@ def _last_edited(value: Any, step: int, length: int) -> int:
     return edits[done - 1].at if type(value.items) is list else length - 1
 
 
-def size_of(value: Any) -> tuple[float, int]:
-    """Return the width of a value's boxes and its greatest length through the whole run."""
-    if type(value) is not HeapObject:
-        texts = ["x"] if type(value) is str else [label_of(item, 0, LONGEST_ITEM) for item in value]
-        return max([BOX, *(text_width(text) + 5 for text in texts)]), len(value)
+def size_of(value: Any) -> tuple[float, int, bool]:
+    """Return the width of a value's boxes, its greatest length, and whether strings get quotes."""
+    if type(value) is str:
+        return max(BOX, *(text_width(letter) + 5 for letter in f"x{value}")), len(value), False
+    if type(value) is tuple:
+        return _width_of([(item, 0) for item in value], len(value))
     length = longest = len(value.first)
     for edit in value.edits:
         length += len(edit.added) - len(edit.removed)
@@ -311,5 +316,11 @@ def size_of(value: Any) -> tuple[float, int]:
     for edit in value.edits[:: len(value.edits) // 40 + 1]:
         added = [edit.at, *edit.added] if is_dict else edit.added[:3]
         items += [(item, edit.timestamp.step) for item in added]
-    widths = (text_width(label_of(item, step, LONGEST_ITEM)) + 5 for item, step in items)
-    return max([BOX, *widths]), longest
+    return _width_of(items, longest)
+
+
+def _width_of(items: list[tuple[Any, int]], longest: int) -> tuple[float, int, bool]:
+    """If one string needs quotes, as '7' does, all of them get quotes."""
+    with_quotes = any(type(item) is str and label_of(item, 0)[0] in "'\"" for item, _ in items)
+    labels = (label_of(item, step, LONGEST_ITEM, with_quotes) for item, step in items)
+    return max([BOX, *(text_width(label) + 5 for label in labels)]), longest, with_quotes

@@ -1,7 +1,11 @@
 """Draw linked objects as boxes and arrows: a chain from left to right, and a tree from the top."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
+from itertools import zip_longest
+from typing import Any
 
 from ...view.sketch import (
     EDGE,
@@ -23,6 +27,7 @@ from ...view.style import COLORS
 from ...view.tree_layout import place_tree
 from ..interpret.evaluation import as_written
 from ..interpret.nodes import NodeLink, NodeTypes
+from ..interpret.origins import Origins
 from ..interpret.pictures import DataPicture
 from ..interpret.text import shorten
 from ..interpret.trace import ProgramState
@@ -47,38 +52,63 @@ MAX_FIELDS, ARROW, MARGIN, LINK = 3, 26, 24, "#4b5563"
 
 
 class NodesSketcher:
-    """The sketch of the nodes at one step."""
+    """Draws the nodes at the steps between two edits, through which they keep their places."""
 
-    def __init__(self, picture: DataPicture, state: ProgramState, types: NodeTypes) -> None:
-        self._picture, self._state, self._types = picture, state, types
+    def __init__(self, picture: DataPicture, origins: Origins, types: NodeTypes) -> None:
+        self._picture, self._origins, self._types = picture, origins, types
         self._nodes, self._step = picture.nodes, picture.step
         self._is_chain = picture.value.type_info in types.chains
         self._lines = {node: self._find_lines(node) for node in self._nodes}
-        self._labels: dict[HeapObject, list[tuple[str, bool]]] = {}
-        nodes = list(self._nodes)
-        for marker in picture.markers:
-            label = shorten(as_written(marker.text), 14), marker.is_index
-            self._labels.setdefault(nodes[marker.at], []).append(label)
         self._children: dict[HeapObject, list[HeapObject | None]] = {}
         self._boxes = self._place(self._span())
-        self._read = state.trace.values_read.fields(state.step) if state.action == "line" else set()
+        fields = dict.fromkeys(
+            as_written(link.field) for links in self._nodes.values() for link in links
+        )
+        self._fields = f" (links: {', '.join(fields)})" if fields else ""
+        self._node, self._links = cache(self._draw_node), cache(self._draw_links)
 
-    def sketch(self) -> Sketch:
+    def sketch(self, picture: DataPicture, state: ProgramState) -> Sketch:
         """Return the links, then the nodes, and then the variables that hold them."""
-        picture, boxes = self._picture, self._boxes
-        links = [shape for node in self._nodes for shape in self._links(node)]
-        shapes = [Layer(links), Layer(list(map(self._node, self._nodes)))]
-        labels = list(self._variables())
-        is_read = any(node in self._nodes for node, _ in self._read)
-        is_written = any(picture.keys_written(node) for node in self._nodes)
-        keys = [key for key, is_used in ((READ_KEY, is_read), (WRITTEN_KEY, is_written)) if is_used]
-        shapes.append(Layer([*labels, *title_line(picture.title, keys)]))
+        boxes, trace = self._boxes, state.trace
+        fields = trace.values_read.fields(state.step) if state.action == "line" else set()
+        events = trace.recording.probe_log.of_step(state.step)
+        items = {
+            (event.values[0], event.values[1]) for event in events if event.site.kind == "read"
+        }
+        read = {place for place in fields | items if type(place[0]) is HeapObject}
+        edited = trace.recording.edited_at(state.step)
+        written = {(obj, key) for obj in edited for key in picture.keys_written(obj)}
+        marks: dict[HeapObject, set[tuple[Any, str]]] = defaultdict(set)
+        for (holder, key), color in (
+            dict.fromkeys(read, READ) | dict.fromkeys(written, WRITTEN)
+        ).items():
+            marks[holder].add((key, color))
+        held = state.graph.held if state.graph else []
+        shapes: list[Shape] = []
+        for node, links in self._nodes.items():
+            colors = (
+                [dict(marks.get(link.holder, ())).get(link.key) for link in links] if marks else []
+            )
+            shapes.append(self._links(node, tuple(colors) if any(colors) else ()))
+        shapes += [
+            self._node(node, node in held, frozenset(marks.get(node, ()))) for node in self._nodes
+        ]
+        used = {color for node in self._nodes for _, color in marks.get(node, ())}
+        keys = [key for key in (READ_KEY, WRITTEN_KEY) if key.edge in used]
+        shapes.append(
+            Layer([*self._variables(picture), *title_line(picture.title + self._fields, keys)])
+        )
         right = max(box.x + box.width / 2 for box in boxes.values()) + (
             44 if self._is_chain else 60
         )
         bottom = max(box.y + box.height / 2 for box in boxes.values()) + 16
         alt = f"{picture.title}: nodes {', '.join(lines[0][1] for lines in self._lines.values())}."
-        return Sketch(max(right, title_width(picture.title), 280), max(bottom, 100), shapes, alt)
+        return Sketch(
+            max(right, title_width(picture.title + self._fields), 280),
+            max(bottom, 100),
+            shapes,
+            alt,
+        )
 
     def _find_lines(self, node: HeapObject) -> list[tuple[str, str]]:
         """Return the field and the text of each line in a node's box."""
@@ -165,35 +195,28 @@ class NodesSketcher:
             }
         return {node: Box(*centers[node], *sizes[node], WHITE, LINK, radius=4) for node in centers}
 
-    def _node(self, node: HeapObject) -> Layer:
-        box, lines, origins = self._boxes[node], self._lines[node], self._state.trace.origins
-        graph = self._state.graph
-        if graph and node in graph.held:
+    def _draw_node(
+        self, node: HeapObject, is_held: bool, marks: frozenset[tuple[Any, str]]
+    ) -> Layer:
+        box, lines, origins = self._boxes[node], self._lines[node], self._origins
+        if is_held:
             box = box._replace(fill=COLORS["visited"])
-        steps, written = origins.of_items(node, self._step), self._picture.keys_written(node)
+        steps = origins.of_items(node, self._step)
         shapes: list[Shape] = [Link([box], lines[0][1], origins.of_object(node))]
         for row, (field, text) in enumerate(lines):
             words = Words(box.x, box.y + (row - (len(lines) - 1) / 2) * LINE, text)
             step = steps.get(field, origins.of_object(node))
             shapes.append(Link([words], f"{as_written(field)}: {text}", step))
-        if any(field in written for field, _ in lines):
-            shapes.append(outline(box, WRITTEN))
-        elif any((node, field) in self._read for field, _ in lines):
-            shapes.append(outline(box, READ))
+        colors = {color for field, color in marks if field in dict(lines)}
+        if colors:
+            shapes.append(outline(box, WRITTEN if WRITTEN in colors else READ))
         return Layer(shapes)
 
-    def _links(self, node: HeapObject) -> Iterator[Shape]:
-        box, links = self._boxes[node], self._nodes[node]
-        forward = self._forward(node)
-        for link in links:
-            color, width = LINK, 1.1
-            if link.key in self._picture.keys_written(link.holder):
-                color, width = WRITTEN, 2
-            elif (link.holder, link.key) in self._read or link.key in self._picture.keys_read(
-                link.holder
-            ):
-                color, width = READ, 2
-            step = self._state.trace.origins.of_items(link.holder, self._step)[link.key]
+    def _draw_links(self, node: HeapObject, colors: tuple[str | None, ...]) -> Layer:
+        box, forward, found = self._boxes[node], self._forward(node), []
+        for link, marked in zip_longest(self._nodes[node], colors):
+            color, width = (marked, 2) if marked else (LINK, 1.1)
+            step = self._origins.of_items(link.holder, self._step)[link.key]
             if link.target in self._boxes and link.target:
                 points = self._path(node, link.target)
                 is_back = link not in forward
@@ -215,7 +238,8 @@ class NodesSketcher:
                 shapes = self._stub(box, link, forward, color, width)
             else:
                 continue
-            yield Link(shapes, as_written(link.field), step)
+            found.append(Link(shapes, as_written(link.field), step))
+        return Layer(found)
 
     def _stub(
         self, box: Box, link: NodeLink, forward: list[NodeLink], color: str, width: float
@@ -260,9 +284,14 @@ class NodesSketcher:
         )
         return curve(start, end, bend / 2)
 
-    def _variables(self) -> Iterator[Shape]:
+    def _variables(self, picture: DataPicture) -> Iterator[Shape]:
         """Yield the names above the nodes of a chain, and beside those of a tree."""
-        for node, labels in self._labels.items():
+        nodes, by_node = list(picture.nodes), defaultdict(list)
+        for marker in picture.markers:
+            by_node[nodes[marker.at]].append(
+                (shorten(as_written(marker.text), 14), marker.is_index)
+            )
+        for node, labels in by_node.items():
             box = self._boxes[node]
             labels = sorted(labels, key=lambda label: not label[1])[:2]
             top = box.y - box.height / 2

@@ -5,14 +5,13 @@ from typing import Any
 
 from ...trace.words import pluralize
 from ...view.panels import Panel, Piece, Row, more, note
-from ..interpret.open_call import OpenCall
+from ..interpret.open_call import IN_A_PANEL, OpenCall
 from ..interpret.sharing import Names, Place, are_one
 from ..interpret.text import is_definition, shorten, to_text
 from ..interpret.trace import ProgramState
 from ..record.objects import HeapObject, is_same
 
 CALLS, OUTPUT_LINES = 3, 6  # how many of each are shown
-VALUE_LENGTH = 44
 TAGS = "①②③④"
 
 
@@ -61,23 +60,23 @@ def _call(
 ) -> Row:
     """One call's variables. What a newer call has shown under the same name is not repeated."""
     step, changed, pieces = state.step, call.changed, [Piece(call.name, "name")]
-    board = state.trace.board.grid_at(step) if state.trace.board and not state.graph else None
+    texts, origins = state.trace.recording.texts, state.trace.origins
+    drawn = {picture.value: picture.kind for picture in state.pictures}
     for name, value in call.values.items():
         is_shared = type(value) is HeapObject or name in call.call.function.borrowed
         is_repeat = is_shared and name in shown and is_same(shown[name], value)
         shown[name] = value
         if not is_repeat and not is_definition(value):
-            is_drawn = board is not None and value is board
-            if is_drawn:
-                chip = f"{name} = {tags.get(value, '')}‹the board›"
+            if type(value) is HeapObject and drawn.get(value) == "table":
+                chip, whole = f"{name} = {tags.get(value, '')}‹see the picture›", ""
             else:
-                chip = f"{name} = {to_text(value, step, VALUE_LENGTH, tags)}"
-            whole = call.variables[name] if is_drawn or "…" in chip else ""
-            origin = state.trace.origins.of_variable(call.call, name, step)
-            origin = state.trace.origins.last_change(value, step, origin)
+                chip = f"{name} = {texts.text(value, step, IN_A_PANEL, tags)[0]}"
+                whole = texts.text(value, step)[0] if "…" in chip and value not in drawn else ""
+            origin = origins.of_variable(call.call, name, step)
+            origin = origins.last_change(value, step, origin)
             pieces.append(Piece(chip, "changed" if name in changed else "chip", whole, origin))
     if call.ending in ("returns", "yields"):
-        ending = Piece(f"{call.ending} {to_text(call.call.result, step, VALUE_LENGTH)}", "changed")
+        ending = Piece(f"{call.ending} {to_text(call.call.result, step, IN_A_PANEL)}", "changed")
         line = state.trace.values_read.line_step(step)
         return Row([*pieces, ending._replace(step=line)], "leaving")
     return Row(pieces, "call")

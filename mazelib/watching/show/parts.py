@@ -11,7 +11,7 @@ from ..interpret.text import shorten, to_text
 READ, WRITTEN, POINTER, TRIED = "#008c9e", COLORS["fault"], "#0b57b0", COLORS["route"]
 MARK, WHITE = "#e6d4fb", "#ffffff"
 WIDTH, TITLE = 420, 16  # the most that a picture takes across, and the height of its title
-LONGEST_TITLE = 34
+LONGEST_TITLE = 44
 
 
 class Key(NamedTuple):
@@ -30,13 +30,18 @@ class Key(NamedTuple):
 READ_KEY, WRITTEN_KEY = Key("read", edge=READ), Key("written", edge=WRITTEN)
 
 
-def label_of(value: Any, step: int, most: int = 14) -> str:
-    """Return a recorded value as it is written in a box. A single letter needs no quotes.
+def label_of(value: Any, step: int, most: int = 14, with_quotes: bool = False) -> str:
+    """Return a recorded value as it is written in a box. A word needs no quotes.
 
     >>> label_of("a", 0), label_of("7", 0), label_of(7, 0), label_of(float("inf"), 0)
     ('a', "'7'", '7', 'inf')
     """
-    if type(value) is str and value.strip() == value != "" and value.isprintable():
+    if (
+        type(value) is str
+        and not with_quotes
+        and value.strip() == value != ""
+        and value.isprintable()
+    ):
         could_be_mistaken = value.lstrip("-")[:1].isdigit() or value in ("None", "True", "False")
         return shorten(repr(value) if could_be_mistaken else value, most)
     if isinstance(value, Enum):

@@ -1,5 +1,6 @@
 """Turn the pictures of a step into sketches, and its search tree too."""
 
+from bisect import bisect_right
 from functools import cache, lru_cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from ..interpret.text import to_text
 from ..interpret.trace import ProgramState, ProgramTrace
 from ..record.objects import HeapObject, shape_of
 from .arrays import (
+    Strip,
     column_sketch,
     is_upright,
     pegs_sketch,
@@ -38,6 +40,8 @@ class Sketcher:
         self._sizes = lru_cache(maxsize=256)(size_of)
         self._pushing_lines = lru_cache(maxsize=256)(_pushing_lines)
         self._joined = lru_cache(maxsize=64)(joined)
+        self._strips: dict[str, tuple[Any, Strip]] = {}
+        self._last_nodes: tuple[Any, NodesSketcher] | None = None
         self._trees: dict[int, TreeSketcher] = {}
         self._last_tree: tuple[Any, Sketch] | None = None
 
@@ -54,16 +58,21 @@ class Sketcher:
         for index, picture in enumerate(pictures):
             if any(picture is peg for peg in pegs):
                 if "pegs" not in groups:
-                    groups["pegs"] = [
-                        pegs_sketch([strip_of(peg, origins, self._sizes) for peg in pegs])
-                    ]
+                    groups["pegs"] = [pegs_sketch([self._strip(peg) for peg in pegs])]
             elif picture.kind == "value":
                 groups.setdefault("rows", []).append(value_sketch(picture, origins))
             elif sketch := self._whole(picture, state):
                 groups[index] = [sketch]
-            elif is_upright(strip := strip_of(picture, origins, self._sizes)):
+            elif is_upright(strip := self._strip(picture)):
                 groups.setdefault("columns", []).append(column_sketch(strip))
             else:
+                lines = (
+                    self._pushing_lines(picture.value)
+                    if shape_of(picture.value) == "list"
+                    else None
+                )
+                if any(is_pop for _, is_pop in lines or ()):
+                    strip = strip._replace(title=f"{strip.title} (top on the right)")
                 groups.setdefault("rows", []).append(row_sketch(strip))
         return [
             self._joined(tuple(group), name == "columns", 2) if len(group) > 1 else group[0]
@@ -84,13 +93,33 @@ class Sketcher:
             self._last_tree = version, self._trees[id(tree)].sketch(state.step)
         return self._last_tree[1]
 
+    def _strip(self, picture: DataPicture) -> Strip:
+        """Return a picture's boxes, which are those of the last time if nothing has changed."""
+        value, step, recording = picture.value, picture.step, self._trace.recording
+        edits = bisect_right(recording.edit_steps, step), recording.has_edits(step - 1, step)
+        version = value, edits, picture.markers, picture.keys_read(value)
+        if type(value) is not HeapObject:
+            return strip_of(picture, self._trace.origins, self._sizes)
+        if self._strips.get(picture.name, (None,))[0] != version:
+            self._strips[picture.name] = (
+                version,
+                strip_of(picture, self._trace.origins, self._sizes),
+            )
+        return self._strips[picture.name][1]
+
     def _whole(self, picture: DataPicture, state: ProgramState) -> Sketch | None:
         """Return the sketch of a picture that needs one of its own."""
         trace = self._trace
         if picture.shown_as == "graph" and (graph := state.graph):
             return self._graphs(graph.run, graph.graph).sketch(picture.title, state, graph)
         if picture.kind == "nodes":
-            return NodesSketcher(picture, state, trace.selector.node_types).sketch()
+            version = list(picture.nodes), bisect_right(trace.recording.edit_steps, state.step)
+            if not self._last_nodes or self._last_nodes[0] != version:
+                self._last_nodes = (
+                    version,
+                    NodesSketcher(picture, trace.origins, trace.selector.node_types),
+                )
+            return self._last_nodes[1].sketch(picture, state)
         if picture.kind != "array" and len(picture.items) <= MAX_PEGS:
             rows = dict(picture.items if picture.kind == "dict" else enumerate(picture.items))
             if self._are_pegs(list(rows.values())):

@@ -25,6 +25,7 @@ from ..interpret.board import cells_of, cells_read
 from ..interpret.evaluation import as_written
 from ..interpret.meaning import SUDOKU_BOXES
 from ..interpret.pictures import DataPicture
+from ..interpret.pointers import Pointer
 from ..interpret.text import shorten
 from ..interpret.trace import ProgramState
 from ..record.objects import HeapObject
@@ -92,12 +93,17 @@ class TableSketcher:
             self._version, self._ground = version, None
             self._rows = [cells_of(row, step) for row in picture.items]
             self._widest = self._widest_in(picture)
+            self._alt = (
+                f"{picture.title}: a {picture.shown_as or 'table'} with {len(self._rows)} rows."
+            )
+            if self._look and (cell := state.cell):
+                self._alt += f" The newest cell is {cell}."
         read, written = _cells_read(picture, state), self._cells_written(picture, state)
         grid = self._grid(picture, state, [*read, *written])
         if not self._ground or self._ground[0] != grid:
             self._ground = grid, list(self._cells(picture, state, grid))
         legend = self._look.legend if self._look else None
-        shapes = [*self._ground[1], Layer(list(_pointers(picture, grid, not legend)))]
+        shapes = [*self._ground[1], _pointer_layer(tuple(picture.markers), grid, not legend)]
         marks: list[Shape] = [outline(grid.box(*cell), WRITTEN) for cell in written]
         marks += [outline(grid.box(*cell), READ, 2 if cell in written else 0) for cell in read]
         keys = [key for key, cells in ((READ_KEY, read), (WRITTEN_KEY, written)) if cells]
@@ -107,10 +113,7 @@ class TableSketcher:
         shapes.append(Layer([*marks, *title_line(picture.title, keys)]))
         width = grid.right + max(12, min(grid.width, CELL)) + (LEGEND if legend else 70)
         height = max(grid.bottom + min(grid.height, 12), grid.top + LINE * len(legend or ()))
-        alt = f"{picture.title}: a {picture.shown_as or 'table'} with {len(self._rows)} rows."
-        if self._look and state.cell:
-            alt += f" The newest cell is {state.cell}."
-        return Sketch(max(width, title_width(picture.title) + 30), height + 2, shapes, alt)
+        return Sketch(max(width, title_width(picture.title) + 30), height + 2, shapes, self._alt)
 
     def _widest_in(self, picture: DataPicture) -> float:
         """Return the width of the longest text, now or at the end, so that the cells stay still."""
@@ -227,13 +230,18 @@ def _frame(grid: Grid, shape: Cell, is_sudoku: bool) -> Layer:
     return Layer(shapes)
 
 
-def _pointers(picture: DataPicture, grid: Grid, has_room: bool) -> Iterator[Shape]:
+@lru_cache(maxsize=1024)
+def _pointer_layer(markers: tuple[Pointer, ...], grid: Grid, has_room: bool) -> Layer:
+    return Layer(list(_pointers(markers, grid, has_room)))
+
+
+def _pointers(markers: tuple[Pointer, ...], grid: Grid, has_room: bool) -> Iterator[Shape]:
     """Yield the shortest expression that stands at each row and each column."""
     labels: dict[tuple[int, int], list[str]] = {}
     names: dict[int, str] = {}  # of the variables that hold a row
-    for marker in sorted(picture.markers, key=lambda marker: len(marker.text)):
+    for marker in sorted(markers, key=lambda marker: len(marker.text)):
         shown = grid.cols if marker.axis else grid.rows
-        if not marker.is_index and marker.at in shown and not picture.shown_as:
+        if not marker.is_index and marker.at in shown:
             names.setdefault(marker.at, shorten(as_written(marker.text), 10))
         elif marker.is_index and shown.start - 1 <= marker.at <= shown.stop:
             labels.setdefault((marker.axis, marker.at), []).append(as_written(marker.text))
