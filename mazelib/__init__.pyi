@@ -1,6 +1,7 @@
 from .checking.against import check_against as check_against
 from .checking.check import check as check
 from .checking.exercises import feedback as feedback
+from .checking.progress.student import progress as progress
 from .checking.report import Report as Report
 from .core.generators import GENERATORS as GENERATORS
 from .core.maze import Maze as Maze

@@ -14,6 +14,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from .checking.lesson_files import folder_for_lessons, lesson_files
 from .core.generators import GENERATORS
 from .core.maze import Maze, MazeError
 from .core.solvers import SOLVERS
@@ -170,18 +171,46 @@ def _find_our_commands() -> None:
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
 
+def _progress(options: argparse.Namespace) -> None:
+    from .checking.progress.classroom import ClassProgress, class_progress
+    from .checking.progress.student import progress
+
+    table = class_progress(options.folder)
+    if table is None:
+        own = progress(options.folder)
+        table = ClassProgress(options.folder, {options.folder.resolve().name: own.work}, [])
+        print(own)
+    else:
+        print(table)
+    if options.save:
+        table.save(options.save)
+        print("Wrote", options.save)
+
+
+def _copy_lessons(folder: Path) -> None:
+    """Copy each lesson that the folder lacks. No file of the student's is changed or moved."""
+    target = folder_for_lessons(folder)
+    target.mkdir(parents=True, exist_ok=True)
+    for lesson in lesson_files():
+        copy = target / lesson.name
+        if not os.path.lexists(copy):
+            shutil.copyfile(lesson, copy)
+            print("copied", copy.relative_to(folder), flush=True)
+        elif not target.samefile(lesson.parent):
+            print("kept your", copy.relative_to(folder), flush=True)
+    if target != folder:
+        print(
+            f"The lessons have new numbers, so the current lessons are in {target}.",
+            "Your own copies are unchanged and still work. ml.progress() counts your work in both.",
+            sep="\n",
+            flush=True,
+        )
+
+
 def _lab(options: argparse.Namespace) -> int:
     from importlib.metadata import version  # it is slow to load, and only this command needs it
 
-    home = Path(__file__).parent
-    lessons = home / "lessons" if (home / "lessons").is_dir() else home.parent / "notebooks"
-    options.folder.mkdir(parents=True, exist_ok=True)
-    for lesson in sorted(lessons.glob("*.ipynb")):
-        if not os.path.lexists(options.folder / lesson.name):
-            shutil.copyfile(lesson, options.folder / lesson.name)
-            print("copied", lesson.name, flush=True)
-        elif not options.folder.samefile(lessons):
-            print("kept your", lesson.name, flush=True)
+    _copy_lessons(options.folder)
     if options.copy_only:
         return 0
     if version("ipywidgets").startswith("7."):  # Colab needs this version, so it may be installed
@@ -233,6 +262,10 @@ def _parser() -> argparse.ArgumentParser:
     add = _command(commands, "lab", _lab, "copy the lessons to a folder and open JupyterLab")
     add("folder", type=Path, metavar="DIR", help="files that are there already are kept")
     add("--copy-only", action="store_true", help="do not open JupyterLab")
+
+    add = _command(commands, "progress", _progress, "show which exercises a class has answered")
+    add("folder", type=Path, metavar="FOLDER", help="with a subfolder of lessons for each student")
+    add("--save", type=Path, metavar="FILE.csv", help="also write a column for each exercise")
 
     add = _command(commands, "generate", _generate, "make a maze and print it")
     add("rows", type=int, nargs="?", default=15)

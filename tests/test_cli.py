@@ -91,7 +91,7 @@ def test_a_wheel_brings_the_lessons_but_no_solutions_and_never_overwrites():
         wheel.extractall()  # `python -m` now finds this copy first
     Path("mine").mkdir()
     Path("mine/02_stack_dfs.ipynb").write_text("my work")
-    assert mazelib("lab", "mine", "--copy-only").stdout.count("copied") == 10
+    assert mazelib("lab", "mine", "--copy-only").stdout.count("copied") == 11
     assert Path("mine/02_stack_dfs.ipynb").read_text() == "my work"
     assert mazelib("solve", "--export", "run.html", text="S.G").returncode == 0
     assert "without the stock" in mazelib("course", "init", "course").stdout

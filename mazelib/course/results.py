@@ -7,6 +7,7 @@ from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
 from ..formats.files import replacing
+from ..formats.spreadsheets import as_text
 from .reporting.scores import Result, all_results
 
 HEADINGS = ["assignment", "student_id", "name", "score", "max_score", "status", "notes"]
@@ -34,12 +35,7 @@ def write_grades(path: Path, results: list[Result]) -> None:
             notes = list(result.warnings)
             if result.needs_hand_mark:
                 notes.append("An answer is still to be marked by hand.")
-            who = map(_as_text, [result.assignment, result.student.id, result.student.name])
+            who = map(as_text, [result.assignment, result.student.id, result.student.name])
             marks = [result.score, result.max_score, result.status]
             scores = [*result.question_scores, *[""] * (questions - len(result.question_scores))]
-            writer.writerow([*who, *marks, _as_text(" ".join(notes)), *scores])
-
-
-def _as_text(value: str) -> str:
-    """Return the value, with an apostrophe if a spreadsheet would run it as a formula."""
-    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+            writer.writerow([*who, *marks, as_text(" ".join(notes)), *scores])

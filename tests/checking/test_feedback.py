@@ -10,7 +10,7 @@ from places import ROOT
 from shared_child import shared_child  # noqa: F401
 
 import mazelib as ml
-from mazelib.checking.exercises import EXERCISES, array_stack, functions
+from mazelib.checking.exercises import EXERCISES, array_stack, functions, mazes
 
 pytestmark = pytest.mark.slow
 ALL = list(exercises())
@@ -28,17 +28,17 @@ def printed_reports(shared_child, monkeypatch):  # noqa: F811
         return report
 
     monkeypatch.setattr(ml, "check", check_and_print)
-    monkeypatch.setattr(functions, "Runner", check.Runner)
-    monkeypatch.setattr(array_stack, "Runner", check.Runner)
+    for module in [functions, array_stack, mazes]:
+        monkeypatch.setattr(module, "Runner", check.Runner)
 
 
 def find(lesson, text):
-    (exercise,) = [one for one in ALL if one.lesson == lesson and text in one.solution]
+    (exercise,) = [found for found in ALL if found.lesson == lesson and text in found.solution]
     return exercise
 
 
 def test_each_exercise_is_tried_with_a_second_right_answer_and_three_wrong_ones():
-    assert [find(*key) for key in ANSWERS] == ALL
+    assert sorted(find(*key) for key in ANSWERS) == ALL
     for changes in ANSWERS.values():
         right = [change for change in changes if change[2] == RIGHT]
         assert len(right) >= 1 and len(changes) - len(right) >= 3
@@ -53,7 +53,7 @@ def test_the_folded_solution_is_accepted_and_the_cell_as_handed_out_is_not(lesso
     said = capsys.readouterr().out
     assert said.startswith("✗")
     if " ..." in exercise.question and text not in PARTLY_WRITTEN:
-        assert "no answer here yet" in said
+        assert "no answer here yet" in said or "still has a gap" in said
 
 
 @pytest.mark.parametrize(
@@ -67,24 +67,24 @@ def test_another_answer(lesson, text, old, new, words, capsys):
     said = capsys.readouterr().out
     assert said.startswith("✓" if words == RIGHT else "✗") and words in said
     assert ("no answer here" in said) == ("no answer here" in words)
-    assert "Printing" not in said and "TypeError" not in said
+    assert "Printing" not in said and ("TypeError" in said) == (words == "TypeError")
 
 
 @pytest.mark.parametrize(
     ("lesson", "text", "old", "new", "printed"),
     [
         (
-            "09",
+            "06",
             "def evaluate",
-            "    numbers = []",
-            "    print('got', text); numbers = []",
+            "    operands = []",
+            "    print('got', text); operands = []",
             "got 3 4 +",
         ),
-        ("09", "def evaluate", "return numbers.pop()", "print(numbers)", "[7.0]"),
-        ("09", "ArrayStack", "return item", "print('popped', item)", "popped b"),
+        ("06", "def evaluate", "return operands.pop()", "print(operands)", "[7.0]"),
+        ("06", "ArrayStack", "return item", "print('popped', item)", "popped b"),
         ("02", "MyStack", "return self.items.pop()", "print('top', self.items.pop())", "top 3"),
-        ("04", "my_search", "return stack", "print('at', stack[-1])", "at (0, 1)"),
-        ("06", "def binary_tree", "return grid", "print(len(grid), 'rows')", "5 rows"),
+        ("05", "my_search", "return stack", "print('at', stack[-1])", "at (0, 1)"),
+        ("10", "def binary_tree", "return grid", "print(len(grid), 'rows')", "5 rows"),
     ],
 )
 def test_what_an_answer_prints_is_shown(lesson, text, old, new, printed, capsys):
@@ -96,9 +96,9 @@ def test_what_an_answer_prints_is_shown(lesson, text, old, new, printed, capsys)
 @pytest.mark.parametrize(
     ("lesson", "text", "old", "new", "not_said"),
     [
-        ("08", "def subsets", "chosen.copy()", "chosen", "undo a choice"),
-        ("08", "def subsets", "chosen.pop()", "pass", "itself"),
-        ("08", "def subsets", "extend(index + 1)", "extend(index)", "`chosen`"),
+        ("07", "def subsets", "chosen.copy()", "chosen", "undo a choice"),
+        ("07", "def subsets", "chosen.pop()", "pass", "itself"),
+        ("07", "def subsets", "extend(index + 1)", "extend(index)", "`chosen`"),
         ("01", "open_neighbors", " and grid[row][col] == 0", "", "rows go from"),
     ],
 )
@@ -118,8 +118,8 @@ def test_an_answer_is_not_told_another_answers_fault(lesson, text, old, new, not
     ],
 )
 def test_a_missing_undo_is_told_from_a_missing_copy_in_any_collection(empty, choose, undo, capsys):
-    exercise = find("08", "def subsets")
-    right = exercise.solution.replace("[], []", f"[], {empty}").replace("pop()", undo)
+    exercise = find("07", "def subsets")
+    right = exercise.solution.replace("chosen = []", f"chosen = {empty}").replace("pop()", undo)
     right = right.replace("chosen.append", f"chosen.{choose}")
     right = right.replace("chosen.copy()", "list(chosen)")
     for answer, words in [
@@ -140,14 +140,14 @@ NEIGHBORS = [((3, 2), (0, 0)), ((3, 8), (0, 1))]
     [
         ("01", CORNER, "✓"),
         ("01", [((4, 8), (0, 0)), ((0, 1), (1, 0))], "✓"),
-        ("01", [], "still a path"),
+        ("01", [], "no answer here yet"),
         ("01", [((3, 8), (3, 8))], "still a path"),
         ("01", [((0, 6), (4, 6))], "with 5 walls"),
-        ("05", [*NEIGHBORS, ((1, 1), (1, 9))], "✓"),
-        ("05", [*NEIGHBORS, ((1, 1), (1, 8))], "✓"),
-        ("05", [], "has 51 cells"),
-        ("05", NEIGHBORS, "Aim for 20 times"),
-        ("05", [((0, 5), (6, 5))], "has to be a path"),
+        ("09", [*NEIGHBORS, ((1, 1), (1, 9))], "✓"),
+        ("09", [*NEIGHBORS, ((1, 1), (1, 8))], "✓"),
+        ("09", [], "no answer here yet"),
+        ("09", NEIGHBORS, "Aim for 20 times"),
+        ("09", [((0, 5), (6, 5))], "has to be a path"),
     ],
 )
 def test_a_drawing_is_judged_after_its_cell_is_run_again(lesson, strokes, words, capsys):

@@ -1,4 +1,4 @@
-"""What `check` says about every one-line slip of the model solution in lesson 4."""
+"""What `check` says about every one-line slip of a model depth-first search."""
 
 import re
 

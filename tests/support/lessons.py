@@ -1,6 +1,7 @@
 """Read the lessons, and run a solution as a student who pasted it into its cell would."""
 
 import ast
+import linecache
 from typing import NamedTuple
 
 import nbformat
@@ -22,11 +23,16 @@ class Exercise(NamedTuple):
         first, *others = code_cells(self.lesson, before=self.index)
         exec(first.source, names)
         for cell in others:
-            if not cell.source.startswith("%%watch"):
-                statements = ast.parse(cell.source).body
-                kept = [statement for statement in statements if is_definition(statement)]
-                exec(compile(ast.Module(kept, []), "<lesson>", "exec"), names)
-        exec(code, names)
+            statements = ast.parse(without_magic(cell.source)).body
+            kept = [statement for statement in statements if is_definition(statement)]
+            exec(compile(ast.Module(kept, []), "<lesson>", "exec"), names)
+        file = f"<answer {hash(code)}>"  # a notebook keeps each cell's source in the same way
+        linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
+        exec(compile(code, file, "exec"), names)
+
+
+def without_magic(source):
+    return source.partition("\n")[2] if source.startswith("%%watch") else source
 
 
 def is_definition(statement):

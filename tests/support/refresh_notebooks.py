@@ -10,6 +10,8 @@ if such a cell raises, and compares the output of every other cell.
 If such a cell shows a player, also tag it `picture-of-step-N`, with a step from 1 that gives no
 answer away. The player's picture at that step is then stored, and nothing else. Where even the
 first step would tell too much, the tag `picture-of-maze` stores the bare maze.
+
+Lesson 0 ends with a copy of docs/glossary.md, for students who have only the lessons.
 """
 
 import sys
@@ -20,6 +22,7 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 from places import ROOT
 
+GLOSSARY = ROOT / "docs/glossary.md"
 WIDGET = "application/vnd.jupyter.widget-view+json"
 UNSTORED = "nbval-ignore-output"
 PICTURE = "picture-of-"
@@ -45,6 +48,8 @@ def picture_code(cell):
 def refresh(path):
     notebook = nbformat.read(path, as_version=4)
     cells = notebook.cells
+    if cells[-1].source.startswith("# Glossary"):
+        cells[-1].source = GLOSSARY.read_text("utf-8").strip()
     pictures = {}  # by the id of a tagged cell, a cell that draws its picture
     notebook.cells = [new_code_cell(NOTE_WIDGETS)]
     for cell in cells:

@@ -1,4 +1,4 @@
-"""Every one-line slip of the model solution in lesson 4."""
+"""Every one-line slip of a model depth-first search."""
 
 import ast
 

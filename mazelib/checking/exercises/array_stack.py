@@ -7,16 +7,17 @@ from ...running.blanks import is_blank
 from ...running.faults import how_it_failed
 from ...running.job import Job, Run
 from ...running.runner import Runner
+from ..cases import Case, run_cases
 from .verdict import BLANK, Verdict, wrong
 
 MAX_LINES = 100_000
 
 
 class Call(NamedTuple):
-    """A push, or with no item a pop, and what it must give or raise."""
+    """A push, or with no item a pop, and what it must return or raise."""
 
     item: str | None
-    gives: str | None = None
+    returns: str | None = None
     raises: type[Exception] | None = None
 
     def __str__(self) -> str:
@@ -28,17 +29,17 @@ def judge(stack_class: Any) -> Verdict:
     fitting_form(stack_class, ["(capacity)"])
     if all(is_blank(getattr(stack_class, name, None)) for name in ("push", "pop")):
         return BLANK
+    cases = []
+    for capacity in (2, 1, 5):
+        series = _series(capacity)
+        cases += [(capacity, series[:length]) for length in range(len(series) + 1)]
+    job = Job(driver=_play, max_lines=MAX_LINES)
     with Runner(stack_class) as runner:
-        for capacity in (2, 1, 5):
-            series = _series(capacity)
-            for length in range(len(series) + 1):
-                calls = series[:length]
-                run = runner.run(Job((capacity, calls), driver=_play, max_lines=MAX_LINES))
-                if fault := _fault(run, capacity, calls):
-                    lines = [f"s = {stack_class.__name__}({capacity})", *map(str, calls)]
-                    heading = f"The last of these calls {fault}:"
-                    return wrong("\n    ".join([heading, *lines]), run.printed)
-    return Verdict(True, "It fills, overflows, empties and underflows, and then works as before.")
+        results = run_cases(runner, {"series": cases}, _fault, job)
+    for _, (capacity, calls), fault, run in results.failures:
+        lines = [f"s = {stack_class.__name__}({capacity})", *map(str, calls)]
+        return wrong("\n    ".join([f"The last of these calls {fault}:", *lines]), run.printed)
+    return Verdict(True, "It reports overflow and underflow, and it still works after each.")
 
 
 def _series(capacity: int) -> list[Call]:
@@ -47,13 +48,13 @@ def _series(capacity: int) -> list[Call]:
     for letters in ("abcde"[:capacity], "vwxyz"[:capacity]):
         calls += [Call(letter) for letter in letters]
         calls.append(Call("!", raises=OverflowError))
-        calls += [Call(None, gives=letter) for letter in reversed(letters)]
+        calls += [Call(None, returns=letter) for letter in reversed(letters)]
         calls.append(Call(None, raises=IndexError))
     return calls
 
 
 def _play(stack_class: Any, capacity: int, calls: list[Call]) -> tuple[Any, bool, int | None]:
-    """What the last call gave, whether it raised what it should, and the length of `slots`."""
+    """Return the last call's result, whether it raised as it should, and `len(slots)`."""
     stack, result, has_raised = stack_class(capacity), None, False
     for call in calls:
         try:
@@ -66,7 +67,8 @@ def _play(stack_class: Any, capacity: int, calls: list[Call]) -> tuple[Any, bool
     return result, has_raised, len(stack.slots) if hasattr(stack, "slots") else None
 
 
-def _fault(run: Run, capacity: int, calls: list[Call]) -> str | None:
+def _fault(run: Run, case: Case) -> str | None:
+    capacity, calls = case
     last = calls[-1] if calls else Call(None)
     if run.ending != "returned":
         wanted = f", where it should raise {last.raises.__name__}" if last.raises else ""
@@ -78,6 +80,6 @@ def _fault(run: Run, capacity: int, calls: list[Call]) -> str | None:
         return f"changed the length of `slots` to {slots}"
     if last.raises and not has_raised:
         return f"did not raise {last.raises.__name__}"
-    if last.gives and result != last.gives:
-        return f"gave {result!r:.100}, but should give {last.gives!r}"
+    if last.returns and result != last.returns:
+        return f"returned {result!r:.100}, but should return {last.returns!r}"
     return None

@@ -1,6 +1,6 @@
 """Exercises whose answer is a function. It runs in a child process, as it does for `check`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,19 +10,18 @@ from ...running.faults import how_it_failed, returned_cells, returned_grid
 from ...running.job import NEVER_ENDED, Job, Run
 from ...running.packing import name_of
 from ...running.runner import Runner
+from ...running.values import brief
+from ..cases import Case, CaseResults, run_cases
 from ..memory import EarlierCall
 from ..mistakes.conventions import KeepsState
 from ..parameters import Rebinding, globals_like, unused_parameters
 from .verdict import Verdict, wrong
 
 MAX_LINES = 300_000  # the cases are tiny, so a call that needs more is endless or far too slow
+NOT_RECURSIVE = "Its results are right, but it never calls itself. This exercise needs recursion."
+_JOB = Job(max_lines=MAX_LINES)
 _REMEMBERS = f"{KeepsState.message} {KeepsState.hint}"
-
-Case = dict[str, Any]
-
-
-def _no_cause(runner: Runner, job: Job, run: Run) -> str:
-    return ""
+_COLLECTIONS = (list, tuple, set, frozenset)
 
 
 @dataclass(frozen=True)
@@ -32,34 +31,46 @@ class FunctionExercise:
     parameters: str
     returns: str
     why: str
-    cases: list[Case]
+    cases: list[dict[str, Any]]
     keeps: str = ""
     is_recursive: bool = False
-    # Words on what a wrong run was seen to do. They take the place of the case's fact.
-    explain: Callable[[Runner, Job, Run], str] = _no_cause
+    forbid: Sequence[str] = ()
+    instead: str = ""
+    # Returns what a wrong run was seen to do. That is shown in place of the case's fact.
+    explain: Callable[[Runner, Job, Run], str] | None = None
+    # Where several results are right, validate(result, *arguments) returns what is wrong, or None.
+    validate: Callable[..., str | None] | None = None
 
     def judge(self, function: Any) -> Verdict:
         """Try each case on a fresh copy of the function, and then after an earlier call."""
         fitting_form(function, [self.parameters])
-        printed, recursed = "", False
+        cases = [tuple(case["arguments"]) for case in self.cases]
         with Runner(function) as runner:
-            for case in self.cases:
-                run = runner.run(_job(case))
-                if run.used_library:
-                    return wrong("Your function has mazelib's own search do the work. Write yours.")
-                if fault := self._fault(run, case):
-                    cause = self._cause(runner, case, run)
-                    return wrong(f"{_call(function, case)}\n{fault} {cause}", run.printed)
-                printed, recursed = printed or run.printed, recursed or run.recursed
-            if self.is_recursive and not recursed:
-                return wrong("Its results are right, but it never calls itself.", printed)
-            first, last = self.cases[0], self.cases[-1]
-            for earlier, case in [(first, first), (last, first), (first, last)]:
-                run = runner.run(_job(case, after=earlier))
-                if fault := self._fault(run, case):
+            results = self._run(runner, cases, forbid=tuple(self.forbid))
+            if results.used_library:
+                return wrong("Your function calls mazelib's own search. Write the search yourself.")
+            if results.forbidden:
+                rule = f"It calls `{results.forbidden}`, which this exercise does not allow."
+                return wrong(f"{rule} {self.instead}")
+            for _, case, fault, run in results.failures:
+                cause = self._cause(runner, cases, case, run)
+                return wrong(f"{_call(function, case)}\n{fault} {cause}", run.printed)
+            printed = next((run.printed for run in results.runs if run.printed), "")
+            if self.is_recursive and not results.recursed:
+                return wrong(NOT_RECURSIVE, printed)
+            first, last = cases[0], cases[-1]
+            for earlier, later in [(first, [first, last]), (last, [first])]:
+                results = self._run(runner, later, before=EarlierCall(deepcopy(earlier)))
+                for _, case, fault, run in results.failures:
                     calls = f"{_call(function, earlier)}, and then {_call(function, case)}"
                     return wrong(f"{calls}\n{fault} {_REMEMBERS}", run.printed)
         return Verdict(True, self.why, printed)
+
+    def _run(self, runner: Runner, cases: list[Case], **job: Any) -> CaseResults:
+        return run_cases(runner, {"cases": cases}, self._fault, replace(_JOB, **job))
+
+    def _table_of(self, case: Case) -> dict[str, Any]:
+        return next(table for table in self.cases if tuple(table["arguments"]) == case)
 
     def _fault(self, run: Run, case: Case) -> str | None:
         if run.why == NEVER_ENDED:
@@ -67,7 +78,7 @@ class FunctionExercise:
         if run.ending != "returned":
             return f"It {how_it_failed(run)}."
         if self.keeps and run.changed_arguments:
-            return f"It changed the {self.keeps} that it was given. Leave that as it is."
+            return f"It changed the {self.keeps} that it was given, which must stay as it is."
         if run.value is None:
             return (
                 f"It returned None, not {self.returns}. Does it reach a `return` with its result?"
@@ -75,72 +86,89 @@ class FunctionExercise:
         read = _READERS[self.returns]
         if read(run) is None:
             return f"It returned {run.shown}, but it should return {self.returns}."
-        if read(run) != read(Run("returned", value=case["expected"])):
-            return f"It returned {run.shown}, but the right result is {case['expected']!r}."
+        if self.validate:
+            fault = self.validate(read(run), *case)
+            return fault and f"It returned {run.shown}, but {fault}."
+        expected = self._table_of(case)["expected"]
+        if read(run) != read(Run("returned", value=expected)):
+            return f"It returned {run.shown}, but the right result is {brief(expected)}."
         return None
 
-    def _cause(self, runner: Runner, case: Case, run: Run) -> str:
-        """What is known about a fault: from the code, from another run, or else from the case."""
-        if name := self._global_in_place_of_argument(runner, case):
+    def _cause(self, runner: Runner, cases: list[Case], case: Case, run: Run) -> str:
+        """Return the cause of a fault: from the code, from another run, or else from the case."""
+        if name := self._global_in_place_of_argument(runner, cases, case):
             return f"It reads the notebook's variable `{name}`, where it should use a parameter."
         is_changed = self.keeps and run.changed_arguments
         if run.ending == "returned" and (is_changed or _READERS[self.returns](run) is None):
             return ""
         if run.ending != "stopped":
-            # It may have come with a memory of calls in the notebook.
-            afresh = runner.run(_job(case, after=self.cases[-1], then_forget=True))
-            if not self._fault(afresh, case):
+            # Its lists may still hold what earlier calls in the notebook put there.
+            forget = EarlierCall(deepcopy(cases[-1]), then_forget=True)
+            if not self._run(runner, [case], before=forget).failures:
                 return _REMEMBERS
         if unused := unused_parameters(runner):
             return f"It never uses its parameter `{unused[0]}`."
-        return self.explain(runner, _job(case), run) or case.get("fact", "")
+        seen = self.explain and self.explain(runner, replace(_JOB, arguments=case), run)
+        return seen or self._table_of(case).get("fact", "")
 
-    def _global_in_place_of_argument(self, runner: Runner, case: Case) -> str | None:
-        """A global variable, if the function is right whenever that holds one of the arguments."""
+    def _global_in_place_of_argument(
+        self, runner: Runner, cases: list[Case], failed: Case
+    ) -> str | None:
+        """Return a global variable if the function is right whenever that holds an argument."""
 
-        def is_mended(name: str, position: int, case: Case) -> bool:
-            rebinding = Rebinding(name, deepcopy(case["arguments"][position]))
-            return not self._fault(runner.run(replace(_job(case), before=rebinding)), case)
+        def is_fixed(name: str, position: int, case: Case) -> bool:
+            rebinding = Rebinding(name, deepcopy(case[position]))
+            return not self._run(runner, [case], before=rebinding).failures
 
-        for position, argument in enumerate(case["arguments"]):
+        for position, argument in enumerate(failed):
             for name in globals_like(runner, argument):
-                if all(is_mended(name, position, one) for one in self.cases):
+                if all(is_fixed(name, position, case) for case in cases):
                     return name
         return None
 
 
-def _job(case: Case, after: Case | None = None, then_forget: bool = False) -> Job:
-    before = EarlierCall(tuple(deepcopy(after["arguments"])), then_forget) if after else None
-    return Job(tuple(case["arguments"]), before=before, max_lines=MAX_LINES)
-
-
 def _call(function: Any, case: Case) -> str:
-    return f"{name_of(function)}({', '.join(map(repr, case['arguments']))})"
+    return f"{name_of(function)}({', '.join(map(repr, case))})"
 
 
-def _cells(run: Run) -> Any:
+def _cells(run: Run) -> list[tuple[int, int]] | None:
     cells = returned_cells(run)
     return None if cells is None else sorted(cells)
 
 
-def _groups(run: Run, kinds: tuple[type, ...]) -> Any:
-    """Groups whose items are all of these kinds, in an order that does not depend on theirs."""
-    collections = (list, tuple, set, frozenset)
-    if not isinstance(run.value, collections):
+def _is_list_of(value: Any, kinds: tuple[type, ...]) -> bool:
+    return isinstance(value, list | tuple) and all(type(item) in kinds for item in value)
+
+
+def _sets(run: Run, kinds: tuple[type, ...]) -> list[list[Any]] | None:
+    """Return the collections that a run returned, with both them and their items sorted."""
+    if not isinstance(run.value, _COLLECTIONS):
         return None
-    for group in run.value:
-        if not isinstance(group, collections) or not all(type(item) in kinds for item in group):
+    for items in run.value:
+        if not isinstance(items, _COLLECTIONS) or not _is_list_of(list(items), kinds):
             return None
-    return sorted(sorted(group) for group in run.value)
+    return sorted(sorted(items) for items in run.value)
 
 
-# Each gives the result in a form that can be compared, or None if it is another kind of thing.
+def _sequences(run: Run) -> list[list[int]] | None:
+    """Return the lists that a run returned, sorted. The order inside each list is kept."""
+    if not isinstance(run.value, _COLLECTIONS):
+        return None
+    if not all(_is_list_of(items, (int,)) for items in run.value):
+        return None
+    return sorted(map(list, run.value))
+
+
+# Each returns the result in a form that can be compared, or None if it has the wrong type.
 _READERS: dict[str, Callable[[Run], Any]] = {
     "a list of (row, col) cells": _cells,
     "a list of rows of numbers": returned_grid,
-    "a list of lists of numbers": lambda run: _groups(run, (int, float)),
-    "a list of lists of vertices": lambda run: _groups(run, (str,)),
+    "a list of lists of numbers": lambda run: _sets(run, (int, float)),
+    "a list of lists of vertices": lambda run: _sets(run, (str,)),
+    "a list of permutations, each of them a list": _sequences,
+    "a list of solutions, each of them a list of columns": _sequences,
+    "a list of vertices": lambda run: run.value if _is_list_of(run.value, (str,)) else None,
     "True or False": lambda run: run.value if type(run.value) is bool else None,
     "a number": lambda run: run.value if type(run.value) in (int, float) else None,
-    "a text": lambda run: run.value.split() if type(run.value) is str else None,
+    "a string": lambda run: run.value.split() if type(run.value) is str else None,
 }

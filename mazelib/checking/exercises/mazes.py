@@ -5,16 +5,21 @@ from typing import Any
 from ...core.maze import Maze, require_maze
 from ...core.measures import manhattan, measure
 from ...formats.examples import example
+from ...running.arguments import SEARCH, fitting_form, search_arguments
 from ...running.faults import returned_cells
 from ...running.job import Job, Run
 from ...running.runner import Runner
 from ...running.values import brief
 from ...trace.solving import solve
-from .functions import FunctionExercise
+from ..check import check
+from ..report import Report
+from .functions import NOT_RECURSIVE, FunctionExercise
 from .verdict import Verdict, wrong
 
 FEWEST_WALLS = 2  # that cut off a corner
-DETOUR = 20  # times as many cells as the shortest route
+NOT_DRAWN = wrong("There is no answer here yet. Draw in the editor, and run this cell again.")
+OPEN_ROOM = Maze([[0] * 11] * 7, start=(3, 2), goal=(3, 8))  # "worst for dfs" begins with this
+DETOUR = 20  # times as many cells as the shortest path
 GRIDS = [
     [[0, 0, 0, 1], [0, 1, 0, 1], [0, 1, 0, 0]],
     [[0, 0], [1, 0], [0, 0], [0, 1], [0, 0]],
@@ -39,7 +44,7 @@ def open_neighbors(function: Any) -> Verdict:
 
 
 def _explain_neighbors(runner: Runner, job: Job, run: Run) -> str:
-    """What is wrong with the first cell that should not be in the result, or that is missing."""
+    """Return what is wrong with the first cell that is missing or should not be in the result."""
     grid, cell = job.arguments
     maze = Maze(grid)
     bounds = f"The rows go from 0 to {maze.rows - 1}, and the columns from 0 to {maze.cols - 1}."
@@ -54,15 +59,17 @@ def _explain_neighbors(runner: Runner, job: Job, run: Run) -> str:
         if not maze.is_open(near):
             return f"{near} is a wall: the grid has a 1 there."
         if found.count(near) > 1:
-            return f"{near} is in there twice."
+            return f"{near} is in your result twice."
     missing = next(near for near in maze.neighbors(cell) if near not in found)
     return f"{missing} is inside the grid and open. What keeps it out of your result?"
 
 
 def cut_off(maze: Maze) -> Verdict:
     walls = int(require_maze(maze).grid.sum())
+    if walls == 0:
+        return NOT_DRAWN
     if solve(maze).path:
-        return wrong("There is still a path. Draw in the editor, then run this cell again.")
+        return wrong("There is still a path. Change your walls, and run this cell again.")
     if walls > FEWEST_WALLS:
         return wrong(f"There is no path, with {walls} walls. It can be done with fewer.")
     return Verdict(True, "A corner has only two neighbors, and nothing moves diagonally.")
@@ -75,14 +82,27 @@ def lucky_order(answer: Any) -> Verdict:
     popped = [state.cell for state in solve(example(), order=order) if state.action == "pop"]
     if popped:
         return wrong(f"With {order} it pops {popped[0]}. At which fork did it turn the wrong way?")
-    return Verdict(True, "But only on this maze: on another, the same order is the unlucky one.")
+    return Verdict(True, "This order is lucky only on this maze. Another maze needs another order.")
+
+
+def recursive_dfs(function: Any) -> Verdict | Report:
+    report = check(function, "dfs")
+    if not report.passed:
+        return report
+    arguments = search_arguments(fitting_form(function, SEARCH), example())
+    with Runner(function) as runner:
+        if not runner.run(Job(arguments)).recursed:
+            return wrong(NOT_RECURSIVE)
+    return Verdict(True, "Each call is a push, and each return from a dead end is a pop.")
 
 
 def worst_for_dfs(maze: Maze) -> Verdict:
+    if require_maze(maze) == OPEN_ROOM:
+        return NOT_DRAWN
     deep, wide = solve(maze).path, solve(maze, "bfs").path
     if deep is None or wide is None:
         return wrong("There has to be a path.")
-    sizes = f"DFS's route has {len(deep)} cells, and the shortest has {len(wide)}."
+    sizes = f"The path of DFS has {len(deep)} cells, and the shortest path has {len(wide)}."
     if len(deep) < DETOUR * len(wide):
         return wrong(f"{sizes} Aim for {DETOUR} times as many.")
     return Verdict(True, sizes)
@@ -91,6 +111,6 @@ def worst_for_dfs(maze: Maze) -> Verdict:
 def two_loops(maze: Maze) -> Verdict:
     found = measure(maze)
     if found.route_length is None or found.loops != 2:
-        route = "no route" if found.route_length is None else "a route"
+        route = "no path" if found.route_length is None else "a path"
         return wrong(f"It has {route}, and its number of loops is {found.loops}.")
-    return Verdict(True, "It has a route and exactly two loops.")
+    return Verdict(True, "It has a path and exactly two loops.")

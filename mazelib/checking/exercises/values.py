@@ -17,21 +17,24 @@ class ValueExercise:
     why: str
     hint: str
     slips: list[dict[str, Any]] = field(default_factory=list)
+    in_any_order: bool = False
 
     def judge(self, answer: Any) -> Verdict:
         value, wanted = _tidy(to_plain(answer)), _kind_of(self.right[0])
         if _kind_of(value) != wanted:
             return wrong(f"You gave {brief(answer)}, but the answer is {wanted}.")
+        if self.in_any_order:
+            value = sorted(value)
         if value in _tidy(self.right):
             return Verdict(True, self.why)
         for slip in self.slips:
             if value == _tidy(slip["answer"]):
-                return wrong(slip["words"])
+                return wrong(slip["message"])
         return wrong(self.hint)
 
 
 def _tidy(value: Any) -> Any:
-    """Drop what makes no difference: quotes round a number or a pair, capitals and punctuation."""
+    """Drop what makes no difference: quotes around a number or a pair, capitals and punctuation."""
     if isinstance(value, list | tuple):
         return [_tidy(item) for item in value]
     if not isinstance(value, str):
@@ -46,7 +49,7 @@ def _kind_of(value: Any) -> str | None:
         case int() | float() if not isinstance(value, bool):
             return "one number"
         case str():
-            return "one name, in quotes"
+            return "one string, in quotes"
         case [int() | float(), int() | float()]:
             return "a pair of numbers, with the row first"
         case list() if all(isinstance(item, str) for item in value):
