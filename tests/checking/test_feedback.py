@@ -98,7 +98,7 @@ def test_what_an_answer_prints_is_shown(lesson, text, old, new, printed, capsys)
     [
         ("07", "def subsets", "chosen.copy()", "chosen", "undo a choice"),
         ("07", "def subsets", "chosen.pop()", "pass", "itself"),
-        ("07", "def subsets", "extend(index + 1)", "extend(index)", "`chosen`"),
+        ("07", "def subsets", "index + 1)", "index)", "`chosen`"),
         ("01", "open_neighbors", " and grid[row][col] == 0", "", "rows go from"),
     ],
 )
@@ -119,7 +119,7 @@ def test_an_answer_is_not_told_another_answers_fault(lesson, text, old, new, not
 )
 def test_a_missing_undo_is_told_from_a_missing_copy_in_any_collection(empty, choose, undo, capsys):
     exercise = find("07", "def subsets")
-    right = exercise.solution.replace("chosen = []", f"chosen = {empty}").replace("pop()", undo)
+    right = exercise.solution.replace("extend([], 0)", f"extend({empty}, 0)").replace("pop()", undo)
     right = right.replace("chosen.append", f"chosen.{choose}")
     right = right.replace("chosen.copy()", "list(chosen)")
     for answer, words in [

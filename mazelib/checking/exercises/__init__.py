@@ -72,7 +72,7 @@ def _judge(exercise: str, answer: Any) -> Verdict | Report:
         return wrong(str(error))
     is_right = verdict.is_right if isinstance(verdict, Verdict) else verdict.passed
     if not is_right and (gap := _first_gap(answer)):
-        message = "Your function still has a gap. Replace the ... on this line with your code:"
+        message = "Your function still has a gap. Replace this ... with your code, or delete it:"
         return wrong(f"{message}\n    {gap}")
     return verdict
 

@@ -20,7 +20,7 @@ MAX_MISTAKE = 200  # characters
 # How a verdict on a missing answer begins. Copies of earlier releases have the last two saved
 # under a drawing that was never touched.
 _UNANSWERED = (
-    "There is no answer here yet",
+    "There is no answer here yet.",
     "There is still a path. Draw in the editor",
     "DFS's route has 51 cells, and the shortest has 7.",
 )
