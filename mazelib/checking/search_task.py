@@ -20,8 +20,8 @@ from .trials import SECOND_LOOK_LINES, SearchTester, Trial, fails_alike
 ENOUGH_PATHS = 30  # with no more right paths than this, the order of the search is not judged
 PAIR_EVERY = 9  # one pair in so many mazes is tried one after the other
 RECURSION_NOTE = (
-    "Your search is recursive. That is right, but Python allows only about 1,000 calls inside "
-    "each other, so on a large maze it raises RecursionError. Your own stack has no such limit."
+    "Your search is recursive. That is right, but Python allows only about 1,000 nested "
+    "calls, so on a large maze it raises RecursionError. Your own stack has no such limit."
 )
 UNKNOWN_NOTE = "Every path is valid. The check could not tell whether they were found depth first."
 NONE_NOTE = "Where there is no path it returns None. That counts as no, but False is clearer."
@@ -145,7 +145,7 @@ def _wrong_answer(
     symptom = f"{where} `{tester.name}` {trial.fault.words}"
     if trial.run.why == NEVER_ENDED and not tester.runner.kills:
         symptom += f" after {trial.run.lines - 1:,} lines"
-    trace = replay(tester.name, observed, trial.maze)
+    trace = replay(tester.name, observed, trial.maze, tells_error=False)
     trial = trial._replace(run=observed) if observed.ending == trial.run.ending else trial
     step = mistake.wrong_step(trace, trial)
     seen = describe_step(tester, trial, trace, step) if mistake is OTHER else []
@@ -173,7 +173,7 @@ def _wrong_order(tester: SearchTester, mistake: Mistake, results: dict[str, bool
             step = next(s.step for s in trace if s.change == source.change and s.cell == cell)
             symptom = (
                 f"On this maze `{tester.name}` goes to {cell} while {unfinished} still "
-                "has a neighbor that it has not been to. A depth-first search would go there first."
+                "has a neighbor that it has not visited. A depth-first search would go there first."
             )
             break
     report = failure(mistake, symptom, results)

@@ -19,14 +19,14 @@ from ..trace.maze_trace import MazeState, MazeTrace
 from ..trace.trace import State, Trace
 from .blitting import DPI
 from .editor import Editor
-from .page import to_page
+from .page import page_steps, to_page
 from .playback import Playback
 from .player import Player
 from .plot import Drawable, OnMaze, drawing_of, to_figure, to_sheet
 from .sheet import Sheet
 
 T = TypeVar("T")
-MAX_PAGE_STEPS, MAX_GIF_FRAMES = 100_000, 2000
+MAX_GIF_FRAMES = 2000
 GIF_LENGTH, SHORTEST_PAUSE, LONGEST_PAUSE, FINAL_PAUSE = 12_000, 60, 400, 2500  # milliseconds
 PROGRESS_DELAY = 0.5  # seconds
 
@@ -118,14 +118,7 @@ def _write_sheet(sheet: Sheet, buffer: BytesIO, kind: str) -> None:
 
 
 def _write_page(playback: Playback, path: Path) -> None:
-    steps: Sequence[int] = range(playback.last + 1)
-    if len(steps) > MAX_PAGE_STEPS:
-        if not all(lane.index for lane in playback.lanes):
-            raise MazeError(f"A page holds up to {MAX_PAGE_STEPS:,} steps. Export a .gif instead.")
-        steps = sorted(
-            {step for lane in playback.lanes if lane.index for step in lane.index.key_steps()}
-        )
-    path.write_bytes(to_page(playback, _progress(steps)).encode())
+    path.write_bytes(to_page(playback, _progress(page_steps(playback))).encode())
 
 
 def _write_gif(playback: Playback, path: Path, frames: int) -> None:

@@ -17,6 +17,7 @@ from .scene import PALETTE, Scene
 from .style import COLORS
 from .wording import position
 
+TYPE_SIZE, LABELS = 11.5, 48  # 18 px on a projector of 1280 by 720, and the room for such labels
 _RGBA = PALETTE(np.arange(PALETTE.N), bytes=True).view(np.uint32).ravel()
 
 
@@ -25,9 +26,12 @@ class FrameRenderer:
 
     def __init__(self, trace: MazeTrace, width: int = 480, marks: Set[str] = COLORS.keys()) -> None:
         figure = Figure(dpi=DPI)
-        ax = lay_out(figure, trace.maze, trace, width, title=0)
+        ax = lay_out(figure, trace.maze, trace, width, title=0, labels=LABELS)
         self.scene = Scene(ax, trace.maze, trace)
-        add_legend(figure, legend_handles(self.scene, marks))
+        ax.tick_params(labelsize=TYPE_SIZE)
+        for axis in (ax.xaxis, ax.yaxis):
+            axis.label.set_fontsize(TYPE_SIZE)
+        add_legend(figure, legend_handles(self.scene, marks), TYPE_SIZE)
         self._blitter = Blitter(figure, [self.scene.image, *self.scene.lines.values()])
         (left, top), (right, _) = ax.transData.transform([(-0.5, -0.5), (0.5, 0.5)])
         height = len(self._blitter.pixels)

@@ -66,8 +66,8 @@ class Frame(NamedTuple):
     panels: Sequence[Panel]
     chart: str = ""  # a strip across the lane that shows the whole run
     result: str = ""  # how the run ended, at its last step
+    lit: str = "The highlighted line has just run."  # what it means that the line is lit
     # Only a program has these.
-    before: str = ""  # what led up to this step
     tests: Sequence[Test] = ()
     sketches: Sequence[Sketch] = ()  # of its values, the main one first
     tree: Sketch | None = None
@@ -115,6 +115,7 @@ class Lane(Protocol):
 
     title: str
     source: list[str]
+    numbers: list[int]  # of the lines of `source`, if they have any. A gap has 0.
     jumps: dict[str, Jump]
     index: Index | None
 

@@ -16,12 +16,18 @@ from .style import COLORS, drawable_title
 
 # Lengths in 1/100 inch.
 MAX_MAZE_HEIGHT, MAX_CELL, MIN_FIGURE_WIDTH = 405, 60, 400
-SIDE_MARGINS, TOP_AND_BOTTOM, TITLE = 96, 84, 44
+SIDE_MARGINS, TOP_MARGIN, TITLE = 58, 8, 44
 LABELS = 38  # the room for the row numbers on the left, and for the legend below
+EMS_PER_LETTER, EMS_PER_MARK = 0.55, 2.5  # in a legend
 
 
 def lay_out(
-    figure: Figure, maze: Maze, trace: MazeTrace | None, width: int = 640, title: int = TITLE
+    figure: Figure,
+    maze: Maze,
+    trace: MazeTrace | None,
+    width: int = 640,
+    title: int = TITLE,
+    labels: int = LABELS,
 ) -> Axes:
     """Size a figure so that a cell is a whole number of pixels. Lengths are in 1/100 inch."""
     zoom = figure.dpi / 100
@@ -29,9 +35,9 @@ def lay_out(
     pixels = zoom * min(width / cols, MAX_MAZE_HEIGHT / rows, MAX_CELL)
     pixels = int(pixels) if pixels >= 1 else 1 / np.ceil(1 / pixels)
     inner = np.array([cols, rows]) * pixels
-    margins = zoom * np.array([SIDE_MARGINS, TOP_AND_BOTTOM + title])
+    margins = zoom * np.array([SIDE_MARGINS + labels, TOP_MARGIN + LABELS + labels + title])
     outer = np.ceil(np.maximum(inner + margins, [zoom * MIN_FIGURE_WIDTH, 0]))
-    corner = np.round([(outer[0] - inner[0] + zoom * LABELS) / 2, zoom * LABELS])
+    corner = np.round([(outer[0] - inner[0] + zoom * labels) / 2, zoom * LABELS])
     outer += 1e-6  # Matplotlib rounds the size down
     figure.set(size_inches=outer / figure.dpi, facecolor="white", layout_engine="none")
     return figure.add_axes((*corner / outer, *inner / outer), facecolor="white")
@@ -52,14 +58,16 @@ def set_title(ax: Axes, name: str, caption: str = "") -> None:
     ax.set_title(title, family=families, fontsize=11, color=COLORS["ink"], parse_math=False)
 
 
-def add_legend(figure: FigureBase, handles: list[Artist]) -> None:
-    """Put a legend in one line at the bottom."""
+def add_legend(figure: FigureBase, handles: list[Artist], size: float = 8.5) -> None:
+    """Put a legend in one line at the bottom. Its letters are smaller if they would not fit."""
+    ems = sum(EMS_PER_LETTER * len(str(handle.get_label())) + EMS_PER_MARK for handle in handles)
+    width = figure.bbox.width * 72 / figure.dpi
     legend = figure.legend(
         handles=handles,
         loc="lower center",
         ncols=len(handles) or 1,
         frameon=False,
-        fontsize=8.5,
+        fontsize=min(size, width / max(ems, 1)),
         labelcolor=COLORS["ink"],
         handlelength=1.2,
         handletextpad=0.4,

@@ -10,7 +10,7 @@ from .asking import Index
 from .frames import FrameRenderer
 from .lane import Frame, Jump
 from .panels import Panel, Piece, Row, entry, more
-from .wording import LISTING_ORDERS, ending, position
+from .wording import LISTING_ORDERS, OPERATIONS, ending, position
 
 ROWS = 7  # the entries shown of a container, before it is shortened
 PANEL_LINES = ROWS + 2  # with the heading, and an entry that has just left
@@ -24,6 +24,7 @@ class MazeLane:
 
     def __init__(self, trace: MazeTrace) -> None:
         self.trace, self.title, self.source = trace, trace.title_with_order, trace.source
+        self.numbers = trace.line_numbers
         self.jumps = {kind: Jump.between(kind, steps) for kind, steps in trace.jumps.items()}
         self.renderer = FrameRenderer(trace)
         cell_numbers = np.ascontiguousarray(trace.cells).view(np.int32)
@@ -47,10 +48,14 @@ class MazeLane:
         if step == len(self) - 1:
             counts.append(ending(self.trace))
             result = self.trace.summary
+        # An error is the reason for its own step, so it is told there and not again as the result.
+        reason = state.explanation
+        if state.action in ("crash", "stop"):
+            reason, result = "", reason
         return Frame(
             pictures=[self.renderer.render(state)],
             caption=" · ".join(counts),
-            reason=state.explanation,
+            reason=reason,
             line=state.line,
             panels=[_container(state) if self.trace.container else _last_steps(state)],
             chart=self._chart.html(step),
@@ -76,12 +81,15 @@ class Chart:
         self._points = " ".join(f"{x:.1f},{y:.0f}" for x, y in zip(xs, ys))
 
     def html(self, step: int) -> str:
-        count, left = int(self._counts[step]), f"left:{100 * step / self._last:.1f}%"
+        count, left = int(self._counts[step]), f"{100 * step / self._last:.1f}%"
         return (
-            '<div class="ml-chart"><div aria-hidden="true"><svg viewBox="0 0 100 100" '
+            f'<div class="ml-chart" style="--done:{left}">'
+            '<div aria-hidden="true"><svg viewBox="0 0 100 100" '
             f'preserveAspectRatio="none"><polygon points="0,100 {self._points} 100,100"/></svg>'
-            f'<i style="{left}"></i><u style="{left};bottom:{count / self._peak:.0%}"></u></div>'
-            f"<span>{self._label} <b>{count:,}</b><br>peak {self._peak:,}</span></div>"
+            f'<i style="left:{left}"></i>'
+            f'<u style="left:{left};bottom:{count / self._peak:.0%}"></u></div>'
+            f"<span>{self._label} <b>{count:,}</b>"
+            f'<span class="ml-future"><br>peak {self._peak:,}</span></span></div>'
         )
 
 
@@ -96,18 +104,19 @@ def _container(state: MazeState) -> Panel:
     """The stack, queue or heap, with the entry that leaves next at the top."""
     trace, pushed_at = state.trace, state.pushed_at
     indexes = range(len(pushed_at))
+    enters, leaves = OPERATIONS[trace.container or "list"]
     if trace.container in ("stack", "list"):
         indexes = indexes[::-1]
     rows = [Row()]  # the place of an entry that has just left
     if state.change < 0:
-        rows = [entry(*_pieces("", state, ""), leaves=state.action)]
+        rows = [entry(*_pieces("", state, ""), leaves=leaves)]
     previous = -1
     for place in _places_to_show(state, indexes):
         if place > previous + 1:
             rows.append(more(place - previous - 1))
         index, previous = indexes[place], place
         pieces = _pieces(index, trace[pushed_at[index]], state.note(index))
-        rows.append(entry(*pieces, enters=state.action if pushed_at[index] == state.step else ""))
+        rows.append(entry(*pieces, enters=enters if pushed_at[index] == state.step else ""))
     order = LISTING_ORDERS[trace.container or "list"]
     about = f"{pluralize(len(indexes), 'cell')}, {order}" if indexes else "empty"
     return Panel(trace.container_label, about, rows, PANEL_LINES)

@@ -4,7 +4,7 @@ import base64
 import gzip
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -17,6 +17,7 @@ from .lane import Picture
 from .playback import Playback
 from .style import asset, stylesheet
 
+MAX_PAGE_STEPS = 100_000
 MAX_PATCH_BYTES = 400_000_000  # what the browser must hold of the pictures, once unpacked
 
 
@@ -71,6 +72,16 @@ class PictureStore:
         sequence.pixels = pixels
 
 
+def page_steps(playback: Playback) -> Sequence[int]:
+    """Return the steps that a page holds: all of them, unless the run is too long."""
+    if playback.last < MAX_PAGE_STEPS:
+        return range(playback.last + 1)
+    indexes = [lane.index for lane in playback.lanes if lane.index]
+    if len(indexes) < len(playback.lanes):
+        raise MazeError(f"A page holds up to {MAX_PAGE_STEPS:,} steps. Export a .gif instead.")
+    return sorted({step for index in indexes for step in index.key_steps()})
+
+
 def to_page(playback: Playback, steps: Iterable[int]) -> str:
     """A page that plays these steps of the runs, which are in order."""
     store, frames = PictureStore(), []
@@ -95,7 +106,7 @@ def to_page(playback: Playback, steps: Iterable[int]) -> str:
         "setup": playback.setup(),
         "frames": frames,
         "subjects": [
-            index and {one: list(map(int, index.steps_of(one))) for one in index.subjects()}
+            index and {name: list(map(int, index.steps_of(name))) for name in index.subjects()}
             for index in indexes
         ],
         "pieces": list(pieces),
@@ -112,7 +123,7 @@ def to_page(playback: Playback, steps: Iterable[int]) -> str:
         total=playback.last + 1,
         can_be_asked=any(indexes),
         style=stylesheet(),
-        script=asset("lane.js", "keys.js", "asking.js", "player.js", "page.js"),
+        script=asset("lane.js", "keys.js", "fitting.js", "asking.js", "player.js", "page.js"),
         run=_pack(json.dumps(run, separators=(",", ":")).encode()),
         patches=_pack(b"".join(store.patches)),
     )

@@ -50,11 +50,12 @@ class Playback:
             "last": self.last,
             "lanes": [
                 {
-                    "title": one.title,
-                    "source": one.source,
-                    "asking": one.index and one.index.setup(),
+                    "title": lane.title,
+                    "source": lane.source,
+                    "numbers": lane.numbers,
+                    "asking": lane.index and lane.index.setup(),
                 }
-                for one in self.lanes
+                for lane in self.lanes
             ],
             "jumps": [
                 {"kind": kind, "back": jump.back_label, "forward": jump.label}

@@ -11,6 +11,7 @@ from ..trace.trace import Trace
 from .asking import answer
 from .lane import Picture
 from .live import LiveWidget, View
+from .page import page_steps, to_page
 from .playback import Playback
 
 
@@ -37,7 +38,13 @@ class Player(LiveWidget):
         self.traces, self._playback = traces, Playback(traces)
         setup, frame = self._playback.setup(), self._playback.to_json(step)
         view = View(
-            "asking.js", "player.js", "player_widget.js", setup=setup, frame=frame, step=step
+            "fitting.js",
+            "asking.js",
+            "player.js",
+            "player_widget.js",
+            setup=setup,
+            frame=frame,
+            step=step,
         )
         self.slider = widgets.IntSlider(step, max=last)
         self._link = widgets.jslink((self.slider, "value"), (view, "step"))
@@ -69,6 +76,11 @@ class Player(LiveWidget):
                 self._view.frame = self._playback.to_json(self.slider.value)
 
     def _on_message(self, message: dict[str, Any]) -> list[dict[str, Any]]:
+        if "export" in message:
+            try:
+                return [{"page": to_page(self._playback, page_steps(self._playback))}]
+            except MazeError as error:
+                return [{"refusal": str(error)}]
         if "question" not in message:
             return [self._playback.to_json(step) for step in message["steps"]]
         index = self._playback.lanes[message["lane"]].index

@@ -89,7 +89,6 @@ def _heading(lane: Lane, frame: Frame, width: int) -> Block:
 
 def _reason(frame: Frame, width: int) -> Block:
     runs = [
-        (f"{frame.before} ".lstrip().replace("`", ""), TEXT._replace(size=19, color=FAINT)),
         (f"{frame.reason} ".lstrip().replace("`", ""), TEXT._replace(size=19)),
         (frame.result, BOLD._replace(size=19)),
     ]

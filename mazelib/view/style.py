@@ -36,7 +36,7 @@ def asset(*names: str) -> str:
 def stylesheet() -> str:
     """The widgets' CSS, with the picture's colors as variables."""
     colors = "".join(f"--ml-{name}:{color};" for name, color in COLORS.items())
-    return f".ml-live{{{colors}}}\n{asset('widgets.css', 'asking.css')}"
+    return f".ml-live{{{colors}}}\n{asset('widgets.css', 'asking.css', 'present.css')}"
 
 
 @lru_cache(maxsize=2000)

@@ -15,6 +15,12 @@ LISTING_ORDERS: dict[Container, str] = {
     "heap": "lowest first",
     "list": "newest first",
 }
+OPERATIONS: dict[Container, tuple[str, str]] = {
+    "stack": ("push", "pop"),
+    "queue": ("enqueue", "dequeue"),
+    "heap": ("insert", "remove"),
+    "list": ("add", "remove"),
+}
 
 
 def position(state: State) -> str:

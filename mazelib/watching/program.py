@@ -135,6 +135,7 @@ class Program:
             # The top level's own last line.
             last_line = lines[np.flatnonzero(np.array(execution.step_calls[:count]) == 0)[-1]]
         output = execution.output
+        output.is_recording = False
         steps = np.minimum(output.steps, count).astype(np.int32)
         printed = Printed("".join(output.pieces), steps, np.array(output.lengths, np.int32))
         lines = np.append(lines, np.int32(last_line))

@@ -9,11 +9,13 @@ from statistics import median
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from lab import Lab, chromium  # noqa: E402
 from slow_link import slow_link  # noqa: E402
+from watching import EASIER  # noqa: E402
 
 HELD_STEPS, KEYS_A_SECOND = 120, 30
 TRACE = "trace = ml.solve(ml.generate(41, 41, seed=3))"
 CELLS = {
     "Player": "ml.Player(trace)",
+    "`%%watch` of a Sudoku": f"%%watch\n{EASIER}",
     "`interact` and a new figure": """
 import ipywidgets, matplotlib.pyplot as plt
 @ipywidgets.interact(step=ipywidgets.IntSlider(max=len(trace) - 1))
@@ -32,8 +34,9 @@ WATCH = """() => {
     let previous;
     (function look() {
         const image = [...document.querySelectorAll(".jp-OutputArea img")].find((i) => i.width);
-        if (image?.complete && image.src !== previous) {
-            previous = image.src;
+        const step = document.querySelector(".ml-lanes:has(.ml-asking)")?.dataset.step;
+        if ((step ?? (image?.complete && image.src)) && (step ?? image.src) !== previous) {
+            previous = step ?? image.src;
             pictures.push(performance.now());
         }
         requestAnimationFrame(look);
@@ -74,7 +77,7 @@ def play_rate(page):
 
 def measure(lab, name):
     page = lab.run(TRACE, CELLS[name])
-    page.locator(".jp-OutputArea img").first.wait_for()
+    page.locator(".jp-OutputArea :is(img, .ml-scene):visible").first.wait_for()
     page.evaluate(WATCH)
     page.locator(".noUi-handle").focus()
     ahead = median(delay(page, page.keyboard.press, "ArrowRight") for _ in range(9))
@@ -84,7 +87,7 @@ def measure(lab, name):
     far = median(delay(page, page.mouse.click, x, track["y"] + 1) for x in places)
     page.locator(".noUi-handle").focus()
     back = median(delay(page, page.keyboard.press, "ArrowLeft") for _ in range(9))
-    play = play_rate(page) if name == "Player" else ""
+    play = play_rate(page) if "interact" not in name else ""
     return f"{ahead:.0f}, {back:.0f} ms", f"{held[0]}, {held[1]}", f"{far:.0f} ms", play
 
 

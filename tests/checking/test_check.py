@@ -108,7 +108,7 @@ def test_the_wrapper_in_the_hint_runs(name, takes_the_goal):
 @pytest.mark.parametrize(
     ("name", "said", "not_said"),
     [
-        ("rows_are_one_list", "which test keeps this one out?", "never tries"),
+        ("rows_are_one_list", "which condition rejects this one?", "never tries"),
         ("drops_the_inner_answer", "what does the caller do with it?", "reverse"),
         ("either_number_will_do", "Is it at the goal by then?", "everything has been tried"),
     ],

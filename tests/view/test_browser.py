@@ -36,7 +36,7 @@ def notebook(request):
 
 def widget(page, index=0):
     found = page.locator(".ml-live").nth(index)
-    expect(found.locator("img").first).to_be_visible()
+    expect(found.locator("img, .ml-area svg").first).to_be_visible()
     found.evaluate("box => box.scrollIntoView()")
     return found
 
@@ -97,6 +97,29 @@ def test_the_controls_of_the_player(notebook):
     notebook.expect_value("player.slider.value", 28)
     notebook.evaluate("setattr(player.slider, 'value', 3)")
     expect_step(player, 3)
+
+
+def test_the_slider_is_never_behind_and_the_arrows_always_step(lab):
+    page = lab.run(PLAYER)
+    player = widget(page)
+    page.wait_for_function("document.querySelector('.ml-lanes').dataset.kept >= 5")
+    # A handle that moved later would no longer be under a pointer that had come to drag it.
+    at_once = """box => [1, 2, 3].map(() => {
+        [...box.querySelectorAll("button")].find((b) => b.textContent.startsWith("Step")).click();
+        return Number(box.querySelector(".noUi-handle").getAttribute("aria-valuenow"));
+    })"""
+    assert player.evaluate(at_once) == [1, 2, 3]
+
+    player.get_by_label("Speed").focus()
+    player.get_by_label("Speed").select_option("10")
+    page.keyboard.press("ArrowRight")
+    expect_step(player, 4)
+    expect(player.get_by_label("Speed")).to_have_value("10")
+    player.locator(".widget-readout").fill("20")
+    page.keyboard.press("Enter")
+    expect_step(player, 20)
+    page.keyboard.press("ArrowLeft")
+    expect_step(player, 19)
 
 
 @pytest.mark.thorough

@@ -79,7 +79,7 @@ def test_the_page_has_the_very_pictures_of_the_notebook(open_page):
 class OtherLane:
     """A run that has no maze, long code, two jumps, and none, one or two pictures."""
 
-    title, index = "Another kind of run", None
+    title, index, numbers = "Another kind of run", None, []
     source = [f"{' ' * (line % 40)}line_{line} = {'x' * line}" for line in range(300)]
     jumps = {
         "change": Jump.between("change", np.array([7, 200])),

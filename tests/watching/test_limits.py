@@ -91,7 +91,7 @@ def test_a_board_that_is_too_large_says_so():
 
 
 def test_a_run_that_is_too_long_for_a_page_exports_its_changes(monkeypatch):
-    monkeypatch.setattr("mazelib.view.export.MAX_PAGE_STEPS", 100)
+    monkeypatch.setattr("mazelib.view.page.MAX_PAGE_STEPS", 100)
     trace = ml.watch_code(
         "todo = [1, 2]\nwhile todo:\n    for n in range(99): pass\n    todo.pop()"
     )

@@ -23,7 +23,7 @@ class Mistake:
 
     name = "other"
     message = "Something goes wrong, and the cause is not one that this check knows."
-    hint = "Work this case by hand, and find the first place where your code does something else."
+    hint = "Trace this case by hand, and find the first place where your code does something else."
 
 
 class SearchMistake(Mistake):

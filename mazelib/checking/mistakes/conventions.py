@@ -16,7 +16,7 @@ from .base import SearchMistake, Wording, mostly
 class UsesGlobalMaze(SearchMistake):
     name = "uses_global_maze"
     message = "Your function looks at a maze from the notebook, and not at the one it is given."
-    hint = "What is its parameter called? Use that name all through, and hand it on to any helper."
+    hint = "What is its parameter called? Use that name everywhere, and pass it to each helper."
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         return tester.failed if self._variable(tester) else []
@@ -64,8 +64,8 @@ def _is_no_memory(tester: SearchTester, name: str) -> bool:
 
 class KeepsState(SearchMistake):
     name = "keeps_state"
-    message = "Your function works only once: something remembers the call before."
-    hint = "Which lists or sets are made outside the function, or in its def line? When?"
+    message = "Your function works only once: a variable keeps its value from the previous call."
+    hint = "Which lists or sets are global variables or default arguments? When are they created?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         """It came with a memory of calls in the notebook, and is right once that is emptied."""
@@ -139,7 +139,7 @@ class InvertedMaze(Maze):
 
 class SwapsWallOpen(SearchMistake):
     name = "swaps_wall_open"
-    message = "Your code takes 1 for an open cell and 0 for a wall. Here it is the other way round."
+    message = "Your code takes 1 for an open cell and 0 for a wall. Here 0 is open and 1 is a wall."
     hint = "Find each place where your code reads or marks the grid. Which value is open there?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:

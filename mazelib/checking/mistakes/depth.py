@@ -89,7 +89,7 @@ class OrderMistake(Mistake):
 class MarksAllNeighbors(OrderMistake):
     name = "marks_all_neighbors"
     message = (
-        "Your paths are valid, but the search is not depth first: it claims all the neighbors "
+        "Your paths are valid, but the search is not depth first: it marks all the neighbors "
         "of a cell at once, so a deeper branch cannot enter them."
     )
     hint = "When should a cell count as visited: when you first see it, or when you go there?"
@@ -103,7 +103,8 @@ class MarksAllNeighbors(OrderMistake):
 class UsesQueue(OrderMistake):
     name = "uses_queue"
     message = (
-        "Your paths are valid, but the search is not depth first: it goes on from the oldest cell."
+        "Your paths are valid, but the search is not depth first: it takes the oldest cell first, "
+        "as a queue does (FIFO)."
     )
     hint = "Which end do you add to, and which end do you take from?"
 
@@ -117,7 +118,7 @@ class UsesQueue(OrderMistake):
 
 def _is_by_distance(order: list[Cell], maze: Maze) -> bool:
     distances = measure(Maze(maze.grid, order[0], order[0])).distances
-    return all(distances[one] <= distances[other] for one, other in pairwise(order))
+    return all(distances[earlier] <= distances[later] for earlier, later in pairwise(order))
 
 
 def _is_by_newest_batch(order: list[Cell], maze: Maze) -> bool:

@@ -84,7 +84,7 @@ class UnmarksOnBacktrack(SearchMistake):
 class NeverMarksVisited(SearchMistake):
     name = "never_marks_visited"
     message = "Your search goes round in circles: it returns to cells that it has already visited."
-    hint = "How does your code know that it has been to a cell? Is that note written, and read?"
+    hint = "Where does your code mark a cell as visited, and where does it check that mark?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         endless = [trial for trial in tester.failed if trial.symptom is Symptom.ENDLESS]
@@ -99,7 +99,7 @@ class NeverMarksVisited(SearchMistake):
 
 class NeverBacktracks(SearchMistake):
     name = "never_backtracks"
-    message = "Your search does not back up: it gets no further than the first dead end."
+    message = "Your search does not backtrack: it gets no further than the first dead end."
     hint = "At a dead end, which cell is the last that may still have an untried direction?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:

@@ -71,7 +71,7 @@ class HasLoop(GridMistake):
 class SealedRegion(GridMistake):
     name = "sealed_region"
     message = "Part of your maze cannot be reached."
-    hint = "Does every room get its turn? When you enter one, is the wall behind you opened?"
+    hint = "Is every room visited? When you enter one, is the wall behind you opened?"
     symptom = "left the marked cells cut off, or never dug them"
 
     def cells(self, maze: Maze) -> list[Cell]:

@@ -17,7 +17,7 @@ MAZES_WATCHED = 6  # at most, since a run that is watched is slow
 class NoBoundsCheck(SearchMistake):
     name = "no_bounds_check"
     message = "Your search looks past the last row or column."
-    hint = "Not every maze has a wall round it. What must be true of a cell before you look it up?"
+    hint = "Not every maze has a wall around it. What must be true of a cell before you look it up?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         """It falls off a maze whose walls above and to the left rule index -1 out."""
@@ -87,7 +87,7 @@ class MissingDirection(SearchMistake):
     message = "Your search does not move in one of the four directions."
     hint = (
         "Write out every neighbor that your code looks at from (5, 5). Are there four? "
-        "If so, which test keeps this one out?"
+        "If so, which condition rejects this one?"
     )
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
@@ -121,7 +121,8 @@ def _crosses_to_the_goal(tester: SearchTester, trial: Trial) -> bool:
     return trial.symptom is Symptom.FALSE_YES and ends <= tester.reached(trial.maze)
 
 
-def _is_shortcut(maze: Maze, one: Cell, other: Cell) -> bool:
+def _is_shortcut(maze: Maze, here: Cell, there: Cell) -> bool:
     """Is the step diagonal, or straight over a wall?"""
-    middle = (one[0] + other[0]) // 2, (one[1] + other[1]) // 2
-    return manhattan(one, other) == 2 and (abs(one[0] - other[0]) == 1 or not maze.is_open(middle))
+    middle = (here[0] + there[0]) // 2, (here[1] + there[1]) // 2
+    is_diagonal = abs(here[0] - there[0]) == 1
+    return manhattan(here, there) == 2 and (is_diagonal or not maze.is_open(middle))

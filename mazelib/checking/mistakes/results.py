@@ -18,7 +18,7 @@ MAZES_WATCHED = 8  # at most, since a run that is watched is slow
 class MissesGoal(SearchMistake):
     name = "misses_goal"
     message = "Your search gets to the goal, but goes on as if it were any other cell."
-    hint = "Print both sides of your test for the goal. Is it == between two (row, col) tuples?"
+    hint = "Print both sides of your goal condition. Is it == between two (row, col) tuples?"
     goals = [walled(drawn(rows)) for rows in ["SG. ### .##", "S.G ### .##", "S.. ### G##"]]
     shorter = walled(drawn("S.# ### G##"))
 
@@ -40,7 +40,7 @@ class MissesGoal(SearchMistake):
 class ReturnsNoPath(SearchMistake):
     name = "returns_no_path"
     message = "Your function does not return the path."
-    hint = "What does each return hand back to its caller, and what does the caller do with it?"
+    hint = "What value does each `return` give to its caller, and what does the caller do with it?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         """It never returns cells: it returns something else, or gets to the goal and nothing."""
@@ -67,7 +67,7 @@ class ReturnsNoPath(SearchMistake):
         if tester.task == "reachable":
             return Wording("Your function does not return True when it gets to the goal.", hint)
         if trial.run.value is None and not trial.run.printed:
-            hint += " A list's reverse() gives None."
+            hint += " A list's reverse() method returns None."
         if trial.run.value == []:
             hint = "The list that it returns is empty by then. When do cells go in, and come out?"
         if trial.run.value is True:
@@ -78,7 +78,7 @@ class ReturnsNoPath(SearchMistake):
 class ReversedPath(SearchMistake):
     name = "reversed_path"
     message = "Your path is backwards: it runs from the goal to the start."
-    hint = "Which cell goes into your result first? A stack hands back the newest cell first."
+    hint = "Which cell goes into your result first? A stack pops the newest cell first (LIFO)."
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         # With an end missing as well, a path of one or two cells has no direction.
@@ -91,7 +91,7 @@ class ReversedPath(SearchMistake):
 class MissingEndpoint(SearchMistake):
     name = "missing_endpoint"
     message = "Your path leaves out the start or the goal. It must include both."
-    hint = "Look at the first and the last turn of the loop that builds the path."
+    hint = "Look at the first and the last iteration of the loop that builds the path."
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         return _fixed_by(_with_ends, tester, min_cells=1)
@@ -144,7 +144,7 @@ class KeepsDeadEnds(SearchMistake):
         """It returns one whole area, with more cells than the only route has."""
         areas = mostly(lambda trial: is_one_area(trial.cells, trial.maze), tester.unsolved)
         with_one_route = [trial for trial in areas if not measure(trial.maze).loops]
-        shown = [one for one in with_one_route if len(set(one.cells)) > (one.moves or 0) + 1]
+        shown = [t for t in with_one_route if len(set(t.cells)) > (t.moves or 0) + 1]
         return [] if shown and _returns_its_stack(tester, shown[0]) else shown
 
     def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:

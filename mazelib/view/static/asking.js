@@ -65,8 +65,12 @@ class AskingLaneView extends LaneView {
     const notes = element("div", { class: "ml-notes" });
     notes.innerHTML = setup.asking.notes;
     this.root.classList.add("ml-asking");
-    this.root.style.setProperty("--shape", setup.asking.shape);
-    this.root.replaceChildren(this.heading, this.reason, this.makeWhy(), this.scene, this.tree, this.source, this.side, notes);
+    const { sizes } = setup.asking;
+    const area = element("div", { class: "ml-area" }, this.scene, this.tree);
+    this.fitting = new Fitting(area, this.scene, this.tree, sizes);
+    this.root.classList.toggle("ml-plain", !sizes.sketches.length && !sizes.tree);
+    this.words = element("div", { class: "ml-words" }, this.heading, this.reason, this.makeWhy(), this.source, this.side);
+    this.root.replaceChildren(area, this.words, notes);
     this.numberLines(setup.asking);
     this.listenToValues();
     this.listenToScene();
@@ -156,13 +160,11 @@ class AskingLaneView extends LaneView {
 
   numberLines({ runs, blockers }) {
     const lines = [...this.source.children];
-    this.source.style.setProperty("--digits", String(lines.length).length);
     const toRun = (index, isBack) => {
       if (blockers[index]) return this.player.goTo(...blockers[index]);
       this.player.ask([[`line ${index}`, isBack ? "before" : "after"], [`line ${index}`, isBack ? "last" : "first"]]);
     };
     lines.forEach((line, index) => {
-      line.dataset.number = index + 1;
       if (runs[index] === null) return;
       line.dataset.runs = runs[index] ? `${runs[index].toLocaleString("en")}×` : "never";
       line.title = runs[index] ? "Click: its next run. Click its number: its previous run." : "This line never ran. Click: what kept it from running.";
@@ -227,6 +229,7 @@ class AskingLaneView extends LaneView {
     const svgs = frame.sketches.join("");
     if (svgs !== this.sceneSvgs) this.scene.innerHTML = this.sceneSvgs = svgs;
     if (frame.tree !== this.treeSvg) this.tree.innerHTML = this.treeSvg = frame.tree;
+    this.fitting.fit();
     this.treeChooser?.mark();
     setHtml(this.reads, frame.why);
     super.show(frame);

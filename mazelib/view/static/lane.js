@@ -58,7 +58,7 @@ function sourceLine(text) {
 }
 
 class LaneView {
-  constructor({ title, source }) {
+  constructor({ title, source, numbers = [] }) {
     this.caption = element("span");
     this.heading = element("div", { class: "ml-heading" }, element("b", {}, title), " ", this.caption);
     this.reason = element("div", { class: "ml-reason", "aria-live": "polite", "aria-atomic": true });
@@ -67,6 +67,9 @@ class LaneView {
     this.panels = element("div", { class: "ml-panels" });
     this.source = element("div", { class: "ml-source", tabindex: 0, role: "group", "aria-label": "Code" });
     for (const line of source) this.source.append(sourceLine(line));
+    this.source.classList.toggle("ml-numbered", numbers.length > 0);
+    this.source.style.setProperty("--digits", String(Math.max(...numbers)).length);
+    numbers.forEach((number, index) => (this.source.children[index].dataset.number = number || ""));
     const parts = [this.heading, this.reason, this.source, this.pictures, this.panels, this.chart];
     this.root = element("div", { class: "ml-lane", role: "group", "aria-label": title }, ...parts);
     this.root.classList.toggle("ml-long-lines", source.some((line) => line.length > 52));
@@ -83,15 +86,16 @@ class LaneView {
   }
 
   show(frame) {
-    this.caption.textContent = frame.caption;
+    const [, position, total, rest] = frame.caption.match(/^(step [\d,]+(?= of))?( of [\d,]+)?(.*)/s);
+    this.caption.replaceChildren(position ?? "", element("span", { class: "ml-future" }, total ?? ""), rest);
+    this.source.dataset.lit = frame.lit;
     const words = withCode(frame.reason);
-    if (frame.before) words.unshift(element("span", { class: "ml-before" }, ...withCode(frame.before)), " ");
     if (frame.verdict) words.unshift(element("b", {}, frame.verdict), " ");
     if (frame.result) words.push(" ", element("b", {}, frame.result));
     this.reason.replaceChildren(...words);
     this.reason.classList.toggle("ml-wrong", Boolean(frame.wrong));
     const [pictures, shown] = [frame.pictures, this.pictures.children];
-    const isSame = pictures.length === shown.length && pictures.every((one, index) => one === shown[index]);
+    const isSame = pictures.length === shown.length && pictures.every((picture, index) => picture === shown[index]);
     if (!isSame) this.pictures.replaceChildren(...pictures); // which would take the focus from them
     setHtml(this.panels, frame.panels);
     setHtml(this.chart, frame.chart);
@@ -105,15 +109,16 @@ class LaneView {
 
   // Text is never cut off, so a part may grow. It does not shrink again, or the page would jitter.
   settle() {
-    const parts = [this.heading, this.reason, this.panels];
+    const parts = [this.heading, this.reason, this.panels].filter((part) => !part.closest(".ml-side"));
     const heights = parts.map((part) => part.getBoundingClientRect().height);
     parts.forEach((part, index) => heights[index] && (part.style.minHeight = `${heights[index]}px`));
     if (!this.lit) return;
     const { source, lit } = this;
-    if (lit.offsetHeight > source.clientHeight) source.style.minHeight = `${lit.offsetHeight + 8}px`;
+    const label = source.firstChild.offsetTop; // the height of the words above the code, which do not scroll
+    if (label + lit.offsetHeight > source.clientHeight) source.style.minHeight = `${label + lit.offsetHeight + 8}px`;
     const top = lit.offsetTop - source.scrollTop;
-    if (top < 0 || top + lit.offsetHeight > source.clientHeight) {
-      source.scrollTop = lit.offsetTop - (source.clientHeight - lit.offsetHeight) / 2;
+    if (top < label || top + lit.offsetHeight > source.clientHeight) {
+      source.scrollTop = lit.offsetTop - (source.clientHeight + label - lit.offsetHeight) / 2;
     }
   }
 }

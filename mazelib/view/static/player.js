@@ -38,13 +38,32 @@ class Player {
     this.speed.value = SPEEDS.slice(1).find((speed) => shown <= SECONDS_TO_PLAY * speed) ?? SPEEDS.at(-1);
     this.speed.onchange = () => this.isPlaying && this.play(true);
     const jumps = this.jumpButtons.map((pair) => element("span", { class: "ml-pair" }, ...pair));
-    const controls = [this.playButton, this.backButton, this.stepButton, ...jumps, this.speed];
     if (this.passing.bounds.length) {
-      const title = "Also step through the calls that change neither the board nor a container (key: I)";
+      const title = "Also step into the calls that change no picture (key: I)";
       this.insideButton = button("Go inside", () => this.goInside(this.passing.isOn), { "aria-pressed": false, title });
-      controls.splice(3, 0, this.insideButton);
+      jumps.push(this.insideButton);
     }
-    this.controls = element("div", { class: "ml-controls" }, ...controls);
+    const title = "Fill the screen, and hide what is still to come (key: F)";
+    this.presentButton = button("Present", () => this.present(!this.isPresenting), { "aria-pressed": false, title });
+    // A program has many buttons. They get a row of their own, so that the slider stays wide.
+    this.moreControls = jumps.length > 1 ? element("div", { class: "ml-more-controls" }, ...jumps) : null;
+    const first = [this.playButton, this.backButton, this.stepButton, ...(this.moreControls ? [] : jumps)];
+    this.controls = element("div", { class: "ml-controls" }, ...first, this.speed, this.presentButton, this.moreControls ?? "");
+  }
+
+  get isPresenting() {
+    return this.stage.closest(".ml-present") !== null;
+  }
+
+  // Where a browser refuses the full screen, as in some frames, the player fills its window.
+  present(isOn) {
+    const box = this.stage.closest(".ml-live");
+    box.classList.toggle("ml-present", isOn);
+    this.presentButton.setAttribute("aria-pressed", isOn);
+    box.onfullscreenchange = () => document.fullscreenElement !== box && this.isPresenting && this.present(false);
+    if (isOn) box.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement === box) document.exitFullscreen();
+    this.stage.focus({ preventScroll: true });
   }
 
   get isPlaying() {
@@ -115,10 +134,11 @@ class Player {
   // The slider has moved.
   follow(step) {
     if (step === this.step) return;
-    this.play(false);
     this.moves = [];
     this.showTrail();
+    this.question = null;
     this.step = step;
+    this.play(false);
     this.update();
   }
 
@@ -162,7 +182,7 @@ class Player {
     this.playButton.textContent = isOn ? "Pause" : PLAY;
     // A screen reader could not keep up with Play.
     for (const lane of this.lanes) lane.reason.setAttribute("aria-live", isOn ? "off" : "polite");
-    if (!isOn) return;
+    if (!isOn) return this.onMove(this.step);
     if (this.step === this.last) this.setStep(0);
     this.update();
   }
@@ -186,6 +206,7 @@ class Player {
       " ": () => this.play(!this.isPlaying),
       Backspace: () => this.goBack(),
       b: () => backtrack?.[1].click(),
+      f: () => this.present(!this.isPresenting),
       i: () => this.insideButton?.click(),
       B: () => backtrack?.[0].click(),
     };
@@ -199,9 +220,16 @@ class Player {
         if (event.type === "keydown") target.click();
         return true;
       }
+      if (key === "Escape" && this.isPresenting) {
+        this.present(false);
+        return true;
+      }
+      // The slider has read a typed step number by now.
+      if (key === "Enter" && event.type === "keyup" && target.isContentEditable) this.stage.focus({ preventScroll: true });
+      this.isKeyHeld = event.type === "keydown" && event.repeat;
+      if (event.type === "keyup" && !target.isContentEditable) this.onMove(this.step);
       if (!actions[key] || hasModifier(event) || target.isContentEditable) return false;
       if (key === " " && target.matches("button, select") && target !== clicked) return false;
-      if (target.matches("select") && key.length > 1) return false; // these choose a speed
       if (event.type === "keydown" && !(key === " " && event.repeat)) actions[key]();
       return true;
     };

@@ -5,9 +5,10 @@ const BATCH = 6; // frames in one request: a message costs the server and the pa
 const SOON = 24; // a frame this high among the likeliest does not wait for a full batch
 const MAX_ASKED = 18; // frames on their way: enough for 30 a second over a round trip of 400 ms
 const MAX_URGENT = 2; // requests on their way for a step that the slider was on
-const SLIDER_PAUSE = 150; // milliseconds between moves of the slider, each of which is a message
+const SLIDER_PAUSE = 150; // milliseconds between moves of the slider while a key is held: each is a message
 const SLIDER_PAUSE_IN_PLAY = 500; // each move makes the notebook redraw, which costs Play a picture
 const MAX_KEPT = 150;
+const DOWNLOAD_TIME = 60_000; // milliseconds that the browser has to save an exported page
 
 class FrameCache {
   constructor(connection) {
@@ -61,7 +62,7 @@ class FrameCache {
       steps.push(...ends);
       if (distance === 2 && frame && !isPlaying) steps.push(...frame.targets.flat());
     }
-    const inRange = steps.filter((one) => one !== null && one >= 0).map((one) => Math.min(one, last));
+    const inRange = steps.filter((step) => step !== null && step >= 0).map((step) => Math.min(step, last));
     return [...new Set(inRange)];
   }
 
@@ -98,14 +99,32 @@ function render({ model, el }) {
 
   let pause = null;
   let readout = null;
+  // At rest the slider is never behind. A late move would pull its handle from under the pointer.
   function moveSlider() {
-    if (readout) readout.textContent = player.step; // the slider itself moves only now and then
-    if (pause || model.get("step") === player.step) return;
-    model.set("step", player.step); // a link in the browser passes this on to the IntSlider
-    pause = setTimeout(() => {
+    if (readout) readout.textContent = player.step;
+    const isRunning = player.isPlaying || player.isKeyHeld;
+    if ((pause && isRunning) || model.get("step") === player.step) return;
+    clearTimeout(pause);
+    pause = isRunning && setTimeout(() => {
       pause = null;
       moveSlider();
     }, player.isPlaying ? SLIDER_PAUSE_IN_PLAY : SLIDER_PAUSE);
+    model.set("step", player.step); // a link in the browser passes this on to the IntSlider
+  }
+
+  const exportButton = button("Export", () => {
+    enable(exportButton, false);
+    exportButton.textContent = "Exporting…";
+    connection.send({ export: true });
+  }, { class: "ml-export", title: "Download this player as one web page, which needs no Python" });
+  player.moreControls?.append(exportButton);
+  function download({ page, refusal }) {
+    enable(exportButton, true);
+    exportButton.textContent = "Export";
+    if (refusal) return (connection.notice.textContent = refusal);
+    const href = URL.createObjectURL(new Blob([page], { type: "text/html" }));
+    element("a", { href, download: "run.html" }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_TIME);
   }
 
   // A kernel that is busy with later cells is no news until the reader lacks a frame.
@@ -125,7 +144,8 @@ function render({ model, el }) {
     player.update();
   }
   model.on("msg:custom", async ({ reply }) => {
-    await Promise.all(reply.filter((one) => one.lanes).map((frame) => receive(frame, false)));
+    await Promise.all(reply.filter((part) => part.lanes).map((frame) => receive(frame, false)));
+    reply.filter((part) => part.page || part.refusal).forEach(download);
     for (const { question, answer } of reply) frames.questions[question]?.(answer);
   });
   model.on("change:frame", () => receive(model.get("frame"), true));

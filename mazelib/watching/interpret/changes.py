@@ -6,10 +6,11 @@ from typing import Any
 from ...trace.words import pluralize
 from ..record.calls import CALL, LINE
 from ..record.objects import UNSET, Edit, HeapObject, is_same
+from .evaluation import as_written
 from .recording import Recording
 from .remarks import looping_over
 from .sharing import Names, Place, are_one
-from .text import field_name, in_words, is_definition, to_text
+from .text import in_words, is_definition, to_text
 
 MAX_TOLD = 4  # objects, edits of one object, and variables
 LONGEST_VALUE = 40
@@ -78,7 +79,8 @@ class Changes:
     def _of(self, obj: HeapObject) -> list[str]:
         edits = self.edits[obj]
         stores = [edit.at for edit in edits if edit.replaces or type(obj.items) is dict]
-        if len(edits) > MAX_TOLD or len(set(stores)) < len(stores):
+        # An index means little once it is written again, or once other items have come or gone.
+        if len(edits) > MAX_TOLD or (stores and len(set(stores)) < len(edits)):
             return [f"changes {self._name(obj)} to {self._text(obj)}"]
         describe = self._in_list if type(obj.items) is list else self._at_key
         return [describe(obj, edit) for edit in edits]
@@ -121,7 +123,7 @@ class Changes:
         if place := self._place(obj):
             return place.inside(obj, edit.at, self._step).text
         if obj.type_info.shape == "object":
-            return f"the field {field_name(edit.at)} of {self._name(obj)}"
+            return f"the field {as_written(edit.at)} of {self._name(obj)}"
         return f"item {self._text(edit.at)} of {self._name(obj)}"
 
     def _name(self, obj: HeapObject) -> str:

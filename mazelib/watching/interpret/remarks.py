@@ -68,7 +68,9 @@ def items_to_go(recording: Recording, step: int) -> tuple[Site, int] | None:
     """Return the loop that a step's `break` or `return` leaves early, and how many items remain."""
     line, call = recording.line_at(step), recording.call_at(step)
     statement = line.statement
-    loops = _loops_around(recording, line) if statement.exit else []
+    loops = (
+        _loops_around(recording, line) if statement.exit and step not in recording.errors else []
+    )
     if not loops or line.line_number != statement.lines[0] or not (span := loops[-1].span):
         return None
     header = line.source.statements[span.line]
@@ -106,4 +108,4 @@ def _is_left(recording: Recording, step: int, header: range) -> bool:
     following = recording.line_at(step + 1)
     body = recording.line_at(step).source.statements[header[0]].body
     is_inside = following.line_number in body or following.line_number in header
-    return not (is_inside or following.is_anonymous or step in recording.errors)
+    return not (is_inside or following.is_anonymous)

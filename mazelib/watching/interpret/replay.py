@@ -20,11 +20,17 @@ from .listing import Listing
 from .observation import Event, ObservedContainer, observation
 
 STOPPED_STEPS, STOPPED_STEPS_PER_CELL = 2000, 10  # that are shown of a run which never ended
+ENDINGS = {"crash": "The error was raised here.", "stop": "The run was stopped here."}
 FAR = 30_000  # a cell further off the grid than this is stored as if it were here
 
 
-def replay(name: str, run: Run, maze: Maze, digs: bool = False) -> MazeTrace:
-    """Return the run as a trace of its likeliest stack or, with none, of its path."""
+def replay(
+    name: str, run: Run, maze: Maze, digs: bool = False, tells_error: bool = True
+) -> MazeTrace:
+    """Return the run as a trace of its likeliest stack or, with none, of its path.
+
+    Without `tells_error`, the last step only shows where an error was, as a report has told it.
+    """
     path = None if digs else _path_in(run)
     seen = observation(run)
     stack, events = seen.stack, seen.stack.events if seen.stack else []
@@ -47,7 +53,8 @@ def replay(name: str, run: Run, maze: Maze, digs: bool = False) -> MazeTrace:
     reached = bool(stack) and {*cells} >= {maze.start, maze.goal}
     outcome, summary = _ending(run, maze, digs, path, reached)
     if run.ending != "returned":
-        kinds.append(StepKind("crash" if run.ending == "crashed" else "stop", last_line, summary))
+        action = "crash" if run.ending == "crashed" else "stop"
+        kinds.append(StepKind(action, last_line, summary if tells_error else ENDINGS[action]))
         cells.append(next((e.cell for e in reversed(events) if e.change == ENTERS), maze.start))
     elif not kinds:
         kinds, cells = [StepKind("end", last_line, "No push of a cell was seen.")], [maze.start]

@@ -9,11 +9,11 @@ from ..record.calls import CALL, RETURN, Call
 from ..record.objects import SEQUENCES, UNSET, HeapObject, is_same, shape_of
 from ..record.sites import ProbeEvent
 from .changes import LONGEST_VALUE, MAX_TOLD, Changes
+from .evaluation import item_of
 from .printed import Printed
 from .reasons import code, deciding_step, is_smallest, reason, tests_of
 from .recording import Recording
 from .remarks import items_to_go, latest_remark, remarks_at, sites_around
-from .sharing import item_of
 from .text import in_words, shorten, to_text
 
 STEPS_OF_A_MEMO = 6  # at most, in a call that only looks its answer up

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from ..record.calls import Call
 from ..record.objects import UNSET, HeapObject
+from .evaluation import as_written, item_of
 from .recording import Recording
-from .text import field_name, in_words, is_definition, to_text
+from .text import in_words, is_definition, to_text
 
 LEVELS, MAX_ITEMS, MAX_PLACES = 3, 40, 600  # how far it looks
 MAX_NAMED = 4  # places in one sentence
@@ -22,7 +23,7 @@ class Place(NamedTuple):
     def inside(self, obj: HeapObject, key: Any, step: int) -> "Place":
         """Return the place of one item or field of the object that is at this place."""
         if obj.type_info.shape == "object":
-            return Place(f"{self.text}.{field_name(key)}", (*self.path, key))
+            return Place(f"{self.text}.{as_written(str(key))}", (*self.path, key))
         return Place(f"{self.text}[{to_text(key, step, 30)}]", (*self.path, key))
 
 
@@ -87,15 +88,6 @@ class Names:
             keys += range(MAX_ITEMS, len(items))[-3:]
         keys = [key for key in keys if type(items[key]) is HeapObject]
         return [(place.inside(obj, key, self._step), items[key]) for key in keys]
-
-
-def item_of(value: Any, key: Any, step: int) -> Any:
-    """Return the item or the field of a recorded value at a step, or UNSET."""
-    items = value.at(step) if type(value) is HeapObject else value
-    if type(items) is dict:
-        return items.get(key, UNSET)
-    is_index = type(items) in (list, tuple, str) and type(key) is int
-    return items[key] if is_index and -len(items) <= key < len(items) else UNSET
 
 
 def are_one(obj: HeapObject, places: list[Place]) -> str:

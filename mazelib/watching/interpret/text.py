@@ -1,6 +1,5 @@
 """Write a recorded value as Python would. A long one is cut between whole items or fields."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from enum import Enum
@@ -11,6 +10,7 @@ from typing import Any
 from ..record.calls import NEVER
 from ..record.contents import CLASS, MAZE, is_plain
 from ..record.objects import GAP, HeapObject, Summary, is_gap, step_of
+from .evaluation import as_written
 
 LONGEST = 200
 LAST_ITEMS = 3  # that are kept of a long collection, because its newest items are at its end
@@ -82,15 +82,6 @@ def in_words(parts: Iterable[str]) -> str:
     """
     *others, last = parts
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def field_name(stored: str) -> str:
-    """Return a field's name as its class spells it. Python stores a private one under another.
-
-    >>> field_name("_Trail__cells")
-    '__cells'
-    """
-    return re.sub(r"^_[^\W_]\w*?(?=__\w)", "", str(stored))
 
 
 def is_definition(value: Any) -> bool:
@@ -184,7 +175,7 @@ class _Writer:
         if value.type_info.shape == "dict":
             return f"{self.cut(key, 30)}: ", self._items(value)[key]
         if value.type_info.shape == "object":
-            return "" if key == "_items" else f"{field_name(key)}=", self._items(value)[key]
+            return "" if key == "_items" else f"{as_written(key)}=", self._items(value)[key]
         fields = value.type_info.fields
         return f"{fields[index]}=" if index < len(fields) else "", key
 

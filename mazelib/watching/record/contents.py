@@ -75,7 +75,7 @@ def type_info_of(kind: type) -> TypeInfo | None:
     if kind is np.ndarray:
         return TypeInfo("array", "array")
     if base := base_of(kind):
-        fields = next((vars(one)["_fields"] for one in kind.__mro__ if "_fields" in vars(one)), ())
+        fields = next((vars(cls)["_fields"] for cls in kind.__mro__ if "_fields" in vars(cls)), ())
         return TypeInfo(name, BASES[base], fields, issubclass(kind, defaultdict))
     if issubclass(kind, type):
         return CLASS
@@ -104,7 +104,7 @@ def is_own_class(kind: type) -> bool:
 
 def is_networkx(kind: type) -> bool:
     """Is it one of NetworkX's graphs?"""
-    return any(vars(one).get("__module__") == "networkx.classes.graph" for one in kind.__mro__)
+    return any(vars(cls).get("__module__") == "networkx.classes.graph" for cls in kind.__mro__)
 
 
 def can_follow(value: Any, type_info: TypeInfo) -> bool:
@@ -162,7 +162,7 @@ def fields_of(value: Any, type_info: TypeInfo) -> dict[str, Any]:
         return object.__getattribute__(value, "__dict__")
     kind = type(value)
     if issubclass(kind, type):
-        return {name: one for name, one in vars(value).items() if _is_class_data(name, one)}
+        return {name: data for name, data in vars(value).items() if _is_class_data(name, data)}
     if kind is Maze:
         return {"grid": value.grid, "start": value.start, "goal": value.goal}
     fields = {}
@@ -177,7 +177,7 @@ def fields_of(value: Any, type_info: TypeInfo) -> dict[str, Any]:
         fields |= object.__getattribute__(value, "__dict__")
     if issubclass(kind, queue.Queue):
         locks = ("maxsize", "mutex", "not_empty", "not_full", "all_tasks_done", "unfinished_tasks")
-        return {name: one for name, one in fields.items() if name not in (*locks, "is_shutdown")}
+        return {name: fields[name] for name in fields if name not in (*locks, "is_shutdown")}
     if "_adj" in fields and is_networkx(kind):
         return {"adj": fields["_adj"], "nodes": fields.get("_node")}
     return fields

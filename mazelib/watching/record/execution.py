@@ -99,7 +99,7 @@ class Execution(Recorder):
                 is_whole = sys.gettrace() == self._tracer.on_call
                 sys.setprofile(earlier_profile)
                 sys.settrace(earlier_trace)
-                self.probes.thread, self.output.is_recording = None, False
+                self.probes.thread = None
                 if self._overtime:
                     self._overtime.cancel()
         except BaseException as error:
@@ -149,7 +149,7 @@ class Execution(Recorder):
         self.end()
         self.instrumented.restore()
         self._first_memory = self._process.memory_info().rss
-        self._limit = f"after {OVERTIME_SECONDS} more seconds"
+        self._limit = f"{OVERTIME_SECONDS} seconds after its recording was full"
         files = {line.file for line in self.lines}
         self._overtime = Overtime(self._tracer, files, OVERTIME_SECONDS, self._is_too_large)
         self._overtime.start()

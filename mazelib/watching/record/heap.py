@@ -47,7 +47,8 @@ class Heap:
         self.growth = 0  # the total length of each long string or number that was the longest yet
         self._longest = 0
         self.type_infos: dict[type, TypeInfo | None] = {}
-        self._spent = 0
+        self.cuts_entries = False  # whether only the ends are kept of a long list in a new entry
+        self._spent, self._is_cutting = 0, False
 
     def record(self, value: Any) -> Any:
         """The recorded value for a live one. A HeapObject that is met again is checked."""
@@ -61,6 +62,14 @@ class Heap:
             return self._record_new(value)
         self.update(obj, value)
         return obj
+
+    def record_entry(self, value: Any) -> Any:
+        """The same, for a new item of a list."""
+        self._is_cutting = self.cuts_entries
+        try:
+            return self.record(value)
+        finally:
+            self._is_cutting = False
 
     def record_from_the_start(self, value: Any) -> Any:
         """The same, for a value that was there before the run."""
@@ -216,7 +225,7 @@ class Heap:
             return {name: convert(field) for name, field in fields}
         size = size_of(value)
         if size > LONG and not obj.is_cut:
-            obj.is_cut = not self._can_afford(size)
+            obj.is_cut = (self._is_cutting and not obj.items) or not self._can_afford(size)
         contents = contents_of(value, type_info, obj.is_cut)
         if type_info.shape in SEQUENCES and are_plain(contents):
             return contents
@@ -300,7 +309,7 @@ class Heap:
 
         def item_at(index: int) -> Any:
             item = base.__getitem__(value, index)
-            return item if is_plain(item) else self.record(item)
+            return item if is_plain(item) else self.record_entry(item)
 
         index = key if type(key) is int or key is UNSET else self.snapshot(key, 0)
         edit = list_edit(self._now(), obj.items, base.__len__(value), item_at, method, index)
@@ -383,12 +392,8 @@ def _objects_in(items: Any) -> list[HeapObject]:
 def _keyed_objects(items: Any) -> list[tuple[Any, HeapObject]]:
     """Each HeapObject among some items or their keys, with its index or key."""
     if type(items) is dict:
-        return [
-            (key, one)
-            for key, item in items.items()
-            for one in (key, item)
-            if type(one) is HeapObject
-        ]
+        parts = ((key, part) for key, item in items.items() for part in (key, item))
+        return [(key, part) for key, part in parts if type(part) is HeapObject]
     if HeapObject not in set(map(type, items)):
         return []
     return [(index, item) for index, item in enumerate(items) if type(item) is HeapObject]

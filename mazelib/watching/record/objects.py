@@ -143,11 +143,13 @@ def step_of(edit: Edit) -> int:
     return edit.timestamp.step
 
 
-def is_same(one: Any, other: Any) -> bool:
-    """Do two recorded values stand for the same thing? 1 and True do not, but nan and nan do."""
-    if one is other:
+def is_same(first: Any, second: Any) -> bool:
+    """Return whether two recorded values are the same. 1 and True are not, but nan and nan are."""
+    if first is second:
         return True
-    return type(one) is type(other) and (one == other or (one != one and other != other))
+    if type(first) is not type(second):
+        return False
+    return first == second or (first != first and second != second)
 
 
 def is_gap(value: Any) -> bool:

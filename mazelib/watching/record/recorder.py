@@ -125,6 +125,7 @@ class Recorder:
     def follow_only(self, names: set[str]) -> None:
         """Record only the variables and functions of these names, until a line runs that is new."""
         self.variables.only, self.probes.notes_reads = names, False
+        self.heap.cuts_entries = True
         for line in self.lines:
             line.is_idle = line.is_probed and line.stores.isdisjoint(names)
         editing = {edit.timestamp.line for obj in self.heap.changed for edit in obj.edits}
@@ -141,6 +142,7 @@ class Recorder:
     def follow_all(self) -> None:
         """Record everything again."""
         self.variables.only, self.probes.notes_reads, step = None, True, len(self.actions)
+        self.heap.cuts_entries = False
         self._passed_codes.clear()
         for line in self.lines:
             line.is_idle = line.is_probed and not line.stores

@@ -31,8 +31,10 @@ class ProgramIndex:
     def setup(self) -> dict[str, Any]:
         trace = self._trace
         steps = np.linspace(0, len(trace) - 1, SAMPLED_STEPS).astype(int).tolist()
-        mains = [main for step in steps for main in self._sketcher.sketches(trace[step])[:1]]
-        largest = max(mains, key=lambda main: main.width * main.height, default=None)
+        states = [trace[step] for step in steps]
+        scenes = [[(s.width, s.height) for s in self._sketcher.sketches(state)] for state in states]
+        trees = [(tree.width, tree.height) for tree in map(self._sketcher.tree, states) if tree]
+        largest = max(scenes, key=lambda sizes: sum(width * height for width, height in sizes))
         runs = self._runs()
         bounds = [step for call in passed_calls(trace) for step in (call.began, call.ended)]
         return {
@@ -40,7 +42,7 @@ class ProgramIndex:
             "blockers": self._blockers(runs),
             "printed": self._printed,
             "passed": np.diff(bounds, prepend=0).astype(int).tolist(),
-            "shape": largest.width / largest.height if largest else 0,
+            "sizes": {"sketches": largest, "tree": max(trees, default=None)},
             "hasTree": trace.tree is not None,
             "notes": note(" ".join(trace.notes)).html(),
         }

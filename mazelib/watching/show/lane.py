@@ -12,12 +12,19 @@ from .panels import panels, printed_panel
 from .sketches import Sketcher
 from .why import why_row
 
+LIT = {
+    "line": "The highlighted line is about to run.",
+    "call": "The highlighted function is being called.",
+    "return": "The highlighted line has just run.",
+}
+
 
 class ProgramLane:
     """A `Lane` for the traces of `watch_code` and `%%watch`."""
 
     def __init__(self, trace: ProgramTrace) -> None:
         self.trace, self.title, self.source = trace, trace.title, trace.source
+        self.numbers = list(range(1, len(self.source) + 1))
         self.jumps = {kind: Jump.between(kind, steps) for kind, steps in trace.jumps.items()}
         self.jumps["over"] = Jump("Step over", trace.step_over, "Back over", trace.step_back_over)
         self._sketcher = Sketcher(trace)
@@ -39,6 +46,7 @@ class ProgramLane:
             state.line,
             panels(state),
             result=result,
+            lit=LIT.get(state.action, "The highlighted line was the last to run."),
             tests=marked_tests(state),
             sketches=self._sketcher.sketches(state),
             tree=self._sketcher.tree(state),
