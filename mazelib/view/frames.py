@@ -18,6 +18,7 @@ from .style import COLORS
 from .wording import position
 
 TYPE_SIZE, LABELS = 11.5, 48  # 18 px on a projector of 1280 by 720, and the room for such labels
+EMS_PER_LETTER, EMS_PER_MARK = 0.55, 2.5  # the width of an entry of the legend
 _RGBA = PALETTE(np.arange(PALETTE.N), bytes=True).view(np.uint32).ravel()
 
 
@@ -31,7 +32,9 @@ class FrameRenderer:
         ax.tick_params(labelsize=TYPE_SIZE)
         for axis in (ax.xaxis, ax.yaxis):
             axis.label.set_fontsize(TYPE_SIZE)
-        add_legend(figure, legend_handles(self.scene, marks), TYPE_SIZE)
+        handles = legend_handles(self.scene, marks)
+        ems = sum(EMS_PER_LETTER * len(str(mark.get_label())) + EMS_PER_MARK for mark in handles)
+        add_legend(figure, handles, min(TYPE_SIZE, 72 * figure.get_figwidth() / max(ems, 1)))
         self._blitter = Blitter(figure, [self.scene.image, *self.scene.lines.values()])
         (left, top), (right, _) = ax.transData.transform([(-0.5, -0.5), (0.5, 0.5)])
         height = len(self._blitter.pixels)

@@ -18,7 +18,6 @@ from .style import COLORS, drawable_title
 MAX_MAZE_HEIGHT, MAX_CELL, MIN_FIGURE_WIDTH = 405, 60, 400
 SIDE_MARGINS, TOP_MARGIN, TITLE = 58, 8, 44
 LABELS = 38  # the room for the row numbers on the left, and for the legend below
-EMS_PER_LETTER, EMS_PER_MARK = 0.55, 2.5  # in a legend
 
 
 def lay_out(
@@ -59,15 +58,13 @@ def set_title(ax: Axes, name: str, caption: str = "") -> None:
 
 
 def add_legend(figure: FigureBase, handles: list[Artist], size: float = 8.5) -> None:
-    """Put a legend in one line at the bottom. Its letters are smaller if they would not fit."""
-    ems = sum(EMS_PER_LETTER * len(str(handle.get_label())) + EMS_PER_MARK for handle in handles)
-    width = figure.bbox.width * 72 / figure.dpi
+    """Put a legend in one line at the bottom."""
     legend = figure.legend(
         handles=handles,
         loc="lower center",
         ncols=len(handles) or 1,
         frameon=False,
-        fontsize=min(size, width / max(ems, 1)),
+        fontsize=size,
         labelcolor=COLORS["ink"],
         handlelength=1.2,
         handletextpad=0.4,

@@ -6,11 +6,10 @@ from typing import Any
 from ...trace.words import pluralize
 from ..record.calls import CALL, LINE
 from ..record.objects import UNSET, Edit, HeapObject, is_same
-from .evaluation import as_written
 from .recording import Recording
 from .remarks import looping_over
 from .sharing import Names, Place, are_one
-from .text import in_words, is_definition, to_text
+from .text import as_written, in_words, is_definition, to_text
 
 MAX_TOLD = 4  # objects, edits of one object, and variables
 LONGEST_VALUE = 40

@@ -2,7 +2,6 @@
 
 import ast
 import operator
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -145,13 +144,3 @@ def as_stored(node: ast.expr, line: Line) -> ast.expr:
         ):
             return parse(text.replace(".__", f"._{owner.name.lstrip('_')}__"))
     return node
-
-
-@lru_cache(maxsize=4096)
-def as_written(text: str) -> str:
-    """Return an expression as the program writes it.
-
-    >>> as_written("self._Trail__cells")
-    'self.__cells'
-    """
-    return re.sub(r"(^|\.)_[^\W_]\w*?__(?=\w)", r"\1__", text)

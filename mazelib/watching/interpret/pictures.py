@@ -6,11 +6,11 @@ from typing import Any, Literal
 
 from ..record.calls import Call
 from ..record.objects import HeapObject, is_same, parts_of, shape_of
-from .evaluation import as_written, items_of
+from .evaluation import items_of
 from .nodes import NodeLink
 from .pointers import Pointer
 from .recording import Recording
-from .text import to_text
+from .text import as_written, to_text
 
 Kind = Literal["array", "table", "dict", "nodes", "value"]
 Meaning = Literal["maze", "chessboard", "sudoku", "graph"]

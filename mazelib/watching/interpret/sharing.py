@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from ..record.calls import Call
 from ..record.objects import UNSET, HeapObject
-from .evaluation import as_written, item_of
+from .evaluation import item_of
 from .recording import Recording
-from .text import in_words, is_definition, to_text
+from .text import as_written, in_words, is_definition, to_text
 
 LEVELS, MAX_ITEMS, MAX_PLACES = 3, 40, 600  # how far it looks
 MAX_NAMED = 4  # places in one sentence

@@ -1,5 +1,6 @@
 """Write a recorded value as Python would. A long one is cut between whole items or fields."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from enum import Enum
@@ -10,7 +11,6 @@ from typing import Any
 from ..record.calls import NEVER
 from ..record.contents import CLASS, MAZE, is_plain
 from ..record.objects import GAP, HeapObject, Summary, is_gap, step_of
-from .evaluation import as_written
 
 LONGEST = 200
 LAST_ITEMS = 3  # that are kept of a long collection, because its newest items are at its end
@@ -82,6 +82,16 @@ def in_words(parts: Iterable[str]) -> str:
     """
     *others, last = parts
     return f"{', '.join(others)} and {last}" if others else last
+
+
+@lru_cache(maxsize=4096)
+def as_written(text: str) -> str:
+    """Return an expression as the program writes it.
+
+    >>> as_written("self._Trail__cells")
+    'self.__cells'
+    """
+    return re.sub(r"(^|\.)_[^\W_]\w*?__(?=\w)", r"\1__", text)
 
 
 def is_definition(value: Any) -> bool:

@@ -21,10 +21,10 @@ from ...view.sketch import (
     text_width,
     with_arrowhead,
 )
-from ..interpret.evaluation import as_written, items_of
+from ..interpret.evaluation import items_of
 from ..interpret.origins import Origins
 from ..interpret.pictures import DataPicture
-from ..interpret.text import shorten
+from ..interpret.text import as_written, shorten
 from ..record.objects import UNSET, HeapObject, step_of
 from .parts import (
     POINTER,

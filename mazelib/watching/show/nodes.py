@@ -25,11 +25,10 @@ from ...view.sketch import (
 )
 from ...view.style import COLORS
 from ...view.tree_layout import place_tree
-from ..interpret.evaluation import as_written
 from ..interpret.nodes import NodeLink, NodeTypes
 from ..interpret.origins import Origins
 from ..interpret.pictures import DataPicture
-from ..interpret.text import shorten
+from ..interpret.text import as_written, shorten
 from ..interpret.trace import ProgramState
 from ..record.objects import HeapObject
 from .parts import (

@@ -22,11 +22,10 @@ from ...view.sketch import (
 )
 from ...view.style import COLORS
 from ..interpret.board import cells_of, cells_read
-from ..interpret.evaluation import as_written
 from ..interpret.meaning import SUDOKU_BOXES
 from ..interpret.pictures import DataPicture
 from ..interpret.pointers import Pointer
-from ..interpret.text import shorten
+from ..interpret.text import as_written, shorten
 from ..interpret.trace import ProgramState
 from ..record.objects import HeapObject
 from .board import BoardLook, CellLook, cell_text

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from ...view.panels import Piece, Row
-from ..interpret.evaluation import as_written
-from ..interpret.text import shorten, to_text
+from ..interpret.text import as_written, shorten, to_text
 from ..interpret.trace import ProgramState, ProgramTrace
 from ..interpret.values_read import ValueRead
 
