@@ -17,7 +17,7 @@ from ..running.forbidding import find
 from ..running.job import Job, Run
 from ..running.packing import name_of
 from ..running.runner import Runner
-from ..running.values import brief, is_plain, to_plain
+from ..running.values import brief, describe, is_plain, to_plain
 from ..trace.words import pluralize
 from .cases import Case, CaseResults, Failure, run_cases
 from .equality import agree
@@ -73,9 +73,10 @@ def check_against(
     # The reference runs first, so that an error in it is not taken for the student's.
     expected = {}  # by the identity of the arguments, since a list cannot be a key
     for case in chain.from_iterable(groups.values()):
-        value = expected[tuple(map(id, case))] = to_plain(reference(*deepcopy(case)))
-        if not is_plain(value):
-            raise MazeError(f"The reference must return plain data, not {brief(value)}.")
+        expected[tuple(map(id, case))] = _expected_result(reference, case)
+    if _calls_reference(function, reference):
+        message = f"`{name_of(function)}` calls the reference solution. Write your own solution."
+        return Report(OTHER.name, message, dict.fromkeys(groups, False))
 
     def judge(result: Any, *case: Any) -> str | None:
         right = expected[tuple(map(id, case))]
@@ -145,6 +146,28 @@ def check_cases(
     if any(run.used_measure for run in found.runs) and not allow_library:
         report.notes.append(MEASURE_NOTE)
     return report
+
+
+def _expected_result(reference: Callable[..., Any], case: Case) -> Any:
+    """Return the reference's result as plain data, or raise MazeError with the case."""
+    try:
+        value = to_plain(reference(*deepcopy(case)))
+    except Exception as error:
+        call = f"{name_of(reference)}({', '.join(map(brief, case))})"
+        message = f"The reference raised {describe(error)} in the call {call}."
+        if isinstance(error, TypeError):
+            message += " A case is a tuple of arguments. To pass one tuple, write ((1, 2),)."
+        raise MazeError(message) from error
+    if not is_plain(value):
+        raise MazeError(f"The reference must return plain data, not {brief(value)}.")
+    return value
+
+
+def _calls_reference(function: Any, reference: Callable[..., Any]) -> bool:
+    """Return whether a function's own code names a reference that was written in Python."""
+    if function is reference or not all(map(inspect.isfunction, [function, reference])):
+        return False
+    return any(function.__globals__.get(name) is reference for name in function.__code__.co_names)
 
 
 def _as_groups(cases: Groups) -> dict[str, list[Case]]:

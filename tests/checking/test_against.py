@@ -110,3 +110,17 @@ def test_measure_may_check_a_result_but_may_not_be_the_answer():
     report = ml.check(generator, "generator")
     assert report.passed and "ml.measure" in report.notes[0]
     assert not ml.check(lambda maze: ml.measure(maze).route_length is not None, "reachable")
+
+
+def total(numbers):
+    return sum(numbers)
+
+
+def test_an_answer_may_not_call_the_reference():
+    report = ml.check_against(lambda numbers: total(numbers), total, [[1, 2]])
+    assert not report.passed and "calls the reference" in report.message
+
+
+def test_a_case_that_the_reference_cannot_take_is_named():
+    with pytest.raises(ml.MazeError, match=r"in the call total\(1, 2\)\. A case is a tuple"):
+        ml.check_against(sum, total, [(1, 2)])

@@ -58,6 +58,16 @@ ITERATIVE_DFS = """\
             visited.add(path[-1])
             stack += [[*path, cell] for cell in maze.neighbors(path[-1]) if cell not in visited]
 """
+DELETING_PAIRS = """\
+    text = [symbol for symbol in text if symbol in "()[]{}"]
+    while True:
+        for i in range(len(text) - 1):
+            if partner.get(text[i + 1]) == text[i]:
+                del text[i : i + 2]
+                break
+        else:
+            return not text
+"""
 KAHN = """\
     while len(finished) < len(graph):
         ready = [v for v in graph if v not in finished and set(graph[v]) <= set(finished)]
@@ -352,6 +362,7 @@ ANSWERS = {
             "str.replace",
         ),
         ("    opened = []\n", "    opened = __import__('collections').deque()\n", RIGHT),
+        ("    opened = []\n", DELETING_PAIRS, "Read it only once"),
         ("len(opened) == 0", "True", "never closed"),
         ("if not opened:", "if False:", "nothing is open"),
         ("len(opened) == 0", "opened", "should return True or False"),

@@ -19,6 +19,13 @@ from .values import ValueExercise
 from .verdict import BLANK, Judge, Verdict, wrong
 
 _TABLES = tomllib.loads((files(__name__) / "exercises.toml").read_text(encoding="utf-8"))
+# One pass with a stack takes linear time. Deleting "()" again and again takes quadratic time.
+_DEEP_BRACKETS = {
+    "arguments": ["([" * 400 + "])" * 400],
+    "expected": True,
+    "fact": "This string has 1,600 brackets. Read it only once, and keep the open ones on a stack.",
+}
+_TABLES["functions"]["brackets"]["cases"].insert(-1, _DEEP_BRACKETS)
 # The parts of a function exercise that need code, and so cannot be in exercises.toml.
 _CODE: dict[str, dict[str, Any]] = {
     "permutations": {"explain": backtracking.explain_permutations},

@@ -128,7 +128,8 @@ class FunctionExercise:
 
 
 def _call(function: Any, case: Case) -> str:
-    return f"{name_of(function)}({', '.join(map(repr, case))})"
+    arguments = [brief(value) if isinstance(value, str) else repr(value) for value in case]
+    return f"{name_of(function)}({', '.join(arguments)})"
 
 
 def _cells(run: Run) -> list[tuple[int, int]] | None:
