@@ -42,6 +42,11 @@ def test_a_returned_value_leads_into_its_call():
     assert "holds(…) → True" in links(trace, step)
 
 
+def test_the_calls_of_a_comprehension_can_be_followed():
+    trace = ml.watch_code("def f(n):\n    return -n\nprint([f(n) for n in (1, 2)])")
+    assert list(links(trace, follow(trace))) == ["f(…) → -1", "f(…) → -2"]
+
+
 def test_a_popped_value_leads_to_its_push():
     trace = sample("bugs/operands-swapped")
     step = follow(trace, "evaluate(…) → -7.0", "stack.pop() → -7.0")

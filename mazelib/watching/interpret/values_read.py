@@ -139,10 +139,11 @@ class ValuesRead:
         """Return the first and the last step of a statement's run, and the calls that it makes."""
         recording, first, callees = self._recording, step, list[Call]()
         call, line = recording.call_at(step), recording.line_at(step)
-        is_long = len(line.statement.lines) > 1
-        while is_long and first > call.began + 1 and step - first < MAX_STEPS:
+        # Python reports such a statement again after each of its lines or of its calls.
+        is_long = line.statement.is_one_step and not line.statement.body
+        for _ in range(MAX_STEPS if is_long else 0):
             earlier = recording.last_step_of(call, first)
-            if recording.line_at(earlier).statement is not line.statement:
+            if earlier <= call.began or recording.line_at(earlier).statement is not line.statement:
                 break
             first = earlier
         last = first

@@ -16,7 +16,8 @@ def why_row(state: ProgramState) -> Row:
     if state.action == "end" or not trace.recording.steps:
         return Row()
     step = trace.values_read.line_step(state.step)
-    reads = trace.values_read.of_line(step)[:MAX_VALUES]
+    reads = trace.values_read.of_line(step)
+    reads = [read for read in reads if not (read.is_result and state.action == "call")][:MAX_VALUES]
     label = "The caller read" if state.action == "call" else "This line reads"
     pieces = (
         [Piece(label), *(piece for read in reads for piece in _pieces(trace, read))]
