@@ -269,6 +269,15 @@ def test_a_graph_has_every_vertex_and_no_false_edge(name, neighbors):
     assert ml.watch_code(text(f"graphs/{name}"))[-1].graph.neighbors == neighbors
 
 
+def test_the_slots_of_an_order_are_no_vertices():
+    trace = ml.watch_code(
+        "g, order, free = [[], [0], [1], [2]], [None] * 4, [0, 1, 2, 3]\n"
+        "def visit(u):\n    for v in g[u]:\n        visit(v)\n    order[free.pop()] = u\n"
+        "visit(3)"
+    )
+    assert trace.notes[0] == "Graph: `g`." and "order" in [one.name for one in trace[-1].pictures]
+
+
 def test_a_color_is_no_edge():
     trace = ml.watch_code(text("pictures/colour-as-edge"))
     assert {at_line(trace, "paint[n] = shade", run).graph.edge_at_hand for run in range(4)} == {
@@ -315,6 +324,22 @@ def test_show_takes_names_and_expressions():
     assert ml.watch_code("word = 'abc'", show="word")[-1].pictures[0].values == ["a", "b", "c"]
     with pytest.raises(ml.MazeError, match="in quotes"):
         ml.watch_code("x = 1", show=[[1, 2]])
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import numpy\na = numpy.zeros((2, 2))\nfor i in 0, 1: a[i, i] = a[:, i].sum() + 1",
+        "from collections import *\nd = OrderedDict(a=1, b=2)\nfor k in 'ab': d.move_to_end(k)",
+        "x = 10**5000\na = [(x, 1), x]\nfor i in 0, 1: a[i] == (x, 1)",
+        "g = [[1, 2], [3]]\nfor i in 0, 1: g[i][0]\ng.clear()\ng.append(5)\ng[i]",
+        "a = [1]\na.append(a)\nfor i in 0, 1: a[i]",
+    ],
+)
+def test_odd_values_are_drawn_at_every_step(source):
+    trace = ml.watch_code(source)
+    frames = [lane_for(trace).frame(step).to_json() for step in range(len(trace))]
+    assert any(frame["sketches"] for frame in frames)
 
 
 def test_chinese_labels_are_drawn():

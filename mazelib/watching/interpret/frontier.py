@@ -33,6 +33,15 @@ class Frontier:
             if change != ENTERS:
                 self.left[entry] = timestamp.step
 
+    @property
+    def place(self) -> str:
+        """Where an entry is, in the words of a legend."""
+        if self.is_calls:
+            return "open calls"
+        return (
+            f"in {self.name.split('.')[0][:10]}" if self.kind == "list" else f"in the {self.kind}"
+        )
+
     def cell_label(self, entry: int) -> str:
         """Return an entry's cell as the program writes it, which may be as (x, y)."""
         decoder = self._decoder and self._decoder._replace(coordinates=PLAIN)

@@ -13,11 +13,11 @@ from .evaluation import Evaluator, item_of
 from .frontier import Frontier, in_turn, one_after_another
 from .graph import Edges, Graph
 from .graph_finding import FoundGraph
-from .notes import notes_on_vertices
+from .notes import Note, notes_on_vertices
 from .pointers import open_loops
 from .recording import Recording, held_at
 
-MAX_NOTES = 3
+MAX_NOTES, JUDGED_EDITS = 3, 20
 
 
 class GraphRun:
@@ -34,7 +34,9 @@ class GraphRun:
         vertices = {node for graph in self.graphs for node in graph.all_edges}
         taken = {obj for graph in self.graphs for obj in graph.objects}
         taken.update(obj for frontier in self.frontiers for obj in frontier.history.objects)
-        self.notes = notes_on_vertices(recording, vertices, taken)[:MAX_NOTES]
+        self.notes = list(
+            filter(self._follows_search, notes_on_vertices(recording, vertices, taken))
+        )[:MAX_NOTES]
         # A tree or a chain of objects is better drawn as its nodes and their fields.
         self.is_drawn = not self.graphs[0].is_linked or _has_a_web_of_links(self.graphs[0])
 
@@ -43,6 +45,20 @@ class GraphRun:
         """The steps at which its picture changes."""
         parts: list[Any] = [*self.graphs, *self.frontiers, *self.notes]
         return [step for step, _ in self._bindings] + [step for one in parts for step in one.steps]
+
+    def _follows_search(self, note: Note) -> bool:
+        """Return whether a list's slots are written at the search's vertex or at its neighbors.
+
+        Otherwise its indexes only look like vertices, as those of a topological order do.
+        """
+        obj = note.objects[0]
+        for edit in obj.edits[:JUDGED_EDITS] if type(obj.items) is list else ():
+            state = self.at(edit.timestamp.step - 1)
+            if edit.replaces and state:
+                near = [other for node in state.at_work for other in [node, *state.edges[node]]]
+                if near and edit.at not in near:
+                    return False
+        return True
 
     def labels(self, search: int) -> Callable[[int], str]:
         """Return a function that gives the name of the vertex in each entry of a search."""

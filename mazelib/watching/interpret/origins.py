@@ -112,5 +112,6 @@ class Origins:
                 old = [shadow.items[at]] if removed and not is_list else old
             added_at.update(dict.fromkeys(added, origin))
             moved = tuple((index, added_at.get(item, made)) for index, item in moves)
+            moved = moved if is_list else moves  # a dict's keys move, and not its values
             shadow.change(Edit(timestamp, at, tuple(old), (origin,) * len(added), moved))
         return shadow

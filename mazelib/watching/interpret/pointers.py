@@ -94,6 +94,11 @@ class PointerFinder:
         bounds = _bounds(lines)
         for line in lines:
             for owner, index, axis in _indexings_in(line):
+                if any(
+                    isinstance(part, ast.Slice | ast.Starred)
+                    for part in [index, *getattr(index, "elts", [])]
+                ):
+                    continue
                 owner = parse(ast.unparse(as_stored(owner, line)))
                 texts = [ast.unparse(as_stored(index, line))] if names_in(index) else []
                 texts += bounds[ast.unparse(index)]

@@ -3,20 +3,21 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from enum import Enum
 from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 from ..record.calls import NEVER
-from ..record.contents import CLASS, MAZE, is_plain
+from ..record.contents import CLASS, MAZE
 from ..record.objects import GAP, HeapObject, Summary, is_gap, step_of
 
 LONGEST = 200
 LAST_ITEMS = 3  # that are kept of a long collection, because its newest items are at its end
 SHORTEST_FIELD = 12  # characters
 MAX_CACHED = 5000
-SHORT_TYPES = {type(None), bool, float, str, int}
+SIMPLE_TYPES = {type(None), bool, float, str, int}
 NO_TAGS: Mapping[HeapObject, str] = {}
 
 
@@ -28,16 +29,23 @@ def to_text(
     >>> to_text((1000, 2000, 3000, 4000, 5000, 6000), 0, most=26)
     '(1000, …, 5000, 6000)'
     """
-    if type(value) in SHORT_TYPES and is_plain(value) and len(text := repr(value)) <= most:
-        return text
-    if type(value) is tuple and SHORT_TYPES.issuperset(map(type, value)):
-        return _flat_tuple_text(value, repr(value), most)
+    if (whole := _simple_text(value)) is not None:
+        return whole if len(whole) <= most else _cut_simple(value, whole, most)
     return _Writer(step, tags).cut(value, most)
 
 
+def _simple_text(value: Any) -> str | None:
+    """Return the text of a number, a string or a flat tuple of those, and otherwise None."""
+    if SIMPLE_TYPES.issuperset(map(type, value if type(value) is tuple else [value])):
+        with suppress(ValueError):  # Python refuses to write a very long number
+            return repr(value)
+    return None
+
+
 @lru_cache(maxsize=4096)
-def _flat_tuple_text(value: tuple[Any, ...], whole: str, most: int) -> str:
-    return whole if len(whole) <= most else _Writer(0, NO_TAGS).cut(value, most)
+def _cut_simple(value: Any, whole: str, most: int) -> str:
+    """`whole` keeps the cache from taking (1,) for (True,)."""
+    return _Writer(0, NO_TAGS).cut(value, most)
 
 
 class TextCache:
@@ -109,8 +117,8 @@ class _Writer:
 
     def whole(self, value: Any, room: int) -> str | None:
         """The whole text, or None if it needs more room."""
-        if type(value) is tuple and SHORT_TYPES.issuperset(map(type, value)):
-            return text if len(text := repr(value)) <= room else None
+        if type(value) is tuple and (text := _simple_text(value)):
+            return text if len(text) <= room else None
         if not self._has_parts(value):
             text = self._atom(value)
             return text if len(text) <= room else None

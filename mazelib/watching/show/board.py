@@ -146,7 +146,7 @@ class BoardLook:
             yield Key(marks.name.rpartition(".")[2][:13], MARK)
         for search in self._searches:
             color = COLORS["stack" if self._draws_line(search) else "waiting"]
-            yield Key("open calls" if search.is_calls else f"in the {search.kind}", color)
+            yield Key(search.place, color)
             if kind == "maze" and not marks:
                 yield Key("reached", COLORS["visited"])
             if search.history.pops:

@@ -86,9 +86,7 @@ class GraphSketcher:
     def _legend(self) -> Layer:
         keys = []
         for search in self._run.frontiers:
-            keys.append(
-                Key("open calls" if search.is_calls else f"in the {search.kind}", COLORS["waiting"])
-            )
+            keys.append(Key(search.place, COLORS["waiting"]))
             keys.append(Key("current", COLORS["top"]))
         keys.append(Key("edge in use", edge=READ))
         if self._member:

@@ -47,7 +47,7 @@ from .parts import (
     title_width,
 )
 
-MAX_FIELDS, ARROW, MARGIN, LINK = 3, 26, 24, "#4b5563"
+MAX_FIELDS, ARROW, MARGIN, LINK = 3, 28, 28, "#4b5563"
 
 
 class NodesSketcher:
@@ -189,7 +189,7 @@ class NodesSketcher:
                 roots, self._children.__getitem__, lambda node: sizes[node][0] + 12
             )
             centers = {
-                node: (MARGIN + x, TITLE + 14 + height / 2 + depth * (height + ARROW - 4))
+                node: (MARGIN + x, TITLE + 23 + height / 2 + depth * (height + ARROW - 4))
                 for node, (x, depth) in places.items()
             }
         return {node: Box(*centers[node], *sizes[node], WHITE, LINK, radius=4) for node in centers}
@@ -302,7 +302,13 @@ class NodesSketcher:
                     x = max(box.x, text_width(text) / 2)
                     yield Words(x, top - 15 - row * (LINE - 2), text, color, is_bold=is_lit)
                 else:
-                    x, y = box.x + 6 + text_width(text) / 2, top - 6 - row * (LINE - 2)
+                    is_left = any(
+                        node in below and self._boxes[up].x > box.x
+                        for up, below in self._children.items()
+                    )
+                    reach = text_width(text) / 2  # on the side away from the parent's link
+                    x = max(reach, box.x - reach + 2) if is_left else box.x + reach + 4
+                    y = top - 7 - row * (LINE - 2)
                     yield Box(x, y, text_width(text), LINE - 3, "#ffffffd0")
                     yield Words(x, y, text, color, is_bold=is_lit)
             if not self._is_chain and labels[0][1]:

@@ -21,7 +21,7 @@ from ...view.sketch import (
     text_width,
 )
 from ...view.style import COLORS
-from ..interpret.board import cells_of, cells_read
+from ..interpret.board import cells_of, cells_read, has_cell
 from ..interpret.meaning import SUDOKU_BOXES
 from ..interpret.pictures import DataPicture
 from ..interpret.pointers import Pointer
@@ -67,6 +67,10 @@ class Grid(NamedTuple):
         x, y = self.left + (col + 0.5) * self.width, self.top + (row + 0.5) * self.height
         return Box(x, y, max(self.width, 6), max(self.height, 6))
 
+    def has(self, cell: Cell) -> bool:
+        """Return whether a cell is among those that are drawn."""
+        return cell[0] in self.rows and cell[1] in self.cols
+
     @property
     def right(self) -> float:
         return self.left + len(self.cols) * self.width
@@ -99,6 +103,12 @@ class TableSketcher:
                 self._alt += f" The newest cell is {cell}."
         read, written = _cells_read(picture, state), self._cells_written(picture, state)
         grid = self._grid(picture, state, [*read, *written])
+        hidden = {
+            cell for cell in [*read, *written] if has_cell(self._rows, cell) and not grid.has(cell)
+        }
+        read, written = (
+            [cell for cell in cells if cell not in hidden] for cells in (read, written)
+        )
         if not self._ground or self._ground[0] != grid:
             self._ground = grid, list(self._cells(picture, state, grid))
         legend = self._look.legend if self._look else None
@@ -293,7 +303,7 @@ def _shared_rows(picture: DataPicture, grid: Grid) -> Iterator[Shape]:
             points += [(x, y), (grid.right, y), (x, y)]
         yield Stroke(points, TRIED, 1.5)
     if shared:
-        yield Words(grid.left, grid.bottom + 7, "joined rows are one list", TRIED, "start")
+        yield Words(2, grid.bottom + 7, "joined rows are one list", TRIED, "start")
 
 
 def _window(length: int, focus: int, most: int) -> range:
