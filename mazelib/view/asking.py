@@ -9,20 +9,20 @@ class Index(Protocol):
     """What a lane supplies for that. static/asking.js shows it."""
 
     def setup(self) -> dict[str, Any]:
-        """How often each line ran, what was printed when, and the steps that can be passed over."""
+        """Return how often each line ran, what was printed when, and the steps to pass over."""
 
     def steps_of(self, subject: str) -> Sequence[int]:
-        """The sorted steps of a subject such as "line 4". Lines count from 0."""
+        """Return the sorted steps of a subject such as "line 4". Lines count from 0."""
 
     def subjects(self) -> Iterable[str]:
-        """All that have any steps."""
+        """Return all that have any steps."""
 
     def key_steps(self) -> Sequence[int]:
-        """The steps to keep of a run that is too long for a page."""
+        """Return the steps to keep of a run that is too long for a page."""
 
 
 def answer(index: Index, tries: list[list[str]], step: int) -> int | None:
-    """The first step that one of these [subject, direction] leads to. page.js does the same."""
+    """Return the first step that a [subject, direction] leads to. page.js does the same."""
     for subject, direction in tries:
         steps = index.steps_of(subject)
         found = {

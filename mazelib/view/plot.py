@@ -38,7 +38,7 @@ class Drawing(Protocol):
 
 @singledispatch
 def drawing_of(thing: object) -> Drawing:
-    """The drawing of a thing. Each kind of run registers its own."""
+    """Return the drawing of a thing. Each kind of run registers its own."""
     raise MazeError(
         f"Expected a Maze, a Trace or a State, not {type(thing).__name__}. "
         "Make a maze from rows of 0 and 1 with Maze(grid)."
@@ -73,34 +73,34 @@ def plot(thing: Drawable, ax: Axes | None = None, *, mark: Iterable[Cell] = ()) 
 
 
 def to_figure(thing: Drawable, dpi: float = 100, mark: Iterable[Cell] = ()) -> Figure:
-    """The picture of `plot` in a figure that pyplot knows nothing of, so none piles up."""
+    """Return the picture of `plot` in a figure that pyplot knows nothing of, so none piles up."""
     drawing, figure = drawing_of(thing), Figure(dpi=dpi)
     drawing.draw(drawing.add_axes(figure), list(mark), with_legend=True)
     return figure
 
 
 def to_png(thing: Drawable, mark: Iterable[Cell] = ()) -> bytes:
-    """The picture of `plot` as a PNG."""
+    """Return the picture of `plot` as a PNG."""
     buffer = BytesIO()
     to_figure(thing, mark=mark).savefig(buffer, format="png", dpi="figure", facecolor="white")
     return buffer.getvalue()
 
 
 def to_sheet(run: Trace | State) -> Sheet:
-    """What a player shows at a state, or at the end of a run."""
+    """Return what a player shows at a state, or at the end of a run."""
     state = run[-1] if isinstance(run, Trace) else run
     return Playback([state.trace]).sheet(state.step)
 
 
 def to_output(thing: Drawable, mark: Iterable[Cell] = ()) -> dict[str, str]:
-    """A thing's picture and its alt text, as `display(..., raw=True)` takes them."""
+    """Return a picture and its alt text, as `display(..., raw=True)` takes them."""
     cells = list(mark)
     png = to_png(thing, cells) if isinstance(thing, OnMaze) else to_sheet(thing).picture().png
     return _with_alt(png, alt_text(thing, cells))
 
 
 def _to_html(figure: Figure, alt: str) -> str:
-    """A figure as it is when its cell ends, with whatever the cell has added to it."""
+    """Return a figure as it is when its cell ends, with whatever the cell has added to it."""
     buffer = BytesIO()
     figure.savefig(buffer, format="png", dpi="figure", bbox_inches="tight")
     return _with_alt(buffer.getvalue(), alt)["text/html"]

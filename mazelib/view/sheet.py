@@ -60,7 +60,7 @@ class Sheet:
 
 
 def _wide_card(lane: Lane, frame: Frame) -> list[Block]:
-    """Two columns: the pictures beside the code and the panels, or else the code beside those."""
+    """Return two columns: the pictures beside the code and the panels, or the code beside those."""
     source, panels = _source(lane, frame, SOURCE_LINES), _panels(frame)
     if frame.pictures or frame.sketches or frame.tree:
         left, right = _pictures(frame), column([source, panels], GAP)
@@ -114,7 +114,7 @@ def _painted(sketch: Sketch, size: tuple[int, int]) -> Image.Image:
 
 
 def _source(lane: Lane, frame: Frame, most: int) -> Block:
-    """The lines around the lit one."""
+    """Return the lines around the lit one."""
     first = max(0, min(frame.line - most // 2, len(lane.source) - most))
     lines = []
     for index, text in enumerate(lane.source[first : first + most], first):

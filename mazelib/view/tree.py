@@ -52,7 +52,7 @@ def plot_tree(trace_or_state: Trace | State, ax: Axes | None = None) -> Axes:
 
 
 def _labelled(tree: SearchTree, step: int, width: float, height: float) -> Sketch | None:
-    """A tree of calls with every label and result, if all of them fit."""
+    """Return a tree of calls with every label and result, if all of them fit."""
     if tree.noun != "call" or step < tree.born[0]:
         return None
     sketcher = TreeSketcher(tree, width, height)
@@ -128,7 +128,7 @@ class TreeScene:
 
 
 def _lay_out(parents: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each node: its first column, how many columns its leaves take, and its depth."""
+    """Return each node's first column, how many columns its leaves take, and its depth."""
     columns = [0] * (len(parents) + 1)  # the last place stands for NO_NODE, above the roots
     for node in reversed(range(len(parents))):
         columns[node] = columns[node] or 1

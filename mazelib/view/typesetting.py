@@ -65,7 +65,7 @@ class Block:
 
 
 def column(blocks: Iterable[Block], gap: int = 0) -> Block:
-    """Blocks one under another."""
+    """Return the blocks one under another."""
     whole = Block(0)
     for block in blocks:
         whole.place(block, 0, whole.height + gap if whole.height else 0)
@@ -73,7 +73,7 @@ def column(blocks: Iterable[Block], gap: int = 0) -> Block:
 
 
 def paragraph(runs: Iterable[tuple[str, Pen]], width: int, indent: int = 0, hang: int = 0) -> Block:
-    """Text that wraps at `width`. It begins at `indent`, and later lines `hang` further in."""
+    """Return text that wraps at `width`. It begins at `indent`, and later lines `hang` more."""
     block, left, top = Block(width), indent, 0
     margin = indent + hang
     for text, pen in runs:
@@ -92,7 +92,7 @@ def paragraph(runs: Iterable[tuple[str, Pen]], width: int, indent: int = 0, hang
 
 
 def _words(text: str, pen: Pen, room: int) -> list[str]:
-    """The parts of a text that stay on one line: words and cells, or a long word's letters."""
+    """Return the parts that stay on one line: words and cells, or a long word's letters."""
     words = []
     for word in re.findall(r"\S*\(\d+, \d+\)\S*|\S+| +", re.sub(r"\s", " ", text.expandtabs(4))):
         words += [word] if _stencil(word, pen).width <= room else list(word)
@@ -101,7 +101,7 @@ def _words(text: str, pen: Pen, room: int) -> list[str]:
 
 @lru_cache(maxsize=2000)
 def _stencil(word: str, pen: Pen) -> Image.Image:
-    """A word's shape. Words come again and again in a run, so each is drawn once."""
+    """Return a word's shape. Words come again and again in a run, so each is drawn once."""
     fonts = [_font_for(letter, pen) for letter in word]
     widths = [font.getlength(letter) for font, letter in zip(fonts, word)]
     stencil, left = Image.new("L", (round(sum(widths)), LINE)), 0.0

@@ -46,7 +46,7 @@ def await_the_magic(shell: Any, call: str) -> str:
 
 
 def awaits(source: str) -> bool:
-    """Does this code have an `await` outside its functions?
+    """Return whether this code has an `await` outside its functions.
 
     >>> awaits("await pause()"), awaits("async def f():\\n    await pause()")
     (True, False)
@@ -92,7 +92,9 @@ def _running(shell: Any, program: Program) -> Iterator[CodeType]:
         with redirect_stdout(program.execution.output), program.running(is_cell=True) as code:
             yield code
     finally:
-        names.update({name: one for name, one in exits.items() if names.get(name) is sys.exit})
+        names.update(
+            {name: function for name, function in exits.items() if names.get(name) is sys.exit}
+        )
 
 
 def _shown(program: Program) -> Any:
@@ -106,7 +108,9 @@ def _shown(program: Program) -> Any:
 
 def _ends_with_semicolon(source: str) -> bool:
     tokens = tokenize.generate_tokens(io.StringIO(source).readline)
-    words = [one.string for one in tokens if one.string.strip() and one.type != tokenize.COMMENT]
+    words = [
+        token.string for token in tokens if token.string.strip() and token.type != tokenize.COMMENT
+    ]
     return words[-1] == ";"
 
 

@@ -112,7 +112,7 @@ class Program:
             yield code
 
     def trace(self) -> ProgramTrace:
-        """The recorded steps, and a last one for how the run ended."""
+        """Return the recorded steps, and a last one for how the run ended."""
         execution = self.execution
         outcome, summary, error_line, _ = execution.ending
         count, last_call = _end_of(execution)
@@ -124,7 +124,7 @@ class Program:
 
         listing = Listing()
         listing.add(self._file, 1, self.shown)
-        listing.add_blocks((one.file, one.first_line) for one in recording.functions)
+        listing.add_blocks((function.file, function.first_line) for function in recording.functions)
         listing.add_blocks((line.file, line.line_number) for line in recording.lines)
         indexes = [listing.index(line.file, line.line_number) for line in recording.lines]
         lines = np.array(indexes, np.int32)[np.array(execution.step_lines[:count], np.int32)]
@@ -149,7 +149,7 @@ def _is_name(text: str) -> bool:
 
 
 def _end_of(execution: Execution) -> tuple[int, Call]:
-    """How many steps to keep, and the call in which the run ended."""
+    """Return how many steps to keep, and the call in which the run ended."""
     actions, raised = execution.actions, execution.raised
     count = len(actions)
     if not count or (execution.ending.outcome == "finished" and not execution.is_cut_short):

@@ -44,41 +44,41 @@ def as_grid(value: Any) -> Any:
 
 
 def is_row(value: Any) -> bool:
-    """Is this recorded value a text, or a sequence that is known whole?"""
+    """Return whether a recorded value is a string, or a sequence that is known whole."""
     return type(value) is str or (shape_of(value) in SEQUENCES and not _is_cut(value))
 
 
 def cells_of(row: Any, step: int) -> Any:
-    """A row's values at a step."""
+    """Return a row's values at a step."""
     return row if type(row) is str else parts_of(row, step)
 
 
 def rows_of(grid: Any, step: int) -> Rows | None:
-    """A copy of a grid's values at a step, or None if the recorded value is no grid."""
+    """Return a copy of a grid's values at a step, or None if the recorded value is no grid."""
     rows = parts_of(grid, step) if type(grid) is not str and is_row(grid) else ()
     return [list(cells_of(row, step)) for row in rows] if rows and all(map(is_row, rows)) else None
 
 
 def has_cell(rows: Rows, cell: Cell) -> bool:
-    """Is the cell inside these rows?"""
+    """Return whether a cell is inside these rows."""
     return 0 <= cell[0] < len(rows) and 0 <= cell[1] < len(rows[cell[0]])
 
 
 def shape_at(grid: Any, step: int) -> tuple[int, int]:
-    """How many rows a recorded grid has, and how long the first one is."""
+    """Return how many rows a recorded grid has, and how long the first one is."""
     rows = parts_of(grid, step)
     return len(rows), len(cells_of(rows[0], step)) if rows else 0
 
 
 def indexes_in(event: ProbeEvent) -> tuple[Any, Any]:
-    """The two indexes of `table[a][b]` or of `array[a, b]`. The second may be UNSET."""
+    """Return the two indexes of `table[a][b]` or of `array[a, b]`. The second may be UNSET."""
     owner, first, second = event.values
     is_pair = shape_of(owner) == "array" and type(first) is tuple and len(first) == 2
     return first if is_pair else (first, second)
 
 
 def lookup_in(event: ProbeEvent, step: int, grid: Any = None) -> Lookup | None:
-    """The cell that a fact names, if it does. A row alone is looked for in `grid`."""
+    """Return the cell that an event names, if it does. A row alone is looked for in `grid`."""
     site, _, (owner, first, second) = event
     if site.kind == "test" or owner is None:
         return None
@@ -133,20 +133,20 @@ class Board:
         self.shape = len(self.last), max(map(len, self.last))
 
     def grid_at(self, step: int) -> Any:
-        """The recorded grid at a step."""
+        """Return the recorded grid at a step."""
         return held_at(self.bindings, step)
 
     def at(self, step: int) -> Rows | None:
-        """The rows at a step, or None if the grid did not exist yet."""
+        """Return the rows at a step, or None if the grid did not exist yet."""
         return rows_of(self.grid_at(step), step)
 
     def made_at(self, step: int) -> Rows | None:
-        """The rows as they were when the grid took the size that it has at a step."""
+        """Return the rows as they were when the grid took the size that it has at a step."""
         index = bisect_right(self.shape_changes, step)
         return self.at(self.shape_changes[index - 1]) if index else None
 
     def given_at(self, step: int) -> Rows | None:
-        """The same, but with what was filled in before the code first read it."""
+        """Return the same, but with what was filled in before the code first read it."""
         index = bisect_right(self.shape_changes, step)
         made = self.shape_changes[index - 1] if index else None
         return None if made is None else self.at(max(made, min(step, self.first_read)))
@@ -170,17 +170,17 @@ class Board:
                 yield step, grid, (lookup.row, lookup.col)
 
     def latest_writes(self, step: int) -> list[Write]:
-        """The writes of the last step that made any, up to this one."""
+        """Return the writes of the last step that made any, up to this one."""
         done = bisect_right(self.writes, step, key=attrgetter("step"))
         return self.writes_at(self.writes[done - 1].step) if done else []
 
     def writes_at(self, step: int) -> list[Write]:
-        """The writes that first show at a step."""
+        """Return the writes that first show at a step."""
         first = bisect_left(self.writes, step, key=attrgetter("step"))
         return self.writes[first : bisect_right(self.writes, step, key=attrgetter("step"))]
 
     def _late_steps(self) -> list[int]:
-        """The end, and then earlier steps, in case the grid has been emptied."""
+        """Return the end, and then earlier steps, in case the grid has been emptied."""
         return [NEVER, self.first_read, *self.shape_changes[::-1][:50]]
 
     def _find_writes(self) -> None:
@@ -216,7 +216,9 @@ class Board:
         for grid in grids:
             values += parts_of(grid, 0)
             values += [row for edit in getattr(grid, "edits", ()) for row in edit.added]
-        return dict.fromkeys(one for one in values if type(one) is HeapObject and is_row(one))
+        return dict.fromkeys(
+            value for value in values if type(value) is HeapObject and is_row(value)
+        )
 
     def _compare(self, step: int, old_rows: list[Any], new_rows: list[Any], is_new: bool) -> None:
         old = [cells_of(row, step - 1) for row in old_rows]

@@ -48,41 +48,41 @@ class Frontier:
         return str(decoder and decoder.cell(self.entries[entry], int(self.entered[entry]), 1))
 
     def held_at(self, step: int) -> list[int]:
-        """The entries that it holds at a step, oldest first."""
+        """Return the entries that it holds at a step, oldest first."""
         return np.flatnonzero(self._has_held(step) & (step < self.left)).tolist()
 
     def seen_by(self, step: int) -> list[int]:
-        """The entries that it has held by a step."""
+        """Return the entries that it has held by a step."""
         return np.flatnonzero(self._has_held(step)).tolist()
 
     def changes_at(self, step: int) -> list[Change]:
-        """The pushes and pops that first show at a step, in order."""
+        """Return the pushes and pops that first show at a step, in order."""
         return self.history.changes[bisect_left(self.steps, step) : bisect_right(self.steps, step)]
 
     def at_work(self, step: int) -> int | None:
-        """The entry that the search is at: the end of a route, or else the last one out."""
+        """Return the entry that the search is at: the end of a route, or else the last one out."""
         if self.is_route:
             return next(reversed(self.held_at(step)), None)
         gone = np.flatnonzero(self._has_held(step) & (self.left <= step))[::-1]
         return int(gone[self.left[gone].argmax()]) if len(gone) else None
 
     def _has_held(self, step: int) -> np.ndarray:
-        """Of several lists of one name, only the one that changed last counts."""
+        """Return a mask of the entries so far, in the list of this name that changed last."""
         done = bisect_right(self.steps, step)
         generation = self._generations[self.history.changes[done - 1].entry] if done else -1
         return (self.entered <= step) & (self._generations == generation)
 
 
 def one_after_another(ranked: list[Candidate]) -> list[Candidate]:
-    """The first, and each other that works only while no better one does, in the order of time."""
+    """Return the best search, and each other that works only while no better one does."""
     kept: list[tuple[int, int, Candidate]] = []
-    for one in ranked:
-        first, last = one.changes[0].timestamp.step, one.changes[-1].timestamp.step
+    for candidate in ranked:
+        first, last = candidate.changes[0].timestamp.step, candidate.changes[-1].timestamp.step
         if all(last <= begin or end <= first for begin, end, _ in kept):
-            kept.append((first, last, one))
-    return [one for _, _, one in sorted(kept, key=lambda span: span[0])]
+            kept.append((first, last, candidate))
+    return [candidate for _, _, candidate in sorted(kept, key=lambda span: span[0])]
 
 
 def in_turn(frontiers: list[Frontier], step: int) -> int:
-    """The index of the one, of some that work one after another, whose turn it is at a step."""
-    return max(0, bisect_right(frontiers, step, key=lambda one: one.steps[0]) - 1)
+    """Return the index of the search whose turn it is at a step."""
+    return max(0, bisect_right(frontiers, step, key=lambda frontier: frontier.steps[0]) - 1)

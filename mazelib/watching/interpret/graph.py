@@ -25,7 +25,7 @@ class Graph(ABC):
 
     @abstractmethod
     def edges_at(self, step: int) -> Edges:
-        """Its edges at a step. Every node is a key."""
+        """Return its edges at a step. Every node is a key."""
 
     @property
     @abstractmethod
@@ -33,7 +33,7 @@ class Graph(ABC):
         """The recorded objects that it is made of."""
 
     def label(self, node: Any, step: int) -> str:
-        """What is written in a node."""
+        """Return what is written in a vertex."""
         return node if type(node) is str else to_text(node, step, LONGEST_NAME)
 
     @cached_property
@@ -50,14 +50,14 @@ class Graph(ABC):
         return value is self.objects[0]
 
     def value(self, node: Any) -> Any:
-        """The program's own value for a node."""
+        """Return the program's own value for a node."""
         return node
 
     @cached_property
     def steps(self) -> list[int]:
         """The steps at which it changes."""
         made = {obj.born.step for obj in self.objects}
-        return sorted(made.union(edit.timestamp.step for one in self.objects for edit in one.edits))
+        return sorted(made.union(edit.timestamp.step for obj in self.objects for edit in obj.edits))
 
     @cached_property
     def all_edges(self) -> Edges:
@@ -166,16 +166,19 @@ class Linked(Graph):
         return [*self.nodes, *(part for part in parts if part.type_info.shape != "object")]
 
     def links(self, node: HeapObject, step: int) -> dict[Any, Any]:
-        """The nodes that one holds, each with its weight or None."""
+        """Return the nodes that one holds, each with its weight or None."""
         pairs: list[Any] = []  # each of what may be a node, and what may be its weight
         for part in parts_of(node, step):
             if shape_of(part) == "dict":
-                pairs += [*part.at(step).items(), *((one, None) for one in parts_of(part, step))]
+                pairs += [
+                    *part.at(step).items(),
+                    *((value, None) for value in parts_of(part, step)),
+                ]
                 continue
             for item in members_of(part, step) if shape_of(part) in ("list", "set") else [part]:
                 first, second = [*parts_of(item, step), None, None][:2]
                 pairs.append((item, None) if self._is_node(item) else (first, second))
-        return {one: _weight(weight, step) for one, weight in pairs if self._is_node(one)}
+        return {other: _weight(weight, step) for other, weight in pairs if self._is_node(other)}
 
     def _is_node(self, value: Any) -> bool:
         return type(value) is HeapObject and value.type_info == self._type_info
@@ -219,7 +222,7 @@ def _without(row: dict[Any, Any], keys: set[Any]) -> dict[Any, Any]:
 
 
 def members_of(row: Any, step: int) -> Any:
-    """The items of a recorded sequence or set, or the keys of a dict."""
+    """Return the items of a recorded sequence or set, or the keys of a dict."""
     return row.at(step) if shape_of(row) in ("set", "dict") else parts_of(row, step)
 
 

@@ -27,10 +27,12 @@ class GraphRun:
         self.recording, self._bindings = recording, found.bindings
         self.graphs: list[Graph] = list(dict.fromkeys(graph for _, graph in found.bindings))
         self.name = self.graphs[0].name
-        searches = {id(one.candidate): one for one in found.searches}
-        self.candidates = one_after_another([one.candidate for one in found.searches])
-        self.frontiers = [Frontier(one) for one in self.candidates]
-        self.nodes = [searches[id(one)].nodes() for one in self.candidates]  # of each entry
+        searches = {id(search.candidate): search for search in found.searches}
+        self.candidates = one_after_another([search.candidate for search in found.searches])
+        self.frontiers = [Frontier(candidate) for candidate in self.candidates]
+        self.nodes = [
+            searches[id(candidate)].nodes() for candidate in self.candidates
+        ]  # of each entry
         vertices = {node for graph in self.graphs for node in graph.all_edges}
         taken = {obj for graph in self.graphs for obj in graph.objects}
         taken.update(obj for frontier in self.frontiers for obj in frontier.history.objects)
@@ -44,7 +46,9 @@ class GraphRun:
     def steps(self) -> list[int]:
         """The steps at which its picture changes."""
         parts: list[Any] = [*self.graphs, *self.frontiers, *self.notes]
-        return [step for step, _ in self._bindings] + [step for one in parts for step in one.steps]
+        return [step for step, _ in self._bindings] + [
+            step for part in parts for step in part.steps
+        ]
 
     def _follows_search(self, note: Note) -> bool:
         """Return whether a list's slots are written at the search's vertex or at its neighbors.
@@ -72,7 +76,7 @@ class GraphRun:
         return held_at(self._bindings, step)
 
     def at(self, step: int) -> "GraphState | None":
-        """The graph at a step, or None before it is made."""
+        """Return the graph at a step, or None before it is made."""
         graph = self.graph_at(step)
         return GraphState(self, graph, step) if graph else None
 

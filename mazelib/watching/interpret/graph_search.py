@@ -21,23 +21,29 @@ class Search(NamedTuple):
     size: tuple[int, ...]  # how many moves, entries and different nodes those are
 
     def nodes(self) -> list[Any]:
-        """The node of each entry."""
+        """Return the node of each entry."""
         history = self.candidate.history
-        return [part_at(one, self.path, step) for one, step in zip(history.entries, history.steps)]
+        return [
+            part_at(entry, self.path, step) for entry, step in zip(history.entries, history.steps)
+        ]
 
 
 def searches_on(graph: Graph, candidates: list[Candidate]) -> list[Search]:
-    """Those that move come first and, of those, the calls."""
+    """Return the searches on a graph. Those that move come first and, of those, the calls."""
     found = []
     for candidate in candidates:
-        searches = [one for path in paths_in(candidate) if (one := _search(graph, candidate, path))]
+        searches = [
+            search for path in paths_in(candidate) if (search := _search(graph, candidate, path))
+        ]
         if searches:
             found.append(max(searches, key=lambda search: search.size))
-    return sorted(found, key=lambda one: (not one.moves, not one.candidate.history.is_calls))
+    return sorted(
+        found, key=lambda search: (not search.moves, not search.candidate.history.is_calls)
+    )
 
 
 def paths_in(candidate: Candidate) -> list[tuple[int, ...]]:
-    """The places in its entries where a node may stand."""
+    """Return the places in its entries where a node may stand."""
     entry, step = candidate.history.entries[-1], candidate.history.steps[-1]
     paths: list[tuple[int, ...]] = [()]
     for path in paths:  # it grows as it is gone through
@@ -49,7 +55,9 @@ def paths_in(candidate: Candidate) -> list[tuple[int, ...]]:
 
 def _search(graph: Graph, candidate: Candidate, path: tuple[int, ...]) -> Search | None:
     history, edges, fillers = candidate.history, graph.all_edges, graph.fillers
-    nodes = [part_at(one, path, step) for one, step in zip(history.entries[:SAMPLE], history.steps)]
+    nodes = [
+        part_at(entry, path, step) for entry, step in zip(history.entries[:SAMPLE], history.steps)
+    ]
     known = [node for node in nodes if type(node) is not bool and node in edges]
     if not known or len(known) < sum(node not in fillers for node in nodes):
         return None

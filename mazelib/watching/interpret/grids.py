@@ -34,7 +34,7 @@ class Grids:
 
 
 def find_grids(recording: Recording) -> Grids:
-    """Every grid whose cells the code names. One that starts blank, as `visited` does, is last."""
+    """Return every grid whose cells the code names. One that starts blank is last."""
     uses, too_large = _uses(recording), _large_array(recording)
     found: list[tuple[Any, Board]] = []
     by_grid: Counter[Any] = Counter()
@@ -52,7 +52,7 @@ def find_grids(recording: Recording) -> Grids:
             taken.update(use.grids)
             board = named_board(recording, name, list(use.grids), use.first_read)
             if board and (use.first_read < NEVER or min(board.shape) > 1):
-                is_read, lookups = use.first_read < NEVER, sum(by_grid[one] for one in use.grids)
+                is_read, lookups = use.first_read < NEVER, sum(by_grid[used] for used in use.grids)
                 rank = not starts_blank(board), not _holds_flags(board), is_read, lookups
                 found.append((rank, board))
     found.sort(key=lambda pair: pair[0], reverse=True)
@@ -62,7 +62,7 @@ def find_grids(recording: Recording) -> Grids:
 def named_board(
     recording: Recording, name: str, grids: list[Any] | None = None, first_read: int = NEVER
 ) -> Board | None:
-    """The board that a name holds. `grids` are some that the code is known to have used."""
+    """Return the board that a name holds. `grids` are some that the code is known to have used."""
     bindings = [(step, as_grid(value)) for step, value in recording.follow(name)]
     if grids and not any(grid is grids[0] for _, grid in bindings):
         bindings = [(grids[0].born.step if type(grids[0]) is HeapObject else 0, grids[0])]
@@ -70,7 +70,7 @@ def named_board(
 
 
 def board_of(name: str, bindings: Bindings, first_read: int = NEVER) -> Board | None:
-    """The board of those of these values that are grids, if any are."""
+    """Return the board of those of these values that are grids, if any are."""
     bindings = [(step, grid) for step, value in bindings if _has_rows(grid := as_grid(value), step)]
     if not bindings:
         return None
@@ -82,7 +82,7 @@ def board_of(name: str, bindings: Bindings, first_read: int = NEVER) -> Board | 
 
 
 def starts_blank(board: Board) -> bool:
-    """Was it made with one value throughout, and nearly so still when the code first read it?"""
+    """Return whether a board was made with one value, and was nearly so when first read."""
     made = board.made_at(board.writes[0].step - 1) if board.writes else board.given
     return _odd_cells(made or []) == 0 and _odd_cells(board.given) <= MAX_FIRST_MARKS
 
@@ -117,7 +117,7 @@ def _uses(recording: Recording) -> dict[str, _Use]:
 
 
 def _is_wide(grid: Any, step: int) -> bool:
-    """`path[i]` may look in one entry of a list of paths. That makes the list no board."""
+    """Return whether a list has several rows and keeps them, unlike a list of paths."""
     rows = parts_of(grid, step)
     return len(rows) > 2 and not grid.edits if type(grid) is HeapObject else False
 
@@ -129,7 +129,7 @@ def _has_rows(grid: Any, step: int) -> bool:
 
 
 def _is_like_a_board(rows: Rows) -> bool:
-    """Rows of numbers must be of one length. Lines of text need not be."""
+    """Return whether these are strings, or rows of plain values that are equally long."""
     if not rows or not all(rows) or not all(map(_is_cell_value, rows[0])):
         return False
     return len(set(map(len, rows))) == 1 or type(rows[0][0]) is str
@@ -151,7 +151,7 @@ def _odd_cells(rows: Rows) -> int:
 
 
 def _large_array(recording: Recording) -> str:
-    """An array that was too large to copy, and whose cells the code names."""
+    """Return the name of an array that was too large to copy, and whose cells the code names."""
     for site in recording.lookups:
         if len(site.indexes) == 2 and site.text:
             for _, value in recording.follow(site.text)[:1]:

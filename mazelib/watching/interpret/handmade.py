@@ -18,7 +18,7 @@ Series = list[tuple[Timestamp, Any]]  # each value that a variable or a field to
 
 
 def array_stacks(recording: Recording) -> Iterator[ContainerHistory]:
-    """A list of blank slots, with a number for its top that the code counts up and down."""
+    """Yield each list of blank slots whose top is a number that the code counts up and down."""
     counters = sorted({name for line in recording.lines for name in line.source.counters})
     for slots in recording.changed:
         first = slots.first
@@ -31,7 +31,7 @@ def array_stacks(recording: Recording) -> Iterator[ContainerHistory]:
                     tops = _field_series(slots.parent, counter)
                 else:
                     tops = _variable_series(recording, counter).get(slots.born.call.number, [])
-                if history := _array_stack(slots, [one for one in tops if type(one[1]) is int]):
+                if history := _array_stack(slots, [top for top in tops if type(top[1]) is int]):
                     yield history
 
 
@@ -47,7 +47,7 @@ def _array_stack(slots: HeapObject, tops: Series) -> ContainerHistory | None:
     history, held, size = ContainerHistory(name_of(slots)), list[int](), 0
     waiting = {0} if values[0] is not blank else set()  # written, and not yet under the top
     events: list[tuple[Timestamp, Any]] = [*tops, *((edit.timestamp, edit) for edit in writes)]
-    for timestamp, event in sorted(events, key=lambda one: one[0].step):
+    for timestamp, event in sorted(events, key=lambda pair: pair[0].step):
         if type(event) is Edit:
             values[event.at] = event.added[0]
             waiting.add(event.at)
@@ -62,14 +62,14 @@ def _array_stack(slots: HeapObject, tops: Series) -> ContainerHistory | None:
 
 
 def linked_stacks(recording: Recording) -> list[ContainerHistory]:
-    """A variable or a field that gains one new node at a time, and loses one at a time."""
-    objects = [one for one in recording.changed if one.type_info.shape == "object"]
+    """Return each variable or field that gains one node at a time, and loses one at a time."""
+    objects = [obj for obj in recording.changed if obj.type_info.shape == "object"]
     heads: list[tuple[str, Series]] = []
     for owner in objects:
         edits = (edit for edit in owner.edits if edit.added and _is_node(edit.added[0]))
         for field in dict.fromkeys(e.at for e in edits if _form(e.added[0]) != owner.type_info):
             heads.append((f"{name_of(owner)}.{field}", _field_series(owner, field)))
-    for name in dict.fromkeys(one.name for one in recording.held if _is_node(one)):
+    for name in dict.fromkeys(obj.name for obj in recording.held if _is_node(obj)):
         if name and name != "self":
             in_calls = _variable_series(recording, name).values()
             heads += [(name, series) for series in in_calls if len(series) > 2]
@@ -85,7 +85,8 @@ def linked_stacks(recording: Recording) -> list[ContainerHistory]:
         if is_worth_a_look and (linked := _linked_stack(name, series, relinks)):
             first_node, history = linked
             time = sum(
-                one.timestamp.step * (-1 if one.change == ENTERS else 1) for one in history.changes
+                change.timestamp.step * (-1 if change.change == ENTERS else 1)
+                for change in history.changes
             )
             time += recording.steps * (len(history.entries) - history.pops)
             if time > found.get(first_node, (0,))[0]:
@@ -104,8 +105,8 @@ def _linked_stack(
         seen.add(id(node))
         return node, history.enter(_payload(node, timestamp.step), timestamp)
 
-    events = [(*one, True) for one in heads] + [(*one, False) for one in relinks[_form(first)]]
-    for timestamp, event, is_head in sorted(events, key=lambda one: one[0].step):
+    events = [(*pair, True) for pair in heads] + [(*pair, False) for pair in relinks[_form(first)]]
+    for timestamp, event, is_head in sorted(events, key=lambda triple: triple[0].step):
         nodes = [held[index][0] if index < len(held) else None for index in (0, 1)]
         if not is_head:
             node, link = event
@@ -126,13 +127,19 @@ def _linked_stack(
 
 
 def paired_lists(histories: list[ContainerHistory]) -> Iterator[ContainerHistory]:
-    """One list of rows and one of columns, which always grow and shrink together."""
-    numbers = [one for one in histories if one.pops and set(map(type, one.entries)) == {int}]
-    for rows, cols in combinations(sorted(numbers, key=lambda one: one.steps[0])[:MAX_PAIRED], 2):
-        if all(one[:2] == other[:2] for one, other in zip(rows.changes, cols.changes)):
+    """Yield each list of rows and list of columns that always grow and shrink together."""
+    numbers = [
+        history
+        for history in histories
+        if history.pops and set(map(type, history.entries)) == {int}
+    ]
+    for rows, cols in combinations(
+        sorted(numbers, key=lambda history: history.steps[0])[:MAX_PAIRED], 2
+    ):
+        if all(change[:2] == other[:2] for change, other in zip(rows.changes, cols.changes)):
             history = ContainerHistory(f"{rows.name} and {cols.name}")
             for (change, entry, timestamp), other in zip(rows.changes, cols.changes):
-                later = max(timestamp, other.timestamp, key=lambda one: one.step)
+                later = max(timestamp, other.timestamp, key=lambda time: time.step)
                 if change == ENTERS:
                     history.generation = rows.generations[entry]
                     history.enter((rows.entries[entry], cols.entries[entry]), later)
@@ -147,7 +154,7 @@ def _form(value: Any) -> Any:
 
 
 def _is_node(value: Any) -> bool:
-    """Is it an object with a few fields, or a tuple that ends with a link?"""
+    """Return whether it is an object with a few fields, or a tuple that ends with a link."""
     parts = parts_of(value, NEVER)
     if type(value) is HeapObject and value.type_info.shape == "object":
         return 2 <= len(parts) <= MAX_NODE_FIELDS
@@ -175,7 +182,7 @@ def _next(node: Any, step: int) -> Any:
 
 
 def _payload(node: Any, step: int) -> Any:
-    """What a node holds beside its links."""
+    """Return what a node holds beside its links."""
     link = _next(node, step)
     parts = [
         p for p in parts_of(node, step) if p is not None and p is not link and not _is_link(node, p)
@@ -191,7 +198,7 @@ def _field_series(owner: HeapObject, field: str) -> Series:
 
 
 def _variable_series(recording: Recording, name: str) -> dict[int, Series]:
-    """For each call that has a variable of this name, by the call's number."""
+    """Return the values of each variable with this name, by the number of its call."""
     series: dict[int, Series] = defaultdict(list)
     for step, call, value in recording.changes_of(name):
         series[call.number].append((recording.timestamp(step, call), value))

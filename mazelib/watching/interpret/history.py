@@ -56,13 +56,13 @@ class ContainerHistory:
         self.changes.sort(key=lambda change: change.timestamp.step)
         order = [entry for change, entry, _ in self.changes if change == ENTERS]
         number = {entry: index for index, entry in enumerate(order)}
-        self.changes = [one._replace(entry=number[one.entry]) for one in self.changes]
+        self.changes = [change._replace(entry=number[change.entry]) for change in self.changes]
         self.entries = [self.entries[entry] for entry in order]
         self.steps = [self.steps[entry] for entry in order]
         self.generations = [self.generations[entry] for entry in order]
 
     def sources(self, count: int) -> list[tuple[int | None, int | None]]:
-        """For each of the first entries: the one that was on top, and the one that was last out."""
+        """Return, for each of the first entries, the one below it and the one last out."""
         held: dict[int, list[int]] = defaultdict(list)
         last_out: dict[int, int] = {}
         found: list[tuple[int | None, int | None]] = []
@@ -81,11 +81,11 @@ class ContainerHistory:
 
 
 def list_histories(recording: Recording, removals: dict[str, str]) -> list[ContainerHistory]:
-    """A history for each name under which the program kept a list that grew or shrank."""
-    unchanged = [one for one in recording.held if len(one.items) == 1 or one.name in removals]
+    """Return a history for each name under which the program kept a list that grew or shrank."""
+    unchanged = [obj for obj in recording.held if len(obj.items) == 1 or obj.name in removals]
     objects = dict.fromkeys(recording.changed + unchanged)
-    lists = [one for one in objects if one.type_info.shape == "list"]
-    successor = {one.rebuilt_from: one for one in lists if one.rebuilt_from and _goes_on(one)}
+    lists = [obj for obj in objects if obj.type_info.shape == "list"]
+    successor = {obj.rebuilt_from: obj for obj in lists if obj.rebuilt_from and _goes_on(obj)}
     later = set(successor.values())
     by_name: dict[tuple[str, Function | None], list[list[HeapObject]]] = defaultdict(list)
     for first in dict.fromkeys([*lists, *successor]):
@@ -93,14 +93,14 @@ def list_histories(recording: Recording, removals: dict[str, str]) -> list[Conta
             generation = [first]
             while generation[-1] in successor:
                 generation.append(successor[generation[-1]])
-            if (name := name_of(first)) and not any(one.is_cut for one in generation):
+            if (name := name_of(first)) and not any(obj.is_cut for obj in generation):
                 by_name[name, _function_of(first)].append(generation)
     histories = (_history(name, generations) for (name, _), generations in by_name.items())
     return [history for history in histories if history.changes]
 
 
 def call_history(function: Function, recording: Recording) -> ContainerHistory:
-    """The calls of one function as a stack, whose entries are their arguments."""
+    """Return the calls of one function as a stack, whose entries are their arguments."""
     history = ContainerHistory(function.name, is_calls=True)
     calls = [call for call in recording.calls if call.function is function]
     history.calls = [
@@ -123,7 +123,7 @@ def _function_of(obj: HeapObject) -> Function | None:
 
 
 def _goes_on(new: HeapObject) -> bool:
-    """Is a rebuilt list the old one with a few changes, rather than a fresh start?"""
+    """Return whether a rebuilt list is the old one with a few changes."""
     old = new.rebuilt_from.items if new.rebuilt_from else []
     return len(old) <= 1 or not {old[0], old[-1]}.isdisjoint([*new.first[:2], *new.first[-2:]])
 

@@ -28,7 +28,7 @@ class CallLabels:
         self._telling: dict[Function, tuple[list[int], bool]] = {}
 
     def is_wrapped(self, call: Call, outer: int) -> bool:
-        """Is this the call that a decorator's wrapper makes, with the arguments that it got?"""
+        """Return whether a decorator's wrapper makes this call, with its own arguments."""
         if outer == NO_NODE or self.calls[outer] is not call.parent:
             return False
         if call.parent.function is call.function or not call.parent.function.borrowed:
@@ -41,7 +41,7 @@ class CallLabels:
         return False
 
     def label(self, node: int) -> str:
-        """Such as "row=2, Q at (1, 3)"."""
+        """Return a label such as "row=2, Q at (1, 3)"."""
         call = self.calls[node]
         if call.function not in self._telling:
             self._telling[call.function] = self._choose(call.function)
@@ -49,12 +49,12 @@ class CallLabels:
         parts = self._arguments(call, places, by_name=True)
         if needs_more:
             parts += self._what_led_to(node, places)
-        if len({one.function for one in self.calls[:JUDGED_CALLS]}) > 1 or not parts:
+        if len({other.function for other in self.calls[:JUDGED_CALLS]}) > 1 or not parts:
             return f"{call.function.name}({', '.join(parts)})"
         return ", ".join(parts)
 
     def result(self, node: int) -> str:
-        """What its call returns, in a few words."""
+        """Return what its call returns, in a few words."""
         call = self.last_calls.get(node, self.calls[node])
         if call.ending == "raises":
             return "exit" if call.exception == "SystemExit" else call.exception
@@ -73,19 +73,20 @@ class CallLabels:
         return f"prints {shorten(lines[0], LONGEST_VALUE)}" if len(lines) == 1 else ""
 
     def handed_back(self, call: Call) -> str:
-        """The parameter whose very list or set the call returns, which its caller still has."""
+        """Return the parameter whose own list or set the call returns."""
         is_collection = type(call.result) is HeapObject and call.result.type_info.shape != "object"
         pairs = zip(call.function.parameters, self._log.arguments(call) if is_collection else ())
         return next((name for name, value in pairs if value is call.result), "")
 
     def _choose(self, function: Function) -> tuple[list[int], bool]:
-        """The parameters that differ between calls, and whether those leave some calls alike."""
+        """Return the parameters that differ between calls, and whether some calls stay alike."""
         nodes = [n for n, call in enumerate(self.calls) if call.function is function][:JUDGED_CALLS]
         arguments = [self._log.arguments(self.calls[node]) for node in nodes]
         varying = [
             place
             for place, values in enumerate(zip(*arguments))
-            if not all(is_same(values[0], one) for one in values) and not self._is_board(values[0])
+            if not all(is_same(values[0], value) for value in values)
+            and not self._is_board(values[0])
         ]
 
         def width(place: int) -> int:
@@ -101,14 +102,16 @@ class CallLabels:
             if is_short or not places or has_twins(places):
                 places.append(place)
         if not places and not self._board:  # as in a recursion that never gets anywhere
-            places = [p for p, one in enumerate(arguments[0]) if type(one) is not HeapObject][:3]
+            places = [p for p, value in enumerate(arguments[0]) if type(value) is not HeapObject][
+                :3
+            ]
         return sorted(places), not places or has_twins(places)
 
     def _is_board(self, value: Any) -> bool:
         return bool(self._board and any(grid is value for _, grid in self._board.bindings[:50]))
 
     def _arguments(self, call: Call, places: list[int], by_name: bool = False) -> list[str]:
-        """With `by_name`, a value that is passed around, like one of Hanoi's pegs, has its name."""
+        """Return some arguments. With `by_name`, one that is passed around has its name."""
         values, names, parts = self._log.arguments(call), call.function.parameters, []
         for place in places:
             value = values[place]
@@ -122,7 +125,7 @@ class CallLabels:
         return parts
 
     def _what_led_to(self, node: int, places: list[int]) -> list[str]:
-        """The write to the board before the call, or else a list that its caller changed."""
+        """Return the write to the board before the call, or else a list that its caller changed."""
         call, parent = self.calls[node], self.tree.parents[node]
         since = self.calls[parent].began if parent != NO_NODE else NEVER
         writes = self._board.latest_writes(call.began) if self._board else []
@@ -152,7 +155,7 @@ def _plain_fields(obj: HeapObject, step: int) -> list[Any]:
 
 
 def _brief(value: Any, step: int) -> str:
-    """An object is known by its first plain field, as a node of a tree is by its key."""
+    """Return a short text for a value. An object is known by its first plain fields."""
     is_instance = shape_of(value) == "object" and not is_definition(value)
     if is_instance and (plain := _plain_fields(value, step)):
         return f"{value.type_info.name}({', '.join(to_text(part, step, 8) for part in plain[:2])})"

@@ -44,9 +44,9 @@ class Listing:
                     self._shifts[file, number] = len(old.rstrip()) - len(new.rstrip())
 
     def index(self, file: str, line: int, missing: int = 0) -> int:
-        """Where a line of a file is in the listing."""
+        """Return where a line of a file is in the listing."""
         return self._index.get((file, line), missing)
 
     def shift(self, file: str, line: int) -> int:
-        """How much of its indentation a line has lost, as that of a method does."""
+        """Return how much of its indentation a line has lost, as that of a method does."""
         return self._shifts.get((file, line), 0)

@@ -39,7 +39,7 @@ def meaning_of(recording: Recording, board: Board, frontiers: list[Frontier]) ->
 
 
 def _as_sudoku(board: Board) -> BoardMeaning | None:
-    """It holds digits and one blank value, and no given digit repeats in a row, column or box."""
+    """Return a Sudoku if it has digits and one blank value, and no given digit is repeated."""
     side, given = board.shape[0], board.given
     if side not in SUDOKU_BOXES or list(map(len, given)) != [side] * side:
         return None
@@ -61,7 +61,7 @@ def _as_sudoku(board: Board) -> BoardMeaning | None:
 
 
 def _as_chessboard(board: Board, searches: list[Frontier]) -> BoardMeaning | None:
-    """It starts empty. Pieces of one kind are put down and taken back, at most one for each row."""
+    """Return a chessboard if pieces are put down and taken back, at most one for each row."""
     side, blank = board.shape[0], _only_value(board)
     pieces = {write.value for write in board.writes} - blank
     if board.shape != (side, side) or side < SMALLEST_CHESSBOARD or len(pieces) != 1 or not blank:
@@ -81,7 +81,7 @@ def _as_chessboard(board: Board, searches: list[Frontier]) -> BoardMeaning | Non
 
 
 def as_dug_maze(board: Board) -> BoardMeaning | None:
-    """It starts solid. Rooms and the doors between them are dug, but never a wall's corner."""
+    """Return a maze if rooms and doors are dug into a solid board, but never a wall's corner."""
     solid = _only_value(board)
     written = Counter(write.value for write in board.writes if write.value not in solid)
     if not solid or not written:
@@ -95,7 +95,7 @@ def as_dug_maze(board: Board) -> BoardMeaning | None:
 
 
 def _as_maze(recording: Recording, board: Board, search: Frontier) -> BoardMeaning | None:
-    """A wall is a value that the search reads and never goes on from."""
+    """Return a maze if there is a wall: a value that the search reads and never goes on from."""
     begun = max(int(search.entered[0]), board.first_read)
     end = next((step for step, _ in board.bindings if step > begun), NEVER)
     ground, sources = board.given_at(begun) or [[]], dict(_sources(search, end))

@@ -93,7 +93,7 @@ def _grid_note(grid: Board) -> Note:
 
 
 def _collection_note(name: str, objects: list[HeapObject], decoder: Decoder | None = None) -> Note:
-    """Of several collections with one name, the newest counts."""
+    """Return the note for some collections with one name, of which the newest counts."""
     bindings = [(obj.born.step, obj) for obj in objects]
     has_values = objects[0].type_info.shape == "dict" or _is_indexed(objects[0])
 

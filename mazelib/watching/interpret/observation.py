@@ -67,5 +67,5 @@ class Observation(NamedTuple):
 
 
 def observation(run: Run) -> Observation:
-    """What was seen of a run. That is nothing if its process was lost."""
+    """Return what was seen of a run. That is nothing if its process was lost."""
     return run.observed or Observation([], [], [])

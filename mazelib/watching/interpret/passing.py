@@ -7,7 +7,7 @@ from .trace import ProgramTrace
 
 
 def passed_calls(trace: ProgramTrace) -> list[Call]:
-    """The outermost of them, in order. A program with no board, container or tree has none."""
+    """Return the outermost of them, in order."""
     calls = [call for call in trace.recording.calls[1:] if call.ended < len(trace) - 1]
     events = trace.jumps["change"][1:].tolist()
     events += [call.began for call in trace.recording.calls if call.function.is_recursive]

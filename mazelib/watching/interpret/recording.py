@@ -43,11 +43,11 @@ class Recording:
         self.runs_of = cache(self._runs_of)
 
     def call_at(self, step: int) -> Call:
-        """The innermost open call."""
+        """Return the innermost open call."""
         return self.calls[self.step_calls[step]]
 
     def line_at(self, step: int) -> Line:
-        """The line of a step."""
+        """Return the line of a step."""
         return self.lines[self.step_lines[step]]
 
     def call_after(self, step: int) -> Call:
@@ -67,16 +67,16 @@ class Recording:
         return set(self.step_calls[call.began : call.ended]) == {call.number}
 
     def timestamp(self, step: int, call: Call) -> Timestamp:
-        """The moment of a change that first shows at a step."""
+        """Return the timestamp of a change that first shows at a step."""
         return Timestamp(step, call, self.line_at(max(0, min(step, self.steps) - 1)))
 
     def edited_at(self, step: int) -> list[HeapObject]:
-        """The HeapObjects whose edits first show at a step."""
+        """Return the HeapObjects whose edits first show at a step."""
         first, last = bisect_left(self.edit_steps, step), bisect_right(self.edit_steps, step)
         return list(dict.fromkeys(self.edited[first:last]))
 
     def has_edits(self, first: int, last: int) -> bool:
-        """Does any edit first show after step `first`, up to step `last`?"""
+        """Return whether any edit first shows after step `first`, up to step `last`."""
         return bisect_right(self.edit_steps, first) < bisect_right(self.edit_steps, last)
 
     def _variables(self, call: Call, step: int) -> dict[str, Any]:
@@ -163,7 +163,7 @@ class Recording:
         return [obj for obj in objects if obj.type_info.shape == "object"]
 
     def assignments(self, step: int, call: Call) -> dict[str, Any]:
-        """The variables of a call, and the global ones, whose new value first shows at a step."""
+        """Return the call's variables, and the global ones, that get a new value at a step."""
         log = self.log
         changes = range(bisect_left(log.steps, step), bisect_right(log.steps, step))
         return {
@@ -173,7 +173,7 @@ class Recording:
         }
 
     def changes_of(self, name: str) -> Iterator[tuple[int, Call, Any]]:
-        """The step, the call and the value of each change to any variable of this name."""
+        """Yield the step, the call and the value of each change to any variable of this name."""
         log, code = self.log, self.log.codes.get(name, -1)
         for change in np.flatnonzero(np.array(log.names[: len(self._keys)]) == code).tolist():
             if log.calls[change] < len(self.calls):
@@ -182,10 +182,12 @@ class Recording:
     @cached_property
     def held(self) -> list[HeapObject]:
         """Each HeapObject that a variable has held."""
-        return list(dict.fromkeys(one for one in self.log.values[:] if type(one) is HeapObject))
+        return list(
+            dict.fromkeys(value for value in self.log.values[:] if type(value) is HeapObject)
+        )
 
     def follow(self, name: str) -> Bindings:
-        """What `grid` or `self.cells` holds as the run goes on, in the newest call that has it."""
+        """Return what `grid` or `self.cells` holds, in the newest call that has it."""
         if name not in self._followed:
             self._followed[name] = self._follow(name)
         return self._followed[name][:]
@@ -209,7 +211,7 @@ class Recording:
                 calls.append((call, value))
                 bindings.append((step, value))
             else:  # a variable of an older call, or a global one
-                calls[:] = [(one, value if one is call else old) for one, old in calls]
+                calls[:] = [(other, value if other is call else old) for other, old in calls]
         leave_calls_before(self.steps)
         for field in fields:
             bindings = _field_of(without_repeats(bindings), field)
@@ -229,18 +231,18 @@ class Recording:
         return dict(sorted(found, key=lambda pair: pair[1][0]))
 
     def sample(self, site: Site, size: int = SAMPLE) -> Iterator[tuple[int, ProbeEvent]]:
-        """Some facts of a lookup, from all over the run, each with its step."""
+        """Yield some events of a lookup, from all over the run, each with its step."""
         indexes = self.lookups[site]
         for index in indexes[:: -(-len(indexes) // size)].tolist():
             yield self.step_of_event(index), self.probe_log[index]
 
     def step_of_event(self, index: int) -> int:
-        """The step after which a fact was noted."""
+        """Return the step after which an event was noted."""
         return bisect_right(self.probe_log.first_of_step, index) - 1
 
 
 def name_of(obj: HeapObject, levels: int = 3) -> str:
-    """What the program first called a HeapObject: `stack`, `pile.things` or `pegs['A']`."""
+    """Return what the program first called a HeapObject: `stack`, `pile.things` or `pegs['A']`."""
     parent = obj.parent
     if obj.name or not parent or not levels:
         return obj.name
@@ -251,13 +253,13 @@ def name_of(obj: HeapObject, levels: int = 3) -> str:
 
 
 def held_at(bindings: Bindings, step: int) -> Any:
-    """What a name holds at a step, or None before it holds anything."""
+    """Return what a name holds at a step, or None before it holds anything."""
     index = bisect_right(bindings, step, key=lambda holder: holder[0])
     return bindings[index - 1][1] if index else None
 
 
 def without_repeats(bindings: Bindings) -> Bindings:
-    """Only those steps at which the name takes another value. Of one step, the last counts."""
+    """Return only the steps at which the name takes another value."""
     kept: Bindings = []
     for step, value in dict(bindings).items():
         if not kept or kept[-1][1] is not value:
@@ -267,11 +269,11 @@ def without_repeats(bindings: Bindings) -> Bindings:
 
 def _field_of(bindings: Bindings, field: str) -> Bindings:
     owners = [
-        (step, one)
-        for step, one in bindings
-        if type(one) is HeapObject and one.type_info.shape == "object"
+        (step, value)
+        for step, value in bindings
+        if type(value) is HeapObject and value.type_info.shape == "object"
     ]
-    owners = without_repeats([(step, one) for step, one in owners if field in one.items])
+    owners = without_repeats([(step, value) for step, value in owners if field in value.items])
     found = []
     for (step, owner), (end, _) in zip(owners, [*owners[1:], (2**31, None)]):
         if field in owner.at(step):

@@ -65,7 +65,7 @@ class ProgramTrace(Trace["ProgramState"]):
         return self.printed.text
 
     def output_by(self, step: int) -> str:
-        """What it has printed before a step."""
+        """Return what the program has printed before a step."""
         return self.printed.before(step)
 
     @cached_property
@@ -79,11 +79,11 @@ class ProgramTrace(Trace["ProgramState"]):
         return ValuesRead(self.recording, self.origins)
 
     def frontier_at(self, step: int) -> Frontier | None:
-        """The container or the function that is searching at a step."""
+        """Return the container or the function that is searching at a step."""
         return self.frontiers[in_turn(self.frontiers, step)] if self.frontiers else None
 
     def tree_at(self, step: int) -> SearchTree | None:
-        """The tree of that search."""
+        """Return the tree of that search."""
         return self.trees[in_turn(self.frontiers, step)] if self.trees else self.tree
 
     @cached_property
@@ -112,18 +112,18 @@ class ProgramTrace(Trace["ProgramState"]):
         return steps[steps < len(self)]
 
     def call_at(self, step: int) -> Call:
-        """The innermost open call."""
+        """Return the innermost open call."""
         return self.recording.call_at(step) if step < len(self) - 1 else self.last_call
 
     def step_over(self, step: int) -> int | None:
-        """The next step of this step's call, with the calls that it makes left out."""
+        """Return the next step of this step's call, with the calls that it makes left out."""
         call, ahead, last = self.call_at(step), step + 1, len(self) - 1
         while ahead < last and self.call_at(ahead).parent is call:
             ahead = self.call_at(ahead).ended + 1
         return min(ahead, last) if step < last else None
 
     def step_back_over(self, step: int) -> int | None:
-        """The same, backwards."""
+        """Return the same, backwards."""
         call, behind = self.call_at(step), step - 1
         while behind > 0 and self.call_at(behind).parent is call:
             behind = self.call_at(behind).began - 1

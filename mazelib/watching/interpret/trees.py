@@ -45,14 +45,14 @@ def tree_of_entries(
 
 
 def _is_passed_by(recording: Recording, steps: range) -> bool:
-    """An entry is turned away if its turn changes nothing, and goes through no neighbors."""
+    """Return whether an entry's turn changes nothing, and goes through no neighbors."""
     if len(steps) > LONGEST_REFUSAL or recording.has_edits(steps.start, steps.stop):
         return False
     return not any(isinstance(recording.line_at(step).statement.node, ast.For) for step in steps)
 
 
 def tree_of_calls(recording: Recording, board: Board | None, printed: Printed) -> SearchTree:
-    """Each call of a recursive function stands under the nearest such call above it."""
+    """Return a tree in which each recursive call stands under the nearest such call above it."""
     labels = CallLabels(recording, board, printed)
     tree = SearchTree("call", cache(labels.label), result=labels.result)
     labels.tree = tree
@@ -110,7 +110,7 @@ def _judge_leaves(
 
 
 def _prints_everywhere(tree: SearchTree, calls: list[Call], output_steps: Sequence[int]) -> bool:
-    """Do most calls print before they go deeper? Then printing tells nothing of a leaf."""
+    """Return whether most calls print before they go deeper, so that printing is no answer."""
     firsts = [node for node, parent in enumerate(tree.parents) if parent == node - 1 >= 0]
     printed = [bisect_right(output_steps, call.began) for call in calls]
     return 2 * sum(printed[node - 1] < printed[node] for node in firsts) > len(firsts)

@@ -320,7 +320,7 @@ def size_of(value: Any) -> tuple[float, int, bool]:
 
 
 def _width_of(items: list[tuple[Any, int]], longest: int) -> tuple[float, int, bool]:
-    """If one string needs quotes, as '7' does, all of them get quotes."""
+    """Return what `size_of` does. If one string needs quotes, as '7' does, all get quotes."""
     with_quotes = any(type(item) is str and label_of(item, 0)[0] in "'\"" for item, _ in items)
     labels = (label_of(item, step, LONGEST_ITEM, with_quotes) for item, step in items)
     return max([BOX, *(text_width(label) + 5 for label in labels)]), longest, with_quotes

@@ -15,7 +15,7 @@ Places = dict[Any, NDArray[np.float64]]
 
 
 def lay_out(graph: Graph, width: float, height: float, room: tuple[float, float]) -> Places:
-    """Each node's place in a rectangle. `room` is the width and height that a node needs."""
+    """Return each node's place in a rectangle. `room` is the width and height that a node needs."""
     edges = graph.all_edges
     # A set gives its texts in another order on each run, so the nodes are sorted.
     nodes = list(edges) if graph.is_linked else sorted(edges, key=repr)
@@ -38,7 +38,7 @@ def lay_out(graph: Graph, width: float, height: float, room: tuple[float, float]
 
 
 def _by_springs(network: nx.Graph, seed: int) -> NDArray[np.float64]:
-    """Weak springs between all nodes keep the graph's separate parts from flying apart."""
+    """Return places by springs. Weak ones between all nodes keep separate parts together."""
     springs = nx.complete_graph(network.nodes)
     nx.set_edge_attributes(springs, 0.3 / len(network), "weight")
     springs.add_edges_from(network.edges, weight=1)
@@ -73,7 +73,7 @@ def _spread(points: NDArray[np.float64], size: NDArray[np.float64]) -> NDArray[n
 
 
 def _untidiness(points: NDArray[np.float64], edges: list[tuple[int, int]]) -> float:
-    """An edge that runs through a node is worse than two that cross."""
+    """Return a penalty. An edge that runs through a node is worse than two that cross."""
     if not edges:
         return 0
     starts, ends = points[np.transpose(edges)]

@@ -63,7 +63,7 @@ class ProgramIndex:
         return sorted({0, len(trace) - 1, *thinned, *writing, *printing})
 
     def _runs(self) -> list[int | None]:
-        """For each line of the listing: how often it ran, or None if it is no statement."""
+        """Return how often each line of the listing ran, or None if it is no statement."""
         trace = self._trace
         counts = np.bincount(trace.lines[self._line_steps], minlength=len(trace.listing.lines))
         runs: list[int | None] = [int(count) or None for count in counts]
