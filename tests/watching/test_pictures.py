@@ -128,7 +128,11 @@ def test_every_picture_is_what_a_plain_run_holds(file):
     assert verdicts or file.stem == "own-getitem"
     assert [(state, picture) for state, picture, holds in verdicts if not holds] == []
     lane = lane_for(trace)
-    assert all(lane.frame(step).to_json() for step in sorted(judged)[::10])
+    steps = [
+        near for step in sorted(judged)[::25] for near in range(step, min(step + 3, len(trace)))
+    ]
+    forward = [lane.frame(step).to_json() for step in steps]
+    assert [lane.frame(step).to_json() for step in reversed(steps)] == forward[::-1]
 
 
 @pytest.mark.parametrize(

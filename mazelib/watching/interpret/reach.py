@@ -49,8 +49,14 @@ class CellOrigins:
         self._searches = frontiers if meaning.kind in ("maze", None) else []
         self._unwritten = lru_cache(maxsize=4)(self._find_unwritten)
         self._writes: dict[Cell, list[int]] = defaultdict(list)
+        self._row_writes: dict[int, list[int]] = defaultdict(list)
         for step, cell, _ in board.writes:
             self._writes[cell].append(step)
+            self._row_writes[cell[0]].append(step)
+
+    def writes_by(self, row: int, step: int) -> int:
+        """Return how often a row has been written to by a step."""
+        return bisect_right(self._row_writes.get(row, ()), step)
 
     def at(self, step: int) -> Callable[[Cell], str]:
         """Return a function from a cell to its last write, or else to where the search met it."""

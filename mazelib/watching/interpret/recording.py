@@ -105,6 +105,11 @@ class Recording:
     def _sorted_steps(self) -> NDArray[np.int32]:
         return np.array(self.log.steps[: len(self._keys)], np.int32)[self._by_variable]
 
+    def version(self, call: Call, step: int) -> tuple[int, ...]:
+        """Return counts that stay the same while a call's variables and all objects do."""
+        counts = [bisect_right(steps, step) for steps, _ in self._changes_in(call.number).values()]
+        return bisect_right(self.edit_steps, step), *counts
+
     def last_change(self, call: Call, name: str, step: int) -> int:
         """Return the step at which a variable's present value first showed."""
         steps, _ = self._changes_in(call.number)[name]

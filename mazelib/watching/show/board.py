@@ -1,6 +1,7 @@
 """The colors of a program's board: its walls, its marks, and the cells that its search holds."""
 
-from collections import Counter
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import chain
@@ -19,6 +20,7 @@ from .parts import MARK, WHITE, Key, label_of
 
 VALUE_COLORS = ["#ccebc5", "#fbd4ce", "#ffffcc", "#fed9a6", "#e5d8bd"]
 DARK_SQUARE, GIVEN_SQUARE, NOTE_INK = "#e3d9c6", "#e8e8e8", "#6a2fb0"
+SEEN = COLORS["visited"]
 
 
 class CellLook(NamedTuple):
@@ -44,6 +46,7 @@ class BoardLook:
         self._trace, self._board, self._meaning = trace, board, meaning
         self._origins = CellOrigins(trace.recording, board, meaning, trace.frontiers)
         self.candidates = CandidateCells(trace.recording, board)
+        self._rows: dict[int, tuple[Any, tuple[CellLook, ...]]] = {}  # as they were last drawn
         counts = Counter(chain(*board.given))
         written = dict.fromkeys(write.value for write in board.writes)
         values = list(dict.fromkeys([*dict(counts.most_common()), *chain(*board.last), *written]))
@@ -64,28 +67,40 @@ class BoardLook:
         self, state: ProgramState, values: list[Sequence[Any]], rows: range, cols: range
     ) -> list[tuple[CellLook, ...]]:
         """Return the look of each cell in these rows and columns."""
-        step, marks = state.step, self._trace.marks
-        given = self._board.given_at(step) or values
+        step, board, marks = state.step, self._board, self._trace.marks
         notes = marks.at(step) if marks else {}
-        fills = dict.fromkeys(notes, MARK) | self._search_fills(state)
-        seen = state.visited if self._meaning.kind == "maze" and not marks else frozenset()
-        clicks = self._origins.at(step)
-        found = []
+        seen = state.visited if self._meaning.kind == "maze" and not marks else ()
+        fills = dict.fromkeys(seen, SEEN) | dict.fromkeys(notes, MARK) | self._search_fills(state)
+        overlays: dict[int, dict[int, tuple[str, str]]] = defaultdict(dict)
+        for cell, fill in fills.items():
+            has_value = marks and not marks.is_yes_or_no and cell in notes
+            if cell:
+                overlays[cell[0]][cell[1]] = fill, self._text(notes[cell][0]) if has_value else ""
+        made, clicks = bisect_right(board.shape_changes, step), self._origins.at(step)
+        ground = board.grid_at(step), made, cols, min(step, board.first_read)
+        given = cache(lambda: board.given_at(step) or values)
         for row in rows:
-            cells = []
-            for col in cols[: max(0, len(values[row]) - cols.start)]:
-                cell, value = (row, col), values[row][col]
-                is_given = row < len(given) and col < len(given[row]) and given[row][col] == value
-                text, fill, ink, is_bold = self._plain_look(value, is_given, (row + col) % 2)
-                if fill != COLORS["wall"]:
-                    fill = fills.get(cell) or (
-                        COLORS["visited"] if cell in seen and fill == WHITE else fill
-                    )
-                if not text and cell in notes and marks and not marks.is_yes_or_no:
-                    text, ink = self._text(notes[cell][0]), NOTE_INK
-                cells.append(CellLook(text, fill, clicks(cell), ink, is_bold))
-            found.append(tuple(cells))
-        return found
+            version = ground, self._origins.writes_by(row, step), overlays[row]
+            if self._rows.get(row, (None,))[0] != version:
+                first = given()[row] if row < len(given()) else ()
+                cells = [
+                    self._look_of(values[row], first, (row, col), overlays[row].get(col))
+                    for col in cols[: max(0, len(values[row]) - cols.start)]
+                ]
+                looks = (look._replace(click=clicks((row, col))) for col, look in zip(cols, cells))
+                self._rows[row] = version, tuple(looks)
+        return [self._rows[row][1] for row in rows]
+
+    def _look_of(
+        self, now: Sequence[Any], given: Sequence[Any], cell: Cell, overlay: tuple[str, str] | None
+    ) -> CellLook:
+        """Return a cell's look, with the fill and the note that the search gives it."""
+        value, is_given = now[cell[1]], cell[1] < len(given) and given[cell[1]] == now[cell[1]]
+        text, fill, ink, is_bold = self._plain_look(value, is_given, sum(cell) % 2)
+        if overlay and fill != COLORS["wall"] and (overlay[0] != SEEN or fill == WHITE):
+            fill = overlay[0]
+            text, ink = (text, ink) if text else (overlay[1], NOTE_INK)
+        return CellLook(text, fill, "", ink, is_bold)
 
     def search_shapes(
         self, state: ProgramState, box_of: Callable[[int, int], Box]

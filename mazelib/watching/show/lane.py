@@ -8,7 +8,7 @@ from ...view.wording import position
 from ..interpret.trace import ProgramState, ProgramTrace
 from .conditions import marked_tests
 from .index import ProgramIndex
-from .panels import panels, printed_panel
+from .panels import VariablesPanel, printed_panel
 from .sketches import Sketcher
 from .why import why_row
 
@@ -27,7 +27,7 @@ class ProgramLane:
         self.numbers = list(range(1, len(self.source) + 1))
         self.jumps = {kind: Jump.between(kind, steps) for kind, steps in trace.jumps.items()}
         self.jumps["over"] = Jump("Step over", trace.step_over, "Back over", trace.step_back_over)
-        self._sketcher = Sketcher(trace)
+        self._sketcher, self._variables = Sketcher(trace), VariablesPanel()
         self.index: Index | None = ProgramIndex(trace, self._sketcher)
 
     def __len__(self) -> int:
@@ -44,7 +44,7 @@ class ProgramLane:
             caption,
             reason,
             state.line,
-            panels(state),
+            [self._variables.at(state)],
             result=result,
             lit=LIT.get(state.action, "The highlighted line was the last to run."),
             tests=marked_tests(state),

@@ -15,11 +15,6 @@ CALLS, OUTPUT_LINES = 3, 6  # how many of each are shown
 TAGS = "①②③④"
 
 
-def panels(state: ProgramState) -> list[Panel]:
-    """Return the panels of one step."""
-    return [_calls(state)]
-
-
 def printed_panel(state: ProgramState) -> Panel | None:
     """The last lines that the program has printed."""
     if not state.trace.output:
@@ -34,19 +29,34 @@ def printed_panel(state: ProgramState) -> Panel | None:
     )
 
 
-def _calls(state: ProgramState) -> Panel:
-    calls, shared = state.calls[::-1], _shared(state)
-    tags, shown = dict(zip(shared, TAGS)), dict[str, Any]()
-    rows = [_call(call, state, tags, shown) for call in calls[:CALLS]]
-    if len(calls) > CALLS:
-        rows.append(more(len(calls) - CALLS))
-    top_level = _call(state.top_level, state, tags, shown)
-    if len(top_level.pieces) > 1:
-        rows.append(top_level)
-    for obj, tag in tags.items():
-        rows.insert(min(1, len(rows)), note(f"{tag} {are_one(obj, shared[obj])}"))
-    about = f"{pluralize(len(calls), 'open call')}, newest first" if calls else "no open call"
-    return Panel("Variables", about, rows)
+class VariablesPanel:
+    """Makes the panel of each step. A call's row is made again only when it may have changed."""
+
+    def __init__(self) -> None:
+        self._rows: dict[int, tuple[Any, Row]] = {}  # by their place in the panel
+
+    def at(self, state: ProgramState) -> Panel:
+        """Return the variables of the newest calls and of the top level."""
+        calls, shared = state.calls[::-1], _shared(state)
+        tags, shown, rows = dict(zip(shared, TAGS)), dict[str, Any](), []
+        drawn = {picture.value: picture.kind for picture in state.pictures}
+        recording, step = state.trace.recording, state.step
+        for place, call in enumerate([*calls[:CALLS], state.top_level]):
+            names = _names_to_show(call, shown)
+            counts = recording.version(call.call, step - 1), recording.version(call.call, step)
+            version = call.call, call.ending, counts, names, tags, drawn
+            if self._rows.get(place, (None,))[0] != version:
+                self._rows[place] = version, _call(call, names, state, tags, drawn)
+            rows.append(self._rows[place][1])
+        top_level = rows.pop()
+        if len(calls) > CALLS:
+            rows.append(more(len(calls) - CALLS))
+        if len(top_level.pieces) > 1:
+            rows.append(top_level)
+        for obj, tag in tags.items():
+            rows.insert(min(1, len(rows)), note(f"{tag} {are_one(obj, shared[obj])}"))
+        about = f"{pluralize(len(calls), 'open call')}, newest first" if calls else "no open call"
+        return Panel("Variables", about, rows)
 
 
 def _shared(state: ProgramState) -> dict[HeapObject, list[Place]]:
@@ -55,26 +65,38 @@ def _shared(state: ProgramState) -> dict[HeapObject, list[Place]]:
     return dict(sorted(found.items(), key=lambda item: not item[0].edits)[:2])
 
 
-def _call(
-    call: OpenCall, state: ProgramState, tags: Mapping[HeapObject, str], shown: dict[str, Any]
-) -> Row:
-    """One call's variables. What a newer call has shown under the same name is not repeated."""
-    step, changed, pieces = state.step, call.changed, [Piece(call.name, "name")]
-    texts, origins = state.trace.recording.texts, state.trace.origins
-    drawn = {picture.value: picture.kind for picture in state.pictures}
+def _names_to_show(call: OpenCall, shown: dict[str, Any]) -> list[str]:
+    """Return a call's variables, but not what a newer call has `shown` under the same name."""
+    names = []
     for name, value in call.values.items():
         is_shared = type(value) is HeapObject or name in call.call.function.borrowed
-        is_repeat = is_shared and name in shown and is_same(shown[name], value)
+        if not (is_shared and name in shown and is_same(shown[name], value)) and not is_definition(
+            value
+        ):
+            names.append(name)
         shown[name] = value
-        if not is_repeat and not is_definition(value):
-            if type(value) is HeapObject and drawn.get(value) == "table":
-                chip, whole = f"{name} = {tags.get(value, '')}‹see the picture›", ""
-            else:
-                chip = f"{name} = {texts.text(value, step, IN_A_PANEL, tags)[0]}"
-                whole = texts.text(value, step)[0] if "…" in chip and value not in drawn else ""
-            origin = origins.of_variable(call.call, name, step)
-            origin = origins.last_change(value, step, origin)
-            pieces.append(Piece(chip, "changed" if name in changed else "chip", whole, origin))
+    return names
+
+
+def _call(
+    call: OpenCall,
+    names: list[str],
+    state: ProgramState,
+    tags: Mapping[HeapObject, str],
+    drawn: Mapping[Any, str],
+) -> Row:
+    """Return the row of one call. `drawn` has the kind of picture of each value that has one."""
+    step, changed, pieces = state.step, call.changed, [Piece(call.name, "name")]
+    texts, origins = state.trace.recording.texts, state.trace.origins
+    for name in names:
+        value = call.values[name]
+        if type(value) is HeapObject and drawn.get(value) == "table":
+            chip, whole = f"{name} = {tags.get(value, '')}‹see the picture›", ""
+        else:
+            chip = f"{name} = {texts.text(value, step, IN_A_PANEL, tags)[0]}"
+            whole = texts.text(value, step)[0] if "…" in chip and value not in drawn else ""
+        origin = origins.last_change(value, step, origins.of_variable(call.call, name, step))
+        pieces.append(Piece(chip, "changed" if name in changed else "chip", whole, origin))
     if call.ending in ("returns", "yields"):
         ending = Piece(f"{call.ending} {to_text(call.call.result, step, IN_A_PANEL)}", "changed")
         line = state.trace.values_read.line_step(step)
