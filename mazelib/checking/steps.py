@@ -132,7 +132,7 @@ def _wrong_pop(
     maze: Maze, pushed: set[Cell], cell: Cell, must_stop: bool, must_try_all: bool
 ) -> str:
     if cell == maze.goal:
-        return f"popped the goal, {cell}, instead of returning the route" if must_stop else ""
+        return f"popped the goal, {cell}, instead of returning the path" if must_stop else ""
     untried = [near for near in maze.neighbors(cell) if near not in pushed]
     if untried and must_try_all:
         return f"popped {cell} before it had pushed the neighbor {untried[0]}"

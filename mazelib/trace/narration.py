@@ -57,8 +57,8 @@ class Narration:
     stack_is_route: bool = False  # does each entry of the stack lead on from the one below it?
     line_numbers: Sequence[int] = ()  # for a student's code, as in its cell. A gap has 0.
     closing_line: str = ""  # a line after `source`, which the last step lights
-    found: str = "It returned a route of"  # a search's summary, before the number of cells
-    no_path: str = "It returned no route."
+    found: str = "It returned a path of"  # a search's summary, before the number of cells
+    no_path: str = "It returned no path."
     value_name: str = ""  # what a step's number is, such as "distance", if the player shows it
     note: "Callable[[MazeState, int], str] | None" = None  # a few words on state.frontier[i]
     group_label: str = ""  # what a generator works with, such as "region"

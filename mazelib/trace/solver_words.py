@@ -31,7 +31,7 @@ def ending(
     """How a search ended, in a word and in a sentence."""
     if route is None and algorithm == "wall_follower":
         stuck = "has gone round in a circle" if len(log) > 1 else "is walled in and cannot step"
-        remark = "This rule can miss a route that exists."
+        remark = "This rule can miss a path that exists."
         return "gave_up", f"The walker {stuck}, so it gives up. {remark}"
     if route is None:
         return "no_path", log.narration.no_path
@@ -39,7 +39,7 @@ def ending(
     if algorithm == "dead_end_filling":
         left = np.count_nonzero(maze.grid == OPEN) - np.count_nonzero(log.dead_end_flags())
         if left > len(route):
-            words = "More than a route is left, so a breadth-first search picks one from it:"
+            words = "More than a path is left, so a breadth-first search picks one from it:"
     return "found", f"{words} {pluralize(len(route), 'cell')}."
 
 

@@ -102,7 +102,7 @@ def legend_labels(trace: MazeTrace) -> dict[str, str]:
     if not trace.digs and not trace.stack_is_route:
         labels["visited"] = "visited"
     if trace.route is not None:
-        labels["route"] = "route"
+        labels["route"] = "path"
     if illegal(trace, trace.cells).any():
         labels["fault"] = "not open"
     return labels

@@ -53,7 +53,7 @@ def plot(thing: Drawable, ax: Axes | None = None, *, mark: Iterable[Cell] = ()) 
 
     >>> import mazelib as ml
     >>> plot(ml.solve(ml.example("classic"))).get_title()
-    'Depth-first search\\nstep 28 of 28, route of 23 cells'
+    'Depth-first search\\nstep 28 of 28, path of 23 cells'
     """
     drawing = drawing_of(thing)
     try:

@@ -32,7 +32,7 @@ def ending(trace: MazeTrace) -> str:
     """A few words on how a run ended."""
     if trace.route is None:
         return trace.outcome.replace("_", " ")
-    return f"route of {pluralize(len(trace.route), 'cell')}"
+    return f"path of {pluralize(len(trace.route), 'cell')}"
 
 
 def alt_text(thing: Maze | Measures | Trace | State, marked: Sequence[Cell] = ()) -> str:

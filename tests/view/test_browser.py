@@ -92,7 +92,7 @@ def test_the_controls_of_the_player(notebook):
 
     player.get_by_label("Speed").select_option("100")
     press(page, "Play")
-    expect(reason).to_contain_text("the stack is the route: 23 cells")
+    expect(reason).to_contain_text("the stack is the path: 23 cells")
     assert player.bounding_box()["height"] == height
     notebook.expect_value("player.slider.value", 28)
     notebook.evaluate("setattr(player.slider, 'value', 3)")
@@ -260,27 +260,27 @@ def test_a_wrong_solver_typed_into_a_cell_leads_to_its_first_wrong_step(lab):
 def test_a_drawing_changes_the_route_and_outlives_its_cell(notebook):
     page = notebook.run(EDITOR.format("drawing.txt"))
     editor, status = widget(page), page.locator(".ml-heading")
-    expect(status).to_contain_text("route of 5 cells")
+    expect(status).to_contain_text("path of 5 cells")
     page.mouse.move(*point(editor, 1, 2))
     page.mouse.down()
     page.mouse.move(*point(editor, -2, 2), steps=4)  # and let go outside the picture
     page.mouse.up()
     page.mouse.move(*point(editor, 2, 2))
-    expect(status).to_contain_text("route of 9 cells")
+    expect(status).to_contain_text("path of 9 cells")
     for key in ["ArrowDown", "ArrowDown", "Space"]:
         page.keyboard.press(key)
     expect(status).to_contain_text("no path")
     page.keyboard.press("Control+z")
-    expect(status).to_contain_text("route of 9 cells")
+    expect(status).to_contain_text("path of 9 cells")
     press(page, "Clear")
     press(page, "Clear")
-    expect(status).to_contain_text("route of 5 cells")
+    expect(status).to_contain_text("path of 5 cells")
     press(page, "Undo")
-    expect(status).to_contain_text("route of 9 cells")
+    expect(status).to_contain_text("path of 9 cells")
     assert (notebook.folder / "drawing.txt").read_text() == "S.#.G\n..#..\n.....\n"
     notebook.run_all()
     expect(page.get_by_text("Opened drawing.txt")).to_be_visible()
-    expect(status).to_contain_text("route of 9 cells")
+    expect(status).to_contain_text("path of 9 cells")
 
 
 @pytest.mark.thorough
@@ -379,7 +379,7 @@ def test_the_editor_s_still_follows_a_drawing_made_after_a_reload(lab):
     page = lab.open(lab.name)
     editor = widget(page)
     page.mouse.click(*point(editor, 0, 2))
-    expect(editor).to_contain_text("route of 7 cells")
+    expect(editor).to_contain_text("path of 7 cells")
     drawn = editor.locator("img").get_attribute("src")
     expect(page.locator(".ml-still img")).to_have_attribute("src", drawn)
     lab.save_and_shut_down()

@@ -69,7 +69,7 @@ def test_the_quiz_counts_two_quick_presses_and_a_key(firefox):
 def test_the_editor_shows_its_cursor_when_a_key_follows_a_click(firefox):
     editor = widget(firefox, 2)
     ActionChains(firefox).click(find(editor, ".ml-maze-input")[0]).perform()  # the middle cell
-    wait_until(lambda: "route of 7 cells" in editor.text)
+    wait_until(lambda: "path of 7 cells" in editor.text)
     ActionChains(firefox).send_keys(Keys.UP, Keys.SPACE, Keys.DOWN, Keys.DOWN, Keys.SPACE).perform()
     wait_until(lambda: "no path" in editor.text)
     assert find(editor, ".ml-cursor")[0].is_displayed()

@@ -184,7 +184,7 @@ def test_side_by_side_a_finished_run_waits_for_the_other():
     player = ml.Player(guided, wide, step=-1)
     assert player.slider.max == len(wide) - 1 > len(guided)
     left, right = map(words, sent(player)["lanes"])
-    assert "route of 15 cells" in left and "route of 15 cells" in right
+    assert "path of 15 cells" in left and "path of 15 cells" in right
     assert "priority 14" in left and "Queue" in right
     titles = [lane.title for lane in Playback(player.traces).lanes]
     assert titles == ["A* search, order RDLU", "Breadth-first search, order UDLR"]
@@ -277,7 +277,7 @@ def test_the_editor_says_when_it_could_not_save():
 
 def test_the_legend_of_the_editor_follows_the_maze():
     editor = ml.Editor(ml.parse("S.G"))
-    assert legend_of(editor._renderer) == ["route"]
+    assert legend_of(editor._renderer) == ["path"]
     editor.drag((0, 1), (0, 1))
     assert legend_of(editor._renderer) == ["dead end"]
 

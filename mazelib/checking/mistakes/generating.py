@@ -47,7 +47,7 @@ class BrokenBorder(GridMistake):
 
 class HasLoop(GridMistake):
     name = "has_loop"
-    message = "Your maze has a loop, so some cells have two routes between them."
+    message = "Your maze has a loop, so some cells have two paths between them."
     hint = "Can your code open a wall into a room that is already part of the maze?"
     symptom = "made the marked loop"
 

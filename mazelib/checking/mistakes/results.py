@@ -117,7 +117,7 @@ class StackIsNotRoute(SearchMistake):
     name = "stack_is_not_route"
     message = "Your function returns its stack, but it pushes several neighbors of one cell."
     hint = (
-        "A stack is the route only if each cell is pushed onto its own neighbor. "
+        "A stack is the path only if each cell is pushed onto its own neighbor. "
         "What should your loop over the neighbors do, once it has pushed one?"
     )
 
@@ -137,7 +137,7 @@ class StackIsNotRoute(SearchMistake):
 
 class KeepsDeadEnds(SearchMistake):
     name = "keeps_dead_ends"
-    message = "Your function returns the cells that it visited, not the route."
+    message = "Your function returns the cells that it visited, not the path."
     hint = "What should happen to a cell in your result once it turns out to be a dead end?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:

@@ -27,7 +27,7 @@ class Fitting {
   get limits() {
     const scale = parseFloat(getComputedStyle(this.area).fontSize) / TYPE;
     const isPresenting = this.area.closest(".ml-present") !== null;
-    return { isPresenting, least: isPresenting ? scale : 0.7 * scale, wanted: scale, most: 1.8 * scale };
+    return { isPresenting, least: isPresenting ? scale : 0.7 * scale, wanted: isPresenting ? scale : 0.9 * scale, most: 1.8 * scale };
   }
 
   // The sizes in pixels at a scale. The first sketch may be larger, to reach `mainHeight`.
@@ -54,16 +54,17 @@ class Fitting {
     if (!width) return;
     // On a projector the main picture has half of the screen's height. Beside a small sketch, that is the tree.
     const { isPresenting, least } = this.limits;
-    const isTreeMain = tree && sketches.length && tree[1] * least > innerHeight / 3 && sketches[0][1] < tree[1] / 2;
+    const isTreeMain = tree && sketches.length && tree[1] * least > innerHeight / 3 && sketches[0][1] < 0.65 * tree[1];
     this.mainHeight = isPresenting && !isTreeMain ? innerHeight / 2 + 1 : 0;
     let sceneHeight = sketches.length ? height : 0;
     if (sketches.length && tree) {
       const sceneAt = (scale) => packedHeight(this.scaled(sketches, scale), width) + 2;
-      const treeAt = (scale) => tree[1] * Math.min(scale, width / tree[0]);
+      const treeAt = (scale) => tree[1] * Math.max(least, Math.min(scale, width / tree[0])) + 1;
       const shared = this.largestScale((scale) => sceneAt(scale) + GAP + treeAt(scale) <= height);
       const spare = Math.max(0, height - sceneAt(shared) - GAP - treeAt(shared));
+      // The sketches matter more, so where room is short, it is the tree that scrolls or is left out.
       sceneHeight = Math.max(sceneAt(shared) + spare / 2, Math.min(sceneAt(this.limits.wanted), 0.62 * height));
-      if (height - sceneHeight < LOWEST_TREE * this.limits.least) sceneHeight = height;
+      if (height - sceneHeight < LOWEST_TREE * least) sceneHeight = height;
     }
     this.scene.style.height = `${sceneHeight}px`;
     this.scene.hidden = sceneHeight === 0;

@@ -206,7 +206,7 @@ def _ending(
     if path:
         if fault := path_fault(path, maze):
             return "found", f"It {fault.words}."
-        return "found", f"It returned a route of {pluralize(len(path), 'cell')}."
+        return "found", f"It returned a path of {pluralize(len(path), 'cell')}."
     answer = run.value[0] if isinstance(run.value, tuple) and run.value else run.value
     says_no = not answer or answer == -1
     if measure(maze).distances[maze.goal] < 0:
