@@ -1,6 +1,7 @@
 """A lane is one run, as the player, the exported page, the GIF and the still picture see it."""
 
 import base64
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -100,11 +101,11 @@ class Jump(NamedTuple):
         """The jump to the nearest of some sorted steps."""
 
         def forward(step: int) -> int | None:
-            index = steps.searchsorted(step, "right")
+            index = bisect_right(steps.data, step)
             return int(steps[index]) if index < len(steps) else None
 
         def back(step: int) -> int | None:
-            index = steps.searchsorted(step, "left")
+            index = bisect_left(steps.data, step)
             return int(steps[index - 1]) if index > 0 else None
 
         return cls(f"Next {kind}", forward, f"Previous {kind}", back)

@@ -120,9 +120,10 @@ def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
             yield from own_nodes(child)
 
 
-def names_in(node: ast.AST) -> set[str]:
+@lru_cache(maxsize=4096)
+def names_in(node: ast.AST) -> frozenset[str]:
     """Return the names that an expression uses."""
-    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+    return frozenset(part.id for part in ast.walk(node) if isinstance(part, ast.Name))
 
 
 @lru_cache(maxsize=4096)
