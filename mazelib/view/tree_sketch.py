@@ -111,11 +111,8 @@ class TreeSketcher:
         tree, shapes = self._tree, list[Shape]()
         grown, branch = bisect_right(tree.born, step), tree.branch_at(step)
         places, width = self._whole or self._place_first(grown) or ({}, self._width)
-        if not places:  # once the search has come back, the way to its last answer is shown
-            answers = self._answers[: bisect_left(self._answers, grown)]
-            places = self._place_branch(
-                branch or tree.path_to((answers or [grown - 1])[-1]), grown, shapes
-            )
+        if not places:
+            places = self._place_branch(self._focus(branch, grown), grown, shapes)
         on_branch, kinds = {*branch[-self._levels :], *branch[: self._levels]}, set()
         for node, place in places.items():
             if node < grown:
@@ -135,6 +132,15 @@ class TreeSketcher:
         shapes = [*_heading(heading, kinds, full), Layer(shapes, (full - width) / 2, HEADING)]
         shapes.append(Words(2, LINE + 7, " ".join(remarks), FAINT, "start"))
         return Sketch(full, HEADING + height, shapes, heading)
+
+    def _focus(self, branch: list[int], grown: int) -> list[int]:
+        """Return the current branch, and the way on to the last answer or the newest node."""
+        answers = self._answers[: bisect_left(self._answers, grown)]
+        for node in [*answers[-1:], grown - 1]:
+            path = self._tree.path_to(node)
+            if path[: len(branch)] == branch:
+                return path[: max(len(branch), self._levels - 1)] if branch else path
+        return branch
 
     def _born_under(self, node: int, grown: int) -> list[int]:
         children = self._children.get(node, [])

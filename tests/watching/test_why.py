@@ -44,7 +44,7 @@ def test_a_returned_value_leads_into_its_call():
 
 def test_the_calls_of_a_comprehension_can_be_followed():
     trace = ml.watch_code("def f(n):\n    return -n\nprint([f(n) for n in (1, 2)])")
-    assert list(links(trace, follow(trace))) == ["f(…) → -1", "f(…) → -2"]
+    assert list(links(trace, follow(trace))) == ["f(1) → -1", "f(2) → -2"]
 
 
 def test_a_popped_value_leads_to_its_push():
@@ -69,6 +69,8 @@ def test_a_field_leads_to_its_store():
 def test_a_list_leads_to_its_last_change():
     trace = sample("pictures/no-copy")
     assert code_at(trace, follow(trace, "pay(…)", "ways")) == "ways.append(coins)"
+    trace = ml.watch_code("grid = [[0], [0]]\ngrid[1][0] = 5\nprint(grid)")
+    assert code_at(trace, follow(trace, "grid")) == "grid[1][0] = 5"
 
 
 def test_a_variable_leads_to_its_assignment_and_an_argument_to_its_call():

@@ -3,8 +3,8 @@
 
 // A letter before a cell's step says why a click goes there. reach.py writes these letters.
 const CELL_REMARKS = {
-  r: (cell) => `The search never entered ${cell}. This is the first time that it read it.`,
-  n: (cell) => `The search never reached ${cell}. This is the last time that it was near it.`,
+  r: (cell) => `The search never entered ${cell}. It first read that cell at this step.`,
+  n: (cell) => `The search never reached ${cell}. It was last nearby at this step.`,
 };
 
 // Up and Down move a mark among some items, and the other keys act on the marked one.

@@ -7,10 +7,12 @@ from typing import Any
 
 from ..record.calls import Call
 from ..record.lines import Line
-from ..record.objects import UNSET, Edit, HeapObject, Timestamp, step_of
+from ..record.objects import UNSET, Edit, HeapObject, Timestamp, parts_of, shape_of, step_of
 from .evaluation import Evaluator, parse
 from .pictures import DataPicture
 from .recording import Recording
+
+MAX_ROWS = 125
 
 
 class Origins:
@@ -74,8 +76,15 @@ class Origins:
         """Return the step that last changed a collection, or `otherwise` for any other value."""
         if type(value) is not HeapObject or value.type_info.shape == "object":
             return otherwise
-        done = bisect_right(value.edits, step, key=step_of)
-        return self._line_step(value.edits[done - 1].timestamp) if done else otherwise
+        parts = parts_of(value, step) if len(value.items) <= MAX_ROWS else ()
+        rows = [part for part in parts if shape_of(part) in ("list", "array")]  # of a table
+        edits = [
+            obj.edits[done - 1]
+            for obj in [value, *rows]
+            if (done := bisect_right(obj.edits, step, key=step_of))
+            and (obj is value or obj.parent is value)
+        ]
+        return self._line_step(max(edits, key=step_of).timestamp) if edits else otherwise
 
     def of_removed(
         self, obj: HeapObject, first: int, last: int, line: Line

@@ -12,7 +12,7 @@ from ..record.sites import ProbeEvent
 from .evaluation import Evaluator, as_stored, expressions_of
 from .origins import Origins
 from .recording import Recording
-from .text import is_definition
+from .text import is_definition, to_text
 
 MAX_CALLS, MAX_STEPS, MAX_EVENTS, MAX_COPIES = 6, 40, 200, 50
 TESTS = (ast.If, ast.While, ast.For, ast.Match)
@@ -123,7 +123,7 @@ class ValuesRead:
                 found[operand.text] = ValueRead(operand.text, value, evaluator.step, origin)
         results = [
             ValueRead(
-                f"{callee.function.name}(…)",
+                self._call_text(callee),
                 callee.result,
                 callee.ended,
                 self.line_step(callee.ended),
@@ -134,6 +134,13 @@ class ValuesRead:
             if callee.function.name != "__init__"
         ]
         return [*results, *self._popped(line, before, last), *found.values()]
+
+    def _call_text(self, call: Call) -> str:
+        """Return a call with its arguments, if they are a few short values."""
+        arguments = self._recording.log.arguments(call)
+        is_simple = HeapObject not in map(type, arguments) and len(arguments) <= 2
+        text = ", ".join(to_text(value, call.began) for value in arguments) if is_simple else "…"
+        return f"{call.function.name}({text if len(text) <= 8 else '…'})"
 
     def _extent(self, step: int) -> tuple[int, int, list[Call]]:
         """Return the first and the last step of a statement's run, and the calls that it makes."""

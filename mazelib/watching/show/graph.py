@@ -190,7 +190,7 @@ class GraphSketcher:
         for node, name in self._names.items():
             remark = f"The search never reached {name}."
             if node in near:
-                found[node] = near[node], f"{remark} This is the last time that it was near it."
+                found[node] = near[node], f"{remark} It was last nearby at this step."
             else:
                 found[node] = made, f"{remark} No edge joins it to the search." if entries else ""
         return found | {node: (added, "") for node, added, _ in reversed(entries)}

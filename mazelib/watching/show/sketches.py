@@ -25,7 +25,7 @@ from .graph import GraphSketcher
 from .nodes import NodesSketcher
 from .tables import TableSketcher
 
-MAX_PEGS, TREE_BESIDE_A_BOARD = 6, 420
+MAX_PEGS, TREE_BESIDE_A_BOARD = 6, 445
 
 
 class Sketcher:
