@@ -22,6 +22,7 @@ QUESTIONS = {
 CONSTANTS = ["None", "[]", "''", "{}", "0", "1", "2", "3", "True", "given[0]", "[given[0][0]]"]
 # Model-written answers that do a little work, but not the work that the question is about.
 SHORTCUTS = {
+    ("a1", "q1"): ["[n for n, wall in enumerate(given[0]) if not wall and n != given[2]]"],
     ("a1", "q3"): ["[given[0][0], given[0][-1]]", "given[0][: given[0].index(given[0][-1]) + 1]"],
     ("a2", "q1"): ["'E' * (x := given[2][0] - given[1][0]) + 'W' * -x"],
     ("a2", "q2"): ["[given[1]]", "[given[1], given[2]]"],
@@ -30,7 +31,11 @@ SHORTCUTS = {
         " for r in range(given[0]) for c in range(given[1]) if r or c]"
     ],
     ("a4", "q1"): ["[[given[0]]] if given[0] in given[1] else []", "[list(given[0])]"],
-    ("a4", "q2"): ["[[given[1]]] if given[1] == given[2] else []", "[[given[1], given[2]]]"],
+    ("a4", "q2"): [
+        "[[given[1]]] if given[1] == given[2] else []",
+        "[[given[1], given[2]]]",
+        "[[given[1], by, given[2]] for by in given[0][given[1]] if given[2] in given[0][by]]",
+    ],
     ("a4", "q3"): ["dict(zip(given[0], given[1] * 99))"],
     ("template", "q1"): ["str(given[0]).count('0')"],
 }
