@@ -191,7 +191,7 @@ def test_every_screen(lab):
 
     lab.command("application:toggle-left-area")
     resize(page, 1366, 768)
-    expect(widget(page, 4)).to_be_in_viewport(ratio=1)
+    expect(widget(page, 4)).to_be_in_viewport(ratio=0.998)  # it scrolls by whole pixels
     resize(page, 911, 512)  # the same at 150%
     assert cut_off(page) == []
     for index, parts in [(0, "img, .ml-panels"), (1, "img, .ml-panels"), (4, "img")]:
