@@ -16,7 +16,7 @@ from .board import Lookup, shape_at
 from .candidates import Candidate, candidates
 from .cells import SAMPLE, GridFacts
 from .history import Change, ContainerHistory
-from .observation import Event, Observation, ObservedContainer
+from .observation import Event, Observation, ObservedContainer, packed
 from .reasons import last_reason
 from .recording import Recording
 from .visits import Visits
@@ -103,7 +103,7 @@ class FunctionRecorder(Recorder):
         place = None
         if reason:
             place = self._place(recording.timestamp(step + 1, recording.call_at(step)))
-        return Observation(containers, self._asked[:], functions, reason, place)
+        return packed(Observation(containers, self._asked[:], functions, reason, place))
 
     def _choose_later(self) -> None:
         """Choosing goes through the whole recording, so it is done ever less often."""

@@ -1,5 +1,6 @@
 """What was seen of a run's containers."""
 
+import json
 from typing import NamedTuple
 
 from ...core.maze import Cell
@@ -59,6 +60,7 @@ class Observation(NamedTuple):
     functions: list[Location]  # those that ran
     last_reason: str = ""  # the last test of all, with its values
     last_place: Location | None = None  # of that test
+    packed_events: str = ""  # those of all the containers, on their way from the child process
 
     @property
     def stack(self) -> ObservedContainer | None:
@@ -66,6 +68,27 @@ class Observation(NamedTuple):
         return self.containers[0] if self.containers else None
 
 
+def packed(seen: Observation) -> Observation:
+    """Return an observation with its events as one string, which is far quicker to send."""
+    places: dict[Location, int] = {}
+    rows = [
+        [
+            (change, *cell, places.setdefault(place, len(places)), why)
+            for change, cell, place, why in container.events
+        ]
+        for container in seen.containers
+    ]
+    containers = [container._replace(events=[]) for container in seen.containers]
+    return seen._replace(containers=containers, packed_events=json.dumps([list(places), rows]))
+
+
 def observation(run: Run) -> Observation:
     """Return what was seen of a run. That is nothing if its process was lost."""
+    if run.observed and run.observed.packed_events:
+        places, all_rows = json.loads(run.observed.packed_events)
+        places = [Location(*place) for place in places]
+        for container, rows in zip(run.observed.containers, all_rows):
+            for change, row, col, place, why in rows:
+                container.events.append(Event(change, (row, col), places[place], why))
+        run.observed = run.observed._replace(packed_events="")
     return run.observed or Observation([], [], [])

@@ -169,10 +169,9 @@ class Heap:
 
     def _record_item(self, value: Any) -> Any:
         """As `record`, but a HeapObject that is surely alive is not checked."""
-        if is_plain(value):
-            return value
-        obj = self.find(value)
-        return obj if obj and obj.refcount else self.record(value)
+        if obj := self.find(value):
+            return obj if obj.refcount else self.record(value)
+        return value if is_plain(value) else self._record_new(value)
 
     def _record_new(self, value: Any) -> Any:
         """Copy an object, and all that it reaches. A long chain needs no recursion."""
@@ -199,12 +198,12 @@ class Heap:
             unfilled.append((obj, item))
             return obj
 
-        now = Timestamp(*self._now())
+        now = self._now()
         recorded = meet(value)
         while unfilled:
             obj, item = unfilled.pop()
             obj.items = self._items_of(obj, item, meet)
-            for key, part in _keyed_objects(obj.items):
+            for key, part in _keyed_objects(obj.items) if obj.items else ():
                 self._adopt(obj, key, part)
         if type(recorded) is HeapObject:
             self.unreferenced.append(recorded)

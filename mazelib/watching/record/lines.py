@@ -51,6 +51,8 @@ class Code:
         self.is_function, self.is_probed = is_function, is_probed
         self.is_anonymous = code.co_name in ("<lambda>", "<genexpr>")
         self.instructions = code.co_code
+        # The variables that an inner function may set, or that this one shares with an outer one.
+        self.shared = [n for n in code.co_cellvars + code.co_freevars if not n.startswith("__")]
         if not is_probed:
             linecache.checkcache(self.file)  # the file may have changed since Python last read it
         self.source = read_source("".join(linecache.getlines(self.file)))

@@ -232,7 +232,12 @@ class Probes:
 
     def calling(self, function: Any, site: int, arguments: int) -> Any:
         """What is about to be called, and with how many positional arguments."""
-        if get_ident() != self.thread or type(function) is type:
+        kind = type(function)
+        if kind is BuiltinFunctionType and type(function.__self__) in SIZED:
+            is_harmless = self.thread and id(function.__self__) not in self._known
+        else:
+            is_harmless = kind is type
+        if is_harmless or get_ident() != self.thread:
             return function
         try:
             if change := self._change_by(function, arguments):
@@ -321,8 +326,6 @@ class Probes:
         name = function.__name__
         if type(owner) is np.ndarray or id(owner) in self._known:
             return Change(owner, name)
-        if type(owner) in SIZED:
-            return None
         is_changing = name.startswith(CHANGING_FUNCTIONS) or name == "at"  # as in `np.add.at`
         return Change(None, name, is_function=True) if is_changing else None
 
@@ -351,8 +354,7 @@ class Probes:
     def _note_inside(self, obj: HeapObject, value: Any, method: str) -> None:
         """A library's method was called on an object that holds a list or a graph."""
         kind = type(value)
-        inner = next((table for base, table in INNER_METHODS if issubclass(kind, base)), {})
-        if inner_method := inner.get(method.removesuffix("_nowait")):
+        if inner_method := _inner_methods(kind).get(method.removesuffix("_nowait")):
             items = fields_of(value, obj.type_info).get(
                 "_items" if issubclass(kind, Stack) else "queue"
             )
@@ -363,6 +365,13 @@ class Probes:
                 self.heap.update_all([value], levels=4)
         elif obj.type_info is not MAZE:
             self.heap.update_all([value], levels=2)
+
+
+def _inner_methods(kind: type) -> dict[str, str]:
+    for base, methods in INNER_METHODS:
+        if issubclass(kind, base):
+            return methods
+    return {}
 
 
 def _is_students(function: Any) -> bool:

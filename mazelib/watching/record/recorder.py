@@ -88,7 +88,10 @@ class Recorder:
                 ):
                     self._on_call(frame)
             elif event == "line":
-                self._on_line(top, top.code.lines.get(frame.f_lineno) or self._line_of(top))
+                line = top.code.lines.get(frame.f_lineno) or self._line_of(top)
+                # Python reports a line again for each item of its comprehension.
+                if line is not top.line or line.statement is not self._statement:
+                    self._on_line(top, line)
             elif event == "return":
                 self._on_return(top, arg)
             elif event == "exception" and not issubclass(arg[0], StopIteration):
@@ -204,8 +207,6 @@ class Recorder:
         statement = line.statement
         is_new_step = True
         if statement is self._statement:
-            if line is top.line:  # as for each item of a comprehension
-                return
             is_new_step = line.line_number not in self._lines_of_statement
             self._lines_of_statement.add(line.line_number)
         elif statement.is_one_step:
@@ -231,18 +232,25 @@ class Recorder:
             return
         function = self._function_of.get(code)
         if function and caller.line:
-            self._catch_up(caller, caller.line, is_midway=True)
+            if (
+                not caller.line.is_idle
+                or caller.notes.made
+                or caller.notes.is_unsure
+                or self._returned
+            ):
+                self._catch_up(caller, caller.line, is_midway=True)
         elif caller.notes.made:
             self.probes.note_last_call(caller.notes)
         module = self._modules.get(id(frame.f_globals)) or self._add_module(frame.f_globals)
         top = _Frame(frame, caller, code, caller.scope, module)
-        earlier, notes = self._suspended.pop(id(frame), (None, top.notes))
-        if earlier and not _is_starting(frame):
+        earlier, notes = self._suspended.pop(id(frame), (None, None))
+        if notes and not _is_starting(frame):
             top.notes = notes
-        line = self._line_of(top)
+        line = code.lines.get(frame.f_lineno) or self._line_of(top)
         if function:
             top.scope = self._begin_call(function, caller, line)
-            top.scope.call.resumes = _first_call(earlier) if top.notes is notes else None
+            if earlier and top.notes is notes:
+                top.scope.call.resumes = earlier.call.resumes or earlier.call
         self._top, self.probes.notes = top, top.notes
         if function:
             self._open[function].append(top)
@@ -273,8 +281,8 @@ class Recorder:
 
     def _begin_call(self, function: Function, caller: _Frame, line: Line) -> Scope:
         called_from = (caller.line or line).number
-        call = Call(len(self.calls), function, caller.scope.call, called_from, len(self.actions))
-        call.first_change = len(self.variables.log.values)
+        began, first_change = len(self.actions), len(self.variables.log.values)
+        call = Call(len(self.calls), function, caller.scope.call, called_from, began, first_change)
         self.calls.append(call)
         function.is_recursive = function.is_recursive or bool(self._open[function])
         function.calls += 1
@@ -336,7 +344,7 @@ class Recorder:
             is_direct = returned.parent is top.scope.call and top.code.is_function and not is_midway
             if is_direct and returned.ending == "returns" and returned.result is not None:
                 returned.is_dropped = line.statement.drops == returned.function.name
-            if top.code.is_function:
+            if top.code.shared and top.code.is_function:
                 self._scan_shared(top)
         if notes.is_unsure or not line.is_probed:
             notes.is_unsure = False
@@ -360,10 +368,8 @@ class Recorder:
 
     def _scan_shared(self, running: _Frame) -> None:
         """An inner function may have set a variable that it shares with this call."""
-        code = running.frame.f_code
-        if names := code.co_cellvars + code.co_freevars:
-            shown = [name for name in names if not name.startswith("__")]
-            self.variables.scan(len(self.actions), running.scope, running.frame.f_locals, shown)
+        if names := running.code.shared:
+            self.variables.scan(len(self.actions), running.scope, running.frame.f_locals, names)
 
     def _scan_everything(self, top: _Frame) -> None:
         module = top.module
@@ -400,10 +406,6 @@ def _function_for(code: CodeType) -> Function:
         local_names=frozenset(code.co_varnames + code.co_cellvars + code.co_freevars),
         global_names=frozenset(code.co_names),
     )
-
-
-def _first_call(scope: Scope | None) -> Call | None:
-    return (scope.call.resumes or scope.call) if scope else None
 
 
 def _is_starting(frame: FrameType) -> bool:
