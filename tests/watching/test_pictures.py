@@ -243,6 +243,22 @@ def test_a_maze_hides_no_value_that_the_program_wrote():
     assert trace[-1].pictures[0].shown_as == "maze" and words(trace[-1])[0].count("B") == 5
 
 
+def test_a_high_cost_is_not_a_wall():
+    trace = ml.watch_code(
+        "import heapq\n"
+        "costs = [[1, 2, 1, 1, 1], [1, 9, 9, 9, 1], [1, 1, 1, 5, 1]]\n"
+        "straight = sum(costs[1][c] for c in range(5))\n"
+        "heap, seen = [(0, (1, 0))], {(1, 0)}\n"
+        "while heap[0][1] != (1, 4):\n"
+        "    cost, (r, c) = heapq.heappop(heap)\n"
+        "    for a, b in (r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1):\n"
+        "        if 0 <= a < 3 and 0 <= b < 5 and (a, b) not in seen:\n"
+        "            seen.add((a, b))\n"
+        "            heapq.heappush(heap, (cost + costs[a][b], (a, b)))"
+    )
+    assert (trace[-1].pictures[0].name, trace[-1].pictures[0].shown_as) == ("costs", None)
+
+
 def test_our_maze_is_a_maze_without_a_search():
     trace = ml.watch_code("import mazelib\nmaze = mazelib.example()\nmaze.is_open((1, 1))")
     assert [(one.name, one.shown_as) for one in trace[-1].pictures] == [("maze.grid", "maze")]

@@ -151,13 +151,16 @@ class Board:
         made = self.shape_changes[index - 1] if index else None
         return None if made is None else self.at(max(made, min(step, self.first_read)))
 
-    def first_reads(self, recording: Recording, most: int) -> dict[tuple[Any, Cell], int]:
+    def first_reads(
+        self, recording: Recording, most: int, since: int = 0
+    ) -> dict[tuple[Any, Cell], int]:
         """Return the step of each cell's first read, in up to `most` runs of each lookup."""
         found: dict[tuple[Any, Cell], int] = {}
         for site in (site for site in recording.lookups if site.kind == "read"):
             if any(self._reads(recording, site, SAMPLE)):
                 for step, grid, cell in self._reads(recording, site, most):
-                    found[grid, cell] = min(step, found.get((grid, cell), step))
+                    if step >= since:
+                        found[grid, cell] = min(step, found.get((grid, cell), step))
         return found
 
     def _reads(

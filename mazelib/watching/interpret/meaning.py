@@ -1,5 +1,6 @@
 """Decide whether a board is a maze, a chessboard or a Sudoku. Every recorded use must agree."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
@@ -110,6 +111,8 @@ def _as_maze(recording: Recording, board: Board, search: Frontier) -> BoardMeani
         ground, [cell for (_, cell), step in reads.items() if cell in near and step < end]
     )
     floors = _values_at(ground, entered if is_by_levels else [a for a, _ in _moves(search, end)])
+    later_reads = board.first_reads(recording, JUDGED_READS, since=int(search.entered[0]))
+    floors |= _values_at(ground, _read_then_entered(search, later_reads, end))
     # A search may test a cell before it enters, or only afterwards.
     refused = read - _values_at(ground, entered)
     walls = refused or read - floors
@@ -132,6 +135,20 @@ def _as_maze(recording: Recording, board: Board, search: Frontier) -> BoardMeani
         return None
     blank = next((value for value in others if value in floors & repeated), others[0])
     return BoardMeaning("maze", blank, frozenset(walls))
+
+
+def _read_then_entered(
+    search: Frontier, reads: dict[tuple[Any, Cell], int], end: int
+) -> list[Cell]:
+    """Return the cells that were entered right after they were read. They cannot be walls."""
+    in_order = sorted((step, cell) for (_, cell), step in reads.items())
+    found, seen = [], set()
+    for entry, _ in _sources(search, end):
+        cell, done = search.cells[entry], bisect_left(in_order, (search.entered[entry],))
+        if cell and cell not in seen and done and in_order[done - 1][1] == cell:
+            found.append(cell)
+        seen.add(cell)
+    return found
 
 
 def _counts_islands(board: Board, search: Frontier) -> bool:
