@@ -29,9 +29,12 @@ lint: .venv-test/ready
 
 bench: .venv-test/ready .venv-peer/ready
 	$(TEST)/pip install -q birdseye
+	$(TEST)/python tests/benchmarks/features.py
 	$(TEST)/python tests/benchmarks/speed.py .venv-peer/bin/python
 	$(TEST)/python tests/benchmarks/watching.py
 	$(TEST)/python tests/benchmarks/player.py
+	$(TEST)/python tests/benchmarks/whole_class.py $$(mktemp -d)/class 20 $(EARLIER)
+	$(TEST)/python tests/benchmarks/largest.py dfs astar
 
 notebooks: .venv-test/ready
 	$(TEST)/python tests/support/refresh_notebooks.py

@@ -21,7 +21,7 @@ METHODS = ["push", "pop", "peek", "is_empty", "__len__", "__iter__"]
 MAX_CALLS_SHOWN = 11
 MAX_LINES = 1_000_000  # enough for 600 calls that each go through all the items
 HINT = (
-    "The call that shows a fault may not be the one that caused it. "
+    "The mistake may be in an earlier call, such as a `push` that does not change `self`. "
     "Write down what your object holds after each call."
 )
 
@@ -99,13 +99,15 @@ def _judge(run: Run, case: Case) -> str | None:
         return f"During these calls, it {how_it_failed(run)}"
     if difference := _first_difference(run, *case):
         _, got, right = difference
-        return f"The last of these calls {shorten(got, 150)}, but a stack {shorten(right, 80)}"
+        return (
+            f"The last of these calls {shorten(got, 150)}, but a correct stack {shorten(right, 80)}"
+        )
     return None
 
 
 def _first_difference(run: Run, calls: list[StackCall]) -> tuple[int, str, str] | None:
     """Return the index of the first wrong call, what it did, and what a stack does."""
-    said = chain(run.value, repeat("gives no answer"))  # an answer that is cut short must not pass
+    said = chain(run.value, repeat("has no result"))  # an answer that is cut short must not pass
     for index, (got, right) in enumerate(zip(said, _play(Stack, calls))):
         if got != right:
             return index, got, right
@@ -133,7 +135,7 @@ def _play(stack_class: Any, calls: list[StackCall]) -> Iterator[str]:
                 yield "raises no error"
             else:
                 builtin: Any = {"len": len, "list": list}.get(name)
-                yield f"gives {to_plain(builtin(stack) if builtin else getattr(stack, name)())!r}"
+                yield f"returns {to_plain(builtin(stack) if builtin else getattr(stack, name)())!r}"
         except (NameError, NotImplementedError):
             raise  # the answer is not finished, which the report says in its own way
         except IndexError:

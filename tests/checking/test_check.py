@@ -2,7 +2,6 @@ import re
 from functools import cache
 
 import pytest
-from everywhere import mostly_thorough
 from samples import SAMPLES, define, sample
 from shared_child import shared_child  # noqa: F401
 
@@ -19,7 +18,7 @@ def report_on(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", mostly_thorough(SAMPLES))
+@pytest.mark.parametrize("name", SAMPLES)
 def test_each_sample_gets_its_result(name):
     report = report_on(name)
     assert (report.mistake or "pass") == SAMPLES[name].expected, report
@@ -165,7 +164,7 @@ def test_a_stack_gets_the_shortest_series_that_goes_wrong():
     report = report_on("pops_oldest")
     calls = ["s = answer()", "s.push(3)", "s.push(0)", "s.pop()"]
     assert [line.strip() for line in report.message.splitlines()[1:]] == calls
-    assert "gives 3, but a stack gives 0" in report.message
+    assert "returns 3, but a correct stack returns 0" in report.message
 
 
 def test_a_wrong_pop_puts_no_cross_beside_the_methods_that_are_right(monkeypatch):

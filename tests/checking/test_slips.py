@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from everywhere import mostly_thorough
 from samples import define
 from shared_child import shared_child  # noqa: F401
 from slips import SLIPS
@@ -98,7 +97,7 @@ OBSERVED = {
 }
 
 
-@pytest.mark.parametrize("name", mostly_thorough(SLIPS))
+@pytest.mark.parametrize("name", SLIPS)
 def test_a_slip_opens_the_player_at_its_first_wrong_step(name):
     report = ml.check(define(SLIPS[name]))
     if EXPECTED[name] is None:

@@ -14,12 +14,6 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     plt.close("all")
 
 
-def mostly_thorough(cases):
-    """Parameters of which `make test` runs every third, and `make thorough` the rest."""
-    marks = [(), pytest.mark.thorough, pytest.mark.thorough]
-    return [pytest.param(case, marks=marks[index % 3]) for index, case in enumerate(cases)]
-
-
 def pytest_collectstart(collector):
     """nbval compares no PNG, but would compare the copy of it that carries its alt text."""
     if hasattr(collector, "skip_compare"):

@@ -91,6 +91,7 @@ ANSWERS = {
         ("[cell] + rest", "rest + [cell]", "backwards"),
         ("visited.add(cell)", "pass", "visited"),
         ("if rest is not None:", "if True:", "TypeError"),
+        ("        return None\n", "        return False\n", "TypeError"),
         ("return [cell]\n", "return ...\n", "gap. Replace this ..."),
         ("    return path_from(maze.start)\n", ITERATIVE_DFS, "never calls itself"),
     ],
@@ -185,8 +186,8 @@ ANSWERS = {
     ),
     ("02", "MyStack"): [
         ("self.items.append(item)", "self.items += [item]", RIGHT),
-        ("self.items.pop()", "self.items.pop(0)", "but a stack gives"),
-        ("return self.items.pop()", "self.items.pop()", "gives None"),
+        ("self.items.pop()", "self.items.pop(0)", "but a correct stack returns"),
+        ("return self.items.pop()", "self.items.pop()", "returns None"),
         (
             "ml.check(",
             "class MyStack(ml.Stack): pass\nml.check(",
@@ -351,7 +352,7 @@ ANSWERS = {
     ("06", "LinkedStack"): [
         ("self.size += 1", "self.size = len(list(self))", RIGHT),
         ("self.size -= 1", "pass", "len(s)"),
-        ("Node(item, self.top)", "Node(item, None)", "but a stack gives [3, 0]"),
+        ("Node(item, self.top)", "Node(item, None)", "but a correct stack returns [3, 0]"),
         ("item = self.peek()", "item = self.top.item", "AttributeError"),
     ],
     ("06", "is_balanced"): [
@@ -369,7 +370,7 @@ ANSWERS = {
     ],
     ("06", "def evaluate"): [
         ("float(token)", "int(token)", RIGHT),
-        ("left - right", "right - left", "It means 7 - 2"),
+        ("left - right", "right - left", "expression means 7 - 2"),
         ("left / right", "left // right", "3.5"),
         ("return operands.pop()", "return operands", "[7.0], but it should return a number"),
         ("left + right", "eval(f'{left} + {right}')", "calls `eval`"),

@@ -11,9 +11,13 @@ from ..cases import Case, run_cases
 from .verdict import BLANK, Verdict, wrong
 
 MAX_LINES = 100_000
+UNDEFINED = (
+    "A method can use only its own parameters, and what is stored in `self`. "
+    "For example, the capacity is `len(self.slots)`."
+)
 
 
-class Call(NamedTuple):
+class ArrayCall(NamedTuple):
     """A push, or with no item a pop, and what it must return or raise."""
 
     item: str | None
@@ -37,23 +41,29 @@ def judge(stack_class: Any) -> Verdict:
     with Runner(stack_class) as runner:
         results = run_cases(runner, {"series": cases}, _fault, job)
     for _, (capacity, calls), fault, run in results.failures:
-        lines = [f"s = {stack_class.__name__}({capacity})", *map(str, calls)]
-        return wrong("\n    ".join([f"The last of these calls {fault}:", *lines]), run.printed)
+        lines = [f"s = {stack_class.__name__}({capacity})"]
+        for number, call in enumerate(calls, 1):
+            was_refused = call.raises and number < len(calls)
+            lines.append(f"{call}  # refused, as it should be" if was_refused else str(call))
+        message = "\n    ".join([f"The last of these calls {fault}:", *lines])
+        if run.error == "NameError":
+            message += f"\n{UNDEFINED}"
+        return wrong(message, run.printed)
     return Verdict(True, "It reports overflow and underflow, and it still works after each.")
 
 
-def _series(capacity: int) -> list[Call]:
+def _series(capacity: int) -> list[ArrayCall]:
     """Fill and empty a stack twice, going one call too far each way."""
     calls = []
     for letters in ("abcde"[:capacity], "vwxyz"[:capacity]):
-        calls += [Call(letter) for letter in letters]
-        calls.append(Call("!", raises=OverflowError))
-        calls += [Call(None, returns=letter) for letter in reversed(letters)]
-        calls.append(Call(None, raises=IndexError))
+        calls += [ArrayCall(letter) for letter in letters]
+        calls.append(ArrayCall("!", raises=OverflowError))
+        calls += [ArrayCall(None, returns=letter) for letter in reversed(letters)]
+        calls.append(ArrayCall(None, raises=IndexError))
     return calls
 
 
-def _play(stack_class: Any, capacity: int, calls: list[Call]) -> tuple[Any, bool, int | None]:
+def _play(stack_class: Any, capacity: int, calls: list[ArrayCall]) -> tuple[Any, bool, int | None]:
     """Return the last call's result, whether it raised as it should, and `len(slots)`."""
     stack, result, has_raised = stack_class(capacity), None, False
     for call in calls:
@@ -69,7 +79,7 @@ def _play(stack_class: Any, capacity: int, calls: list[Call]) -> tuple[Any, bool
 
 def _fault(run: Run, case: Case) -> str | None:
     capacity, calls = case
-    last = calls[-1] if calls else Call(None)
+    last = calls[-1] if calls else ArrayCall(None)
     if run.ending != "returned":
         wanted = f", where it should raise {last.raises.__name__}" if last.raises else ""
         return how_it_failed(run) + wanted

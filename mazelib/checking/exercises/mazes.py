@@ -88,6 +88,11 @@ def lucky_order(answer: Any) -> Verdict:
 def recursive_dfs(function: Any) -> Verdict | Report:
     report = check(function, "dfs")
     if not report.passed:
+        if "raised TypeError" in report.message:
+            report.hint = (
+                "Look at each `return`. A call must return a list of cells, such as `[cell]`, or "
+                "`None`. It must not return a single cell, `True` or `False`."
+            )
         return report
     arguments = search_arguments(fitting_form(function, SEARCH), example())
     with Runner(function) as runner:

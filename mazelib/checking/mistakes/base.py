@@ -23,7 +23,7 @@ class Mistake:
 
     name = "other"
     message = "Something goes wrong, and the cause is not one that this check knows."
-    hint = "Trace this case by hand, and find the first place where your code does something else."
+    hint = "Solve this case on paper, and find the first step at which your code differs from you."
 
 
 class SearchMistake(Mistake):

@@ -114,6 +114,8 @@ class NeverBacktracks(SearchMistake):
             )
 
         sample = tester.unsolved[:: len(tester.unsolved) // WALKS_WATCHED + 1]
+        if any(trial.run.recursed and trial.run.error == "TypeError" for trial in sample):
+            return []  # a call did come back from the dead end, but with a result of the wrong type
         if tester.passes(suite()["corridors"]) and all(walks_once(t.maze) for t in sample):
             return sample
         return []

@@ -1,7 +1,7 @@
 // The browser's half of quiz.py. It reports only answers that were meant.
 const ANSWERS = { up: "↑ Up", down: "↓ Down", left: "← Left", right: "→ Right", pop: "Pop" };
 const KEYS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right", p: "pop", P: "pop", Backspace: "pop" };
-const HELP = "While the quiz has the focus, an arrow key pushes that way, and P pops.";
+const HELP = "After a click in the quiz, an arrow key pushes that way, and P pops.";
 const MAX_SLIP = 8; // pixels that a pointer may move, and still make a click
 
 function render({ model, el }) {
