@@ -14,6 +14,7 @@ def display_report(report: Report) -> None:
     """Show the verdict, and under it the run or the maze on which the answer went wrong."""
     kinds = []
     if report.shows_results and any(report.results.values()):
+        kinds.append("Kinds of test:")
         for kind, is_right in report.results.items():
             kinds.append(f"{'✓' if is_right else '✗'}&nbsp;{escape(kind)}")
     words = "<br>".join(map(_to_html, [report.message, *report.remarks]))

@@ -22,7 +22,7 @@ DROPPED = "#b3125f"
 # For each kind of node: its fill, its edge, and its words in the legend.
 LOOKS = {
     "now": (COLORS["top"], COLORS["ink"], "now"),
-    "open": (COLORS["visited"], COLORS["stack"], "open"),
+    "open": (COLORS["visited"], COLORS["stack"], "active"),
     "answer": ("#c9f0d3", COLORS["start"], "answer"),
     "remembered": ("#e6d4fb", "#7a3fc0", "from a memo"),
     "quiet": ("#f3f4f6", "#d1d5db", "returned at once"),

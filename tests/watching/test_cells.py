@@ -26,6 +26,8 @@ class Notebook:
 
         def note(message):
             content = message["content"]
+            if message["msg_type"].startswith("comm_"):  # these may come between two printed pieces
+                return
             shown.extend([content.get("text", ""), *map(str, content.get("data", {}).values())])
 
         def type_a_line(_):

@@ -212,7 +212,7 @@ class AskingLaneView extends LaneView {
     this.printed = element("div", { class: "ml-output" }, ...printed.map(row));
     this.printedSteps = printed.map(([step]) => step);
     this.printedCount = 0;
-    const heading = element("div", {}, element("b", {}, "Printed"), " ", element("small", {}, "click a line"));
+    const heading = element("div", {}, element("b", {}, "Printed"), " ", element("small", {}, "lines in italics are not printed yet"));
     const label = "Printed. Up and Down choose a line, and Enter goes to the step that printed it.";
     const { voice } = makeChooser(this.printed, label, () => [...this.printed.children], { Enter: (line) => this.follow(line) });
     this.side.append(element("div", { class: "ml-box" }, heading, this.printed));

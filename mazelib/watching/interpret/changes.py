@@ -67,7 +67,7 @@ class Changes:
             if all(edit.replaces for edit in self.edits[obj]):
                 continue
             if call := looping_over(self._recording, obj, self._step):
-                where = "" if call is self.call else f" in an open call of {call.function.name}"
+                where = "" if call is self.call else f" in an active call of {call.function.name}"
                 where = " at the top level" if where and not call.parent else where
                 sentences.append(f"A `for` loop{where} is still going through {self._name(obj)}.")
         return sentences

@@ -37,7 +37,7 @@ class Frontier:
     def place(self) -> str:
         """Where an entry is, in the words of a legend."""
         if self.is_calls:
-            return "open calls"
+            return "active calls"
         return (
             f"in {self.name.split('.')[0][:10]}" if self.kind == "list" else f"in the {self.kind}"
         )

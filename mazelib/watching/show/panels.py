@@ -57,7 +57,8 @@ class VariablesPanel:
             rows.append(top_level)
         for obj, tag in tags.items():
             rows.insert(min(1, len(rows)), note(f"{tag} {are_one(obj, shared[obj])}"))
-        about = f"{pluralize(len(calls), 'open call')}, newest first" if calls else "no open call"
+        count = pluralize(len(calls), "active call")
+        about = f"{count}, newest first" if calls else "no active call"
         return Panel("Variables", about, rows)
 
     def _shared_at(self, state: ProgramState) -> dict[HeapObject, list[Place]]:
