@@ -47,6 +47,11 @@ def test_the_calls_of_a_comprehension_can_be_followed():
     assert list(links(trace, follow(trace))) == ["f(1) → -1", "f(2) → -2"]
 
 
+def test_a_change_to_a_list_does_not_only_pass_it_on():
+    trace = ml.watch_code("row = []\nrow.append(1)\nrow.append(2)\nprint(row)")
+    assert links(trace, follow(trace)) == {"row = [1, 2]": 2}
+
+
 def test_a_popped_value_leads_to_its_push():
     trace = sample("bugs/operands-swapped")
     step = follow(trace, "evaluate(…) → -7.0", "stack.pop() → -7.0")

@@ -3,6 +3,8 @@
 import ast
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cache
+from itertools import chain
 from typing import Any
 
 from ..record.calls import Call
@@ -21,6 +23,7 @@ class Origins:
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
         self._shadows: dict[HeapObject, HeapObject] = {}
+        self._has_rows = cache(_has_rows)
 
     def of_variable(self, call: Call, name: str, step: int) -> int:
         """Return the origin of a variable's value. That of an argument is the caller's line."""
@@ -76,8 +79,8 @@ class Origins:
         """Return the step that last changed a collection, or `otherwise` for any other value."""
         if type(value) is not HeapObject or value.type_info.shape == "object":
             return otherwise
-        parts = parts_of(value, step) if len(value.items) <= MAX_ROWS else ()
-        rows = [part for part in parts if shape_of(part) in ("list", "array")]  # of a table
+        is_table = self._has_rows(value) and len(value.at(step)) <= MAX_ROWS
+        rows = list(filter(_is_row, parts_of(value, step))) if is_table else []
         edits = [
             obj.edits[done - 1]
             for obj in [value, *rows]
@@ -124,3 +127,13 @@ class Origins:
             moved = moved if is_list else moves  # a dict's keys move, and not its values
             shadow.change(Edit(timestamp, at, tuple(old), (origin,) * len(added), moved))
         return shadow
+
+
+def _is_row(value: Any) -> bool:
+    return shape_of(value) in ("list", "array")
+
+
+def _has_rows(obj: HeapObject) -> bool:
+    """Return whether a collection holds a list at any time."""
+    first = obj.first.values() if isinstance(obj.first, dict) else obj.first
+    return any(map(_is_row, chain(first, *(edit.added for edit in obj.edits))))

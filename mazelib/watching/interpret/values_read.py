@@ -69,9 +69,9 @@ class ValuesRead:
         """Return the step that made a value, going back past the lines that only pass it on."""
         key = read.origin, id(read.value)
         if key not in self._calculated:
-            step = read.origin
+            step, changed = read.origin, self._origins.last_change(read.value, read.step, -1)
             for _ in range(MAX_COPIES):
-                if not self._copies(self._recording.line_at(step)):
+                if step == changed or not self._copies(self._recording.line_at(step)):
                     break
                 same = [other for other in self.of_line(step) if is_same(other.value, read.value)]
                 if len({other.origin for other in same}) != 1 or same[0].origin == step:
