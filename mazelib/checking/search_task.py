@@ -33,9 +33,7 @@ def check_search(tester: SearchTester, given: list[Maze]) -> Report:
     results = dict.fromkeys([*kinds, "a second call"], False)
     for kind, mazes in kinds.items():
         results[kind] = _try_all(tester, mazes)
-        borrowed = [trial for trial in tester.trials if trial.run.used_library]
-        trial = borrowed[0] if borrowed else tester.trial(tester.mazes[0])
-        if (refused := refusal(trial.run, results)) is not None:
+        if (refused := _refusal(tester, results)) is not None:
             return refused
 
     solved = [trial.maze for trial in tester.trials if trial.moves and not trial.fault]
@@ -64,6 +62,13 @@ def check_search(tester: SearchTester, given: list[Maze]) -> Report:
         notes.append(NONE_NOTE)
     message = f"`{tester.name}` is right on all {len(tester.mazes)} mazes."
     return Report(None, message, results, notes=notes)
+
+
+def _refusal(tester: SearchTester, results: dict[str, bool]) -> Report | None:
+    """Return a report if the search is not written yet, or has called the library's solver."""
+    borrowed = [trial for trial in tester.trials if trial.run.used_library]
+    trial = borrowed[0] if borrowed else tester.trial(tester.mazes[0])
+    return refusal(trial.run, results)
 
 
 def _mazes_by_kind(task: str, given: list[Maze]) -> dict[str, list[Maze]]:

@@ -15,7 +15,7 @@ _BOX = re.compile("[─-╿]")
 
 
 def _with_arm(words: str) -> set[str]:
-    """The characters whose names, such as LIGHT UP AND RIGHT, have one of these words."""
+    """Return the characters whose names, such as LIGHT UP AND RIGHT, have one of these words."""
     return {symbol for symbol, name in BOXES.items() if re.search(words, name)}
 
 

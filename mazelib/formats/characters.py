@@ -47,7 +47,7 @@ def read_moving_ai(lines: list[Line], hints: Hints) -> Grid:
 
 
 def _has_spaces(lines: list[Line], legend: Legend) -> bool:
-    """Is a space a cell here, rather than only room around the cells?"""
+    """Return whether a space is a cell here, and not only room around the cells."""
     if " " not in legend.opens + legend.walls or legend.is_always_walled:
         return False
     has_dots = any(symbol in line.text for line in lines for symbol in ".Oo□")

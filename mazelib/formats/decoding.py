@@ -16,7 +16,7 @@ REMEDIES = (
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
-    """The text in a file's bytes: as its byte order mark says, or in `encoding`, or in UTF-8.
+    """Return a file's text: as its byte order mark says, or in `encoding`, or in UTF-8.
 
     >>> decode("Łukasz".encode()), decode("Łukasz".encode("cp1250"), "cp1250")
     ('Łukasz', 'Łukasz')

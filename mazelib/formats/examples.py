@@ -60,7 +60,7 @@ EXAMPLES = {
 
 
 def example(name: str = "classic") -> Maze:
-    """One of the course's mazes: "tiny", "classic", "no_path", "loops", "room" or "island".
+    """Return one of the course's mazes: "tiny", "classic", "no_path", "loops", "room" or "island".
 
     >>> example("classic")
     <Maze 8x12, start (1, 1), goal (6, 10)>

@@ -56,7 +56,7 @@ def save(maze: Any, path: PathLike) -> None:
 
 
 def as_path(path: PathLike) -> Path:
-    """A file's name as a Path, or an error if it is something else."""
+    """Return a file's name as a Path, or an error if it is something else."""
     if not isinstance(path, str | os.PathLike) or not str(path) or "\0" in str(path):
         raise MazeError(f"Expected the name of a file, such as 'maze.txt', not {path!r:.60}.")
     if "\n" in str(path):
@@ -65,7 +65,7 @@ def as_path(path: PathLike) -> Path:
 
 
 def read_file(path: PathLike) -> bytes:
-    """A file's bytes, or an error that names the cause."""
+    """Return a file's bytes, or an error that names the cause."""
     file = as_path(path)
     try:
         if file.is_dir():
@@ -88,7 +88,7 @@ def write_text(path: PathLike, text: str) -> None:
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
-    """Give a draft to write, which takes the file's place only once it is whole."""
+    """Return a draft to write, which takes the file's place only once it is whole."""
     file = as_path(path).resolve()
     draft = file.parent / f".draft-{secrets.token_hex(4)}{file.suffix}"
     try:

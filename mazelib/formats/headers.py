@@ -17,7 +17,7 @@ _NUMBERS = re.compile(r"\s*\d{1,18}(?:(?:[ \t]*[,;x×][ \t]*|[ \t]+)\d{1,18}){0,
 
 
 def is_blank(line: Line) -> bool:
-    """A spreadsheet's blank row is a line of commas, and a chat's is a code fence."""
+    """Return whether the line is empty, or is only a spreadsheet's commas or a code fence."""
     return not line.text.strip().strip(",;`\"'\x1a\t ")
 
 
@@ -39,7 +39,7 @@ def without_titles(lines: list[Line], wall: str | None) -> list[Line]:
 
 
 def _is_title(text: str, below: str, cells: set[str]) -> bool:
-    """Is the line words, rather than a row with a slip in it?"""
+    """Return whether the line is words, and not a row with a mistake in it."""
     if len(text) > MAX_TITLE_LENGTH or _CODE.search(text) or _has_many_number_cells(text):
         return False
     if _PREAMBLE.fullmatch(text):
@@ -59,14 +59,14 @@ def _is_title(text: str, below: str, cells: set[str]) -> bool:
 
 
 def _has_many_number_cells(text: str) -> bool:
-    """Are about half of its fields 0 or 1? A title such as "Maze 1" may have one."""
+    """Return whether about half of its fields are 0 or 1. The title "Maze 1" has only one."""
     fields = re.split(r"[\s,;]+", text.strip(",;"))
     number_cells = fields.count("0") + fields.count("1")
     return number_cells > 1 and number_cells >= len(fields) // 2
 
 
 def split_numbers(lines: list[Line]) -> tuple[list[int], list[int], list[Line]]:
-    """Give the size, the ends and the rows. The ends are lines of numbers unlike a row."""
+    """Return the size, the ends and the rows. The ends are lines of numbers unlike a row."""
     if not lines or not _NUMBERS.fullmatch(lines[0].text):
         return [], [], lines
     numbers, rest = _integers(lines[0]), without_blank_ends(lines[1:])
@@ -87,7 +87,7 @@ def split_numbers(lines: list[Line]) -> tuple[list[int], list[int], list[Line]]:
 
 
 def _is_size_line(line: Line, row_layout: list[int], rows_below: int) -> bool:
-    """Is this line of numbers `rows`, `rows cols`, or those two and the ends?"""
+    """Return whether these numbers are `rows`, `rows cols`, or those two and the ends."""
     numbers = _integers(line)
     are_cells = max(numbers) <= WALL or 0 in numbers[:2] or "1111" in line.text  # a packed wall
     if are_cells or len(numbers) not in (1, 2, 2 + END_NUMBERS):
@@ -101,7 +101,7 @@ def _integers(line: Line) -> list[int]:
 
 
 def _layout(line: Line) -> list[int]:
-    """What all rows have in common: the number of fields, or the length if there is one field."""
+    """Return what rows have in common: the number of fields, or the length of the only field."""
     fields = re.split(r" *[,;\t] *| +", line.text.strip(" \t,;"))
     return [len(fields)] if len(fields) > 1 else [1, len(fields[0])]
 

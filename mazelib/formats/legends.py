@@ -74,9 +74,17 @@ def choose_legend(lines: list[Line], wall: str | None) -> Legend:
     if legend is PACMAN or (legend and not letters):
         return legend
     closest = legend or max(known, key=lambda legend: sum(map(text.count, legend.codes())))
+    return _legend_of_two_symbols(rows, closest, letters, wall)
+
+
+def _legend_of_two_symbols(
+    rows: list[str], closest: Legend, letters: set[str], wall: str | None
+) -> Legend:
+    """Return a legend for a grid with only two symbols apart from its ends, or else `closest`."""
+    text = "".join(rows)
     marks = (NUMBERS if closest.is_numeric else PLAIN).with_wall(wall)
     codes = marks.codes()
-    pair = {symbol for symbol in symbols if codes.get(symbol, WALL) in (OPEN, WALL)}
+    pair = {symbol for symbol in set(text) if codes.get(symbol, WALL) in (OPEN, WALL)}
     if len(pair) < 2:
         pair |= letters
     if len(pair) > 2:
@@ -109,7 +117,7 @@ def _choose_wall(rows: list[str], first: str, second: str) -> str:
 
 
 def is_wall(side: Sequence[str], walls: str) -> bool:
-    """Is this side of the maze a wall, with at most an entrance and an exit in it?"""
+    """Return whether this side of the maze is a wall, with at most an entrance and an exit."""
     gaps = sum(symbol.upper() not in walls.upper() for symbol in side)
     return gaps <= MAX_GAPS and gaps * 2 < len(side)
 
@@ -153,7 +161,7 @@ def _refuse_second_wall(lines: list[Line], text: str, grid: Grid) -> None:
 
 
 def _refuse_unclear_numbers(grid: Grid, text: str, hints: Hints) -> None:
-    """Courses differ on whether 1 is the wall, and on whether a lone 2 is the start."""
+    """Refuse numbers on which courses differ: which one is the wall, and what a lone 2 is."""
     marks, gaps = np.count_nonzero(grid > WALL), len(border_openings(grid))
     if marks:
         is_each_beside_one = count_beside(grid == WALL)[grid > WALL].all()
@@ -177,12 +185,12 @@ def _refuse_unclear_numbers(grid: Grid, text: str, hints: Hints) -> None:
 
 
 def is_all_round(cells: Mask) -> bool:
-    """Could these cells be an outer wall, with at most an entrance and an exit in it?"""
+    """Return whether these cells could be an outer wall, with at most an entrance and an exit."""
     gaps = border_openings(cells.astype(np.int8))
     return min(cells.shape) >= MIN_WALLED_SIDE and len(gaps) <= MAX_GAPS
 
 
 def is_corridor_of_walls(grid: Grid) -> bool:
-    """Would it be a walled maze, all in one piece, if wall and open were swapped?"""
+    """Return whether it would be one connected, walled maze if wall and open were swapped."""
     is_large = min(grid.shape) >= MIN_INVERTED_SIDE
     return is_large and is_all_round(grid == OPEN) and len(find_regions(1 - grid)) == 1

@@ -32,7 +32,7 @@ class Line(NamedTuple):
         return self._replace(text=text)
 
     def error(self, piece: str, why: str, column: int | None = None) -> MazeError:
-        """An error at a column, counted from 0, or else where `piece` first stands."""
+        """Return an error at a column, counted from 0, or else where `piece` first stands."""
         column = max(self.typed.find(piece), 0) if column is None else column
         return MazeError(f"Line {self.number}, column {column + 1}: {piece[:20]!r} {why}")
 
@@ -42,7 +42,7 @@ def numbered(rows: list[str]) -> list[Line]:
 
 
 def refuse_gaps(lines: list[Line]) -> None:
-    """An empty line inside a maze may be a lost row, or the gap before a second maze."""
+    """Refuse an empty line inside a maze, which may be a lost row or end the first of two mazes."""
     for line in lines:
         if not line.text.strip():
             raise MazeError(

@@ -205,7 +205,7 @@ def _mark_ends(grid: Grid, pixels: Grid, axes: list[Axis]) -> None:
 
 
 def _open_png(data: bytes) -> tuple[Image.Image, dict[str, str]]:
-    """The picture in RGB, laid on white paper, and the notes that stand before its pixels."""
+    """Return the picture in RGB on white paper, and the notes that stand before its pixels."""
     try:
         image: Image.Image = PngImagePlugin.PngImageFile(BytesIO(data))  # reads only the header
         notes = {str(key): str(value) for key, value in image.info.items()}

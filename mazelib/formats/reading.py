@@ -115,7 +115,11 @@ def _read_text(text: str, hints: Hints) -> Grid:
     for index, line in enumerate(lines[:HEAD_LINES]):
         if re.match(r"\s*type\s+octile", line.text, re.IGNORECASE):
             return read_moving_ai(lines[index:], hints)
+    return _read_rows(text, lines, hints)
 
+
+def _read_rows(text: str, lines: list[Line], hints: Hints) -> Grid:
+    """Return the grid of a text that has no header of a known format."""
     lines = unquote_rows(unwrap_code(without_titles(lines, hints.wall)))
     size, ends, lines = split_numbers(lines)
     lines = unwrap_column(lines)
@@ -147,7 +151,7 @@ def _read_text(text: str, hints: Hints) -> Grid:
 
 
 def _is_table(lines: list[Line]) -> bool:
-    """Are there delimiters, or else numbers that stand apart?"""
+    """Return whether there are delimiters, or else numbers that stand apart."""
     first = lines[0].text.strip()
     if re.search("[,;\t]|^['\"]", first):
         return True
@@ -157,7 +161,7 @@ def _is_table(lines: list[Line]) -> bool:
 
 
 def _lines(text: str) -> list[Line]:
-    """The numbered lines, without the blank ones around the maze or between all of its rows."""
+    """Return the numbered lines, without blank ones around the maze or between all its rows."""
     line_breaks = text.rstrip().count("\n")
     check_side(line_breaks // LINES_PER_ROW, "lines")
     pieces = text.split("\n", line_breaks + 1)[: line_breaks + 1]

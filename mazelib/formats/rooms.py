@@ -19,7 +19,7 @@ _SIDES = {"E": "right", "W": "left", "N": "up", "S": "down"}
 
 
 def art_top(lines: list[Line]) -> re.Match[str] | None:
-    """The first room's top, if this is wall art and not just a grid of + and -."""
+    """Return the first room's top, if this is wall art and not just a grid of + and -."""
     has_rooms = any(" " in line.text.strip() or "|" in line.text for line in lines)
     has_dashes = "-" in lines[0].text + lines[-1].text
     return ART_TOP.match(lines[0].text) if has_rooms and has_dashes else None

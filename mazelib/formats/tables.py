@@ -59,12 +59,12 @@ def unwrap_code(lines: list[Line]) -> list[Line]:
 
 
 def _blank_comment(found: re.Match[str]) -> str:
-    """A comment becomes spaces, so that errors name the right column. A string stays."""
+    """Return spaces in place of a comment, so that errors name the right column."""
     return found[0] if found[0].startswith(("'", '"')) else re.sub(".", " ", found[0])
 
 
 def unquote_rows(lines: list[Line]) -> list[Line]:
-    """Where the text is nothing but strings of several cells, each string is a row."""
+    """Return each string as a row, if the text is nothing but strings of several cells."""
     rows = []
     for line in lines:
         strings = [single or double for single, double in _STRING.findall(line.text)]
@@ -76,7 +76,7 @@ def unquote_rows(lines: list[Line]) -> list[Line]:
 
 
 def unwrap_column(lines: list[Line]) -> list[Line]:
-    """Where one column of a sheet holds whole rows, drop the empty columns beside it."""
+    """Return where one column of a sheet holds whole rows, drop the empty columns beside it."""
     rows = [line.text.strip(",;") for line in lines]
     margins = {line.text.replace(row, "row") for line, row in zip(lines, rows)}
     if len(margins) == 1 and all(_WHOLE_ROW.fullmatch(row.strip() or row) for row in rows):
@@ -97,10 +97,7 @@ def read_table(lines: list[Line], hints: Hints, has_empty_row: bool) -> Grid:
     empty_is_open = any("" in row for row in sheet) and not _has_open_symbol(rows, hints.wall)
     width = max(map(len, rows))
     if empty_is_open:
-        longest = max(range(len(sheet)), key=lambda row: len(sheet[row]))
-        if len(sheet[longest]) > max(len(sheet[0]), len(sheet[-1])):
-            raise MazeError(f"Line {first + longest} has more cells than the first and last rows.")
-        rows = [[field or " " for field in row] or [" "] for row in rows]
+        rows = _with_open_cells(rows, sheet, first)
     lines = [_join(line, row) for line, row in zip(lines, rows)]
     legend = choose_legend(lines, hints.wall)
     grid = read_symbols(fill_rows(lines, legend) if empty_is_open else lines, legend, hints)
@@ -113,6 +110,14 @@ def read_table(lines: list[Line], hints: Hints, has_empty_row: bool) -> Grid:
             "Delete it, or write 0 in every open cell and 1 in every wall."
         )
     return grid
+
+
+def _with_open_cells(rows: list[list[str]], sheet: list[list[str]], first: int) -> list[list[str]]:
+    """Return the rows with a space in each empty cell. The sheet begins on the line `first`."""
+    longest = max(range(len(sheet)), key=lambda row: len(sheet[row]))
+    if len(sheet[longest]) > max(len(sheet[0]), len(sheet[-1])):
+        raise MazeError(f"Line {first + longest} has more cells than the first and last rows.")
+    return [[field or " " for field in row] or [" "] for row in rows]
 
 
 def _has_open_symbol(rows: list[list[str]], wall: str | None) -> bool:
@@ -158,7 +163,7 @@ def _fields(line: Line, delimiter: str) -> list[str]:
 
 @lru_cache
 def _clean(field: str) -> str:
-    """`1.0`, `"1"` and ` 1 ` are all 1. A space in quotes stays a space."""
+    """Return a field's symbol, so that `1.0`, `"1"` and ` 1 ` are all 1."""
     if field == " ":
         return field
     bare = normalize("NFKC", field).strip().strip("'\"").strip()
@@ -166,7 +171,7 @@ def _clean(field: str) -> str:
 
 
 def _is_heading(labels: list[str], rest: list[list[str]], has_corner: bool) -> bool:
-    """Do these fields only number the rows or the columns, as 0 1 2, 1 2 3 or A B C do?"""
+    """Return whether these fields only number the rows or the columns, as 0 1 2 or A B C do."""
     is_numbering = any(labels[:MAX_LABELS] == numbering[: len(labels)] for numbering in _NUMBERINGS)
     if not is_numbering or not any(rest):
         return False
@@ -183,7 +188,7 @@ def _is_heading(labels: list[str], rest: list[list[str]], has_corner: bool) -> b
 
 
 def _join(line: Line, fields: list[str]) -> Line:
-    """One symbol for each field, less the empty ones that trailing commas leave."""
+    """Return one symbol for each field, less the empty ones that trailing commas leave."""
     while fields and not fields[-1]:
         fields.pop()
     if "" in fields or not fields:

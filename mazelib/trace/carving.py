@@ -17,7 +17,7 @@ from ..core.maze import OPEN, WALL, Cell, Maze, MazeError, check_size
 from .generator_words import narration_of
 from .log import Edits
 from .maze_trace import MazeTrace
-from .recorder import Recorder
+from .recorder import StepRecorder
 
 MAX_WANDER = 1001 * 1001  # the cells on which every step of Aldous-Broder still fits in memory
 
@@ -69,7 +69,7 @@ def carve(
     >>> trace[0].cell, trace.outcome, trace.maze == generate(5, 9, seed=1)
     ((1, 1), 'carved', True)
     """
-    recorder = Recorder()
+    recorder = StepRecorder()
     grid = _RecordedGrid(*checked_size(rows, cols), recorder)
     _check_options(algorithm, loops, pick)
     if algorithm == "aldous_broder" and grid.rows * grid.cols > MAX_WANDER:
@@ -88,7 +88,7 @@ def carve(
 
 
 def checked_size(rows: int, cols: int) -> tuple[int, int]:
-    """Give back the size of a maze to dig as plain ints, or refuse it."""
+    """Return the size of a maze to dig as plain ints, or refuse it."""
     try:
         rows, cols = operator.index(rows), operator.index(cols)
     except TypeError:
@@ -115,7 +115,7 @@ def _check_options(algorithm: str, loops: float, pick: str | None) -> None:
 def _doorways(
     grid: RoomGrid, start: Cell | None, goal: Cell | None
 ) -> tuple[list[Cell], list[Cell]]:
-    """The cells of the entrance and of the exit."""
+    """Return the cells of the entrance and of the exit."""
     usual_goal = (grid.room_rows[-1], grid.cols - 1)
     entrance = doorway(grid, (1, 0) if start is None else start, "start")
     way_out = doorway(grid, usual_goal if goal is None else goal, "goal")
@@ -148,7 +148,7 @@ def _dig(
 class _RecordedGrid(RoomGrid):
     """Notes each cell that is dug or built, and the step that it belongs to."""
 
-    def __init__(self, rows: int, cols: int, recorder: Recorder) -> None:
+    def __init__(self, rows: int, cols: int, recorder: StepRecorder) -> None:
         super().__init__(rows, cols)
         self._recorder = recorder
         self._steps, self._places, self._values = array("i"), array("i"), array("b")
@@ -166,7 +166,7 @@ class _RecordedGrid(RoomGrid):
         self._note(cell, WALL)
 
     def edits(self) -> Edits:
-        """Every change. The exit is opened after the last step, and counts as part of it."""
+        """Return every change. The exit is opened after the last step, and counts as part of it."""
         solid = np.full((self.rows, self.cols), WALL, np.int8)
         steps = np.minimum(self._steps, len(self._recorder) - 1, dtype=np.int32)
         return Edits(solid, steps, np.array(self._places), np.array(self._values))

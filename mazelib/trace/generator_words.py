@@ -9,7 +9,7 @@ from .narration import Narration, StepKind, read_narration
 
 
 def narration_of(algorithm: str, pick: str | None, has_loops: bool) -> Narration:
-    """A generator's words, for these options."""
+    """Return a generator's words, for these options."""
     words = read_narration("generator_words.toml", algorithm)
     if words is None:
         raise MazeError(f"generator_words.toml needs a table [{algorithm}].")
@@ -25,19 +25,22 @@ def narration_of(algorithm: str, pick: str | None, has_loops: bool) -> Narration
 
 
 def _regions(state: MazeState, _: int) -> list[list[Cell]]:
-    """The open areas that hold a room. An entrance that no room has reached yet is not one."""
+    """Return the open areas that hold a room.
+
+    An entrance that no room has reached yet is not one.
+    """
     regions = find_regions(state.grid)
     return [cells for cells in regions if any(row % 2 == col % 2 == 1 for row, col in cells)]
 
 
 def _run(state: MazeState, rooms: int) -> list[list[Cell]]:
-    """The run that ends at the step's room. The step recorded how many rooms it has."""
+    """Return the run that ends at the step's room. The step recorded how many rooms it has."""
     row, col = state.cell
     return [[(row, col - back) for back in range(2 * rooms - 1)]] if rooms else []
 
 
 def _picked(state: MazeState, index: int) -> list[list[Cell]]:
-    """The room that was picked. A step that digs recorded its index in the list."""
+    """Return the room that was picked. A step that digs recorded its index in the list."""
     if state.action == "pop":
         return [[state.cell]]
     if state.action == "push" and state.step > 0:

@@ -44,7 +44,7 @@ class Log:
         return np.array([kind.is_dead_end for kind in self.kinds])[self.codes]
 
     def entries_after(self, step: int) -> NDArray[np.intp]:
-        """The steps whose entries are in the container after `step`, in the container's order."""
+        """Return the steps whose entries are in the container after `step`, in its order."""
         entries = np.flatnonzero(self.leaves_at[: step + 1] > step)
         if self.narration.container == "heap":
             return entries[np.lexsort((-entries, self.numbers[entries]))]
@@ -77,7 +77,7 @@ class Edits(NamedTuple):
     values: NDArray[np.int8]
 
     def grid_after(self, step: int) -> Grid:
-        """The grid as it stood after a step."""
+        """Return the grid as it stood after a step."""
         grid = self.before.copy()
         done = self.steps.searchsorted(np.int32(step), side="right")
         grid.ravel()[self.places[:done]] = self.values[:done]

@@ -167,7 +167,7 @@ class MazeState(State):
         return self.frontier if self.trace.container == "stack" else None
 
     def note(self, index: int) -> str:
-        """A few words on `frontier[index]`, such as its distance."""
+        """Return a few words on `frontier[index]`, such as its distance."""
         words = self._log.narration
         if words.value_name:
             return f"{words.value_name} {self.trace[self.pushed_at[index]].value}"

@@ -6,17 +6,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 
 from ..core.generators import GENERATORS
 from ..core.maze import Cell, MazeError
 from ..core.solvers import SOLVERS
 
-if TYPE_CHECKING:
-    from .maze_trace import MazeState
-
 Container = Literal["stack", "queue", "heap", "list"]
 ENTERS, LEAVES = +1, -1
+# Both take a state of maze_trace.py, which is built on this module, and a number.
+Words = Callable[..., str]
+Groups = Callable[..., list[list[Cell]]]
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class StepKind:
 
     action: str
     line: int  # the index of the line of source to light
-    reason: "str | Callable[[MazeState, int], str]" = ""
+    reason: str | Words = ""
     is_dead_end: bool = False  # does the step give its cell up?
     takes_out: bool = False  # does its cell leave the container, although the action is no "pop"?
 
@@ -60,15 +60,15 @@ class Narration:
     found: str = "It returned a path of"  # a search's summary, before the number of cells
     no_path: str = "It returned no path."
     value_name: str = ""  # what a step's number is, such as "distance", if the player shows it
-    note: "Callable[[MazeState, int], str] | None" = None  # a few words on state.frontier[i]
+    note: Words | None = None  # a few words on state.frontier[i]
     group_label: str = ""  # what a generator works with, such as "region"
     has_many_groups: bool = False  # are they all over the maze, each in a color of its own?
-    groups: "Callable[[MazeState, int], list[list[Cell]]] | None" = None
+    groups: Groups | None = None
 
 
 @cache
 def read_narration(file_name: str, algorithm: str) -> Narration | None:
-    """An algorithm's words from a TOML file in this folder, or None if it has no table there."""
+    """Return an algorithm's words from a TOML file in this folder, or None if it has none."""
     try:
         tables = tomllib.loads(Path(__file__).with_name(file_name).read_text(encoding="utf-8"))
         if algorithm not in tables:
@@ -87,7 +87,7 @@ def read_narration(file_name: str, algorithm: str) -> Narration | None:
 
 
 def _first_slip(narration: Narration) -> str | None:
-    """What in a table would put something wrong into the player."""
+    """Return what in a table would put something wrong into the player."""
     if narration.container not in (None, *get_args(Container)):
         return f"needs one of these as its container: {', '.join(get_args(Container))}"
     for name, kind in narration.kinds.items():

@@ -32,7 +32,7 @@ class OwnWords:
         self._held: Counter[Any] = Counter()
 
     def follow(self, search: Any) -> Generator[Any, None, Any]:
-        """The same search, with each step named for the line that yields it."""
+        """Yield the same search, with each step named for the line that yields it."""
         while True:
             try:
                 step = next(search)
@@ -67,7 +67,7 @@ class OwnWords:
             raise MazeError(f"{where} takes out a cell that no earlier step put in.")
 
     def narration(self) -> Narration:
-        """The words for the steps that were followed."""
+        """Return the words for the steps that were followed."""
         if not self._kinds:
             raise MazeError(f"{self._name} made no step. Yield one for the start, at least.")
         source = [line.rstrip() for line in self._source]

@@ -12,7 +12,7 @@ from .narration import Narration
 STEP_RULE = "A step is a name, a cell, and perhaps a whole number of up to 9 digits."
 
 
-class Recorder:
+class StepRecorder:
     """Keeps steps of the form `(name, node)` or `(name, node, number)`."""
 
     def __init__(self, max_steps: int | None = None) -> None:
@@ -47,7 +47,7 @@ class Recorder:
                 raise MazeError(f"Cannot record the step {step!r}. {STEP_RULE}") from None
 
     def to_log(self, narration: Narration, graph: GridGraph, reached_goal: bool = False) -> Log:
-        """The steps so far, with their words."""
+        """Return the steps so far, with their words."""
         if "start" in narration.kinds:
             self._codes[0] = self.names.setdefault("start", len(self.names))
         if "goal" in narration.kinds and reached_goal:

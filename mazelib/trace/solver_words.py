@@ -15,7 +15,7 @@ from .words import pluralize
 
 
 def narration_of(algorithm: str, directions: list[str]) -> Narration | None:
-    """A search's words when it tries the directions in this order, or None if it has none."""
+    """Return a search's words for this order of directions, or None if it has none."""
     words = read_narration("solver_words.toml", algorithm)
     if words is None or algorithm != "dfs":
         return words
@@ -28,7 +28,7 @@ def narration_of(algorithm: str, directions: list[str]) -> Narration | None:
 def ending(
     algorithm: str, maze: Maze, log: Log, route: NDArray[np.int16] | None
 ) -> tuple[Outcome, str]:
-    """How a search ended, in a word and in a sentence."""
+    """Return how a search ended, in a word and in a sentence."""
     if route is None and algorithm == "wall_follower":
         stuck = "has gone round in a circle" if len(log) > 1 else "is walled in and cannot step"
         remark = "This rule can miss a path that exists."
@@ -44,7 +44,7 @@ def ending(
 
 
 def _dfs_reason(directions: list[str], state: MazeState, _: int) -> str:
-    """What the top saw in the directions that it had not tried yet."""
+    """Return what the top saw in the directions that it had not tried yet."""
     maze, before = state.trace.maze, state.trace[state.step - 1]
     top = state.cell if state.action == "pop" else state.trace[state.pushed_at[-2]].cell
     if before.action == "pop":  # the search is back from one of the top's neighbors
@@ -64,7 +64,7 @@ def _dfs_reason(directions: list[str], state: MazeState, _: int) -> str:
 
 
 def _dfs_note(directions: list[str], state: MazeState, index: int) -> str:
-    """The direction that an entry tries next: the one after that of the last cell it pushed."""
+    """Return the direction that an entry tries next, which follows that of its last push."""
     cell = state.trace[state.pushed_at[index]].cell
     if index + 1 < len(state.pushed_at):
         child = state.trace[state.pushed_at[index + 1]].cell
@@ -77,7 +77,7 @@ def _dfs_note(directions: list[str], state: MazeState, index: int) -> str:
 
 
 def _directions_after(directions: list[str], cell: Cell, child: Cell) -> list[str]:
-    """The directions that come after the one from a cell to its child."""
+    """Return the directions that come after the one from a cell to its child."""
     neighbors = [_beside(cell, direction) for direction in directions]
     return directions[neighbors.index(child) + 1 :]
 

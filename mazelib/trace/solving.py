@@ -14,7 +14,7 @@ from ..core.measures import manhattan_to_goals, measure
 from ..core.solvers import SOLVERS
 from .maze_trace import USUAL_ORDER, MazeTrace
 from .own_words import OwnWords
-from .recorder import Recorder
+from .recorder import StepRecorder
 from .solver_words import ending, narration_of
 
 # These keep a run under 2.5 GB. The first allows two steps for each cell of the largest maze.
@@ -40,7 +40,7 @@ def solve(maze: Maze, algorithm: str = "dfs", order: str = "UDLR") -> MazeTrace:
         raise MazeError(f"{algorithm}.py needs a function {algorithm} that has a `yield` in it.")
     search = solver(**_arguments(solver, maze, graph, directions))
 
-    recorder = Recorder(MAX_ASTAR_STEPS if algorithm == "astar" else MAX_STEPS)
+    recorder = StepRecorder(MAX_ASTAR_STEPS if algorithm == "astar" else MAX_STEPS)
     narration = narration_of(algorithm, directions)
     if narration is None:
         own_words = OwnWords(solver)
@@ -71,7 +71,7 @@ def _directions(order: str) -> list[str]:
 def _arguments(
     solver: Callable[..., Any], maze: Maze, graph: GridGraph, directions: list[str]
 ) -> dict[str, Any]:
-    """What the solver asks for by the names of its parameters."""
+    """Return what the solver asks for by the names of its parameters."""
     goals = {graph.node(goal) for goal in maze.goals}
     offered: dict[str, Any] = {
         "start": graph.node(maze.start),

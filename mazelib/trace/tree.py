@@ -44,16 +44,16 @@ class SearchTree:
         self._move_nodes.append(node)
 
     def moves_by(self, step: int) -> int:
-        """How often the search has moved, up to a step."""
+        """Return how often the search has moved, up to a step."""
         return int(self._moves[0].searchsorted(step, side="right"))
 
     def branch_at(self, step: int) -> list[int]:
-        """The nodes from a root to the one that the search is at."""
+        """Return the nodes from a root to the one that the search is at."""
         moves = self.moves_by(step)
         return self.path_to(self._move_nodes[moves - 1] if moves else NO_NODE)
 
     def path_to(self, node: int) -> list[int]:
-        """The nodes from a root to this one."""
+        """Return the nodes from a root to this one."""
         branch = []
         while node != NO_NODE:
             branch.append(node)

@@ -53,7 +53,7 @@ class Editor(LiveWidget):
         if max(self.maze.grid.shape) > MAX_EDITED:
             raise MazeError(f"The editor takes mazes up to {MAX_EDITED} by {MAX_EDITED}.")
         self._algorithm, self._order, self._history = algorithm, order, list[Maze]()
-        self._stroke: Stroke | None = None
+        self._stroke: DragStroke | None = None
         self.trace = solve(self.maze, algorithm, order)
         self._renderer = _renderer_for(self.trace)
         setup = {"solvers": list(SOLVERS), "geometry": self._renderer.geometry()}
@@ -89,7 +89,7 @@ class Editor(LiveWidget):
 
     def _apply(self, kind: str, value: Any) -> None:
         if kind == "down":
-            self._stroke = Stroke(self.maze, tuple(value))
+            self._stroke = DragStroke(self.maze, tuple(value))
         elif kind != "move":
             self._stroke = None
         if self._stroke is not None:
@@ -136,7 +136,7 @@ def _renderer_for(trace: MazeTrace) -> FrameRenderer:
     return FrameRenderer(trace, width=640, marks=COLORS.keys() - hidden)
 
 
-class Stroke:
+class DragStroke:
     """One press and drag. Its first cell decides whether it draws, erases or moves S or G."""
 
     def __init__(self, before: Maze, first: Cell) -> None:

@@ -23,7 +23,7 @@ from .page import page_steps, to_page
 from .playback import Playback
 from .player import Player
 from .plot import Drawable, OnMaze, drawing_of, to_figure, to_sheet
-from .sheet import Sheet
+from .sheet import StillImage
 
 T = TypeVar("T")
 MAX_GIF_FRAMES = 2000
@@ -112,7 +112,7 @@ def _with_maze(png: bytes, maze: Maze) -> bytes:
     return buffer.getvalue()
 
 
-def _write_sheet(sheet: Sheet, buffer: BytesIO, kind: str) -> None:
+def _write_sheet(sheet: StillImage, buffer: BytesIO, kind: str) -> None:
     picture = sheet.picture()
     imsave(buffer, picture.pixels, format=kind, dpi=DPI, metadata={"Title": picture.alt})
 

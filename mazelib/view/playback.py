@@ -8,7 +8,7 @@ from ..trace.maze_trace import MazeTrace
 from ..trace.trace import Trace
 from .lane import Frame, Lane, Picture
 from .maze_lane import MazeLane
-from .sheet import Sheet
+from .sheet import StillImage
 
 
 @singledispatch
@@ -74,6 +74,6 @@ class Playback:
         lanes = [frame.to_json(store) for frame in self.frames(step)]
         return {"step": step, "lanes": lanes, "targets": targets}
 
-    def sheet(self, step: int) -> Sheet:
+    def sheet(self, step: int) -> StillImage:
         """All that the player shows at a step, ready to be painted as one picture."""
-        return Sheet(self.lanes, self.frames(step))
+        return StillImage(self.lanes, self.frames(step))

@@ -17,7 +17,7 @@ from ..trace.trace import State, Trace
 from .layout import require_axes
 from .maze_drawing import MazeDrawing
 from .playback import Playback
-from .sheet import Sheet
+from .sheet import StillImage
 from .wording import alt_text
 
 Drawable = Maze | State | Trace | Measures
@@ -86,7 +86,7 @@ def to_png(thing: Drawable, mark: Iterable[Cell] = ()) -> bytes:
     return buffer.getvalue()
 
 
-def to_sheet(run: Trace | State) -> Sheet:
+def to_sheet(run: Trace | State) -> StillImage:
     """Return what a player shows at a state, or at the end of a run."""
     state = run[-1] if isinstance(run, Trace) else run
     return Playback([state.trace]).sheet(state.step)

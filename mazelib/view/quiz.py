@@ -7,7 +7,7 @@ from ..trace.maze_trace import MazeState, MazeTrace
 from .lane import Picture
 from .live import LiveWidget, View
 from .maze_lane import MazeLane
-from .sheet import Sheet
+from .sheet import StillImage
 
 PROMPT = "What is the next step? Click the cell to push or pop, or press a button."
 
@@ -85,7 +85,7 @@ class Quiz(LiveWidget):
                 self.answer(guess)
 
     def _still(self) -> Picture:
-        return Sheet([self._lane], [self._lane.frame(self.step)]).picture()
+        return StillImage([self._lane], [self._lane.frame(self.step)]).picture()
 
     def _release(self) -> None:
         del self._lane

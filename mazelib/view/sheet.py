@@ -33,7 +33,7 @@ OUTCOMES = {"true": "#c9f0d3", "false": "#fbd0cc", "both": "#e2e4e8"}
 GROUNDS: dict[RowStyle, str] = {"entry": TINT, "in": LIT, "call": TINT, "leaving": TINT}
 
 
-class Sheet:
+class StillImage:
     """Each lane is a card, made of bands. `heights` has the room that each band needs."""
 
     def __init__(self, lanes: Sequence[Lane], frames: Sequence[Frame]) -> None:

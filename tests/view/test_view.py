@@ -27,7 +27,7 @@ from mazelib.view import live
 from mazelib.view.frames import FrameRenderer
 from mazelib.view.playback import Playback, lane_for
 from mazelib.view.plot import to_figure, to_output, to_png
-from mazelib.view.sheet import LIT, Sheet
+from mazelib.view.sheet import LIT, StillImage
 from mazelib.view.style import COLORS, drawable_title
 
 CLASSIC = ml.solve(ml.example("classic"))
@@ -396,7 +396,7 @@ def test_an_exported_picture_shows_each_part_of_a_frame(change):
     lane = lane_for(CLASSIC)
     frame, other = lane.frame(10), lane.frame(28)
     changed = frame._replace(**{change: getattr(other, change)})
-    before, after = (Sheet([lane], [one]).picture().pixels for one in (frame, changed))
+    before, after = (StillImage([lane], [one]).picture().pixels for one in (frame, changed))
     assert not np.array_equal(before, after)
 
 

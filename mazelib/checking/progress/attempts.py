@@ -26,7 +26,7 @@ _UNANSWERED = (
 )
 
 
-class Status(StrEnum):
+class ExerciseStatus(StrEnum):
     """How an exercise stands, from worst to best."""
 
     NOT_TRIED = "not tried"
@@ -55,7 +55,7 @@ class Exercise(NamedTuple):
 class Attempt(NamedTuple):
     """What a student's notebook holds for one exercise."""
 
-    status: Status = Status.NOT_TRIED
+    status: ExerciseStatus = ExerciseStatus.NOT_TRIED
     mistake: str = ""
     path: Path | None = None  # None if none of the student's notebooks has the exercise
     heading: str = ""  # in that notebook, where an earlier release may have another number
@@ -68,7 +68,7 @@ class Work:
     attempts: dict[Exercise, Attempt]
     unread: dict[Path, str] = field(default_factory=dict)  # with the reason for each
 
-    def count(self, status: Status) -> int:
+    def count(self, status: ExerciseStatus) -> int:
         """Return the number of exercises that have this status."""
         return sum(attempt.status is status for attempt in self.attempts.values())
 
@@ -93,7 +93,7 @@ def read_work(paths: Iterable[Path]) -> Work:
     """Read one student's notebooks. Of two copies of an exercise, the better attempt counts."""
     by_name = {exercise.cell.name: exercise for group in lessons().values() for exercise in group}
     work = Work(dict.fromkeys(by_name.values(), Attempt()))
-    rank = list(Status).index
+    rank = list(ExerciseStatus).index
     for path in paths:
         try:
             notebook = read_notebook(path)
@@ -115,24 +115,24 @@ def _exercise_in_place_of(cell: ExerciseCell, notebook: Notebook) -> Exercise | 
     return next((exercise for exercise in exercises if exercise.cell.id == cell.id), None)
 
 
-def _outcome(cell: ExerciseCell, handed_out: ExerciseCell) -> tuple[Status, str]:
+def _outcome(cell: ExerciseCell, handed_out: ExerciseCell) -> tuple[ExerciseStatus, str]:
     """Return a cell's status, and the mistake if it is wrong."""
     if cell.verdict.startswith("✓"):
-        return Status.RIGHT, ""
+        return ExerciseStatus.RIGHT, ""
     message = cell.verdict.removeprefix("✗ Not yet.").strip()
     if not (message or cell.error) or message.startswith(_UNANSWERED):
-        return Status.NOT_TRIED, ""
+        return ExerciseStatus.NOT_TRIED, ""
     # Run All gives a verdict on code that the student has not touched. A drawing is different,
     # because its answer is in the editor and its cell never changes.
     is_drawing = "editor.maze" in handed_out.source and not cell.error
     if not is_drawing and _structure(cell.source) == _structure(handed_out.source):
-        return Status.NOT_TRIED, ""
+        return ExerciseStatus.NOT_TRIED, ""
     if not message:
-        return Status.WRONG, f"The cell raised {cell.error}."
+        return ExerciseStatus.WRONG, f"The cell raised {cell.error}."
     message = message.partition("\nIt printed:")[0]
     if "feedback" not in cell.source or "\nHint:" in message:
         message = re.split(r"(?<=\.)\s", message)[0]  # a report's first sentence names the mistake
-    return Status.WRONG, shorten(message, MAX_MISTAKE, placeholder=" …")
+    return ExerciseStatus.WRONG, shorten(message, MAX_MISTAKE, placeholder=" …")
 
 
 def _structure(source: str) -> list[object] | None:

@@ -11,7 +11,7 @@ from ...formats.files import PathLike, as_path, replacing
 from ...formats.spreadsheets import as_text
 from ...trace.words import pluralize
 from ..lesson_files import NEW_LESSONS
-from .attempts import NOT_MARKS, Exercise, Status, Work, lessons, read_work
+from .attempts import NOT_MARKS, Exercise, ExerciseStatus, Work, lessons, read_work
 from .student import existing_folder
 
 MAX_EXERCISES = 10  # in the list of the most common mistakes
@@ -39,9 +39,9 @@ class ClassProgress:
         titles = [f"{exercise.number} {exercise.title}" for exercise in exercises]
         with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
             writer = csv.writer(stream)
-            writer.writerow(["student", *reversed(Status), *titles, "notes"])
+            writer.writerow(["student", *reversed(ExerciseStatus), *titles, "notes"])
             for name, work in self.students.items():
-                counts = map(work.count, reversed(Status))
+                counts = map(work.count, reversed(ExerciseStatus))
                 statuses = [work.attempts[exercise].status for exercise in exercises]
                 notes = _visible(" ".join(self._problems_of(name)))
                 writer.writerow([as_text(_visible(name)), *counts, *statuses, as_text(notes)])
@@ -52,15 +52,15 @@ class ClassProgress:
         numbers = [int(group[0].file[:2]) for group in groups]
         sizes = [len(group) for group in groups]
         rows: list[list[object]] = [
-            ["Lesson", *numbers, *reversed(Status), "student"],
+            ["Lesson", *numbers, *reversed(ExerciseStatus), "student"],
             ["Out of", *sizes, sum(sizes), "", "", ""],
         ]
         for name, work in self.students.items():
             right = [
-                sum(work.attempts[exercise].status is Status.RIGHT for exercise in group)
+                sum(work.attempts[exercise].status is ExerciseStatus.RIGHT for exercise in group)
                 for group in groups
             ]
-            rows.append(["", *right, *map(work.count, reversed(Status)), name])
+            rows.append(["", *right, *map(work.count, reversed(ExerciseStatus)), name])
         layout = "{:6}" + "{:>3}" * len(groups) + "{:>7}{:>7}{:>11}  {}"
         heading = f"Right answers in each lesson, for {pluralize(len(self.students), 'student')}:"
         return [heading, *(layout.format(*row).rstrip() for row in rows)]
@@ -69,7 +69,7 @@ class ClassProgress:
         mistakes: dict[Exercise, Counter[str]] = {}
         for work in self.students.values():
             for exercise, attempt in work.attempts.items():
-                if attempt.status is Status.WRONG:
+                if attempt.status is ExerciseStatus.WRONG:
                     mistakes.setdefault(exercise, Counter())[attempt.mistake] += 1
         lines = ["The most common mistakes:"] if mistakes else []
         worst = sorted(mistakes.items(), key=lambda item: -item[1].total())[:MAX_EXERCISES]

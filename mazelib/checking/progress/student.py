@@ -10,10 +10,14 @@ from ...core.maze import MazeError
 from ...formats.files import PathLike, as_path
 from ..lesson_files import NEW_LESSONS
 from ..report import printable
-from .attempts import NOT_MARKS, Exercise, Status, Work, lessons, read_work
+from .attempts import NOT_MARKS, Exercise, ExerciseStatus, Work, lessons, read_work
 
-_SYMBOLS = {Status.RIGHT: "✓", Status.WRONG: "✗", Status.NOT_TRIED: "○"}
-_COLORS = {Status.RIGHT: "#2a9d6f", Status.WRONG: "#e0197d", Status.NOT_TRIED: "#999"}
+_SYMBOLS = {ExerciseStatus.RIGHT: "✓", ExerciseStatus.WRONG: "✗", ExerciseStatus.NOT_TRIED: "○"}
+_COLORS = {
+    ExerciseStatus.RIGHT: "#2a9d6f",
+    ExerciseStatus.WRONG: "#e0197d",
+    ExerciseStatus.NOT_TRIED: "#999",
+}
 _SAVE_FIRST = "If an answer is missing, run its cell, save that lesson, and run this cell again."
 
 
@@ -28,7 +32,7 @@ class Progress:
     def next_exercise(self) -> Exercise | None:
         """The first exercise in the student's notebooks that is not right yet."""
         for exercise, attempt in self.work.attempts.items():
-            if attempt.path and attempt.status is not Status.RIGHT:
+            if attempt.path and attempt.status is not ExerciseStatus.RIGHT:
                 return exercise
         return None
 
@@ -38,7 +42,9 @@ class Progress:
     def __repr__(self) -> str:
         lines = [self._summary()]
         for exercises in lessons().values():
-            numbers: dict[Status, list[str]] = {status: [] for status in reversed(Status)}
+            numbers: dict[ExerciseStatus, list[str]] = {
+                status: [] for status in reversed(ExerciseStatus)
+            }
             for exercise in exercises:
                 numbers[self.work.attempts[exercise].status].append(exercise.number)
             parts = [f"{status}: {', '.join(found)}" for status, found in numbers.items() if found]
@@ -64,7 +70,7 @@ class Progress:
     def _summary(self) -> str:
         if not self.work.has_lessons:
             return f"No saved lessons were found in the folder {self.folder.resolve()}."
-        right, wrong, not_tried = map(self.work.count, reversed(Status))
+        right, wrong, not_tried = map(self.work.count, reversed(ExerciseStatus))
         total = len(self.work.attempts)
         return f"Your {total} exercises: {right} right, {wrong} wrong and {not_tried} not tried."
 
