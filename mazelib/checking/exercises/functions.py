@@ -41,6 +41,10 @@ class FunctionExercise:
     # Where several results are right, validate(result, *arguments) returns what is wrong, or None.
     validate: Callable[..., str | None] | None = None
 
+    def __post_init__(self) -> None:
+        if self.returns not in _READERS:
+            raise ValueError(f"returns = {self.returns!r} must be one of: {', '.join(_READERS)}.")
+
     def judge(self, function: Any) -> Verdict:
         """Try each case on a fresh copy of the function, and then after an earlier call."""
         fitting_form(function, [self.parameters])
