@@ -1,5 +1,6 @@
 """The list of changes that a line makes, each as a phrase such as "appends 3 to todo"."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -136,14 +137,25 @@ class Changes:
 
     def _place(self, obj: HeapObject) -> Place | None:
         """Return an expression that gives the object both before the line and after it."""
-        for place in self._places:
+        for place in self._places(obj):
             if self._before.value_at(place.path) is obj is self._after.value_at(place.path):
                 return place
         return None
 
+    def _places(self, obj: HeapObject) -> Iterator[Place]:
+        """Yield where an object may be. The places that the line itself spells come first."""
+        yield from self._spelled
+        names = self.line.statement.names
+        yield from (Place(name, (name,)) for name in self._before.variables_with(obj, names))
+        places = self._reachable.get(obj, []) if obj in self.edits else []
+        yield from sorted(places, key=lambda place: place.path[0] not in names)
+
     @cached_property
-    def _places(self) -> list[Place]:
-        """The places of the objects that change. Those that the line itself spells come first."""
+    def _reachable(self) -> dict[HeapObject, list[Place]]:
+        return self._before.places()
+
+    @cached_property
+    def _spelled(self) -> list[Place]:
         spelled = []
         for site, _, (owner, index, _) in list(self._recording.probe_log.of_step(self._step))[-50:]:
             if site.kind != "test" and site.text and type(owner) is HeapObject:
@@ -151,10 +163,7 @@ class Changes:
                 if owner.type_info.shape == "array" and type(index) is tuple:
                     index = index[0]
                 spelled += [place.inside(owner, index, self._step), place]
-        reachable = self._before.places()
-        others = [place for obj in self.edits for place in reachable.get(obj, [])]
-        others.sort(key=lambda place: place.path[0] not in self.line.statement.names)
-        return spelled[::-1] + others
+        return spelled[::-1]
 
     @cached_property
     def _before(self) -> Names:

@@ -4,12 +4,20 @@ import ast
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
 from typing import Any
 
 from ..record.calls import Call
 from ..record.lines import Line
-from ..record.objects import UNSET, Edit, HeapObject, Timestamp, parts_of, shape_of, step_of
+from ..record.objects import (
+    UNSET,
+    Edit,
+    HeapObject,
+    Timestamp,
+    ever_held,
+    parts_of,
+    shape_of,
+    step_of,
+)
 from .evaluation import Evaluator, parse
 from .pictures import DataPicture
 from .recording import Recording
@@ -23,7 +31,8 @@ class Origins:
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
         self._shadows: dict[HeapObject, HeapObject] = {}
-        self._has_rows = cache(_has_rows)
+        self._has_rows = cache(lambda obj: any(map(_is_row, ever_held(obj))))
+        self._last_edits: dict[HeapObject, tuple[int, Edit | None]] = {}
 
     def of_variable(self, call: Call, name: str, step: int) -> int:
         """Return the origin of a variable's value. That of an argument is the caller's line."""
@@ -79,6 +88,13 @@ class Origins:
         """Return the step that last changed a collection, or `otherwise` for any other value."""
         if type(value) is not HeapObject or value.type_info.shape == "object":
             return otherwise
+        version = bisect_right(self._recording.edit_steps, step)
+        if self._last_edits.get(value, (None,))[0] != version:
+            self._last_edits[value] = version, self._last_edit(value, step)
+        edit = self._last_edits[value][1]
+        return self._line_step(edit.timestamp) if edit else otherwise
+
+    def _last_edit(self, value: HeapObject, step: int) -> Edit | None:
         is_table = self._has_rows(value) and len(value.at(step)) <= MAX_ROWS
         rows = list(filter(_is_row, parts_of(value, step))) if is_table else []
         edits = [
@@ -87,7 +103,7 @@ class Origins:
             if (done := bisect_right(obj.edits, step, key=step_of))
             and (obj is value or obj.parent is value)
         ]
-        return self._line_step(max(edits, key=step_of).timestamp) if edits else otherwise
+        return max(edits, key=step_of, default=None)
 
     def of_removed(
         self, obj: HeapObject, first: int, last: int, line: Line
@@ -131,9 +147,3 @@ class Origins:
 
 def _is_row(value: Any) -> bool:
     return shape_of(value) in ("list", "array")
-
-
-def _has_rows(obj: HeapObject) -> bool:
-    """Return whether a collection holds a list at any time."""
-    first = obj.first.values() if isinstance(obj.first, dict) else obj.first
-    return any(map(_is_row, chain(first, *(edit.added for edit in obj.edits))))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..record.calls import LINE, RETURN, Call, Function
 from ..record.lines import Line
-from ..record.objects import UNSET, HeapObject, Timestamp
+from ..record.objects import UNSET, HeapObject, Timestamp, ever_held
 from ..record.recorder import Recorder
 from ..record.sites import ProbeEvent, Site
 from .text import TextCache
@@ -30,6 +30,7 @@ class Recording:
         self.changed, self.log = recorder.heap.changed[:], recorder.variables.log
         self.edit_steps, self.edited = recorder.heap.edit_steps, recorder.heap.edited
         self.errors = recorder.errors
+        self.last_shared: tuple[Any, dict[HeapObject, Any]] = None, {}  # kept by `Names.shared`
         self.texts = TextCache()
         self._followed: dict[str, Bindings] = {}
         count = len(self.log.values)
@@ -100,6 +101,12 @@ class Recording:
             )
             first = last
         return dict(sorted(found, key=lambda variable: variable[1][1][0]))
+
+    @cached_property
+    def linking_steps(self) -> list[int]:
+        """The steps that edit an object which holds another object at some time."""
+        holders = {obj for obj in set(self.edited) if HeapObject in map(type, ever_held(obj))}
+        return [step for step, obj in zip(self.edit_steps, self.edited) if obj in holders]
 
     @cached_property
     def _sorted_steps(self) -> NDArray[np.int32]:

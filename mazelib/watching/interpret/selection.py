@@ -338,9 +338,7 @@ def _fits(pointer: Pointer, picture: DataPicture) -> bool:
     """Return whether a pointer stands at an item, or just past either end."""
     if picture.kind == "dict":
         return pointer.axis == 0
-    size = len(picture.items)
-    if pointer.axis == 1:
-        if picture.kind != "table":
-            return False
-        size = max(len(items_of(row, picture.step)) for row in picture.items)
-    return bool(-1 <= pointer.at <= size)
+    if pointer.axis == 0:
+        return bool(-1 <= pointer.at <= len(picture.items))
+    rows = picture.items if picture.kind == "table" else ()
+    return any(-1 <= pointer.at <= len(items_of(row, picture.step)) for row in rows)

@@ -1,6 +1,8 @@
 """The names by which a call can reach each list, set, dict or object."""
 
+from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Container
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -31,7 +33,7 @@ class Names:
     """What the names in one call's code mean at one step."""
 
     def __init__(self, recording: Recording, call: Call, step: int) -> None:
-        self._call, self._step = call, step
+        self._recording, self._call, self._step = recording, call, step
         self._variables = dict(recording.variables(call, step))
         used = call.function.global_names - call.function.local_names
         for name, value in recording.variables(recording.calls[0], step).items():
@@ -44,6 +46,10 @@ class Names:
         for key in path[1:]:
             value = item_of(value, key, self._step)
         return value
+
+    def variables_with(self, obj: HeapObject, names: Container[str]) -> list[str]:
+        """Return those of these names that hold an object."""
+        return [name for name, value in self._variables.items() if value is obj and name in names]
 
     def places(self) -> dict[HeapObject, list[Place]]:
         """Return every way to reach each object, the shortest first."""
@@ -61,6 +67,14 @@ class Names:
 
     def shared(self) -> dict[HeapObject, list[Place]]:
         """Return each object that has several places. Passing an argument does not count."""
+        objects = [pair for pair in self._variables.items() if type(pair[1]) is HeapObject]
+        links = bisect_right(self._recording.linking_steps, self._step)
+        version = self._call.function, objects, links
+        if self._recording.last_shared[0] != version:
+            self._recording.last_shared = version, self._find_shared()
+        return self._recording.last_shared[1]
+
+    def _find_shared(self) -> dict[HeapObject, list[Place]]:
         found = {}
         for obj, places in self.places().items():
             if any(self._is_home(place, obj) for place in places):

@@ -5,6 +5,7 @@ it is. A list, set, dict, array or object becomes a HeapObject. Anything else be
 """
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
@@ -162,6 +163,13 @@ def shape_of(value: Any) -> Shape | None:
     if type(value) is HeapObject:
         return value.type_info.shape
     return "tuple" if type(value) is tuple else None
+
+
+def ever_held(obj: HeapObject) -> Iterator[Any]:
+    """Yield each item or field value that an object holds at any time."""
+    yield from obj.first.values() if isinstance(obj.first, dict) else obj.first
+    for edit in obj.edits:
+        yield from edit.added
 
 
 def parts_of(value: Any, step: int) -> Any:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -47,6 +47,8 @@ class BoardLook:
         self._origins = CellOrigins(trace.recording, board, meaning, trace.frontiers)
         self.candidates = CandidateCells(trace.recording, board)
         self._rows: dict[int, tuple[Any, tuple[CellLook, ...]]] = {}  # as they were last drawn
+        self._given_at = lru_cache(maxsize=4)(board.given_at)
+        self._plain_looks = lru_cache(maxsize=4096, typed=True)(self._plain_look)
         counts = Counter(chain(*board.given))
         written = dict.fromkeys(write.value for write in board.writes)
         values = list(dict.fromkeys([*dict(counts.most_common()), *chain(*board.last), *written]))
@@ -78,29 +80,38 @@ class BoardLook:
                 overlays[cell[0]][cell[1]] = fill, self._text(notes[cell][0]) if has_value else ""
         made, clicks = bisect_right(board.shape_changes, step), self._origins.at(step)
         ground = board.grid_at(step), made, cols, min(step, board.first_read)
-        given = cache(lambda: board.given_at(step) or values)
+        since = max([min(step, board.first_read), *board.shape_changes[made - 1 : made]])
+        given = self._given_at(since) or values
         for row in rows:
             version = ground, self._origins.writes_by(row, step), overlays[row]
             if self._rows.get(row, (None,))[0] != version:
-                first = given()[row] if row < len(given()) else ()
-                cells = [
-                    self._look_of(values[row], first, (row, col), overlays[row].get(col))
-                    for col in cols[: max(0, len(values[row]) - cols.start)]
-                ]
-                looks = (look._replace(click=clicks((row, col))) for col, look in zip(cols, cells))
-                self._rows[row] = version, tuple(looks)
+                first = given[row] if row < len(given) else ()
+                self._rows[row] = (
+                    version,
+                    tuple(
+                        self._look_of(
+                            values[row], first, (row, col), overlays[row].get(col), clicks
+                        )
+                        for col in cols[: max(0, len(values[row]) - cols.start)]
+                    ),
+                )
         return [self._rows[row][1] for row in rows]
 
     def _look_of(
-        self, now: Sequence[Any], given: Sequence[Any], cell: Cell, overlay: tuple[str, str] | None
+        self,
+        now: Sequence[Any],
+        given: Sequence[Any],
+        cell: Cell,
+        overlay: tuple[str, str] | None,
+        clicks: Callable[[Cell], str],
     ) -> CellLook:
         """Return a cell's look, with the fill and the note that the search gives it."""
         value, is_given = now[cell[1]], cell[1] < len(given) and given[cell[1]] == now[cell[1]]
-        text, fill, ink, is_bold = self._plain_look(value, is_given, sum(cell) % 2)
+        text, fill, ink, is_bold = self._plain_looks(value, is_given, sum(cell) % 2)
         if overlay and fill != COLORS["wall"] and (overlay[0] != SEEN or fill == WHITE):
             fill = overlay[0]
             text, ink = (text, ink) if text else (overlay[1], NOTE_INK)
-        return CellLook(text, fill, "", ink, is_bold)
+        return CellLook(text, fill, clicks(cell), ink, is_bold)
 
     def search_shapes(
         self, state: ProgramState, box_of: Callable[[int, int], Box]

@@ -1,6 +1,5 @@
 """The panels beside a program's source: its calls and what it has printed."""
 
-from bisect import bisect_right
 from collections.abc import Mapping
 from typing import Any
 
@@ -35,11 +34,10 @@ class VariablesPanel:
 
     def __init__(self) -> None:
         self._rows: dict[int, tuple[Any, Row]] = {}  # by their place in the panel
-        self._shared: tuple[Any, dict[HeapObject, list[Place]]] = None, {}
 
     def at(self, state: ProgramState) -> Panel:
         """Return the variables of the newest calls and of the top level."""
-        calls, shared = state.calls[::-1], self._shared_at(state)
+        calls, shared = state.calls[::-1], _shared_at(state)
         tags, shown, rows = dict(zip(shared, TAGS)), dict[str, Any](), []
         drawn = {picture.value: picture.kind for picture in state.pictures}
         recording, step = state.trace.recording, state.step
@@ -61,22 +59,11 @@ class VariablesPanel:
         about = f"{count}, newest first" if calls else "no active call"
         return Panel("Variables", about, rows)
 
-    def _shared_at(self, state: ProgramState) -> dict[HeapObject, list[Place]]:
-        """Return two objects that the lit call reaches in several ways, a changing one first."""
-        recording, step = state.trace.recording, state.step
-        variables = [
-            *recording.variables(state.call, step).items(),
-            *state.top_level.values.items(),
-        ]
-        objects = [pair for pair in variables if type(pair[1]) is HeapObject]
-        version = state.call.function, objects, bisect_right(recording.edit_steps, step)
-        if self._shared[0] != version:
-            found = Names(recording, state.call, step).shared()
-            self._shared = (
-                version,
-                dict(sorted(found.items(), key=lambda item: not item[0].edits)[:2]),
-            )
-        return self._shared[1]
+
+def _shared_at(state: ProgramState) -> dict[HeapObject, list[Place]]:
+    """Return two objects that the lit call reaches in several ways, a changing one first."""
+    found = Names(state.trace.recording, state.call, state.step).shared()
+    return dict(sorted(found.items(), key=lambda item: not item[0].edits)[:2])
 
 
 def _names_to_show(call: OpenCall, shown: dict[str, Any]) -> list[str]:

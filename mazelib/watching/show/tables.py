@@ -172,6 +172,7 @@ class TableSketcher:
     def _cells(self, picture: DataPicture, state: ProgramState, grid: Grid) -> Iterator[Shape]:
         look, origins = self._look, state.trace.origins
         looks = look.cells(state, self._rows, grid.rows, grid.cols) if look else None
+        columns = grid._replace(rows=range(0))  # so that a row is drawn once, whatever is around it
         for number, row in enumerate(grid.rows):
             if looks:
                 cells = looks[number]
@@ -183,7 +184,7 @@ class TableSketcher:
                 cells = tuple(
                     CellLook(cell_text(v, state.step), WHITE, str(at)) for v, at in values
                 )
-            yield _row(grid._replace(rows=range(0)), grid.top + number * grid.height, row, cells)
+            yield _row(columns, grid.top + number * grid.height, row, cells)
         yield _frame(
             grid, (len(self._rows), max(map(len, self._rows))), picture.shown_as == "sudoku"
         )
