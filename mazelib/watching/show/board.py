@@ -71,7 +71,7 @@ class BoardLook:
         """Return the look of each cell in these rows and columns."""
         step, board, marks = state.step, self._board, self._trace.marks
         notes = marks.at(step) if marks else {}
-        seen = state.visited if self._meaning.kind == "maze" and not marks else ()
+        seen = self._reached(step) if self._meaning.kind == "maze" and not marks else []
         fills = dict.fromkeys(seen, SEEN) | dict.fromkeys(notes, MARK) | self._search_fills(state)
         overlays: dict[int, dict[int, tuple[str, str]]] = defaultdict(dict)
         for cell, fill in fills.items():
@@ -150,6 +150,10 @@ class BoardLook:
                 else (text, WHITE, COLORS["stack"], False)
             )
         return text, self._colors.get(value, WHITE), FAINT if value is None else ink, False
+
+    def _reached(self, step: int) -> list[Cell | None]:
+        frontier = self._trace.frontier_at(step)
+        return [frontier.cells[entry] for entry in frontier.seen_by(step)] if frontier else []
 
     def _search_fills(self, state: ProgramState) -> dict[Cell, str]:
         frontier = self._trace.frontier_at(state.step)
