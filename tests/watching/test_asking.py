@@ -6,6 +6,7 @@ from places import DATA
 from playwright.sync_api import expect
 
 import mazelib as ml
+from mazelib.watching.show.why import why_row
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("asking")]
 QUEENS = (DATA / "programs/queens.py").read_text(encoding="utf-8")
@@ -143,3 +144,9 @@ def test_a_page_of_a_long_run_goes_to_the_same_step_or_says_that_it_lacks_it(bro
     expect(page.locator(".ml-why")).to_contain_text("This page does not hold step")
     go(page, write.step - 1)
     page.close()
+
+
+def test_what_a_line_removes_is_not_called_its_result():
+    trace = ml.watch_code("items = [4, 6, 8]\nitems.remove(6)\nlast = items.pop()")
+    rows = [[piece.text for piece in why_row(trace[step]).pieces] for step in (1, 2)]
+    assert "items.remove(6) removes 6" in rows[0] and "items.pop() → 8" in rows[1]

@@ -72,6 +72,11 @@ class AskingLaneView extends LaneView {
     this.words = element("div", { class: "ml-words" }, this.heading, this.reason, this.makeWhy(), this.source, this.side);
     this.root.replaceChildren(area, this.words, notes);
     this.numberLines(setup.asking);
+    // After a click with the mouse, the arrows step, and no part shows the keyboard's cursor.
+    const onClick = ({ isTrusted, target }) => {
+      if (isTrusted && target.closest("[data-goes-to]")) this.root.closest(".ml-lanes").focus({ preventScroll: true });
+    };
+    this.root.addEventListener("click", onClick, true);
     this.listenToValues();
     this.listenToScene();
     if (setup.asking.hasTree) this.listenToTree();
@@ -135,6 +140,7 @@ class AskingLaneView extends LaneView {
       return place ? nearest(targets, ({ box }) => distance(box, x + place.x, y + place.y)) : targets[0];
     };
     this.showCursor = (target = document.activeElement === this.scene && chosen()) => {
+      cursor.style.cssText = "display:none";
       if (!target) return;
       const [{ x, y, width, height }, scene, root] = [target.box, this.scene.getBoundingClientRect(), this.root.getBoundingClientRect()];
       place = { x: x + width / 2 - scene.x, y: y + height / 2 - scene.y };

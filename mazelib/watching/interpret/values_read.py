@@ -34,6 +34,7 @@ class ValueRead(NamedTuple):
     step: int  # at which it had that value
     origin: int
     is_result: bool = False
+    is_removed: bool = False  # the call took it out of a collection, and may not have returned it
 
 
 class Operand(NamedTuple):
@@ -194,7 +195,14 @@ class ValuesRead:
                         done.add(obj)
                         removed = self._origins.of_removed(obj, evaluator.step, last + 1, line)
                         for value, origin in removed[:MAX_CALLS]:
-                            yield ValueRead(ast.unparse(node), value, last + 1, origin, True)
+                            text, is_unused = ast.unparse(node), node is _whole_value(line)
+                            yield ValueRead(text, value, last + 1, origin, True, is_unused)
+
+
+def _whole_value(line: Line) -> ast.expr | None:
+    """Return the expression of a line that only evaluates one, such as `items.remove(x)`."""
+    statement = line.statement.node
+    return statement.value if isinstance(statement, ast.Expr) else None
 
 
 def _operands_of(line: Line) -> list[Operand]:

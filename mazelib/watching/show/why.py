@@ -1,5 +1,6 @@
 """The row under a step's sentence: the values that its line reads, each of which can be clicked."""
 
+import ast
 from collections.abc import Iterator
 
 from ...view.panels import Piece, Row
@@ -25,8 +26,9 @@ def why_row(state: ProgramState) -> Row:
         else []
     )
     if (test := trace.values_read.last_test(step)) is not None:
-        words = f"after the test on line {trace.lines[test] + 1}"
-        pieces.append(Piece(words, "index", "Go to that test", test))
+        is_loop = isinstance(trace.recording.line_at(test).statement.node, ast.For)
+        words = f"after the {'for' if is_loop else 'test'} on line {trace.lines[test] + 1}"
+        pieces.append(Piece(words, "index", "Go to that line", test))
     return Row(pieces)
 
 
@@ -35,7 +37,8 @@ def _pieces(trace: ProgramTrace, read: ValueRead) -> Iterator[Piece]:
         shorten(as_written(read.text), LONGEST_TEXT),
         to_text(read.value, read.step, LONGEST_VALUE),
     )
-    text = f"{name} → {value}" if read.is_result else f"{name} = {value}"
+    sign = "removes" if read.is_removed else "→" if read.is_result else "="
+    text = f"{name} {sign} {value}"
     yield Piece(
         text,
         "chip",
@@ -44,4 +47,4 @@ def _pieces(trace: ProgramTrace, read: ValueRead) -> Iterator[Piece]:
     )
     if (first := trace.values_read.first_origin(read)) != read.origin:
         hint = "Go past the lines that only pass this value on"
-        yield Piece(f"made on line {trace.lines[first] + 1}", "index", hint, first)
+        yield Piece(f"from line {trace.lines[first] + 1}", "index", hint, first)
