@@ -15,7 +15,7 @@ from ..running.blanks import is_blank
 from ..running.faults import how_it_failed
 from ..running.forbidding import find
 from ..running.job import Job, Run
-from ..running.packing import name_of
+from ..running.pickling import name_of
 from ..running.runner import Runner
 from ..running.values import brief, describe, is_plain, to_plain
 from ..trace.words import pluralize

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..core.maze import Maze, MazeError, require_maze
 from ..running.arguments import GENERATOR, SEARCH, fitting_form
-from ..running.packing import name_of
+from ..running.pickling import name_of
 from ..running.runner import Runner
 from .generator_task import check_generator
 from .mistakes import OTHER

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..core.maze import Maze, MazeError
-from .packing import name_of
+from .pickling import name_of
 
 TAKES_MAZE = "(maze)"
 SEARCH = [TAKES_MAZE, "(grid, start, goal)"]

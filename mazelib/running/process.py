@@ -18,7 +18,7 @@ import psutil
 from ..core.maze import MazeError
 from .job import NEVER_ENDED
 from .messages import decode
-from .packing import dumps
+from .pickling import dumps
 
 START_SECONDS = 120
 POLL_SECONDS = 0.02

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Self
 
 from ..core.maze import MazeError
 from .job import READY, Job, Load, Run
-from .packing import dumps, pack
+from .pickling import dumps, pack
 from .process import START_SECONDS, Limits, Overrun, Process
 from .values import to_plain
 

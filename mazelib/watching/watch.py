@@ -18,7 +18,7 @@ from ..running.arguments import (
 from ..running.blanks import is_blank
 from ..running.faults import grid_fault, returned_grid
 from ..running.job import Job, Run
-from ..running.packing import name_of
+from ..running.pickling import name_of
 from ..running.runner import Runner
 from ..trace.carving import carve, checked_size, generate
 from ..trace.maze_trace import MazeTrace

@@ -8,7 +8,7 @@ from typing import Any
 from ...running.arguments import fitting_form
 from ...running.faults import how_it_failed, returned_cells, returned_grid
 from ...running.job import NEVER_ENDED, Job, Run
-from ...running.packing import name_of
+from ...running.pickling import name_of
 from ...running.runner import Runner
 from ...running.values import brief
 from ..cases import Case, CaseResults, run_cases

@@ -14,7 +14,7 @@ from typing import Any
 from ...core.maze import MazeError
 from ...running.job import UNCOUNTED, Job
 from ...running.messages import decode
-from ...running.packing import PackedElsewhere
+from ...running.pickling import PackedElsewhere
 from ...running.runner import Runner
 from . import serving
 from .names import SharedNames

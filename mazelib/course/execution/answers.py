@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...running.messages import encode
-from ...running.packing import dumps, pack
+from ...running.pickling import dumps, pack
 from ...running.values import describe
 from .later_cells import Definition
 from .shell import cell_file, the_shell

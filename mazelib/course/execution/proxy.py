@@ -20,7 +20,7 @@ from typing import Any, NoReturn
 
 from ...running.crashes import crash_of
 from ...running.job import NEVER_ENDED, Job, Location, Run
-from ...running.packing import Pickler
+from ...running.pickling import Pickler
 from ...running.runner import Runner
 from ...running.values import describe, to_plain
 from . import serving
