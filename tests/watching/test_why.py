@@ -56,7 +56,7 @@ def test_a_popped_value_leads_to_its_push():
     trace = sample("bugs/operands-swapped")
     step = follow(trace, "evaluate(…) → -7.0", "stack.pop() → -7.0")
     assert code_at(trace, step) == "stack.append(b / a)"
-    step = follow(trace, "made on", "made on", "b = -17")
+    step = follow(trace, "from line", "from line", "b = -17")
     assert code_at(trace, step) == "b = stack.pop()"
     step = links(trace, step)["stack.pop() → -17"]
     assert {"a = 3", "b = 20"} <= links(trace, step).keys()
