@@ -7,7 +7,7 @@ import unicodedata
 from itertools import pairwise, zip_longest
 
 from ..core.maze import MazeError, check_side
-from .lines import Line
+from .lines import TextLine
 
 MAX_PITCH = 4  # from post to post: a room is at most three characters wide
 BOXES = {chr(code): unicodedata.name(chr(code)) for code in range(ord("─"), ord("╿") + 1)}
@@ -24,10 +24,10 @@ _CORNERS = _with_arm("LEFT|RIGHT|HORIZONTAL") | (_UP ^ _DOWN)  # all but a plain
 _POSTS = _UP | _DOWN | set("╴╶╸╺")
 
 
-def boxes_to_plain(lines: list[Line]) -> list[Line]:
+def boxes_to_plain(lines: list[TextLine]) -> list[TextLine]:
     """Redraw the lines as wall art or, where each character is a whole cell, with # for walls.
 
-    >>> drawing = [Line(1, text, text) for text in ["┌─┬─┐", "└─┴─┘"]]
+    >>> drawing = [TextLine(1, text, text) for text in ["┌─┬─┐", "└─┴─┘"]]
     >>> [line.text for line in boxes_to_plain(drawing)]
     ['+-+-+', '| | |', '+-+-+']
     """
@@ -50,7 +50,7 @@ def boxes_to_plain(lines: list[Line]) -> list[Line]:
     return [line.with_text(_BOX.sub("|" if pitch > 1 else "#", line.text)) for line in lines]
 
 
-def _posts(line: Line, pitch: int) -> Line:
+def _posts(line: TextLine, pitch: int) -> TextLine:
     symbols = list(_BOX.sub("-", line.text))
     for col in range(0, len(symbols), pitch):
         if symbols[col] in "- ":
@@ -58,7 +58,7 @@ def _posts(line: Line, pitch: int) -> Line:
     return line.with_text("".join(symbols))
 
 
-def _rooms_between(above: Line, below: Line, pitch: int, is_exact: bool) -> Line:
+def _rooms_between(above: TextLine, below: TextLine, pitch: int, is_exact: bool) -> TextLine:
     """Return the row of rooms that a compact drawing leaves out. A wall joins arms that meet."""
     symbols: list[str] = []
     for upper, lower in zip_longest(above.text, below.text, fillvalue=" "):

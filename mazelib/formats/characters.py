@@ -9,7 +9,7 @@ from unicodedata import east_asian_width
 from ..core.maze import OPEN, Grid, MazeError, check_side, check_size
 from .headers import check_size_line
 from .legends import Legend, choose_legend, is_wall, read_symbols
-from .lines import MAX_GAPS, MIN_WALLED_SIDE, START, Hints, Line, refuse_gaps
+from .lines import MAX_GAPS, MIN_WALLED_SIDE, START, Hints, TextLine, refuse_gaps
 
 MOVING_AI = Legend("a MovingAI map", ".GS", "@OTW")
 DOTS = "Remove it, or write . in every open cell."
@@ -17,7 +17,7 @@ TWO_ROOMS = 5  # cells, with the walls between and around them
 _DOUBLED = re.compile(r"(?:(.)\1|[SAGEFB] | [SAGEFB])*", re.IGNORECASE)
 
 
-def read_characters(lines: list[Line], hints: Hints, size: list[int]) -> Grid:
+def read_characters(lines: list[TextLine], hints: Hints, size: list[int]) -> Grid:
     """Return the grid of characters, whatever the spaces around and between its cells."""
     check_side(len(lines), "rows")
     check_side(max(len(line.text.strip()) // 2 for line in lines), "columns")  # even if spaced out
@@ -33,7 +33,7 @@ def read_characters(lines: list[Line], hints: Hints, size: list[int]) -> Grid:
     return read_symbols(lines, legend, hints)
 
 
-def read_moving_ai(lines: list[Line], hints: Hints) -> Grid:
+def read_moving_ai(lines: list[TextLine], hints: Hints) -> Grid:
     """Read a map that starts with the lines `type`, `height`, `width` and `map`."""
     header = " ".join(line.text for line in lines[:4]).lower()
     sizes = dict(re.findall(r"(height|width)\s+(\d{1,18})\b", header))
@@ -46,7 +46,7 @@ def read_moving_ai(lines: list[Line], hints: Hints) -> Grid:
     return read_symbols(rows, MOVING_AI.with_wall(hints.wall), hints)
 
 
-def _has_spaces(lines: list[Line], legend: Legend) -> bool:
+def _has_spaces(lines: list[TextLine], legend: Legend) -> bool:
     """Return whether a space is a cell here, and not only room around the cells."""
     if " " not in legend.opens + legend.walls or legend.is_always_walled:
         return False
@@ -54,7 +54,7 @@ def _has_spaces(lines: list[Line], legend: Legend) -> bool:
     return not has_dots or any(" " in line.text.strip() for line in lines)
 
 
-def _trim(lines: list[Line], legend: Legend) -> list[Line]:
+def _trim(lines: list[TextLine], legend: Legend) -> list[TextLine]:
     """Return the rows without indentation. Where a space is a cell, the outer wall shows it."""
     if not _has_spaces(lines, legend):
         return [line.with_text(line.text.strip()) for line in lines]
@@ -70,7 +70,7 @@ def _trim(lines: list[Line], legend: Legend) -> list[Line]:
     return [line.with_text(row) for line, row in zip(lines, rows)]
 
 
-def align_first_row(lines: list[Line]) -> list[Line]:
+def align_first_row(lines: list[TextLine]) -> list[TextLine]:
     """Indent the first row like the others, if it is a whole row that was pasted elsewhere."""
     first, *rest = lines
     moved = first.with_text(_indent(rest) + first.text.lstrip())
@@ -82,7 +82,7 @@ def align_first_row(lines: list[Line]) -> list[Line]:
     return [moved, *rest] if fits and (follows_quotes or sticks_out) else lines
 
 
-def _indent(lines: list[Line]) -> str:
+def _indent(lines: list[TextLine]) -> str:
     rows = [line.text for line in lines if line.text.strip()]
     return commonprefix([row.removesuffix(row.lstrip()) for row in rows])
 
@@ -91,7 +91,7 @@ def _is_spaced_out(row: str) -> bool:
     return not row[1::2].strip()
 
 
-def _unspace(lines: list[Line], legend: Legend) -> list[Line]:
+def _unspace(lines: list[TextLine], legend: Legend) -> list[TextLine]:
     """Read `# . #` as three cells, where a space follows every cell of every row."""
     others = [line for line in lines if not _is_spaced_out(line.text)]
     spaced = [line.with_text(line.text[::2]) for line in lines if _is_spaced_out(line.text)]
@@ -106,7 +106,7 @@ def _unspace(lines: list[Line], legend: Legend) -> list[Line]:
     return lines
 
 
-def fill_rows(lines: list[Line], legend: Legend) -> list[Line]:
+def fill_rows(lines: list[TextLine], legend: Legend) -> list[TextLine]:
     """Return rows of one width, with the spaces put back that an editor trimmed off their ends."""
     rows, walls = [line.text.rstrip() for line in lines], legend.walls
     width, lengths = max(map(len, rows)), {len(line.text) for line in lines}
@@ -121,14 +121,22 @@ def fill_rows(lines: list[Line], legend: Legend) -> list[Line]:
     is_ragged = len(lengths) > 1
     if is_ragged and 2 * count > len(rows) and has_top_or_bottom:
         _check_right_wall(lines, usual, legend)
-    has_right_wall = is_wall([row.ljust(width)[-1] for row in rows], walls)
-    has_top_wall = is_ragged and is_wall(rows[0], walls) and len(lines[0].text) == width
-    if not has_top_wall and not (has_right_wall and (has_left_wall or is_ragged)):
+    if not _walls_show_width(lines, rows, walls, has_left_wall, is_ragged):
         width = max(lengths)  # no wall shows that the spaces at the ends are not cells
     return [line.with_text(row.ljust(width)) for line, row in zip(lines, rows)]
 
 
-def _check_right_wall(lines: list[Line], width: int, legend: Legend) -> None:
+def _walls_show_width(
+    lines: list[TextLine], rows: list[str], walls: str, has_left_wall: bool, is_ragged: bool
+) -> bool:
+    """Return whether the top wall or the right wall shows where the trimmed `rows` end."""
+    width = max(map(len, rows))
+    has_right_wall = is_wall([row.ljust(width)[-1] for row in rows], walls)
+    has_top_wall = is_ragged and is_wall(rows[0], walls) and len(lines[0].text) == width
+    return has_top_wall or (has_right_wall and (has_left_wall or is_ragged))
+
+
+def _check_right_wall(lines: list[TextLine], width: int, legend: Legend) -> None:
     """Refuse a row that does not end at the right wall, unless it was trimmed at a needed exit."""
     rows, codes = [line.text.rstrip().ljust(width) for line in lines], legend.codes()
     border = rows[0] + rows[-1] + "".join(row[0] + row[width - 1] for row in rows[1:-1])
@@ -145,7 +153,7 @@ def _check_right_wall(lines: list[Line], width: int, legend: Legend) -> None:
             )
 
 
-def _undouble(lines: list[Line], walls: str, is_certain: bool) -> list[Line]:
+def _undouble(lines: list[TextLine], walls: str, is_certain: bool) -> list[TextLine]:
     """Read `██` as one cell, where that gives a maze of rooms with a post at each corner."""
     texts = [line.text for line in lines]
     has_doubled_rows = texts[::2] == texts[1::2]  # then it is a maze with wide corridors

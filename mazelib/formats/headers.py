@@ -4,7 +4,7 @@ import re
 
 from ..core.maze import OPEN, WALL, Grid, MazeError, check_size
 from .legends import GOALS, STARTS
-from .lines import GOAL, START, START_AND_GOAL, Line
+from .lines import GOAL, START, START_AND_GOAL, TextLine
 
 MAX_TITLE_LENGTH = 500  # a longer line is a row, and would be slow to search
 END_NUMBERS = 4  # the row and the column of the start, and of the goal
@@ -16,17 +16,17 @@ _PREAMBLE = re.compile(r"sep=.|\w+ *= *r?['\"]{3}\\?")  # Excel's hint, or a str
 _NUMBERS = re.compile(r"\s*\d{1,18}(?:(?:[ \t]*[,;x×][ \t]*|[ \t]+)\d{1,18}){0,5}[\s,;]*")
 
 
-def is_blank(line: Line) -> bool:
+def is_blank(line: TextLine) -> bool:
     """Return whether the line is empty, or is only a spreadsheet's commas or a code fence."""
     return not line.text.strip().strip(",;`\"'\x1a\t ")
 
 
-def without_blank_ends(lines: list[Line]) -> list[Line]:
+def without_blank_ends(lines: list[TextLine]) -> list[TextLine]:
     used = [index for index, line in enumerate(lines) if not is_blank(line)]
     return lines[used[0] : used[-1] + 1] if used else []
 
 
-def without_titles(lines: list[Line], wall: str | None) -> list[Line]:
+def without_titles(lines: list[TextLine], wall: str | None) -> list[TextLine]:
     last_row = set(lines[-1].text.strip()) if len(lines) > 1 else set()
     cells = last_row | set((wall or "").upper()) | set(WALLS + "-.0")
     if last_row.isdisjoint(WALLS):
@@ -65,7 +65,7 @@ def _has_many_number_cells(text: str) -> bool:
     return number_cells > 1 and number_cells >= len(fields) // 2
 
 
-def split_numbers(lines: list[Line]) -> tuple[list[int], list[int], list[Line]]:
+def split_numbers(lines: list[TextLine]) -> tuple[list[int], list[int], list[TextLine]]:
     """Return the size, the ends and the rows. The ends are lines of numbers unlike a row."""
     if not lines or not _NUMBERS.fullmatch(lines[0].text):
         return [], [], lines
@@ -86,7 +86,7 @@ def split_numbers(lines: list[Line]) -> tuple[list[int], list[int], list[Line]]:
     return numbers[:sides], numbers[sides:], rest
 
 
-def _is_size_line(line: Line, row_layout: list[int], rows_below: int) -> bool:
+def _is_size_line(line: TextLine, row_layout: list[int], rows_below: int) -> bool:
     """Return whether these numbers are `rows`, `rows cols`, or those two and the ends."""
     numbers = _integers(line)
     are_cells = max(numbers) <= WALL or 0 in numbers[:2] or "1111" in line.text  # a packed wall
@@ -96,11 +96,11 @@ def _is_size_line(line: Line, row_layout: list[int], rows_below: int) -> bool:
     return _layout(line) != row_layout or numbers == [rows_below, 2] or is_too_large_for_cells
 
 
-def _integers(line: Line) -> list[int]:
+def _integers(line: TextLine) -> list[int]:
     return [int(digits) for digits in re.findall(r"\d+", line.text)]
 
 
-def _layout(line: Line) -> list[int]:
+def _layout(line: TextLine) -> list[int]:
     """Return what rows have in common: the number of fields, or the length of the only field."""
     fields = re.split(r" *[,;\t] *| +", line.text.strip(" \t,;"))
     return [len(fields)] if len(fields) > 1 else [1, len(fields[0])]

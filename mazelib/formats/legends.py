@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..core.maze import OPEN, WALL, Grid, MazeError, border_openings, check_size
 from ..core.measures import count_beside, find_regions
-from .lines import GOAL, MAX_GAPS, MIN_WALLED_SIDE, START, START_AND_GOAL, Hints, Line
+from .lines import GOAL, MAX_GAPS, MIN_WALLED_SIDE, START, START_AND_GOAL, Hints, TextLine
 
 Mask = NDArray[np.bool_]
 STARTS, GOALS, BOTH = "SA", "GEFB", "&"
@@ -56,7 +56,7 @@ STANFORD = Legend("a CS106B maze", "-", "@")
 RUNESTONE = Legend("a Runestone maze", " ", "+", "S", GOALS)
 
 
-def choose_legend(lines: list[Line], wall: str | None) -> Legend:
+def choose_legend(lines: list[TextLine], wall: str | None) -> Legend:
     """Return a known legend that explains every symbol, or else one for any two symbols."""
     rows = [line.text.strip() for line in lines]
     text = "".join(rows)
@@ -122,7 +122,7 @@ def is_wall(side: Sequence[str], walls: str) -> bool:
     return gaps <= MAX_GAPS and gaps * 2 < len(side)
 
 
-def read_symbols(lines: list[Line], legend: Legend, hints: Hints) -> Grid:
+def read_symbols(lines: list[TextLine], legend: Legend, hints: Hints) -> Grid:
     """Read lines that have one symbol for each cell."""
     width, codes = len(lines[0].text), legend.codes()
     check_size(len(lines), max(len(line.text) for line in lines))
@@ -145,7 +145,7 @@ def read_symbols(lines: list[Line], legend: Legend, hints: Hints) -> Grid:
     return grid
 
 
-def _refuse_second_wall(lines: list[Line], text: str, grid: Grid) -> None:
+def _refuse_second_wall(lines: list[TextLine], text: str, grid: Grid) -> None:
     """Refuse an X that may be the exit, and many * or + that may be walls and not a drawn path."""
     crosses, symbol = text.count("X") + text.count("x"), max("*+", key=text.count)
     is_rare = 0 < crosses <= MAX_STRAYS and np.count_nonzero(grid == WALL) > 2 * crosses

@@ -21,14 +21,14 @@ class Hints(NamedTuple):
         return self.start is not None and self.goal is not None
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     """One row of the maze, and the line of the text that it came from."""
 
     number: int  # from 1, as an editor counts
     text: str  # the row, as far as it has been tidied
     typed: str  # the line as it stands in the text
 
-    def with_text(self, text: str) -> "Line":
+    def with_text(self, text: str) -> "TextLine":
         return self._replace(text=text)
 
     def error(self, piece: str, why: str, column: int | None = None) -> MazeError:
@@ -37,11 +37,11 @@ class Line(NamedTuple):
         return MazeError(f"Line {self.number}, column {column + 1}: {piece[:20]!r} {why}")
 
 
-def numbered(rows: list[str]) -> list[Line]:
-    return [Line(number, row, row) for number, row in enumerate(rows, 1)]
+def numbered(rows: list[str]) -> list[TextLine]:
+    return [TextLine(number, row, row) for number, row in enumerate(rows, 1)]
 
 
-def refuse_gaps(lines: list[Line]) -> None:
+def refuse_gaps(lines: list[TextLine]) -> None:
     """Refuse an empty line inside a maze, which may be a lost row or end the first of two mazes."""
     for line in lines:
         if not line.text.strip():

@@ -11,7 +11,7 @@ from .characters import DOTS, align_first_row, read_characters, read_moving_ai
 from .decoding import decode
 from .headers import check_size_line, mark_ends, split_numbers, without_blank_ends, without_titles
 from .legends import Legend, is_all_round, read_symbols
-from .lines import GOAL, START, START_AND_GOAL, Hints, Line, numbered
+from .lines import GOAL, START, START_AND_GOAL, Hints, TextLine, numbered
 from .rooms import PYAMAZE_HEADER, art_top, read_art, read_pyamaze
 from .tables import read_table, unquote_rows, unwrap_code, unwrap_column
 
@@ -118,7 +118,7 @@ def _read_text(text: str, hints: Hints) -> Grid:
     return _read_rows(text, lines, hints)
 
 
-def _read_rows(text: str, lines: list[Line], hints: Hints) -> Grid:
+def _read_rows(text: str, lines: list[TextLine], hints: Hints) -> Grid:
     """Return the grid of a text that has no header of a known format."""
     lines = unquote_rows(unwrap_code(without_titles(lines, hints.wall)))
     size, ends, lines = split_numbers(lines)
@@ -150,7 +150,7 @@ def _read_rows(text: str, lines: list[Line], hints: Hints) -> Grid:
     return grid
 
 
-def _is_table(lines: list[Line]) -> bool:
+def _is_table(lines: list[TextLine]) -> bool:
     """Return whether there are delimiters, or else numbers that stand apart."""
     first = lines[0].text.strip()
     if re.search("[,;\t]|^['\"]", first):
@@ -160,7 +160,7 @@ def _is_table(lines: list[Line]) -> bool:
     return digits > walls and not _PACKED.match(first)
 
 
-def _lines(text: str) -> list[Line]:
+def _lines(text: str) -> list[TextLine]:
     """Return the numbered lines, without blank ones around the maze or between all its rows."""
     line_breaks = text.rstrip().count("\n")
     check_side(line_breaks // LINES_PER_ROW, "lines")

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.maze import DIRECTIONS, OPEN, WALL, Grid, MazeError, check_size
 from .legends import Legend, read_symbols
-from .lines import GOAL, START, START_AND_GOAL, Hints, Line
+from .lines import GOAL, START, START_AND_GOAL, Hints, TextLine
 
 ART = Legend("wall art", " .*", "-|+O", "SP", "GEF")
 ART_POSTS, ART_MARKS = "-+oO", "SPGEFspgef"
@@ -18,14 +18,14 @@ _PYAMAZE_ROOM = re.compile(r"\W{0,99}(\d{1,9}), *(\d{1,9})" + r"\W+([01])" * 4 +
 _SIDES = {"E": "right", "W": "left", "N": "up", "S": "down"}
 
 
-def art_top(lines: list[Line]) -> re.Match[str] | None:
+def art_top(lines: list[TextLine]) -> re.Match[str] | None:
     """Return the first room's top, if this is wall art and not just a grid of + and -."""
     has_rooms = any(" " in line.text.strip() or "|" in line.text for line in lines)
     has_dashes = "-" in lines[0].text + lines[-1].text
     return ART_TOP.match(lines[0].text) if has_rooms and has_dashes else None
 
 
-def read_art(lines: list[Line], room_width: int, hints: Hints) -> Grid:
+def read_art(lines: list[TextLine], room_width: int, hints: Hints) -> Grid:
     """Return the grid of walls that are drawn with `---` and `|` between posts."""
     first, last = lines[0].text.rstrip(), lines[-1].text.rstrip()
     indent, pitch = len(last) - len(last.lstrip()), room_width + 1
@@ -68,7 +68,7 @@ def read_pyamaze(text: str, header: re.Match[str]) -> Grid:
         if not typed.strip(' \t,;"'):
             continue
         if not (room := _PYAMAZE_ROOM.fullmatch(typed)) or 0 in (int(room[1]), int(room[2])):
-            raise Line(number, typed, typed).error(
+            raise TextLine(number, typed, typed).error(
                 typed, 'is not a pyamaze room such as "(1, 2)",0,1,0,1. Rooms count from 1.'
             )
         check_size(2 * int(room[1]) + 1, 2 * int(room[2]) + 1)

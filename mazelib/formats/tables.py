@@ -11,7 +11,7 @@ import numpy as np
 from ..core.maze import WALL, Grid, MazeError, border_openings, check_side
 from .characters import fill_rows
 from .legends import NUMBERS, choose_legend, read_symbols
-from .lines import MAX_GAPS, Hints, Line, refuse_gaps
+from .lines import MAX_GAPS, Hints, TextLine, refuse_gaps
 
 MAX_CELL_LENGTH = 32  # NumPy writes 25 characters for a cell
 MAX_OTHER_BRACKETS = 20  # those that close a declaration, and not a row
@@ -25,7 +25,7 @@ _COMMENT = re.compile(_STRING.pattern + r"|/\*(?s:.*?)(?:\*/|\Z)|//.*|#(?<!\S#) 
 _ROW_OR_BRACKET = re.compile(r"[\[{(]([^\[\]{}()]*+)[\]})]|[^\s,]")
 
 
-def unwrap_code(lines: list[Line]) -> list[Line]:
+def unwrap_code(lines: list[TextLine]) -> list[TextLine]:
     """Find the rows inside an array from C, Java, JSON or Python."""
     text = "\n".join(line.text for line in lines)
     if not any(bracket in text for bracket in "[{("):
@@ -63,7 +63,7 @@ def _blank_comment(found: re.Match[str]) -> str:
     return found[0] if found[0].startswith(("'", '"')) else re.sub(".", " ", found[0])
 
 
-def unquote_rows(lines: list[Line]) -> list[Line]:
+def unquote_rows(lines: list[TextLine]) -> list[TextLine]:
     """Return each string as a row, if the text is nothing but strings of several cells."""
     rows = []
     for line in lines:
@@ -75,7 +75,7 @@ def unquote_rows(lines: list[Line]) -> list[Line]:
     return rows
 
 
-def unwrap_column(lines: list[Line]) -> list[Line]:
+def unwrap_column(lines: list[TextLine]) -> list[TextLine]:
     """Return where one column of a sheet holds whole rows, drop the empty columns beside it."""
     rows = [line.text.strip(",;") for line in lines]
     margins = {line.text.replace(row, "row") for line, row in zip(lines, rows)}
@@ -84,7 +84,7 @@ def unwrap_column(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def read_table(lines: list[Line], hints: Hints, has_empty_row: bool) -> Grid:
+def read_table(lines: list[TextLine], hints: Hints, has_empty_row: bool) -> Grid:
     """Read rows of cells with commas, semicolons, tabs or spaces between them."""
     check_side(len(lines) - 1, "rows")  # one may hold the headings
     text = "".join(line.text.strip() for line in lines)
@@ -134,8 +134,8 @@ def _without_margins(rows: list[list[str]]) -> list[list[str]]:
 
 
 def _without_headings(
-    lines: list[Line], rows: list[list[str]]
-) -> tuple[list[Line], list[list[str]]]:
+    lines: list[TextLine], rows: list[list[str]]
+) -> tuple[list[TextLine], list[list[str]]]:
     """Drop a first row that numbers the columns, and a first column that numbers the rows."""
     labels = [field for field in rows[0] if field]
     has_corner = len(rows) > 1 and (rows[0][:1] == [""] or len(rows[0]) < len(rows[1]))
@@ -150,7 +150,7 @@ def _without_headings(
     return lines, rows
 
 
-def _fields(line: Line, delimiter: str) -> list[str]:
+def _fields(line: TextLine, delimiter: str) -> list[str]:
     text = line.text.strip(" " if delimiter == "\t" else None)
     check_side(len(text) // MAX_CELL_LENGTH, "columns")
     quote = "'" if text.startswith("'") else '"'
@@ -187,7 +187,7 @@ def _is_heading(labels: list[str], rest: list[list[str]], has_corner: bool) -> b
     return "2" in labels and has_start
 
 
-def _join(line: Line, fields: list[str]) -> Line:
+def _join(line: TextLine, fields: list[str]) -> TextLine:
     """Return one symbol for each field, less the empty ones that trailing commas leave."""
     while fields and not fields[-1]:
         fields.pop()

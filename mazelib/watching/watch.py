@@ -90,15 +90,7 @@ def watch(
         run = runner.run(job)
     print(run.printed, end="")
     name, seen = name_of(solver), observation(run)
-    if stack and not seen.stack:
-        raise MazeError(
-            f"{name} has no variable {stack!r} that holds cells. Check the name in stack=."
-        )
-    if run.ending == "returned" and not seen.stack:
-        raise MazeError(
-            f"Could not tell which variable is the stack in {name}: no list, deque, stack or "
-            f"recursive call holds the cells of a search. Name it, as in stack='todo'."
-        )
+    _require_stack(name, run, seen, stack)
     if not stack and (doubt := _doubt(seen, maze)):
         print(doubt)
     return replay(name, run, maze or _dug_maze(name, run, rows, cols), digs=maze is None)
@@ -108,6 +100,19 @@ def _our_algorithm(function: Any, folder: str) -> str:
     """Its name, if it is one of the library's. Those tell their own steps."""
     name = name_of(function)
     return name if getattr(function, "__module__", "") == f"mazelib.core.{folder}.{name}" else ""
+
+
+def _require_stack(name: str, run: Run, seen: Observation, stack: str | None) -> None:
+    """Raise a MazeError if the named stack was not found, or if a finished run showed none."""
+    if stack and not seen.stack:
+        raise MazeError(
+            f"{name} has no variable {stack!r} that holds cells. Check the name in stack=."
+        )
+    if run.ending == "returned" and not seen.stack:
+        raise MazeError(
+            f"Could not tell which variable is the stack in {name}: no list, deque, stack or "
+            f"recursive call holds the cells of a search. Name it, as in stack='todo'."
+        )
 
 
 def _doubt(seen: Observation, maze: Maze | None) -> str | None:

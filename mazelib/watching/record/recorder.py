@@ -250,7 +250,7 @@ class Recorder:
         if function:
             top.scope = self._begin_call(function, caller, line)
             if earlier and top.notes is notes:
-                top.scope.call.resumes = earlier.call.resumes or earlier.call
+                top.scope.call.resumes = _first_call(earlier)
         self._top, self.probes.notes = top, top.notes
         if function:
             self._open[function].append(top)
@@ -333,10 +333,7 @@ class Recorder:
         if line.local_stores:
             self.variables.scan(step, top.scope, top.frame.f_locals, line.local_stores)
         if line.global_stores:
-            goes_on = following and following.statement is line.statement and line is not following
-            self._scan_globals(
-                top, line, following, is_over=not (is_midway or goes_on or top.error)
-            )
+            self._scan_globals(top, line, following, is_midway)
         if line.outer_stores:
             for running in self._newest_frames():
                 self._scan_shared(running)
@@ -352,9 +349,13 @@ class Recorder:
         if self.heap.unreferenced and not is_midway:
             self.heap.sweep()
 
-    def _scan_globals(self, top: _Frame, line: Line, following: Line | None, is_over: bool) -> None:
-        """A variable may be set to the very value that an earlier run left in it."""
+    def _scan_globals(
+        self, top: _Frame, line: Line, following: Line | None, is_midway: bool
+    ) -> None:
+        """Note the globals that a line set, even to the value that an earlier run left in them."""
         module, statement = top.module, line.statement
+        goes_on = following and following.statement is statement and line is not following
+        is_over = not (is_midway or goes_on or top.error)
         is_in_loop = following and following.line_number in statement.body
         unsure = () if is_in_loop else statement.unsure_names
         names = [
@@ -406,6 +407,11 @@ def _function_for(code: CodeType) -> Function:
         local_names=frozenset(code.co_varnames + code.co_cellvars + code.co_freevars),
         global_names=frozenset(code.co_names),
     )
+
+
+def _first_call(suspended: Scope) -> Call:
+    """Return the call with which a suspended generator began."""
+    return suspended.call.resumes or suspended.call
 
 
 def _is_starting(frame: FrameType) -> bool:

@@ -73,12 +73,7 @@ def _add_statement(node: ast.stmt | ast.ExceptHandler, source: Source) -> None:
         if not isinstance(statement.node, ast.Assign | ast.Expr):  # as in `if found: best = 1`
             statement.unsure_names |= stored
     else:
-        statement = Statement(node, lines)
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-            statement.drops = last_name(node.value.func)
-        if isinstance(node, LOOPS):
-            statement.body = range(node.body[0].lineno, (node.body[-1].end_lineno or 0) + 1)
-            statement.unsure_names |= stored
+        statement = _new_statement(node, lines, stored)
     if statement.body.start not in statement.lines:  # each turn of a one-line loop is a step
         statement.is_one_step |= has_comprehension or len(lines) > 1 or any(map(_is_denial, nodes))
     statement.stored |= stored
@@ -88,6 +83,17 @@ def _add_statement(node: ast.stmt | ast.ExceptHandler, source: Source) -> None:
         source.statements.setdefault(number, statement)
     for inner in [node, *nodes]:
         _note(inner, statement, source)
+
+
+def _new_statement(node: ast.AST, lines: range, stored: set[str]) -> Statement:
+    """Return the Statement for the first node on a line, which assigns to the names `stored`."""
+    statement = Statement(node, lines)
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+        statement.drops = last_name(node.value.func)
+    if isinstance(node, LOOPS):
+        statement.body = range(node.body[0].lineno, (node.body[-1].end_lineno or 0) + 1)
+        statement.unsure_names |= stored
+    return statement
 
 
 def _note(node: ast.AST, statement: Statement, source: Source) -> None:
@@ -106,14 +112,21 @@ def _note(node: ast.AST, statement: Statement, source: Source) -> None:
             if isinstance(value, ast.BinOp) and isinstance(value.op, ast.Sub):
                 source.counters |= again
         case ast.Call(function, arguments):
-            name = last_name(function)
-            if name == "heappop" and arguments:
-                source.removals[last_name(arguments[0])] = name
-            elif name in REMOVALS and isinstance(function, ast.Attribute):
-                source.removals[last_name(function.value)] = name
-            # As in `map(seen.add, cells)`.
-            hands_on = any(isinstance(a, ast.Attribute) and a.attr in MUTATORS for a in arguments)
-            statement.has_hidden_effects |= hands_on or name in UNSEEN_CHANGES
+            _note_call(function, arguments, statement, source)
+
+
+def _note_call(
+    function: ast.expr, arguments: list[ast.expr], statement: Statement, source: Source
+) -> None:
+    """Note what a call removes items from, and whether it may change what no probe sees."""
+    name = last_name(function)
+    if name == "heappop" and arguments:
+        source.removals[last_name(arguments[0])] = name
+    elif name in REMOVALS and isinstance(function, ast.Attribute):
+        source.removals[last_name(function.value)] = name
+    # As in `map(seen.add, cells)`.
+    hands_on = any(isinstance(a, ast.Attribute) and a.attr in MUTATORS for a in arguments)
+    statement.has_hidden_effects |= hands_on or name in UNSEEN_CHANGES
 
 
 def _is_denial(node: ast.AST) -> bool:

@@ -83,16 +83,13 @@ def strip_of(
     items = items_of(value, step)
     is_dict, length = type(items) is dict, len(items)
     # A key that is looked for and is not there stands after the others.
-    keys = [*items, *{m.at: None for m in markers if m.at not in items}] if is_dict else []
-
-    def positions(wanted: Iterable[Any]) -> list[int]:
-        if is_dict:
-            return [keys.index(key) for key in wanted if key in keys]
-        return [key for key in wanted if type(key) is int]
-
-    read = {at % length if -length <= at < 0 else at for at in positions(picture.keys_read(value))}
-    written = positions(picture.keys_written(value))
-    pointed = positions(marker.at for marker in markers)
+    keys = [*items, *{m.at: None for m in markers if m.at not in items}] if is_dict else None
+    read = {
+        at % length if -length <= at < 0 else at
+        for at in _positions(picture.keys_read(value), keys)
+    }
+    written = _positions(picture.keys_written(value), keys)
+    pointed = _positions((marker.at for marker in markers), keys)
     box_width, longest, with_quotes = sizes(value)
     room = MAX_IN_A_COLUMN if box_width > WIDEST_IN_A_ROW else int(WIDTH // box_width) - 2
     focus = [*sorted(read)[:2], *pointed, *written[:2]] or [_last_edited(value, step, length)]
@@ -100,12 +97,11 @@ def strip_of(
     steps = origins.of_items(value, step) if type(value) is HeapObject else None
 
     def slot(at: int) -> Slot:
-        key = keys[at] if is_dict else at
+        key = at if keys is None else keys[at]
         heading = label_of(key, step, LONGEST_KEY) if is_dict else str(at)
         if not 0 <= at < length:
             return Slot(heading)
-        is_letter = type(items) is str and items[key].isprintable()
-        text = items[key] if is_letter else label_of(items[key], step, LONGEST_ITEM, with_quotes)
+        text = _item_text(items, key, step, with_quotes)
         return Slot(heading, text, made if steps is None else steps[key])
 
     slots, places = _with_gaps({at: slot(at) for at in shown}, length)
@@ -113,14 +109,32 @@ def strip_of(
         title or picture.title,
         slots,
         tuple((places[at], as_written(marker.text)) for at, marker in zip(pointed, markers)),
-        frozenset(places[at] for at in read if at in places),
-        frozenset(places[at] for at in written if at in places),
-        tuple(places[at] for at in picture.swapped(value) or () if at in places),
+        frozenset(_places_of(read, places)),
+        frozenset(_places_of(written, places)),
+        tuple(_places_of(picture.swapped(value) or (), places)),
         min(longest, room),
         box_width,
         is_dict,
         made,
     )
+
+
+def _positions(wanted: Iterable[Any], keys: list[Any] | None) -> list[int]:
+    """Return the positions of the wanted keys. For a sequence, `keys` is None."""
+    if keys is None:
+        return [key for key in wanted if type(key) is int]
+    return [keys.index(key) for key in wanted if key in keys]
+
+
+def _item_text(items: Any, key: Any, step: int, with_quotes: bool) -> str:
+    """Return the text in an item's box. A printable letter of a string has no quotes."""
+    is_letter = type(items) is str and items[key].isprintable()
+    return items[key] if is_letter else label_of(items[key], step, LONGEST_ITEM, with_quotes)
+
+
+def _places_of(positions: Iterable[int], places: dict[int, int]) -> list[int]:
+    """Return the slot number of each position that is drawn."""
+    return [places[at] for at in positions if at in places]
 
 
 def _with_gaps(shown: dict[int, Slot], length: int) -> tuple[tuple[Slot, ...], dict[int, int]]:

@@ -68,20 +68,7 @@ class NodesSketcher:
 
     def sketch(self, picture: DataPicture, state: ProgramState) -> Sketch:
         """Return the links, then the nodes, and then the variables that hold them."""
-        boxes, trace = self._boxes, state.trace
-        fields = trace.values_read.fields(state.step) if state.action == "line" else set()
-        events = trace.recording.probe_log.of_step(state.step)
-        items = {
-            (event.values[0], event.values[1]) for event in events if event.site.kind == "read"
-        }
-        read = {place for place in fields | items if type(place[0]) is HeapObject}
-        edited = trace.recording.edited_at(state.step)
-        written = {(obj, key) for obj in edited for key in picture.keys_written(obj)}
-        marks: dict[HeapObject, set[tuple[Any, str]]] = defaultdict(set)
-        for (holder, key), color in (
-            dict.fromkeys(read, READ) | dict.fromkeys(written, WRITTEN)
-        ).items():
-            marks[holder].add((key, color))
+        boxes, marks = self._boxes, _marks(picture, state)
         held = state.graph.held if state.graph else []
         shapes: list[Shape] = []
         for node, links in self._nodes.items():
@@ -124,18 +111,18 @@ class NodesSketcher:
     def _forward(self, node: HeapObject) -> list[NodeLink]:
         return [link for link in self._nodes[node] if link.field not in self._types.back_fields]
 
+    def _reachable(self, root: HeapObject) -> list[HeapObject]:
+        """Return the root and the drawn nodes that its forward links lead to."""
+        found = {root: None}
+        for node in (waiting := [root]):
+            targets = (link.target for link in self._forward(node))
+            new = {t: None for t in targets if t and t in self._nodes and t not in found}
+            found |= new
+            waiting += new
+        return waiting
+
     def _span(self) -> list[HeapObject]:
         """Fill in each node's children, and return the roots. The largest trees come first."""
-
-        def reach(root: HeapObject) -> list[HeapObject]:
-            found = {root: None}
-            for node in (waiting := [root]):
-                targets = (link.target for link in self._forward(node))
-                new = {t: None for t in targets if t and t in self._nodes and t not in found}
-                found |= new
-                waiting += new
-            return waiting
-
         targets = {
             link.target
             for node in self._nodes
@@ -146,7 +133,7 @@ class NodesSketcher:
             node for node in self._nodes if node not in targets or node is self._picture.value
         ]
         roots, placed = [], set[HeapObject]()
-        for root in [*sorted(starts, key=lambda node: -len(reach(node))), *self._nodes]:
+        for root in [*sorted(starts, key=lambda node: -len(self._reachable(node))), *self._nodes]:
             if root in placed:
                 continue
             roots.append(root)
@@ -313,6 +300,23 @@ class NodesSketcher:
                     yield Words(x, y, text, color, is_bold=is_lit)
             if not self._is_chain and labels[0][1]:
                 yield Box(box.x, box.y, box.width + 4, box.height + 4, edge=POINTER, radius=6)
+
+
+def _marks(picture: DataPicture, state: ProgramState) -> dict[HeapObject, set[tuple[Any, str]]]:
+    """Return each object's keys that the step reads or writes, with the color of their marks."""
+    trace = state.trace
+    fields = trace.values_read.fields(state.step) if state.action == "line" else set()
+    events = trace.recording.probe_log.of_step(state.step)
+    items = {(event.values[0], event.values[1]) for event in events if event.site.kind == "read"}
+    read = {place for place in fields | items if type(place[0]) is HeapObject}
+    edited = trace.recording.edited_at(state.step)
+    written = {(obj, key) for obj in edited for key in picture.keys_written(obj)}
+    marks: dict[HeapObject, set[tuple[Any, str]]] = defaultdict(set)
+    for (holder, key), color in (
+        dict.fromkeys(read, READ) | dict.fromkeys(written, WRITTEN)
+    ).items():
+        marks[holder].add((key, color))
+    return marks
 
 
 def _has_label(link: NodeLink) -> bool:

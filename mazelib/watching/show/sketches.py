@@ -1,6 +1,7 @@
 """Turn the pictures of a step into sketches, and its search tree too."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -49,12 +50,7 @@ class Sketcher:
         """Return a sketch for each picture, the main one first. Flat values share a sketch."""
         groups: dict[Any, list[Sketch]] = {}
         origins, pictures = self._trace.origins, state.pictures
-        pegs = [picture for picture in pictures if picture.kind == "array"]
-        pegs = [
-            peg
-            for peg in pegs
-            if any(self._are_pegs([peg.value, other.value]) for other in pegs if other is not peg)
-        ]
+        pegs = self._pegs_among(pictures)
         for index, picture in enumerate(pictures):
             if any(picture is peg for peg in pegs):
                 if "pegs" not in groups:
@@ -133,6 +129,15 @@ class Sketcher:
         is_board = trace.board and picture.value is trace.board.grid_at(state.step)
         sketcher = self._board if self._board and is_board else self._tables(picture.value)
         return sketcher.sketch(picture, state)
+
+    def _pegs_among(self, pictures: Sequence[DataPicture]) -> list[DataPicture]:
+        """Return the pictures of the stacks that are drawn side by side."""
+        arrays = [picture for picture in pictures if picture.kind == "array"]
+        return [
+            peg
+            for peg in arrays
+            if any(self._are_pegs([peg.value, other.value]) for other in arrays if other is not peg)
+        ]
 
     def _are_pegs(self, values: list[Any]) -> bool:
         """Return whether these are stacks that the same lines push to or pop from."""

@@ -113,16 +113,23 @@ class TableSketcher:
             self._ground = grid, list(self._cells(picture, state, grid))
         legend = self._look.legend if self._look else None
         shapes = [*self._ground[1], _pointer_layer(tuple(picture.markers), grid, not legend)]
+        marks, keys = self._marks(grid, read, written, step)
+        shapes.append(Layer([*marks, *title_line(picture.title, keys)]))
+        width = grid.right + max(12, min(grid.width, CELL)) + (LEGEND if legend else 70)
+        height = max(grid.bottom + min(grid.height, 12), grid.top + LINE * len(legend or ()))
+        return Sketch(max(width, title_width(picture.title) + 30), height + 2, shapes, self._alt)
+
+    def _marks(
+        self, grid: Grid, read: list[Cell], written: list[Cell], step: int
+    ) -> tuple[list[Shape], list[Key]]:
+        """Return the outlines of the cells that are read, written or tried, and their legend."""
         marks: list[Shape] = [outline(grid.box(*cell), WRITTEN) for cell in written]
         marks += [outline(grid.box(*cell), READ, 2 if cell in written else 0) for cell in read]
         keys = [key for key, cells in ((READ_KEY, read), (WRITTEN_KEY, written)) if cells]
         if self._look and (tried := self._look.candidates.at(step)):
             marks += _trial(grid.box(*tried[0]), is_refused=tried[1])
             keys.append(Key("refused" if tried[1] else "tried", edge=TRIED))
-        shapes.append(Layer([*marks, *title_line(picture.title, keys)]))
-        width = grid.right + max(12, min(grid.width, CELL)) + (LEGEND if legend else 70)
-        height = max(grid.bottom + min(grid.height, 12), grid.top + LINE * len(legend or ()))
-        return Sketch(max(width, title_width(picture.title) + 30), height + 2, shapes, self._alt)
+        return marks, keys
 
     def _widest_in(self, picture: DataPicture) -> float:
         """Return the width of the longest text, now or at the end, so that the cells stay still."""
