@@ -64,6 +64,21 @@ def _array_stack(slots: HeapObject, tops: Series) -> ContainerHistory | None:
 def linked_stacks(recording: Recording) -> list[ContainerHistory]:
     """Return each variable or field that gains one node at a time, and loses one at a time."""
     objects = [obj for obj in recording.changed if obj.type_info.shape == "object"]
+    heads, relinks = _heads(recording, objects), _relinks(objects)
+    # `self.tail` meets the same nodes as `self.head`, but holds each for less time.
+    found: dict[Any, tuple[int, ContainerHistory]] = {}
+    for number, (name, series) in enumerate(heads):
+        is_worth_a_look = len(series) > 2 or number < MAX_STILL_HEADS
+        if is_worth_a_look and (linked := _linked_stack(name, series, relinks)):
+            first_node, history = linked
+            time = _time_held(history, recording.steps)
+            if time > found.get(first_node, (0,))[0]:
+                found[first_node] = time, history
+    return [history for _, history in found.values()]
+
+
+def _heads(recording: Recording, objects: list[HeapObject]) -> list[tuple[str, Series]]:
+    """Return the name and the values of each field or variable that could hold the first node."""
     heads: list[tuple[str, Series]] = []
     for owner in objects:
         edits = (edit for edit in owner.edits if edit.added and _is_node(edit.added[0]))
@@ -73,25 +88,25 @@ def linked_stacks(recording: Recording) -> list[ContainerHistory]:
         if name and name != "self":
             in_calls = _variable_series(recording, name).values()
             heads += [(name, series) for series in in_calls if len(series) > 2]
-    relinks = defaultdict(list)
+    return heads
+
+
+def _relinks(objects: list[HeapObject]) -> dict[Any, Series]:
+    """Return each change of a node's link, as (node, new link), by the type of the node."""
+    relinks: dict[Any, Series] = defaultdict(list)
     for node in objects:
         for edit in node.edits:
             if edit.replaces and node.type_info in (_form(edit.added[0]), _form(edit.removed[0])):
                 relinks[node.type_info].append((edit.timestamp, (node, edit.added[0])))
-    # `self.tail` meets the same nodes as `self.head`, but holds each for less time.
-    found: dict[Any, tuple[int, ContainerHistory]] = {}
-    for number, (name, series) in enumerate(heads):
-        is_worth_a_look = len(series) > 2 or number < MAX_STILL_HEADS
-        if is_worth_a_look and (linked := _linked_stack(name, series, relinks)):
-            first_node, history = linked
-            time = sum(
-                change.timestamp.step * (-1 if change.change == ENTERS else 1)
-                for change in history.changes
-            )
-            time += recording.steps * (len(history.entries) - history.pops)
-            if time > found.get(first_node, (0,))[0]:
-                found[first_node] = time, history
-    return [history for _, history in found.values()]
+    return relinks
+
+
+def _time_held(history: ContainerHistory, steps: int) -> int:
+    """Return the total number of steps that the entries spend in a container."""
+    time = sum(
+        change.timestamp.step * (-1 if change.change == ENTERS else 1) for change in history.changes
+    )
+    return time + steps * (len(history.entries) - history.pops)
 
 
 def _linked_stack(
@@ -105,8 +120,7 @@ def _linked_stack(
         seen.add(id(node))
         return node, history.enter(_payload(node, timestamp.step), timestamp)
 
-    events = [(*pair, True) for pair in heads] + [(*pair, False) for pair in relinks[_form(first)]]
-    for timestamp, event, is_head in sorted(events, key=lambda triple: triple[0].step):
+    for timestamp, event, is_head in _in_order(heads, relinks[_form(first)]):
         nodes = [held[index][0] if index < len(held) else None for index in (0, 1)]
         if not is_head:
             node, link = event
@@ -124,6 +138,12 @@ def _linked_stack(
             return None  # it only moves among nodes
         deepest = max(deepest, len(held))
     return (first, history) if deepest > 1 else None
+
+
+def _in_order(heads: Series, relinks: Series) -> list[tuple[Timestamp, Any, bool]]:
+    """Return both series merged by step. The flag is True for a change of the head."""
+    events = [(*pair, True) for pair in heads] + [(*pair, False) for pair in relinks]
+    return sorted(events, key=lambda triple: triple[0].step)
 
 
 def paired_lists(histories: list[ContainerHistory]) -> Iterator[ContainerHistory]:

@@ -1,6 +1,6 @@
 """What a program's stack, queue, heap or open calls held."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from ...trace.narration import ENTERS, Container
 from ..record.calls import NEVER
 from .candidates import Candidate
 from .cells import PLAIN
-from .history import Change
 
 
 class Frontier:
@@ -54,10 +53,6 @@ class Frontier:
     def seen_by(self, step: int) -> list[int]:
         """Return the entries that it has held by a step."""
         return np.flatnonzero(self._has_held(step)).tolist()
-
-    def changes_at(self, step: int) -> list[Change]:
-        """Return the pushes and pops that first show at a step, in order."""
-        return self.history.changes[bisect_left(self.steps, step) : bisect_right(self.steps, step)]
 
     def at_work(self, step: int) -> int | None:
         """Return the entry that the search is at: the end of a route, or else the last one out."""

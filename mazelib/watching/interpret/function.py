@@ -15,7 +15,7 @@ from ..record.recorder import Recorder
 from .board import Lookup, shape_at
 from .candidates import Candidate, candidates
 from .cells import SAMPLE, GridFacts
-from .history import Change, ContainerHistory
+from .history import ContainerChange, ContainerHistory
 from .observation import Event, Observation, ObservedContainer, packed
 from .reasons import last_reason
 from .recording import Recording
@@ -187,7 +187,7 @@ class FunctionRecorder(Recorder):
         )
 
 
-def _with_last_lists_emptied(history: ContainerHistory) -> Iterator[Change]:
+def _with_last_lists_emptied(history: ContainerHistory) -> Iterator[ContainerChange]:
     """When the same call gives its variable a new list, the entries of the old one leave."""
     last_changes = {history.generations[change.entry]: change for change in history.changes}
     held: dict[int, None] = {}
@@ -199,7 +199,9 @@ def _with_last_lists_emptied(history: ContainerHistory) -> Iterator[Change]:
                 and last is last_changes[generation]
                 and last.timestamp.call is change.timestamp.call
             ):
-                yield from (Change(LEAVES, entry, change.timestamp) for entry in reversed(held))
+                yield from (
+                    ContainerChange(LEAVES, entry, change.timestamp) for entry in reversed(held)
+                )
             generation, held = history.generations[change.entry], {}
         if change.change == ENTERS:
             held[change.entry] = None

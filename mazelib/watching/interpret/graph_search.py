@@ -64,21 +64,32 @@ def _search(graph: Graph, candidate: Candidate, path: tuple[int, ...]) -> Search
     sources = history.sources(SAMPLE)
     # An entry comes from the one below it, on a route, or else from the one that was last out.
     for is_route in [True] if history.is_calls else [candidate.is_route, not candidate.is_route]:
-        moves = []
-        for entry, (below, last_out) in enumerate(sources):
-            source = below if is_route else last_out
-            if source is None or nodes[entry] not in edges:
-                continue
-            is_put_back = not history.is_calls and nodes[entry] == nodes[source]
-            if nodes[entry] in edges.get(nodes[source], ()):
-                moves.append((nodes[source], nodes[entry]))
-            elif not is_put_back and not (below is None and _is_new_start(history, entry)):
-                break
-        else:
-            if not is_route or candidate.kind == "stack":
-                size = len(moves), len(known), len(set(known))
-                return Search(candidate._replace(is_route=is_route), path, moves, size)
+        moves = _moves(graph, history, nodes, sources, is_route)
+        if moves is not None and (not is_route or candidate.kind == "stack"):
+            size = len(moves), len(known), len(set(known))
+            return Search(candidate._replace(is_route=is_route), path, moves, size)
     return None
+
+
+def _moves(
+    graph: Graph,
+    history: ContainerHistory,
+    nodes: list[Any],
+    sources: list[tuple[int | None, int | None]],
+    is_route: bool,
+) -> list[tuple[Any, Any]] | None:
+    """Return the edges along which the entries were reached, or None if one follows no edge."""
+    edges, moves = graph.all_edges, []
+    for entry, (below, last_out) in enumerate(sources):
+        source = below if is_route else last_out
+        if source is None or nodes[entry] not in edges:
+            continue
+        is_put_back = not history.is_calls and nodes[entry] == nodes[source]
+        if nodes[entry] in edges.get(nodes[source], ()):
+            moves.append((nodes[source], nodes[entry]))
+        elif not is_put_back and not (below is None and _is_new_start(history, entry)):
+            return None
+    return moves
 
 
 def _is_new_start(history: ContainerHistory, entry: int) -> bool:

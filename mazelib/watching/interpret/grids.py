@@ -88,6 +88,7 @@ def starts_blank(board: Board) -> bool:
 
 
 def _uses(recording: Recording) -> dict[str, _Use]:
+    """Return how the code uses the grids of each name."""
     uses: dict[str, _Use] = {}
     for site, indexes in recording.lookups.items():
         if site.has_fixed_index and site.kind == "read":  # as in `moves[i][0]`
@@ -109,7 +110,13 @@ def _uses(recording: Recording) -> dict[str, _Use]:
                 if not lookup.is_store:
                     use.first_read = min(use.first_read, step)
     # An object may do the indexing itself. Then writes are the only sign of a board.
-    for row in [] if uses else recording.changed:
+    return uses or _written_grids(recording)
+
+
+def _written_grids(recording: Recording) -> dict[str, _Use]:
+    """Return the grids whose cells are written, by name."""
+    uses: dict[str, _Use] = {}
+    for row in recording.changed:
         is_written = row.edits and all(edit.replaces for edit in row.edits)
         if is_written and row.parent and _is_wide(row.parent, NEVER) and name_of(row.parent):
             uses.setdefault(name_of(row.parent), _Use({row.parent: row.born.step}))

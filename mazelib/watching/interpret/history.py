@@ -13,7 +13,7 @@ MAX_FIRST_ENTRIES = 500  # a list that starts longer, and is never popped, is da
 MAX_LISTS = 50  # a name that holds more lists than this, and never pops one, is for scratch work
 
 
-class Change(NamedTuple):
+class ContainerChange(NamedTuple):
     """An entry entered or left."""
 
     change: int  # ENTERS or LEAVES
@@ -31,7 +31,7 @@ class ContainerHistory:
         self.generations: list[
             int
         ] = []  # which container of this name each was in, counting from 0
-        self.changes: list[Change] = []
+        self.changes: list[ContainerChange] = []
         self.pops = 0
         self.generation = 0  # that of the entries to come
         self.is_made_anew = False  # whether the name has held more than one list
@@ -40,7 +40,7 @@ class ContainerHistory:
 
     def enter(self, value: Any, timestamp: Timestamp) -> int:
         """Add an entry, and give its index."""
-        self.changes.append(Change(ENTERS, len(self.entries), timestamp))
+        self.changes.append(ContainerChange(ENTERS, len(self.entries), timestamp))
         self.entries.append(value)
         self.steps.append(timestamp.step)
         self.generations.append(self.generation)
@@ -49,7 +49,7 @@ class ContainerHistory:
     def leave(self, entry: int, timestamp: Timestamp, is_pop: bool = True) -> None:
         """`slots[2] = "c"` replaces an entry, and pops none."""
         self.pops += is_pop
-        self.changes.append(Change(LEAVES, entry, timestamp))
+        self.changes.append(ContainerChange(LEAVES, entry, timestamp))
 
     def put_in_order(self) -> None:
         """Sort the changes by step, and number the entries as they enter."""

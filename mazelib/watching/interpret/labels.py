@@ -132,7 +132,9 @@ class CallLabels:
         if len(writes) == 1 and writes[0].step > since:
             _, cell, value = writes[0]
             text = value if type(value) is str else to_text(value, call.began)
-            return [f"{'put ' * (bool(places) and text.isdigit())}{text} at {cell}"]
+            if places and text.isdigit():
+                return [f"put {text} at {cell}"]
+            return [f"{text} at {cell}"]
         for place, value in enumerate(self._log.arguments(call)):
             is_list = shape_of(value) == "list" and not self._is_board(value)
             is_worked_on = is_list and any(edit.removed for edit in value.edits[:JUDGED_CALLS])
@@ -141,10 +143,14 @@ class CallLabels:
             ):
                 return self._arguments(call, [place])
         # An inner function may work on a list of the function around it.
+        return [] if places else self._last_changed_list(call, since)
+
+    def _last_changed_list(self, call: Call, since: int) -> list[str]:
+        """Return the list that changed last between a step and the call, as "name=value"."""
         first, last = (
             bisect_right(self._recording.edit_steps, step) for step in (since, call.began)
         )
-        edited = self._recording.edited[last - 1] if first < last and not places else None
+        edited = self._recording.edited[last - 1] if first < last else None
         if edited and shape_of(edited) == "list" and (name := name_of(edited)).isidentifier():
             return [f"{name}={_brief(edited, call.began)}"]
         return []

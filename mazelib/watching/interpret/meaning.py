@@ -105,11 +105,7 @@ def _as_maze(recording: Recording, board: Board, search: Frontier) -> BoardMeani
     if not is_by_levels and _counts_islands(board, search):
         return None
     entered = [cell for entry in sources if (cell := search.cells[entry])]
-    near = {(row + a, col + b) for row, col in entered for a in (-1, 0, 1) for b in (-1, 0, 1)}
-    reads = board.first_reads(recording, JUDGED_READS)
-    read = _values_at(
-        ground, [cell for (_, cell), step in reads.items() if cell in near and step < end]
-    )
+    read = _values_at(ground, _read_near(recording, board, entered, end))
     floors = _values_at(ground, entered if is_by_levels else [a for a, _ in _moves(search, end)])
     later_reads = board.first_reads(recording, JUDGED_READS, since=int(search.entered[0]))
     floors |= _values_at(ground, _read_then_entered(search, later_reads, end))
@@ -119,21 +115,40 @@ def _as_maze(recording: Recording, board: Board, search: Frontier) -> BoardMeani
     repeated = {value for value, count in counts.items() if count > 1}  # not a start or a goal
     walls = walls & repeated if len(counts) > 2 else walls
     if len(walls) > 1:  # a maze that is drawn with +, - and | has those all around it
-        border = [
-            *ground[0],
-            *ground[-1],
-            *(row[end] for row in ground[1:-1] if row for end in (0, -1)),
-        ]
-        is_closed = sum(value in floors for value in border) <= MAX_GATES
-        walls = walls | (repeated & set(border)) - floors if is_closed else set()
-    others = [value for value, _ in counts.most_common() if value not in walls]
+        walls = _with_border(walls, ground, floors, repeated)
     has_costs = len(floors & repeated) > 1
-    if not others or not 0 < len(walls) <= MAX_WALL_VALUES or (has_costs and not refused):
+    if has_costs and not refused:
+        return None
+    return _maze_with(walls, floors & repeated, counts)
+
+
+def _read_near(recording: Recording, board: Board, entered: list[Cell], end: int) -> list[Cell]:
+    """Return the cells that were read before the step `end`, at or next to an entered cell."""
+    near = {(row + a, col + b) for row, col in entered for a in (-1, 0, 1) for b in (-1, 0, 1)}
+    reads = board.first_reads(recording, JUDGED_READS)
+    return [cell for (_, cell), step in reads.items() if cell in near and step < end]
+
+
+def _with_border(walls: set[Any], ground: Rows, floors: set[Any], repeated: set[Any]) -> set[Any]:
+    """Return the walls and the border's repeated values, or an empty set if the border is open."""
+    border = [
+        *ground[0],
+        *ground[-1],
+        *(row[col] for row in ground[1:-1] if row for col in (0, -1)),
+    ]
+    is_closed = sum(value in floors for value in border) <= MAX_GATES
+    return walls | (repeated & set(border)) - floors if is_closed else set()
+
+
+def _maze_with(walls: set[Any], floors: set[Any], counts: Counter[Any]) -> BoardMeaning | None:
+    """Return a maze with these walls, or None if the counts of the values do not fit a maze."""
+    others = [value for value, _ in counts.most_common() if value not in walls]
+    if not others or not 0 < len(walls) <= MAX_WALL_VALUES:
         return None
     # In a word search, most values are neither walked on nor refused.
     if len(others) > 3 and 4 * sum(counts[value] for value in others[1:]) > counts.total():
         return None
-    blank = next((value for value in others if value in floors & repeated), others[0])
+    blank = next((value for value in others if value in floors), others[0])
     return BoardMeaning("maze", blank, frozenset(walls))
 
 

@@ -75,16 +75,8 @@ class NodeTypes:
                         is_single = back.holder is link.target
                         inverses[slot].add(back.field if is_single else f"{back.field}[]")
         paired = {slot: others for slot, others in inverses.items() if one_way[slot] < 0}
-        upward = {
-            slot
-            for slot, others in paired.items()
-            if not slot.endswith("]") and (len(others) > 1 or min(others).endswith("]"))
-        }
-        chains = set()
-        for kind, own in slots.items():
-            is_doubly_linked = len(own) == 2 and own <= paired.keys()
-            if (len(own) == 1 or is_doubly_linked) and not any("[" in slot for slot in own):
-                chains.add(kind)
+        upward = {slot for slot, others in paired.items() if _leads_up(slot, others)}
+        chains = {kind for kind, own in slots.items() if _is_chain(own, paired)}
         return upward, chains
 
     def reach(self, roots: Iterable[HeapObject], step: int, most: int) -> Links:
@@ -98,6 +90,17 @@ class NodeTypes:
                     found[link.target] = []
                     waiting.append(link.target)
         return found
+
+
+def _leads_up(slot: str, inverses: set[str]) -> bool:
+    """Return whether a field holds a parent: one node that links back by several or by a list."""
+    return not slot.endswith("]") and (len(inverses) > 1 or min(inverses).endswith("]"))
+
+
+def _is_chain(slots: set[str], paired: dict[str, set[str]]) -> bool:
+    """Return whether nodes with these link fields form a singly or doubly linked list."""
+    is_doubly_linked = len(slots) == 2 and slots <= paired.keys()
+    return (len(slots) == 1 or is_doubly_linked) and not any("[" in slot for slot in slots)
 
 
 def _all_values(obj: HeapObject) -> Iterator[tuple[str, Any]]:

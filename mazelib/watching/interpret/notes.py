@@ -96,6 +96,7 @@ def _collection_note(name: str, objects: list[HeapObject], decoder: Decoder | No
     """Return the note for some collections with one name, of which the newest counts."""
     bindings = [(obj.born.step, obj) for obj in objects]
     has_values = objects[0].type_info.shape == "dict" or _is_indexed(objects[0])
+    is_yes_or_no = not has_values or _holds_yes_or_no(objects)
 
     def at(step: int) -> dict[Any, tuple[Any, Place]]:
         obj, found = held_at(bindings, step), {}
@@ -108,11 +109,15 @@ def _collection_note(name: str, objects: list[HeapObject], decoder: Decoder | No
                 found[subject] = value if has_values else True, (obj, key)
         return found
 
-    values = {value for obj in objects for edit in obj.edits for value in edit.added}
-    are_flags = values == {1} and _is_indexed(objects[0])
-    is_yes_or_no = not has_values or are_flags or all(type(value) is bool for value in values)
-    is_yes_or_no = is_yes_or_no and not (has_values and any(parts_of(objects[0], 0)[1:]))
     return Note(name, objects, at, is_yes_or_no)
+
+
+def _holds_yes_or_no(objects: list[HeapObject]) -> bool:
+    """Return whether these dicts or lists only get flags, and start with none set but the first."""
+    values = {value for obj in objects for edit in obj.edits for value in edit.added}
+    are_ones = values == {1} and _is_indexed(objects[0])
+    are_flags = are_ones or all(type(value) is bool for value in values)
+    return are_flags and not any(parts_of(objects[0], 0)[1:])
 
 
 def _field_note(name: str, nodes: list[HeapObject]) -> Note:

@@ -55,20 +55,31 @@ def replay(
     if run.ending != "returned":
         action = "crash" if run.ending == "crashed" else "stop"
         kinds.append(StepKind(action, last_line, summary if tells_error else ENDINGS[action]))
-        cells.append(next((e.cell for e in reversed(events) if e.change == ENTERS), maze.start))
+        cells.append(_last_pushed(events, maze.start))
     elif not kinds:
         kinds, cells = [StepKind("end", last_line, "No push of a cell was seen.")], [maze.start]
 
-    source = listing.lines or ["(Python has no source text for this function)"]
-    words = Narration(name, source, line_numbers=listing.numbers)
-    if stack:
-        label, is_route = _label(stack), stack.is_route
-        words = replace(words, container=stack.kind, container_label=label, stack_is_route=is_route)
+    words = _narration(name, listing, stack)
     code_of: dict[StepKind, int] = {}
     codes = [code_of.setdefault(kind, len(code_of)) for kind in kinds]
     log = Log(words, list(code_of), codes, _clamped(cells))
     edits = _infer_digging(maze, events, len(kinds) - 1) if digs else None
     return MazeTrace(maze, log, outcome, summary, path and _clamped(path), edits)
+
+
+def _narration(name: str, listing: Listing, stack: ObservedContainer | None) -> Narration:
+    """Return the title, the source code and the container's name that the steps are shown with."""
+    source = listing.lines or ["(Python has no source text for this function)"]
+    words = Narration(name, source, line_numbers=listing.numbers)
+    if stack:
+        label, is_route = _label(stack), stack.is_route
+        words = replace(words, container=stack.kind, container_label=label, stack_is_route=is_route)
+    return words
+
+
+def _last_pushed(events: list[Event], default: Cell) -> Cell:
+    """Return the cell that was pushed last, or the default if none was."""
+    return next((event.cell for event in reversed(events) if event.change == ENTERS), default)
 
 
 def _listing_of(places: set[Location]) -> Listing:

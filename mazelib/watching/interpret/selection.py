@@ -72,22 +72,14 @@ class Selector:
         names_at = step if names_at is None else names_at
         newest, oldest = _open_calls(call)
         found = {other: list(self._values_in(other, names_at)) for other in {*newest, *oldest}}
-        names: dict[Any, Named] = {}  # the oldest name of a value changes least
-        for named in (named for other in oldest for named in found[other]):
-            names.setdefault(named.value, named)
         visible = [named for other in newest for named in found[other]]
-        for named in visible:
-            names.setdefault(named.value, named)
+        # The oldest name of a value changes least.
+        names = _first_names([*(found[other] for other in oldest), visible])
         values = {named.value for named in visible}
         candidates = [named for value, named in names.items() if value in values]
         chosen = list(self._asked_for(newest, names_at))
         own = {named.value for named in found[call]} if call.parent else set()
-        edits = bisect_right(self.recording.edit_steps, step)
-        main = self.board and self.board.grid_at(step), self.graph and self.graph.graph_at(step)
-        version = candidates, chosen, own, edits, main, self.usage.phase(step)
-        if self._last_choice[0] != version:
-            self._last_choice = version, self._most_used(candidates, chosen, own, step)
-        others = self._last_choice[1]
+        others = self._others(candidates, chosen, own, step)
         evaluator = Evaluator(self.recording, call, names_at)
         pictures = [self._picture(named, evaluator, step) for named in chosen + others]
         for index, picture in enumerate(pictures):
@@ -162,6 +154,17 @@ class Selector:
             ]
             if value is not UNSET:
                 yield from drawable[:MAX_PICTURES] or [Named(text, owner, value)]
+
+    def _others(
+        self, candidates: list[Named], chosen: list[Named], own: set[Any], step: int
+    ) -> list[Named]:
+        """Return the values to draw beside the chosen ones. They are kept while nothing changes."""
+        edits = bisect_right(self.recording.edit_steps, step)
+        main = self.board and self.board.grid_at(step), self.graph and self.graph.graph_at(step)
+        version = candidates, chosen, own, edits, main, self.usage.phase(step)
+        if self._last_choice[0] != version:
+            self._last_choice = version, self._most_used(candidates, chosen, own, step)
+        return self._last_choice[1]
 
     def _most_used(
         self, candidates: list[Named], chosen: list[Named], own: set[Any], step: int
@@ -315,6 +318,15 @@ def _open_calls(call: Call) -> tuple[list[Call], list[Call]]:
     oldest = {other.function: other for other in calls}
     by_age = sorted(newest.values(), key=lambda other: -other.number)
     return by_age, sorted(oldest.values(), key=lambda other: other.number)
+
+
+def _first_names(groups: list[list[Named]]) -> dict[Any, Named]:
+    """Return the first name that each value has in these groups."""
+    names: dict[Any, Named] = {}
+    for group in groups:
+        for named in group:
+            names.setdefault(named.value, named)
+    return names
 
 
 def _names_of_rows(table: DataPicture, variables: list[Named]) -> list[Pointer]:

@@ -100,19 +100,12 @@ def _rest_of_test(recording: Recording, step: int) -> str:
 
 
 def _line(recording: Recording, step: int, changes: Changes, phrases: list[str]) -> list[str]:
+    """Return the sentences of a step that runs a line."""
     node, call = changes.line.statement.node, changes.call
-    is_whole = changes.end < recording.steps and step not in recording.errors
-    following = recording.line_at(changes.end) if is_whole else None
-    if following and recording.actions[changes.end] == CALL:
-        following = None
-    if isinstance(node, ast.For | ast.AsyncFor) and following and changes.end > step:
-        body, assignments = changes.line.statement.body, changes.assignments()
-        if assignments and len(assignments) == len(phrases):
-            return [f"The loop goes on with {in_words(' = '.join(pair) for pair in assignments)}."]
-        is_inside = following.line_number in body or following.statement is changes.line.statement
-        is_last = call.ended == changes.end and body.start not in changes.line.statement.lines
-        if not phrases and (is_last or not is_inside):
-            return ["The loop has no more items."]
+    if isinstance(node, ast.For | ast.AsyncFor) and (
+        words := _loop(recording, step, changes, phrases)
+    ):
+        return [words]
     gives_a_value = call.ended == changes.end > step and call.result is not None
     if gives_a_value and not (isinstance(node, ast.Return) and _is_constant(node.value)):
         phrases = [*phrases, f"{call.ending} {_text(call.result, call.ended)}"]
@@ -126,6 +119,22 @@ def _line(recording: Recording, step: int, changes: Changes, phrases: list[str])
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Compare) and not is_last_of_a_cell:
         sentences.append("This line only compares, and the result is not used.")
     return sentences
+
+
+def _loop(recording: Recording, step: int, changes: Changes, phrases: list[str]) -> str:
+    """Return a sentence if a `for` line only takes an item or ends, or else an empty string."""
+    is_whole = step < changes.end < recording.steps and step not in recording.errors
+    following = recording.line_at(changes.end) if is_whole else None
+    if not following or recording.actions[changes.end] == CALL:
+        return ""
+    statement, assignments = changes.line.statement, changes.assignments()
+    if assignments and len(assignments) == len(phrases):
+        return f"The loop goes on with {in_words(' = '.join(pair) for pair in assignments)}."
+    is_inside = following.line_number in statement.body or following.statement is statement
+    is_last = changes.call.ended == changes.end and statement.body.start not in statement.lines
+    if not phrases and (is_last or not is_inside):
+        return "The loop has no more items."
+    return ""
 
 
 def _why(recording: Recording, step: int) -> str:
