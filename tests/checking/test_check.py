@@ -38,7 +38,7 @@ def test_every_mistake_has_a_sample():
         ("ignores_walls", 6, "a wall"),
         ("grid_unchecked", 3, "in there already"),
         ("recursive_keeps", 9, "leads nowhere"),
-        ("no_bounds", 4, "IndexError"),
+        ("no_bounds", 4, "error was raised here"),
         ("takes_front", 10, "the oldest"),
     ],
 )

@@ -101,7 +101,7 @@ def test_for_cases_takes_another_comparison_and_blames_the_reference_for_its_own
     cases = {"all": ["abc"]}
     assert marks.for_cases(1, lambda text: set(text), sorted, cases) == 0
     assert marks.for_cases(1, lambda text: set(text), sorted, cases, same=lambda a, b: a == set(b))
-    with pytest.raises(ZeroDivisionError):
+    with pytest.raises(ml.MazeError, match="reference raised ZeroDivisionError"):
         marks.for_cases(1, len, lambda text: 1 / 0, cases)
     with pytest.raises(ml.MazeError, match="plain data"):
         marks.for_cases(1, len, lambda text: object(), cases)
