@@ -34,7 +34,6 @@ bench: .venv-test/ready .venv-peer/ready
 	$(TEST)/python tests/benchmarks/watching.py
 	$(TEST)/python tests/benchmarks/player.py
 	$(TEST)/python tests/benchmarks/whole_class.py $$(mktemp -d)/class 20 $(EARLIER)
-	$(TEST)/python tests/benchmarks/largest.py dfs astar
 
 notebooks: .venv-test/ready
 	$(TEST)/python tests/support/refresh_notebooks.py

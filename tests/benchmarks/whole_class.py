@@ -45,9 +45,8 @@ def make_class(course, size):
 def clock_seconds(course, *command):
     began = os.times()
     run(course, "mazelib", "course", *command)
-    spent = [now - then for now, then in zip(os.times(), began)]
-    processor, clock = sum(spent[:4]), spent[4]
-    print(f"{' '.join(command)}: {processor:.0f} s of processor, {clock:.0f} s on the clock")
+    clock = os.times().elapsed - began.elapsed  # processor time would miss the children's children
+    print(f"{' '.join(command)}: {clock:.0f} s on the clock")
     return clock
 
 
