@@ -1,10 +1,15 @@
-"""What mazelib adds to IPython: pictures of its objects, and the magic `%%watch`.
+"""The IPython extension: pictures of mazelib's objects, and the magic `%%watch`.
 
 Each part is loaded when it is first needed, so this costs `import mazelib` nothing.
 """
 
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
+
+    from .checking.report import Report
 
 PICTURED = [
     ("mazelib.core.maze", "Maze"),
@@ -15,11 +20,11 @@ PICTURED = [
 
 
 def load_ipython_extension(shell: Any) -> None:
-    """`%load_ext mazelib` calls this, and so does `import mazelib` in a notebook."""
+    """Register the magic and the pictures. `import mazelib` calls this in a notebook."""
     from IPython.core.magic import no_var_expand
 
     @no_var_expand
-    def watch(line: str, cell: str) -> Any:
+    def watch(line: str, cell: str) -> object:
         """Run this cell, and step through it. --show draws any name or expression."""
         from .watching.magic import watch_cell
 
@@ -38,14 +43,15 @@ def load_ipython_extension(shell: Any) -> None:
 
 
 def _magic_first(lines: list[str]) -> list[str]:
-    """IPython knows a cell magic only on the first line, so drop the comments above `%%watch`."""
+    """Return a cell without the comments above `%%watch`, which must be on the first line."""
     for number, line in enumerate(lines):
         if line.strip() and not line.lstrip().startswith("#"):
             return lines[number:] if line.split()[0] == "%%watch" else lines
     return lines
 
 
-def _awaiting(shell: Any, lines: list[str]) -> list[str]:
+def _awaiting(shell: "InteractiveShell", lines: list[str]) -> list[str]:
+    """Return a transformed cell, with `await` before a `%%watch` cell that needs it."""
     if len(lines) != 1 or not lines[0].startswith("get_ipython().run_cell_magic('watch', "):
         return lines
     from .watching.magic import await_the_magic
@@ -53,13 +59,13 @@ def _awaiting(shell: Any, lines: list[str]) -> list[str]:
     return [await_the_magic(shell, lines[0])]
 
 
-def _picture(thing: Any) -> dict[str, str]:
+def _picture(value: Any) -> dict[str, str]:
     from .view.plot import to_output
 
-    return to_output(thing)
+    return to_output(value)
 
 
-def _display_report(report: Any) -> None:
+def _display_report(report: "Report") -> None:
     from .checking.display import display_report
 
     display_report(report)

@@ -1,8 +1,9 @@
+import gc
 import os
 
 import pytest
 from hypothesis import settings
-from lab import CHROMIUM, Lab, chromium
+from lab import CHROMIUM, chromium
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -14,15 +15,14 @@ def needs():
     return pytest.fail if "MAZELIB_NEEDS_BROWSER" in os.environ else pytest.skip
 
 
-@pytest.fixture(scope="module")
-def browser(needs):
+@pytest.fixture(scope="session")
+def open_browser(needs):
+    """Return a context manager for Chromium. While it is open, its event loop is running."""
     if CHROMIUM is None:
         needs("needs Chromium")
-    with chromium() as running:
-        yield running
+    return chromium
 
 
-@pytest.fixture(scope="module")
-def lab(browser, tmp_path_factory):
-    with Lab(browser, tmp_path_factory.mktemp("lab")) as running:
-        yield running
+def pytest_collection_finish():
+    # `watch_code` and the garbage collector go through all objects, and most belong to pytest.
+    gc.freeze()

@@ -60,7 +60,7 @@ def test_lab_names_the_remedy_for_colabs_ipywidgets(monkeypatch, capsys):
 
 def test_an_unexpected_error_is_not_taken_for_no_path(monkeypatch, capsys):
     Path("maze.txt").write_text("S.G")
-    monkeypatch.setattr(cli, "solve", lambda *arguments: [][0])
+    monkeypatch.setattr(cli.mazes, "solve", lambda *arguments: [][0])
     monkeypatch.setenv("PATH", "")  # main changes it, and this puts it back afterwards
     assert cli.main(["solve", "maze.txt"]) == 5
     assert "IndexError" in capsys.readouterr().err

@@ -1,8 +1,10 @@
 """The library's folders import in one direction, and the tools can be taken away."""
 
+import ast
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -35,6 +37,12 @@ def run_python(code):
 
 def test_imports_point_one_way():
     assert lint_imports(str(ROOT / "pyproject.toml"), no_cache=True) == 0
+
+
+def test_no_two_classes_have_one_name():
+    trees = [ast.parse(file.read_bytes()) for file in (ROOT / "mazelib").rglob("*.py")]
+    names = Counter(node.name for tree in trees for node in tree.body if type(node) is ast.ClassDef)
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 @pytest.mark.slow

@@ -11,13 +11,14 @@ from textwrap import indent
 from typing import Any
 
 from ..core.maze import Maze, MazeError
+from ..running.arguments import require_function
 from ..running.blanks import is_blank
 from ..running.faults import how_it_failed
 from ..running.forbidding import find
 from ..running.job import Job, Run
 from ..running.pickling import name_of
 from ..running.runner import Runner
-from ..running.values import brief, describe, is_plain, to_plain
+from ..running.values import describe, is_plain, short_repr, to_plain
 from ..trace.words import pluralize
 from .cases import Case, CaseResults, Failure, run_cases
 from .equality import agree
@@ -29,26 +30,28 @@ Groups = Mapping[str, Iterable[Any]] | Iterable[Any]
 ONLY_GROUP = "all cases"
 LINES_PER_SECOND = 2_000_000
 MAX_ARGUMENT = 600  # characters that a report shows of one argument
-MAX_COMPLAINT = 500  # and of a judge's words, in which an answer's result could be of any length
+MAX_COMPLAINT = 500  # and of a judge's message, which may quote a very long result
 
 
 @dataclass(repr=False)
 class CasesReport(Report):
-    """The verdict on groups of cases. Its `results` are by group."""
+    """The report on groups of cases. Its `results` say which groups were right."""
 
     easy: frozenset[str] = frozenset()  # groups that an answer can pass without doing the work
     summary: str = ""  # the kind of failure, by which the class report counts students
 
     @property
     def share(self) -> float:
-        """An equal share for each group that is right, or nothing if only easy ones are."""
+        """The share of the groups that are right, or 0 if only easy groups are right."""
         right = {group for group, is_right in self.results.items() if is_right}
-        return len(right) / len(self.results) if right - self.easy or self.passed else 0
+        if not self.passed and right <= self.easy:
+            return 0
+        return len(right) / len(self.results)
 
 
 def check_against(
-    function: Any,
-    reference: Callable[..., Any],
+    function: object,
+    reference: Callable[..., object],
     cases: Groups,
     *,
     same: Callable[[Any, Any], bool] | None = None,
@@ -78,25 +81,34 @@ def check_against(
         message = f"`{name_of(function)}` calls the reference solution. Write your own solution."
         return Report(OTHER.name, message, dict.fromkeys(groups, False))
 
-    def judge(result: Any, *case: Any) -> str | None:
+    def judge(result: object, *case: object) -> str | None:
         right = expected[tuple(map(id, case))]
         if (same or agree)(result, right):
             return None
         return f"returned {_shortened(repr(result))}, but should return {_shortened(repr(right))}"
 
-    rules: dict[str, Any] = {"forbid": forbid, "recursive": recursive, "allow_library": True}
-    return check_cases(function, groups, judge, seconds=seconds, like=reference, easy=easy, **rules)
+    return check_cases(
+        function,
+        groups,
+        judge,
+        seconds=seconds,
+        allow_library=True,
+        like=reference,
+        easy=easy,
+        forbid=forbid,
+        recursive=recursive,
+    )
 
 
 def check_cases(
-    function: Any,
+    function: object,
     cases: Groups,
     judge: Callable[..., str | None],
-    driver: Callable[..., Any] | None = None,
+    driver: Callable[..., object] | None = None,
     *,
     seconds: float = 3,
     allow_library: bool = False,
-    like: Callable[..., Any] | None = None,
+    like: Callable[..., object] | None = None,
     easy: Iterable[str] = (),
     forbid: Iterable[str] = (),
     recursive: bool | None = None,
@@ -115,57 +127,55 @@ def check_cases(
     groups, easy = _as_groups(cases), _as_names(easy)
     if unknown := set(easy) - groups.keys():
         raise MazeError(f"easy= names {min(unknown)!r}, which is not one of the groups.")
-    if not callable(function):
-        raise MazeError(
-            f"Expected a function, not {type(function).__name__}. "
-            "Give its name alone, without ( ) after it."
-        )
+    require_function(function)
     job = Job(driver=driver, max_lines=int(seconds * LINES_PER_SECOND), seconds=seconds)
     job = replace(job, forbid=_as_names(forbid))
     for forbidden in job.forbid:
         find(forbidden)  # a misspelled name would forbid nothing
     with Runner(function) as runner:
-        found = run_cases(runner, groups, partial(_complaint, judge), job)
+        outcome = run_cases(runner, groups, partial(_complaint, judge), job)
 
-    name, nothing = name_of(function), dict.fromkeys(groups, False)
-    if is_blank(function) or found.runs[0].error == "NotImplementedError":
-        return Report(OTHER.name, NO_ANSWER, nothing, is_unanswered=True)
-    if found.used_library and not allow_library:
-        return Report(OTHER.name, LIBRARY_USED, nothing)
-    if broken := _broken_rule(found, recursive):
+    name, all_wrong = name_of(function), dict.fromkeys(groups, False)
+    if is_blank(function) or outcome.runs[0].error == "NotImplementedError":
+        return Report(OTHER.name, NO_ANSWER, all_wrong, is_unanswered=True)
+    if outcome.used_library and not allow_library:
+        return Report(OTHER.name, LIBRARY_USED, all_wrong)
+    if broken := _broken_rule(outcome, recursive):
         message = f"`{name}` {broken}."
-        return CasesReport(f"{name}: {broken}", message, nothing, summary=message)
-    if found.failures:
-        smallest = min(found.failures, key=lambda failure: _size(failure.case))
-        results = nothing if recursive and not found.recursed else found.by_group
+        return CasesReport(f"{name}: {broken}", message, all_wrong, summary=message)
+    if outcome.failures:
+        smallest = min(outcome.failures, key=lambda failure: _size(failure.case))
+        results = all_wrong if recursive and not outcome.recursed else outcome.by_group
         report = _failure_report(name, smallest, results, like or partial(judge, None))
     else:
         total = pluralize(sum(map(len, groups.values())), "case")
-        report = CasesReport(None, f"`{name}` is right in all {total}.", found.by_group)
+        report = CasesReport(None, f"`{name}` is right in all {total}.", outcome.by_group)
     report.easy, report.shows_results = frozenset(easy), list(groups) != [ONLY_GROUP]
-    if any(run.used_measure for run in found.runs) and not allow_library:
+    if any(run.used_measure for run in outcome.runs) and not allow_library:
         report.notes.append(MEASURE_NOTE)
     return report
 
 
-def _expected_result(reference: Callable[..., Any], case: Case) -> Any:
+def _expected_result(reference: Callable[..., object], case: Case) -> object:
     """Return the reference's result as plain data, or raise MazeError with the case."""
     try:
         value = to_plain(reference(*deepcopy(case)))
     except Exception as error:
-        call = f"{name_of(reference)}({', '.join(map(brief, case))})"
+        call = f"{name_of(reference)}({', '.join(map(short_repr, case))})"
         message = f"The reference raised {describe(error)} in the call {call}."
         if isinstance(error, TypeError):
             message += " A case is a tuple of arguments. To pass one tuple, write ((1, 2),)."
         raise MazeError(message) from error
     if not is_plain(value):
-        raise MazeError(f"The reference must return plain data, not {brief(value)}.")
+        raise MazeError(f"The reference must return plain data, not {short_repr(value)}.")
     return value
 
 
-def _calls_reference(function: Any, reference: Callable[..., Any]) -> bool:
+def _calls_reference(function: object, reference: Callable[..., object]) -> bool:
     """Return whether a function's own code names a reference that was written in Python."""
-    if function is reference or not all(map(inspect.isfunction, [function, reference])):
+    if function is reference or not (
+        inspect.isfunction(function) and inspect.isfunction(reference)
+    ):
         return False
     return any(function.__globals__.get(name) is reference for name in function.__code__.co_names)
 
@@ -189,6 +199,7 @@ def _as_names(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def _complaint(judge: Callable[..., str | None], run: Run, case: Case) -> str | None:
+    """Return what is wrong with the run of one case, or None if it is right."""
     if run.ending != "returned":
         return how_it_failed(run)
     try:
@@ -197,20 +208,21 @@ def _complaint(judge: Callable[..., str | None], run: Run, case: Case) -> str | 
         return f"returned {run.shown}, which is not the kind of value that was asked for"
 
 
-def _broken_rule(found: CaseResults, recursive: bool | None) -> str | None:
-    """Return how the function broke a rule on the way in which it must be written, if it did."""
-    if found.forbidden:
-        return f"calls `{found.forbidden}`, which this question does not allow"
-    if recursive is False and found.recursed:
+def _broken_rule(outcome: CaseResults, recursive: bool | None) -> str | None:
+    """Return how the function broke a rule on forbidden calls or on recursion, or None."""
+    if outcome.forbidden:
+        return f"calls `{outcome.forbidden}`, which this question does not allow"
+    if recursive is False and outcome.recursed:
         return "uses recursion, which this question does not allow"
-    if recursive and not found.recursed and not found.failures:
+    if recursive and not outcome.recursed and not outcome.failures:
         return "gives the right results, but this question asks for recursion"
     return None
 
 
 def _failure_report(
-    name: str, failure: Failure, results: dict[str, bool], like: Callable[..., Any]
+    name: str, failure: Failure, results: dict[str, bool], like: Callable[..., object]
 ) -> CasesReport:
+    """Return the report on one failed case."""
     group, case, complaint, run = failure
     origin = "" if group == ONLY_GROUP else f" from the group “{group}”"
     message = f"`{name}` {_shortened(str(complaint), MAX_COMPLAINT)}. The case is{origin}:\n"
@@ -230,7 +242,7 @@ def _shortened(text: str, length: int = 200) -> str:
     return f"{text[: length // 2]} … {text[-length // 2 :]}"
 
 
-def _format_arguments(case: Case, like: Callable[..., Any]) -> str:
+def _format_arguments(case: Case, like: Callable[..., object]) -> str:
     """Return one argument on each line, under the name that `like` has for it."""
     try:
         arguments = inspect.signature(like).bind(*case).arguments

@@ -13,7 +13,7 @@ from ..running.runner import Runner
 
 Case = tuple[Any, ...]  # the arguments of one call
 Judge = Callable[[Run, Case], str | None]  # it returns what is wrong, or None
-SHORTER = 10  # times less than the job's limits
+SHORTER = 10  # after a case that never ends, the job's limits are divided by this
 
 
 class Failure(NamedTuple):
@@ -27,7 +27,7 @@ class Failure(NamedTuple):
 
 @dataclass
 class CaseResults:
-    """What happened in all the cases that were run."""
+    """The results of all the cases that were run."""
 
     by_group: dict[str, bool]  # whether every case of the group was right
     failures: list[Failure] = field(default_factory=list)  # at most one for each group
@@ -54,13 +54,11 @@ def run_cases(
     groups: Mapping[str, Sequence[Case]],
     judge: Judge,
     job: Job = Job(),  # noqa: B008 (a Job cannot be changed)
-    *,
-    stop_at_first: bool = False,
 ) -> CaseResults:
     """Run each group up to its first wrong case. `job` is used for every case.
 
     A failure in one group does not affect the other groups, so a worse answer never has better
-    results. With `stop_at_first`, the groups after the first failure are not run.
+    results.
 
     >>> def judge(run, case):
     ...     return None if run.value >= 0 else f"returned {run.value}"
@@ -85,13 +83,10 @@ def run_cases(
     limits, cut_short = job, []
     for group in groups:
         results.by_group[group] = passes(group, limits)
-        if not results.by_group[group]:
-            if stop_at_first:
-                break
-            if results.runs[-1].ending == "stopped":
-                if limits is short:
-                    cut_short.append(results.failures.pop().group)
-                limits = short
+        if not results.by_group[group] and results.runs[-1].ending == "stopped":
+            if limits is short:
+                cut_short.append(results.failures.pop().group)
+            limits = short
     if any(results.by_group.values()):
         for group in cut_short:
             results.by_group[group] = passes(group, job)

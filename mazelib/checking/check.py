@@ -1,7 +1,6 @@
 """Tell a student what is wrong with their function."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from ..core.maze import Maze, MazeError, require_maze
 from ..running.arguments import GENERATOR, SEARCH, fitting_form
@@ -17,8 +16,10 @@ from .trials import SearchTester
 TASKS = ["dfs", "path", "shortest", "reachable", "generator", "stack"]
 
 
-def check(function: Any, task: str = "dfs", mazes: Iterable[Maze] | Maze | None = None) -> Report:
-    """Try a function on many mazes, and on any of `mazes`, and name its mistake.
+def check(
+    function: object, task: str = "dfs", mazes: Iterable[Maze] | Maze | None = None
+) -> Report:
+    """Run a function on many mazes, and on `mazes`, and return a report that names its mistake.
 
     The tasks are "dfs", "path" (any), "shortest", "reachable" (True or False), "generator" and
     "stack" (a class).

@@ -1,4 +1,4 @@
-"""Say which line took a search's first wrong step, and on what values, where it has no name."""
+"""Describe a search's first wrong step, with its line and values, when no named mistake fits."""
 
 import linecache
 from functools import partial
@@ -21,30 +21,32 @@ def describe_step(
     rule = None if step is None else first_broken_rule(trace, trial)
     run = tester.observed_run(trial.maze)
     stack = observation(run).stack
-    if run.error == "NameError":  # the error says it all
+    if run.error == "NameError":  # the error's own message is enough
         return []
     if stack is None or (rule is None and run.ending == "stopped"):
-        return _ending(run)
+        return _describe_ending(run)
     if rule is None:
-        return _odd_change(tester, trial, stack.variable) + _ending(run)
+        return _describe_odd_change(tester, trial, stack.variable) + _describe_ending(run)
     _, _, place, reason = stack.events[rule.step]
-    sentences = [f"Line {_number_and_text(place.file, place.line)} {rule.words}."]
+    sentences = [f"Line {_number_and_text(place.file, place.line)} {rule.description}."]
     if reason:
         sentences.append(f"The last condition before that: {reason}")
     return sentences
 
 
-def _odd_change(tester: SearchTester, trial: Trial, name: str) -> list[str]:
+def _describe_odd_change(tester: SearchTester, trial: Trial, name: str) -> list[str]:
+    """Return a sentence on a line that changed the stack without a push or a pop, if any did."""
     found = tester.retry(trial.maze, observer=partial(OddChangeFinder, name)).run.observed
     if not found:
         return []
-    file, line, words = found
-    return [f"Line {_number_and_text(file, line)} {words}."]
+    file, line, description = found
+    return [f"Line {_number_and_text(file, line)} {description}."]
 
 
-def _ending(run: Run) -> list[str]:
+def _describe_ending(run: Run) -> list[str]:
+    """Return sentences on the last line and the last condition of a run."""
     seen, sentences = observation(run), []
-    # A crash has its line in the symptom already. A stop comes at any line, so name the test's.
+    # A crash's line is in the symptom. A stop can come anywhere, so name the last condition's line.
     if run.ending == "returned" and (place := run.place):
         sentences.append(f"Line {_number_and_text(place.file, place.line)} was the last to run.")
     elif run.ending == "stopped" and (place := seen.last_place):
@@ -55,6 +57,6 @@ def _ending(run: Run) -> list[str]:
 
 
 def _number_and_text(file: str, line: int) -> str:
-    """A line's number in its cell, and its text if Python has that."""
+    """Return a line's number in its cell, and its text if that is available."""
     text = shorten(linecache.getline(file, line), LONGEST_LINE, placeholder=" …")
     return f"{line}, `{text}`," if text else str(line)

@@ -1,4 +1,4 @@
-"""How a report shows itself in a notebook."""
+"""Display a report in a notebook."""
 
 import re
 from html import escape
@@ -17,11 +17,11 @@ def display_report(report: Report) -> None:
         kinds.append("Kinds of test:")
         for kind, is_right in report.results.items():
             kinds.append(f"{'✓' if is_right else '✗'}&nbsp;{escape(kind)}")
-    words = "<br>".join(map(_to_html, [report.message, *report.remarks]))
+    description = "<br>".join(map(_to_html, [report.message, *report.remarks]))
     html = (
         f'<div style="border-left:4px solid {"#2a9d6f" if report else "#e0197d"};'
         f'padding:2px 10px" class="tex2jax_ignore mathjax_ignore"><b>{report.verdict}</b> '
-        f'<span style="white-space:pre-wrap">{words}</span>'
+        f'<span style="white-space:pre-wrap">{description}</span>'
         f"<br><small>{' &nbsp; '.join(kinds)}</small></div>"
     )
     display({"text/html": html, "text/plain": repr(report)}, raw=True)
@@ -32,6 +32,6 @@ def display_report(report: Report) -> None:
 
 
 def _to_html(text: str) -> str:
-    """Text in backticks is code. So is an indented line, whose columns must line up."""
+    """Return the text as HTML, with text in backticks and indented lines shown as code."""
     html = re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))
     return re.sub("(?m)^    .*", r'<span style="font-family:monospace">\g<0></span>', html)

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterable, Mapping, Set
 from numbers import Real
-from typing import Any
+from typing import Any, TypeGuard
 
 
-def agree(answer: Any, expected: Any) -> bool:
+def agree(answer: object, expected: object) -> bool:
     """Return whether two values are equal. A list equals a tuple, and rounding errors are allowed.
 
     >>> agree([(1, 2), 0.1 + 0.2], ([1, 2], 0.3)), agree({1, 2}, [1, 2])
@@ -35,5 +35,5 @@ def _is_same_number(answer: Any, expected: Any) -> bool:
     return is_close and (not isinstance(expected, int) or round(answer) == expected)
 
 
-def _is_sequence(value: Any) -> bool:
+def _is_sequence(value: object) -> TypeGuard[Iterable[object]]:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Set | Mapping)

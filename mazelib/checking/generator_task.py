@@ -1,4 +1,4 @@
-"""The task "generator"."""
+"""Check a maze generator, for the task "generator" of `check`."""
 
 from typing import Any, NamedTuple
 
@@ -29,23 +29,23 @@ class Request(NamedTuple):
     seed: int
 
 
-class Flaw(NamedTuple):
-    """What is wrong with one maze."""
+class MazeFlaw(NamedTuple):
+    """A generated maze that is wrong, with the mistake that it shows."""
 
     request: Request
     run: Run
     mistake: Mistake
-    words: str  # they go on from "It"
+    description: str  # the rest of a sentence "It …"
     cells: list[Cell]
 
 
 def check_generator(runner: Runner, name: str) -> Report:
     """Check that each maze is perfect, and that it follows from `rng` alone."""
     results = dict.fromkeys([*SIZES, "follows rng", "a second call"], False)
-    flaws: list[Flaw] = []
+    flaws: list[MazeFlaw] = []
     for kind, sizes in SIZES.items():
         for request in [Request(rows, cols, seed) for rows, cols in sizes for seed in SEEDS]:
-            run = _dig(runner, request)
+            run = _generate(runner, request)
             if (refused := refusal(run, results)) is not None:
                 return refused
             if flaw := _flaw(request, run):
@@ -57,16 +57,17 @@ def check_generator(runner: Runner, name: str) -> Report:
             return _report(name, flaws[-1], OTHER, results)
 
     usual = [Request(11, 11, seed) for seed in SEEDS]
-    first, *others = (_dig(runner, request).value for request in usual)
-    repeats = first == _dig(runner, usual[0], seed=1).value  # with other global random numbers
-    results["follows rng"] = repeats and any(other != first for other in others)
-    second = _dig(runner, usual[1], before=EarlierCall(generator_arguments(*usual[0])))
+    first, *others = (_generate(runner, request).value for request in usual)
+    # The Job's own seed gives other global random numbers, which must make no difference.
+    is_repeatable = first == _generate(runner, usual[0], seed=1).value
+    results["follows rng"] = is_repeatable and any(other != first for other in others)
+    second = _generate(runner, usual[1], before=EarlierCall(generator_arguments(*usual[0])))
     results["a second call"] = _flaw(usual[1], second) is None
     if flaws:
         flaw = min(flaws, key=lambda flaw: flaw.request.rows * flaw.request.cols)
-        return _report(name, flaw, _cause(runner, flaw, results["square"], repeats), results)
+        return _report(name, flaw, _cause(runner, flaw, results["square"], is_repeatable), results)
     if not results["follows rng"]:
-        symptom = "Every seed gave the same maze." if repeats else "One seed gave two mazes."
+        symptom = "Every seed gave the same maze." if is_repeatable else "One seed gave two mazes."
         return failure(MISTAKES["ignores_rng"], symptom, results)
     if not results["a second call"]:
         symptom = f"The second maze from `{name}` was not perfect."
@@ -76,35 +77,41 @@ def check_generator(runner: Runner, name: str) -> Report:
     return Report(None, f"`{name}` made {total} perfect mazes.", results, notes=notes)
 
 
-def _cause(runner: Runner, flaw: Flaw, digs_squares: bool, repeats: bool) -> Mistake:
-    """Return the mistake behind a flaw. `repeats` says that one seed gave the same maze twice."""
-    if digs_squares and flaw.run.error == "IndexError":
+def _cause(runner: Runner, flaw: MazeFlaw, squares_are_right: bool, is_repeatable: bool) -> Mistake:
+    """Return the mistake behind a flaw. `is_repeatable` means that a seed always gave one maze."""
+    if squares_are_right and flaw.run.error == "IndexError":
         return MISTAKES["swaps_row_col"]
-    # A large maze has new rooms, so whatever remembers rooms from the notebook grows.
+    # A large maze has new rooms, so a collection that keeps rooms between calls will grow.
     forgetting = EarlierCall(generator_arguments(41, 41, 0), then_forget=True)
-    if repeats and not _flaw(flaw.request, _dig(runner, flaw.request, before=forgetting)):
+    if is_repeatable and not _flaw(
+        flaw.request, _generate(runner, flaw.request, before=forgetting)
+    ):
         return MISTAKES["keeps_state"]
     return flaw.mistake
 
 
-def _dig(runner: Runner, request: Request, **options: Any) -> Run:
+def _generate(runner: Runner, request: Request, **options: Any) -> Run:
+    """Run the generator on a request. `options` are more fields of the Job."""
     max_lines = LINES + LINES_PER_PAIR_OF_CELLS * (request.rows * request.cols) ** 2
     return runner.run(Job(generator_arguments(*request), max_lines=max_lines, seconds=5, **options))
 
 
-def _flaw(request: Request, run: Run) -> Flaw | None:
+def _flaw(request: Request, run: Run) -> MazeFlaw | None:
+    """Return what is wrong with a generated maze, or None if it is perfect."""
     if fault := grid_fault(run, request.rows, request.cols):
         names = {Symptom.WRONG_SIZE: "wrong_size", Symptom.SOLID: "sealed_region"}
-        return Flaw(request, run, MISTAKES[names.get(fault.symptom, "other")], fault.words, [])
+        return MazeFlaw(
+            request, run, MISTAKES[names.get(fault.symptom, "other")], fault.description, []
+        )
     maze = Maze(returned_grid(run))
     for mistake in GRID_MISTAKES:
         if cells := mistake.cells(maze):
-            return Flaw(request, run, mistake, mistake.symptom, cells)
+            return MazeFlaw(request, run, mistake, mistake.symptom, cells)
     return None
 
 
-def _report(name: str, flaw: Flaw, mistake: Mistake, results: dict[str, bool]) -> Report:
-    symptom = f"For {flaw.request.rows} by {flaw.request.cols}, `{name}` {flaw.words}."
+def _report(name: str, flaw: MazeFlaw, mistake: Mistake, results: dict[str, bool]) -> Report:
+    symptom = f"For {flaw.request.rows} by {flaw.request.cols}, `{name}` {flaw.description}."
     report = failure(mistake, symptom, results, flaw.run)
     report.printed = flaw.run.printed
     if flaw.cells:

@@ -1,7 +1,7 @@
-"""Make earlier calls of a function in the child process, to see whether it remembers them."""
+"""Call a function twice in the child process, to find out whether it keeps state."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from types import CellType, FunctionType, ModuleType
@@ -9,32 +9,37 @@ from typing import Any
 
 from ..running.tracer import is_student_code
 
+MutableCollection = list[Any] | set[Any] | dict[Any, Any] | deque[Any]
+
 
 @dataclass(frozen=True)
 class EarlierCall:
-    """A Job's `before`. With `then_forget`, it empties whatever that call has filled."""
+    """A call that is made before a job's own, as its `before`.
 
-    arguments: tuple[Any, ...]
+    With `then_forget`, each collection whose size this call has changed is emptied afterwards.
+    """
+
+    arguments: tuple[object, ...]
     then_forget: bool = False
 
-    def __call__(self, function: Any) -> None:
-        memories = _memories(function, set()) if self.then_forget else []
-        sizes = [(memory, len(memory)) for memory in memories]
+    def __call__(self, function: Callable[..., object]) -> None:
+        collections = _lasting_collections(function, set()) if self.then_forget else []
+        sizes = [(collection, len(collection)) for collection in collections]
         with suppress(Exception):
             value = function(*self.arguments)
             if isinstance(value, Iterator):
                 list(value)
-        for memory, size in sizes:
-            if len(memory) != size:
-                memory.clear()
+        for collection, size in sizes:
+            if len(collection) != size:
+                collection.clear()
 
 
-def _memories(value: Any, seen: set[int]) -> Iterator[Any]:
+def _lasting_collections(value: object, seen: set[int]) -> Iterator[MutableCollection]:
     """Yield the lists, sets and dicts that outlive a call, such as globals and defaults."""
     if id(value) in seen:
         return
     seen.add(id(value))
-    inside: Iterable[Any] = []
+    inside: Iterable[object] = []
     if isinstance(value, list | set | dict | deque):
         yield value
     elif isinstance(value, FunctionType) and is_student_code(value.__code__.co_filename):
@@ -47,4 +52,4 @@ def _memories(value: Any, seen: set[int]) -> Iterator[Any]:
     elif not callable(value) and not isinstance(value, ModuleType):
         inside = getattr(value, "__dict__", {}).values()
     for part in list(inside):
-        yield from _memories(part, seen)
+        yield from _lasting_collections(part, seen)

@@ -8,21 +8,21 @@ from ..watching.interpret.observation import Observation
 
 
 class OrderSource(NamedTuple):
-    """One way to see an order: by the pushes or the pops of a container."""
+    """A source of the order in which cells were explored: a container's pushes, or its pops."""
 
     container: str
     change: int  # ENTERS or LEAVES
 
 
 class Violation(NamedTuple):
-    """A cell that no depth-first search could take next, and the one to go on from."""
+    """A cell that no depth-first search could take next, and the cell that was left unfinished."""
 
     cell: Cell
     unfinished: Cell
 
 
 def orders(seen: Observation, maze: Maze) -> dict[OrderSource, list[Cell]]:
-    """Return each order in which the run may be said to explore the open cells."""
+    """Return the order in which the run explored the open cells, according to each source."""
     sources = {OrderSource("neighbors()", ENTERS): seen.asked}
     for container in seen.containers:
         for change in (ENTERS, LEAVES):

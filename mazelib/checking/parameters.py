@@ -1,9 +1,8 @@
-"""Find out whether a function works on what it is given, or on a variable of the notebook."""
+"""Find out whether a function uses its parameters, or a global variable of the notebook."""
 
 import dis
 from dataclasses import dataclass
 from types import FunctionType
-from typing import Any
 
 from ..running.job import Job
 from ..running.runner import Runner
@@ -11,16 +10,16 @@ from ..running.runner import Runner
 
 @dataclass(frozen=True)
 class Rebinding:
-    """A Job's `before`. It gives one of the function's global variables another value."""
+    """A new value for one of the function's global variables. It is a job's `before`."""
 
     name: str
-    value: Any
+    value: object
 
     def __call__(self, function: FunctionType) -> None:
         function.__globals__[self.name] = self.value
 
 
-def globals_like(runner: Runner, value: Any) -> list[str]:
+def globals_like(runner: Runner, value: object) -> list[str]:
     """Return the global variables of this value's type that the function or its helpers mention."""
     return runner.run(Job((type(value),), driver=_globals_of_type)).value or []
 
@@ -36,7 +35,7 @@ def unused_parameters(runner: Runner) -> list[str]:
 
 
 def _globals_of_type(function: object, kind: type) -> list[str]:
-    """Return the function's globals of this type. Here it has only those that it mentions."""
+    """Return the function's globals of this type. In the child, it has only those that it uses."""
     if not isinstance(function, FunctionType):
         return []
     return [
@@ -51,8 +50,12 @@ def _unused_parameters(function: object) -> list[str]:
         return []
     code = function.__code__
     used = set(code.co_cellvars)  # those that an inner function uses
-    for step in dis.get_instructions(code):
-        if step.opcode in dis.haslocal:  # from Python 3.13, one step may name two variables
-            used.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
+    for instruction in dis.get_instructions(code):
+        if instruction.opcode in dis.haslocal:  # from Python 3.13, it may name two variables
+            used.update(
+                instruction.argval
+                if isinstance(instruction.argval, tuple)
+                else [instruction.argval]
+            )
     required = code.co_varnames[: code.co_argcount - len(function.__defaults__ or ())]
     return [name for name in required if name not in used]

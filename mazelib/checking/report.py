@@ -1,4 +1,4 @@
-"""What `check` has to say."""
+"""The report that `check` returns, and functions that build one."""
 
 import sys
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ UNDEFINED_HINT = (
 
 @dataclass(repr=False)
 class Report:
-    """The verdict of `check`. It is true if it passed, and explains itself as a cell's last line.
+    """The verdict of `check`. It is true if it passed, and a notebook shows it with a player.
 
     >>> import mazelib as ml
     >>> report = ml.check(lambda maze: [maze.start, maze.goal], "path")
@@ -47,7 +47,7 @@ class Report:
 
     @property
     def passed(self) -> bool:
-        """Was everything right?"""
+        """Whether everything was right."""
         return self.mistake is None
 
     def __bool__(self) -> bool:
@@ -83,7 +83,7 @@ class Report:
 
 
 def printable(text: str) -> str:
-    """The text, as `print` can write it. On Windows, a pipe's code page lacks ✓ and much else."""
+    """Return the text in a form that `print` can write. On Windows, a pipe may lack ✓."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     if not "✓".encode(encoding, "ignore"):
         text = text.replace("✓ ", "").replace("✗ ", "")
@@ -91,7 +91,7 @@ def printable(text: str) -> str:
 
 
 def printed_lines(printed: str) -> list[str]:
-    """What a student's function printed in one call, under a heading. Nothing if it was silent."""
+    """Return what a student's function printed, under a heading, or [] if it printed nothing."""
     lines = printed.splitlines()
     if len(lines) > MAX_PRINTED_LINES:
         lines[MAX_PRINTED_LINES:] = ["…"]
@@ -105,7 +105,7 @@ def failure(
     run: Run | None = None,
     wording: Wording | None = None,
 ) -> Report:
-    """A report that names the mistake, in its own or other words, and says what was seen."""
+    """Return a report that names a mistake and its symptom. `wording` replaces its own text."""
     message, hint = wording or (mistake.message, mistake.hint)
     if mistake.name != OTHER.name:
         return Report(mistake.name, f"{message} {symptom}", results, hint)
@@ -117,11 +117,11 @@ def failure(
 
 
 def refusal(run: Run, results: dict[str, bool]) -> Report | None:
-    """A report on code that is not written yet, or that has the library do its work."""
-    nothing = dict.fromkeys(results, False)
+    """Return a report on code that is not written yet or calls the library's solver, or None."""
+    all_wrong = dict.fromkeys(results, False)
     if run.used_library:
-        return Report("other", LIBRARY_USED, nothing)
+        return Report(OTHER.name, LIBRARY_USED, all_wrong)
     is_blank = run.ending == "returned" and run.lines <= 1 and run.value in (None, ...)
     if is_blank or run.error == "NotImplementedError":
-        return Report("other", NO_ANSWER, nothing, is_unanswered=True)
+        return Report(OTHER.name, NO_ANSWER, all_wrong, is_unanswered=True)
     return None

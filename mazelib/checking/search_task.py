@@ -1,9 +1,9 @@
-"""The tasks "dfs", "path", "shortest" and "reachable"."""
+"""Check a search, for the tasks "dfs", "path", "shortest" and "reachable" of `check`."""
 
 from ..core.maze import Maze
 from ..running.job import NEVER_ENDED, Run
 from ..trace.narration import ENTERS, LEAVES
-from ..watching.interpret.function import observer_for
+from ..watching.interpret.function_recorder import observer_for
 from ..watching.interpret.replay import replay
 from .describing import describe_step
 from .mistakes import ORDER_MISTAKES, OTHER, SEARCH_MISTAKES
@@ -14,8 +14,8 @@ from .mistakes.results import MishandlesNoPath
 from .orders import OrderSource, first_violation, orders
 from .parameters import unused_parameters
 from .report import Report, failure, refusal
-from .suite import CUT_IN_TWO, DIAGONAL, SMALL_FIELDS, suite
-from .trials import SECOND_LOOK_LINES, SearchTester, Trial, fails_alike
+from .suite import CUT_IN_TWO, DIAGONAL, SMALL_OPEN_MAZES, suite
+from .trials import RETRY_LINES, SearchTester, Trial, fails_alike
 
 ENOUGH_PATHS = 30  # with no more right paths than this, the order of the search is not judged
 PAIR_EVERY = 9  # one pair in so many mazes is tried one after the other
@@ -28,7 +28,7 @@ NONE_NOTE = "Where there is no path it returns None. That counts as no, but Fals
 
 
 def check_search(tester: SearchTester, given: list[Maze]) -> Report:
-    """Check the answers, then that a second call works, and last the order of the search."""
+    """Return the report on a search: on its results, then on a second call, then on its order."""
     kinds = _mazes_by_kind(tester.task, given)
     results = dict.fromkeys([*kinds, "a second call"], False)
     for kind, mazes in kinds.items():
@@ -66,8 +66,8 @@ def check_search(tester: SearchTester, given: list[Maze]) -> Report:
 
 def _refusal(tester: SearchTester, results: dict[str, bool]) -> Report | None:
     """Return a report if the search is not written yet, or has called the library's solver."""
-    borrowed = [trial for trial in tester.trials if trial.run.used_library]
-    trial = borrowed[0] if borrowed else tester.trial(tester.mazes[0])
+    with_library = [trial for trial in tester.trials if trial.run.used_library]
+    trial = with_library[0] if with_library else tester.trial(tester.mazes[0])
     return refusal(trial.run, results)
 
 
@@ -81,16 +81,16 @@ def _mazes_by_kind(task: str, given: list[Maze]) -> dict[str, list[Maze]]:
 
 
 def _try_all(tester: SearchTester, mazes: list[Maze]) -> bool:
-    """Try the mazes of one kind, and say whether all went right."""
+    """Run the search on the mazes of one kind, and return whether it was right on all."""
     is_right = True
     for maze in mazes:
         if tester.must_stop:
             return False
         tester.mazes.append(maze)
         trial = tester.trial(maze)
-        # The result for this kind rests on this trial. But one that ate the memory would again.
+        # This trial decides the result, so it gets more lines, unless it had to be killed.
         if is_right and not tester.runner.kills:
-            trial = tester.confirm(trial, SECOND_LOOK_LINES)
+            trial = tester.confirm(trial, RETRY_LINES)
         is_right = is_right and trial.fault is None
         if trial.run.ending == "stopped" and not is_right:  # one hang of a kind is enough
             break
@@ -100,7 +100,10 @@ def _try_all(tester: SearchTester, mazes: list[Maze]) -> bool:
 def _second_call(
     tester: SearchTester, mazes: list[Maze], results: dict[str, bool]
 ) -> Report | None:
-    """Call one copy twice, on the same maze and on two. Report if the second call goes wrong."""
+    """Return a report if the search goes wrong in its second call, or else None.
+
+    The two calls are first on the same maze, and then on pairs of different mazes.
+    """
     pairs = zip(mazes[::PAIR_EVERY], mazes[PAIR_EVERY // 2 :: PAIR_EVERY])
     for earlier, maze in [*zip(mazes[:1], mazes[:1]), *pairs]:
         before = tester.earlier_call(earlier)
@@ -112,7 +115,7 @@ def _second_call(
 
 
 def _order_mistake(evidence: OrderEvidence) -> Mistake | None:
-    """The other search that this one is. A search that goes deep gets the benefit of the doubt."""
+    """Return the mistake that explains an order which does not look depth first, or None."""
     if evidence.goes_deep():
         return None
     for mistake in ORDER_MISTAKES:
@@ -122,14 +125,14 @@ def _order_mistake(evidence: OrderEvidence) -> Mistake | None:
 
 
 def _diagnose(tester: SearchTester) -> tuple[SearchMistake, Trial] | None:
-    """The first mistake that fits, and a small trial that shows it. None if none failed."""
+    """Return the first mistake that fits and a small trial that shows it, or None if all passed."""
     if not tester.failed:
         return None
     for mistake in [MishandlesNoPath(), OTHER] if tester.must_stop else SEARCH_MISTAKES:
         if trials := mistake.evidence(tester):
             example = mistake.example(tester, trials[0])
             confirmed = tester.confirm(example)
-            if not fails_alike(confirmed, example):  # it was only slow there, so think again
+            if not fails_alike(confirmed, example):  # it was only slow there, so start again
                 return _diagnose(tester)
             return mistake, confirmed
     raise AssertionError("OTHER fits every failure")
@@ -143,11 +146,12 @@ def _wrong_answer(
     results: dict[str, bool],
     is_second_call: bool = False,
 ) -> Report:
+    """Return the report on a wrong result, with a replay of the search on that maze."""
     assert trial.fault
     where = "On this maze, which has no path," if trial.moves is None else "On this maze"
     if is_second_call:
         where = "Called a second time, on this maze,"
-    symptom = f"{where} `{tester.name}` {trial.fault.words}"
+    symptom = f"{where} `{tester.name}` {trial.fault.description}"
     if trial.run.why == NEVER_ENDED and not tester.runner.kills:
         symptom += f" after {trial.run.lines - 1:,} lines"
     trace = replay(tester.name, observed, trial.maze, tells_error=False)
@@ -165,9 +169,9 @@ def _wrong_answer(
 
 
 def _wrong_order(tester: SearchTester, mistake: Mistake, results: dict[str, bool]) -> Report:
-    """Show the smallest maze on which its order is plainly not depth first."""
+    """Return the report on a wrong order, on the smallest maze that shows it clearly."""
     symptom, step = "Every path that it returned is the one that such a search gives.", 0
-    for maze in [*SMALL_FIELDS, *CUT_IN_TWO]:
+    for maze in [*SMALL_OPEN_MAZES, *CUT_IN_TWO]:
         seen, trace = tester.seen(maze), replay(tester.name, tester.observed_run(maze), maze)
         found = orders(seen, maze)
         name = seen.stack.name if seen.stack else ""
@@ -175,7 +179,11 @@ def _wrong_order(tester: SearchTester, mistake: Mistake, results: dict[str, bool
         source = next((source for source in sources if source in found), None)
         if source and (violation := first_violation(found[source], maze)):
             cell, unfinished = violation
-            step = next(s.step for s in trace if s.change == source.change and s.cell == cell)
+            step = next(
+                state.step
+                for state in trace
+                if state.change == source.change and state.cell == cell
+            )
             symptom = (
                 f"On this maze `{tester.name}` goes to {cell} while {unfinished} still "
                 "has a neighbor that it has not visited. A depth-first search would go there first."

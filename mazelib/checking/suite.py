@@ -16,7 +16,7 @@ from ..formats.reading import parse
 from ..trace.carving import generate
 
 
-def drawn(rows: str) -> Maze:
+def from_rows(rows: str) -> Maze:
     """Return a maze from rows with spaces between them."""
     return parse(rows.replace(" ", "\n"))
 
@@ -33,10 +33,12 @@ def squared(maze: Maze) -> Maze:
     return Maze(np.pad(maze.grid, missing, constant_values=WALL), maze.start, maze.goals)
 
 
-def turns(rows: str) -> Iterator[Maze]:
-    """Yield a drawing turned four ways, so that no order of directions is lucky on all."""
+def rotations(rows: str) -> Iterator[Maze]:
+    """Yield a maze in its four rotations, so that no order of directions is lucky on all."""
     for quarter in range(4):
-        yield drawn(" ".join(map("".join, np.rot90([list(row) for row in rows.split()], quarter))))
+        yield from_rows(
+            " ".join(map("".join, np.rot90([list(row) for row in rows.split()], quarter)))
+        )
 
 
 def is_walled(maze: Maze) -> bool:
@@ -45,7 +47,7 @@ def is_walled(maze: Maze) -> bool:
 
 
 def is_one_area(cells: list[Cell], maze: Maze) -> bool:
-    """Are the cells one open area that reaches from the start to the goal?"""
+    """Return whether the cells form one open area that reaches from the start to the goal."""
     if not cells or not all(map(maze.is_open, cells)):
         return False
     grid = np.full_like(maze.grid, WALL)
@@ -54,21 +56,25 @@ def is_one_area(cells: list[Cell], maze: Maze) -> bool:
     return measure(Maze(grid, maze.start, maze.goal)).regions == 1
 
 
-FIELDS, WALL_SHARE = 26, 0.27  # mazes of open ground, and the share of their cells that is wall
-_WAYS = ["right", "up", "left", "down"]
-STRAIGHT = {way: walled(maze, 2, 2) for way, maze in zip(_WAYS, turns("S..G"))}
-ONE_MOVE = {way: walled(maze, 2, 2) for way, maze in zip(_WAYS, turns("SG"))}
-DIAGONAL = [walled(maze) for maze in turns("S# #G")]
-SMALL_FIELDS = [drawn(r) for r in ["..S.. ####G", "S.. ... ..G", "S.. ..# G.#", "G.. ... ..S"]]
-# With no path, a search must show its whole order. Both halves are open, for one from the goal.
-CUT_IN_TWO = [
-    drawn("S..#... ...#... ...#..G"),
-    drawn("....#.... .S..#.... ....#..G. ....#...."),
-    drawn(".....#..... .#.#.#.#.#. ..S..#..G.. .#.#.#.#.#. .....#....."),
+OPEN_MAZES, WALL_SHARE = 26, 0.27  # the number of open mazes, and their share of walls
+_DIRECTIONS = ["right", "up", "left", "down"]
+STRAIGHT = {
+    direction: walled(maze, 2, 2) for direction, maze in zip(_DIRECTIONS, rotations("S..G"))
+}
+ONE_MOVE = {direction: walled(maze, 2, 2) for direction, maze in zip(_DIRECTIONS, rotations("SG"))}
+DIAGONAL = [walled(maze) for maze in rotations("S# #G")]
+SMALL_OPEN_MAZES = [
+    from_rows(rows) for rows in ["..S.. ####G", "S.. ... ..G", "S.. ..# G.#", "G.. ... ..S"]
 ]
-SMALL_DEAD_ENDS = [walled(maze) for maze in turns("##.#### ##.#### ..S...# ##.##.# ##.#G..")]
-SMALL_LOOP = walled(drawn("S.#G ..#."))
-FAR_CORNER = walled(drawn("S..G"), 60, 1)  # its cells are in no maze that a student has tried
+# With no path, a search shows its whole order. Both halves are open, as it may begin at the goal.
+CUT_IN_TWO = [
+    from_rows("S..#... ...#... ...#..G"),
+    from_rows("....#.... .S..#.... ....#..G. ....#...."),
+    from_rows(".....#..... .#.#.#.#.#. ..S..#..G.. .#.#.#.#.#. .....#....."),
+]
+SMALL_DEAD_ENDS = [walled(maze) for maze in rotations("##.#### ##.#### ..S...# ##.##.# ##.#G..")]
+SMALL_LOOP = walled(from_rows("S.#G ..#."))
+FAR_CORNER = walled(from_rows("S..G"), 60, 1)  # its cells are in no maze that a student has tried
 
 
 @cache
@@ -77,54 +83,57 @@ def suite() -> dict[str, list[Maze]]:
 
     Those without a path come last, since a search may hang there.
     """
-    fields = list(_fields())
+    open_mazes = list(_open_mazes())
     return {
         "corridors": [
             *STRAIGHT.values(),
-            *map(walled, [drawn("SG"), *turns("S.... ####. G.##. #....")]),
+            *map(walled, [from_rows("SG"), *rotations("S.... ####. G.##. #....")]),
         ],
         "dead ends": [
             *SMALL_DEAD_ENDS,
-            *(_dug(rows, cols, 0) for rows, cols in [(7, 9), (11, 7), (9, 13), (15, 21)]),
+            *(_generated(rows, cols, 0) for rows, cols in [(7, 9), (11, 7), (9, 13), (15, 21)]),
         ],
         "loops": [
-            *map(walled, turns("S.... .#.#. ...#. ####G")),
-            *(_dug(rows, cols, 0.3) for rows, cols in [(7, 11), (11, 9), (9, 13), (13, 11)]),
+            *map(walled, rotations("S.... .#.#. ...#. ####G")),
+            *(_generated(rows, cols, 0.3) for rows, cols in [(7, 11), (11, 9), (9, 13), (13, 11)]),
         ],
         "open edges": [
-            *turns("S..G"),
-            *turns("S#G .#. .#. ..."),
-            *turns("..S#G .###. ....."),
-            *(walled(maze, 1, 0) for maze in [*turns("..S.. .###. #G..."), *fields[:2]]),
-            *fields[2:],
+            *rotations("S..G"),
+            *rotations("S#G .#. .#. ..."),
+            *rotations("..S#G .###. ....."),
+            *(walled(maze, 1, 0) for maze in [*rotations("..S.. .###. #G..."), *open_mazes[:2]]),
+            *open_mazes[2:],
         ],
         "open areas": [
-            *map(walled, [drawn("S... .... ...G"), drawn("....G ..... .S... .....")]),
-            *map(walled, turns("#......# #......# GS.....# #......# #......# #......#")),
+            *map(walled, [from_rows("S... .... ...G"), from_rows("....G ..... .S... .....")]),
+            *map(walled, rotations("#......# #......# GS.....# #......# #......# #......#")),
         ],
-        "start is goal": [*map(walled, map(drawn, ["&", ".&.", "... .&. ..."])), drawn("&.")],
+        "start is goal": [
+            *map(walled, map(from_rows, ["&", ".&.", "... .&. ..."])),
+            from_rows("&."),
+        ],
         "no path": [
-            *map(walled, map(drawn, ["S#G", "S..#G", ".#.#G S..#. .####", "S.# .#. #.G"])),
+            *map(walled, map(from_rows, ["S#G", "S..#G", ".#.#G S..#. .####", "S.# .#. #.G"])),
             SMALL_LOOP,
-            *turns("S#G .#."),
-            walled(drawn("S......#G" + " .......##" * 6)),
+            *rotations("S#G .#."),
+            walled(from_rows("S......#G" + " .......##" * 6)),
         ],
     }
 
 
 @cache
-def mirrors() -> list[Maze]:
-    """Return mazes that stay the same when rows and columns are swapped, ends and all."""
+def symmetric_mazes() -> list[Maze]:
+    """Return mazes that stay the same when rows and columns are swapped."""
     mazes = []
     for seed, size in enumerate([7, 9, 9, 11, 15]):
         dug = generate(size, size, seed=seed).grid.copy()
         dug[:, [0, -1]] = WALL
         ends = [(1, 1), (size - 2, size - 2)]
         mazes += [Maze(dug & dug.T, *ends), Maze(dug & dug.T, *ends[::-1])]
-    return [*mazes, walled(drawn("...#. .S... ..##. #.##. ....G"))]
+    return [*mazes, walled(from_rows("...#. .S... ..##. #.##. ....G"))]
 
 
-def _dug(rows: int, cols: int, loops: float) -> Maze:
+def _generated(rows: int, cols: int, loops: float) -> Maze:
     """Return a walled maze, from a room near the middle to the cell that is furthest from it."""
     grid = generate(rows, cols, "kruskal", f"check {rows} {cols}", loops=loops).grid.copy()
     grid[:, [0, -1]] = WALL
@@ -132,10 +141,10 @@ def _dug(rows: int, cols: int, loops: float) -> Maze:
     return _to_furthest(Maze(grid, room, room))
 
 
-def _fields() -> Iterator[Maze]:
-    """Yield open ground with scattered walls, where a route that looks short often is not."""
+def _open_mazes() -> Iterator[Maze]:
+    """Yield mazes with scattered walls, in which a route that looks short often is not."""
     chance = random.Random("fields").random
-    for number in range(FIELDS):
+    for number in range(OPEN_MAZES):
         rows, cols = [(5, 8), (8, 6), (7, 10), (10, 8)][number % 4]
         grid = np.array(
             [[chance() < WALL_SHARE for _ in range(cols)] for _ in range(rows)], np.int8
@@ -147,4 +156,5 @@ def _fields() -> Iterator[Maze]:
 
 
 def _to_furthest(maze: Maze) -> Maze:
+    """Return the maze with its goal at the cell that is furthest from its start."""
     return Maze(maze.grid, maze.start, divmod(measure(maze).distances.argmax(), maze.cols))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,13 +14,13 @@ from ..running.faults import Fault, Symptom, ending_fault, returned_cells, searc
 from ..running.job import Job, Run
 from ..running.runner import Runner
 from ..trace.words import pluralize
-from ..watching.interpret.function import observer_for
+from ..watching.interpret.function_recorder import observer_for
 from ..watching.interpret.observation import Observation, observation
 from .memory import EarlierCall
 
 BASE_LINES = 400_000  # the full limit on the smallest maze
-SECOND_LOOK_LINES = 50_000  # in place of those, once the search has hung on some maze
-MAX_KILLS = 4  # each costs a new process, so after these the check makes do with what it has
+RETRY_LINES = 50_000  # in place of those, once the search has hung on some maze
+MAX_KILLS = 4  # each costs a new process, so after these no more mazes are tried
 LINES_A_SECOND, OBSERVED_LINES_A_SECOND = 2_000_000, 100_000
 CELLS_PER_MEGABYTE = 200
 USUAL_RECURSION_LIMIT, CALLS_PER_CELL = 1000, 5
@@ -37,12 +38,12 @@ class Trial(NamedTuple):
 
     @property
     def symptom(self) -> Symptom | None:
-        """How it was wrong, or None if it was right."""
+        """The way in which the answer was wrong, or None if it was right."""
         return self.fault.symptom if self.fault else None
 
     @property
     def cells(self) -> list[Cell]:
-        """The cells that it returned."""
+        """The cells that the search returned."""
         return returned_cells(self.run) or []
 
 
@@ -50,7 +51,7 @@ class SearchTester:
     """Runs one search on any maze, and remembers the results.
 
     Once a run has used up its full limit of lines, the next ones get a short limit, to save time.
-    `confirm` gives such a run more, before anything is said about it.
+    `confirm` repeats such a run with more lines, before it is reported.
     """
 
     def __init__(self, runner: Runner, name: str, form: str, task: str) -> None:
@@ -77,20 +78,20 @@ class SearchTester:
         return [trial for trial in self.failed if trial.moves]
 
     def trial(self, maze: Maze) -> Trial:
-        """Run it on a maze, unless that has been done."""
+        """Return the trial on a maze. The search runs only once on each maze."""
         if maze not in self._trials:
             self._trials[maze] = self._try(maze, _short_limit(maze) if self._has_hung else None)
         return self._trials[maze]
 
     def confirm(self, trial: Trial, extra_lines: int | None = None) -> Trial:
-        """Return the trial again if it was cut short, with more lines or else the full limit."""
+        """Return the trial, run again with more lines if it was cut short."""
         if trial.was_cut_short:
             max_lines = None if extra_lines is None else trial.run.lines + extra_lines
             trial = self._trials[trial.maze] = self._try(trial.maze, max_lines)
         return trial
 
     def retry(self, maze: Maze, **changes: Any) -> Trial:
-        """Run it on a maze again, with changes to the Job."""
+        """Return a new trial on a maze, with changes to the fields of its Job."""
         hangs = self.trial(maze).run.ending == "stopped"
         return self._try(maze, _short_limit(maze) if hangs else None, **changes)
 
@@ -99,30 +100,30 @@ class SearchTester:
         return EarlierCall(search_arguments(self.form, maze), then_forget)
 
     def passes(self, mazes: Iterable[Maze]) -> bool:
-        """Return whether it is right on all of these."""
+        """Return whether the search is right on all of these mazes."""
         return not self.must_stop and all(self.trial(maze).fault is None for maze in mazes)
 
     def observed_run(self, maze: Maze) -> Run:
-        """Return a run in which its containers are watched."""
+        """Return a run on this maze in which the search's containers are recorded."""
         if maze not in self._observed:
             self._observed[maze] = self.retry(maze, observer=observer_for(maze)).run
         return self._observed[maze]
 
     def seen(self, maze: Maze) -> Observation:
-        """Return what its containers did on a maze."""
+        """Return what the search's containers did on a maze."""
         return observation(self.observed_run(maze))
 
     def reached(self, maze: Maze) -> set[Cell]:
-        """Return the cells that were ever in its likeliest stack."""
+        """Return the cells that were ever in the search's stack, if one was seen."""
         stack = self.seen(maze).stack
         return {event.cell for event in stack.events} if stack else set()
 
     def shrink(self, trial: Trial) -> Trial:
-        """Drop rows and columns, and wall cells up, for as long as the same fault remains."""
+        """Return the trial on the smallest maze that is found to give the same fault."""
         tries = ENDLESS_SHRINK_TRIES if trial.symptom is Symptom.ENDLESS else SHRINK_TRIES
         smallest, candidates = trial, _smaller(trial.maze)
         while tries and not self.must_stop and (maze := next(candidates, None)):
-            moves = measure(maze).route_length
+            moves = _fewest_moves(maze)
             if (moves is None, moves == 0) == (trial.moves is None, trial.moves == 0):
                 tries -= 1
                 if fails_alike(self.trial(maze), trial):
@@ -131,6 +132,7 @@ class SearchTester:
         return smallest if fails_alike(smallest, trial) else trial
 
     def _try(self, maze: Maze, max_lines: int | None, **changes: Any) -> Trial:
+        """Run the search once and judge it. With `max_lines=None`, it gets its full limit."""
         cells = int((maze.grid == OPEN).sum())
         lines = max_lines or _full_limit(cells, self._has_hung)
         speed = OBSERVED_LINES_A_SECOND if "observer" in changes else LINES_A_SECOND
@@ -150,12 +152,18 @@ class SearchTester:
             self._has_hung = True
         fault = _JUDGES.get(self.task, search_fault)(run, maze)
         was_cut_short = max_lines is not None and run.lines > max_lines
-        return Trial(maze, run, fault, measure(maze).route_length, was_cut_short)
+        return Trial(maze, run, fault, _fewest_moves(maze), was_cut_short)
+
+
+@lru_cache(maxsize=512)  # every check tries the same mazes, and some of them several times
+def _fewest_moves(maze: Maze) -> int | None:
+    """Return the length of the shortest path, or None if there is no path."""
+    return measure(maze).route_length
 
 
 def _full_limit(open_cells: int, has_hung: bool) -> int:
     """Return enough lines for cubic time on a small maze, or for linear time on a large one."""
-    base = SECOND_LOOK_LINES if has_hung else BASE_LINES
+    base = RETRY_LINES if has_hung else BASE_LINES
     return base + min(4 * open_cells**3, 12_000_000 + 500 * open_cells)
 
 
@@ -164,9 +172,9 @@ def _short_limit(maze: Maze) -> int:
     return 3000 + 100 * int((maze.grid == OPEN).sum())
 
 
-def fails_alike(one: Trial, other: Trial) -> bool:
+def fails_alike(first: Trial, second: Trial) -> bool:
     """Return whether two trials have the same symptom and the same exception."""
-    return one.symptom is other.symptom and one.run.error == other.run.error
+    return first.symptom is second.symptom and first.run.error == second.run.error
 
 
 def _shortest_fault(run: Run, maze: Maze) -> Fault | None:
@@ -187,7 +195,7 @@ def _reachable_fault(run: Run, maze: Maze) -> Fault | None:
         return fault
     if run.value not in (True, False, None):
         return Fault(Symptom.WRONG_TYPE, f"returned {run.shown}. It should return True or False")
-    if run.value and measure(maze).route_length is None:
+    if run.value and _fewest_moves(maze) is None:
         return Fault(Symptom.FALSE_YES, f"returned {run.shown}", maze.goal)
     if not run.value and measure(maze).distances[maze.goal] >= 0:
         return Fault(Symptom.GAVE_UP, f"returned {run.shown}, but there is a path")
@@ -198,6 +206,7 @@ _JUDGES = {"shortest": _shortest_fault, "reachable": _reachable_fault}
 
 
 def _smaller(maze: Maze) -> Iterator[Maze]:
+    """Yield the maze without each row or column in turn, and then with each cell as a wall."""
     ends = np.array([maze.start, *maze.goals])
     for axis, length in enumerate(maze.grid.shape):
         for index in sorted(set(range(length)) - set(ends[:, axis].tolist())):

@@ -67,7 +67,7 @@ def load_config(course: Course) -> Config:
 
 
 class Collector(ExtractorPlugin):  # type: ignore[misc]
-    """Has `nbgrader zip_collect` collect as we do, unless the course sets its own pattern."""
+    """Makes `nbgrader zip_collect` use our `collect`, unless the course sets its own pattern."""
 
     def extract(self, archive_path: str, extracted_path: str) -> None:
         if "named_regexp" in self.config.FileNameCollectorPlugin:
@@ -77,9 +77,8 @@ class Collector(ExtractorPlugin):  # type: ignore[misc]
         try:
             course = open_course(Path(coursedir.root))
             refuse_download(self.config)
-            for line in collect(
-                course, coursedir.assignment_id, Path(archive_path), self.parent.force
-            ):
+            download = Path(archive_path)
+            for line in collect(course, coursedir.assignment_id, download, self.parent.force):
                 self.log.info(line)
         except MazeError as error:
             self.parent.fail(str(error).replace("%", "%%"))

@@ -41,7 +41,7 @@ def numbered_graph(student_id: str | int, key: str) -> Graph:
     chance, unused = Chance(f"numbers\n{key}\n{plain_id(student_id)}"), list(range(10, 100))
     numbers = sorted(chance.take(unused) for _ in range(VERTICES))
     graph = student_graph(student_id, key)
-    return {numbers[vertex]: [numbers[near] for near in graph[vertex]] for vertex in graph}
+    return {numbers[vertex]: [numbers[neighbor] for neighbor in graph[vertex]] for vertex in graph}
 
 
 def _random_graph(chance: Chance) -> Graph:
@@ -54,12 +54,15 @@ def _random_graph(chance: Chance) -> Graph:
 
 
 def _color(graph: Graph, chosen: list[int], undone: list[int]) -> bool:
-    """Color the vertices that follow those in `chosen`, and note the vertex of each undo."""
+    """Color the vertices after those in `chosen`, and return whether that worked.
+
+    The vertex of each undo is added to `undone`.
+    """
     vertex = len(chosen)
     if vertex == len(graph):
         return True
     for color in range(COLORS):
-        if all(chosen[near] != color for near in graph[vertex] if near < vertex):
+        if all(chosen[neighbor] != color for neighbor in graph[vertex] if neighbor < vertex):
             chosen.append(color)
             if _color(graph, chosen, undone):
                 return True

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import nbformat
+from nbconvert.exporters.exporter import ResourcesDict
+from nbformat import NotebookNode
 from nbformat.v4 import new_output
 from nbgrader.api import Gradebook
 from nbgrader.preprocessors import NbGraderPreprocessor
@@ -28,7 +29,10 @@ from .storage.notebooks import first_line, grade_id, read_notebook, without_hidd
 
 
 class GraderLock:
-    """nbgrader is not safe in threads. So they take turns, and give way while a notebook runs."""
+    """The lock that grading threads hold while they use nbgrader, which is not thread-safe.
+
+    A thread releases it while its notebook runs. Setting `cancel` stops all the notebooks.
+    """
 
     def __init__(self) -> None:
         self.lock, self.cancel = threading.Lock(), threading.Event()
@@ -46,18 +50,22 @@ class GuardedExecute(NbGraderPreprocessor):  # type: ignore[misc]
     readable = List(Unicode(), help="More folders that answers may read.").tag(config=True)
     network = Bool(False, help="Whether answers may open connections.").tag(config=True)
 
-    def preprocess(self, nb: Any, resources: Any) -> Any:
-        place, course = resources["nbgrader"], open_course(Path())
-        with Gradebook(place["db_url"]) as gradebook:
-            released = gradebook.find_notebook(place["notebook"], place["assignment"])
+    def preprocess(
+        self, nb: NotebookNode, resources: ResourcesDict
+    ) -> tuple[NotebookNode, ResourcesDict]:
+        context, course = resources["nbgrader"], open_course(Path())
+        with Gradebook(context["db_url"]) as gradebook:
+            released = gradebook.find_notebook(context["notebook"], context["assignment"])
             _check_locks(
                 nb, {cell.name: cell.source for cell in released.source_cells if cell.locked}
             )
-        source = course.folder / "source" / place["assignment"] / f"{place['notebook']}.ipynb"
-        inputs = Inputs(course.folder, place["assignment"]).fingerprints(place["student"])
-        files, warnings = files_for_answers(course.folder, place["assignment"], place["student"])
-        conditions = self.conditions(course, source, place["student"], files)
-        with _giving_way() as cancel:
+        source = course.folder / "source" / context["assignment"] / f"{context['notebook']}.ipynb"
+        inputs = Inputs(course.folder, context["assignment"]).fingerprints(context["student"])
+        files, warnings = files_for_answers(
+            course.folder, context["assignment"], context["student"]
+        )
+        conditions = self.conditions(course, source, context["student"], files)
+        with _without_grader_lock() as cancel:
             outcomes = execute(nb, replace(conditions, cancel=cancel))
         kept = {
             name: nb.metadata[name] for name in ("kernelspec", "mazelib") if name in nb.metadata
@@ -101,7 +109,8 @@ class GuardedExecute(NbGraderPreprocessor):  # type: ignore[misc]
 
 
 @contextmanager
-def _giving_way() -> Iterator[threading.Event | None]:
+def _without_grader_lock() -> Iterator[threading.Event | None]:
+    """Release the lock for the block, and yield the event that cancels grading, if any."""
     if (grader := GRADER_LOCK.get()) is None:
         yield None
         return
@@ -116,20 +125,22 @@ def _giving_way() -> Iterator[threading.Event | None]:
         os.environ["NBGRADER_EXECUTION"] = "autograde"
 
 
-def _check_locks(notebook: Any, locked: dict[str, str]) -> None:
+def _check_locks(notebook: NotebookNode, locked: dict[str, str]) -> None:
     """Unlock each cell that the gradebook does not have. A student can write any metadata."""
     for cell in notebook.cells:
         if is_locked(cell) and cell.source != locked.get(grade_id(cell)):
             del cell.metadata["nbgrader"]
 
 
-def _outputs(cell: Any, index: int, outcome: CellResult) -> list[Any]:
-    outputs = list(map(_drawn, outcome.outputs))
-    for warning in outcome.warnings:
-        outputs.append(new_output("display_data", note(look=warning) | {"text/plain": warning}))
+def _outputs(cell: NotebookNode, index: int, outcome: CellResult) -> list[NotebookNode]:
+    """Return a cell's outputs and warnings. A test's last output is its points."""
+    outputs = list(map(_with_maze_picture, outcome.outputs))
+    warnings = list(outcome.warnings)
     if outcome.stop_reason:
-        words = f"The cell {grade_id(cell) or index + 1} ran away, and was {outcome.stop_reason}."
-        outputs.append(new_output("display_data", note(look=words) | {"text/plain": words}))
+        name = grade_id(cell) or index + 1
+        warnings.append(f"The cell {name} ran away, and was {outcome.stop_reason}.")
+    for warning in warnings:
+        outputs.append(new_output("display_data", note(look=warning) | {"text/plain": warning}))
     if not (is_grade(cell) and is_locked(cell)):
         return outputs
     # nbgrader gives 0 for anything on stderr, and otherwise reads the points from the result.
@@ -144,12 +155,11 @@ def _outputs(cell: Any, index: int, outcome: CellResult) -> list[Any]:
     return [*outputs, new_output("execute_result", points, execution_count=index + 1)]
 
 
-def _drawn(output: Any) -> Any:
+def _with_maze_picture(output: NotebookNode) -> NotebookNode:
     """Return the output, with a picture in place of a maze that a test has displayed."""
     if not (picture := output.get("data", {}).get(NOTE, {}).get("picture")):
         return output
     from ..view.plot import to_output  # Matplotlib is slow to load
 
-    return sanitized_outputs([{"output_type": "display_data", "data": to_output(Maze(*picture))}])[
-        0
-    ]
+    drawn = {"output_type": "display_data", "data": to_output(Maze(*picture))}
+    return sanitized_outputs([drawn])[0]

@@ -1,4 +1,4 @@
-"""What an assignment's test cells call. Course folders depend on these names, so they stay.
+"""The functions that an assignment's tests call. Stored courses use these names, so they stay.
 
 Each function shows feedback and returns the points. Grading reads them from `given`.
 """
@@ -34,11 +34,11 @@ __all__ = [
 NOTE = "application/vnd.mazelib.note+json"  # an output that only the instructor's report reads
 LINE_LENGTH = 90  # nbgrader's feedback page cuts longer lines off
 # Shares of the points for an answer that fails.
-SHARE_FOR_A_SLIP = 0.5
+SHARE_FOR_SMALL_MISTAKE = 0.5
 MAX_PARTIAL_SHARE = 0.75
 MAX_SHARE_IF_NOT_DEPTH_FIRST = 0.25
-# Up to format 3, these earn half: a working search, with one slip that spoils nearly every maze.
-_SLIPS = {"reversed_path", "missing_endpoint", "marks_all_neighbors"}
+# Up to format 3, these earn half: a working search, with one mistake that spoils nearly every maze.
+_SMALL_MISTAKES = {"reversed_path", "missing_endpoint", "marks_all_neighbors"}
 # Kinds of case that an answer can get right without doing the work.
 _EASY = {"no path", "start is goal", "a second call", "follows rng", "two stacks", "depth first"}
 _EASY_IN_FORMAT_2 = _EASY | {"no detour", "nothing to mend", "nothing to take back"}
@@ -53,7 +53,7 @@ marking = 4  # grading sets it to the course format whose rules the assignment f
 
 
 class MistakeNote(NamedTuple):
-    """What a failed test leaves for the class report. The fields are keys in graded notebooks."""
+    """A failed test's entry for the class report. The fields are keys in graded notebooks."""
 
     mistake: str | None
     maze: str | None
@@ -70,8 +70,8 @@ def whose(typed_id: str | int) -> str | int:
     return Path.cwd().parent.name if _is_grading() else typed_id
 
 
-def for_code(points: float, function: Any, task: str, mazes: Iterable[Maze] = ()) -> float:
-    """Mark a function with `check`.
+def for_code(points: float, function: object, task: str, mazes: Iterable[Maze] = ()) -> float:
+    """Check a function with `check`, show the report, and return the points.
 
     >>> for_code(2, lambda maze: ..., "dfs")
     ✗ Not yet. There is no answer here yet. Write it, and run the cell again.
@@ -82,8 +82,8 @@ def for_code(points: float, function: Any, task: str, mazes: Iterable[Maze] = ()
 
 def for_cases(
     points: float,
-    function: Any,
-    reference: Callable[..., Any],
+    function: object,
+    reference: Callable[..., object],
     cases: Groups,
     *,
     same: Callable[[Any, Any], bool] = agree,
@@ -92,29 +92,37 @@ def for_cases(
     forbid: Iterable[str] = (),
     recursive: bool | None = None,
 ) -> float:
-    """Hold a function against a reference. Each group of cases earns an equal share, or nothing.
+    """Compare a function with a reference. Each right group of cases earns an equal share.
 
     >>> for_cases(2, lambda x: x, lambda x: abs(x), {"plus": [1, 2], "minus": [-30, -4]})
     ✗ Not yet. `<lambda>` returned -4, but should return 4. The case is from the group “minus”:
         x = -4
     1.0
     """
-    rules: dict[str, Any] = {"same": same, "forbid": forbid, "recursive": recursive}
-    report = check_against(function, reference, cases, seconds=seconds, easy=easy, **rules)
+    report = check_against(
+        function,
+        reference,
+        cases,
+        same=same,
+        forbid=forbid,
+        recursive=recursive,
+        seconds=seconds,
+        easy=easy,
+    )
     _show(report)
     return _give(points, report.share if isinstance(report, CasesReport) else 0)
 
 
 def for_report(points: float, report: Report | Sequence[Report], picture: bool = True) -> float:
-    """Show a report and give its points. Without `picture`, a mistake is only named.
+    """Show a report and return its points. Without `picture`, a mistake is only named.
 
     With a list of reports on one answer, the lowest share counts, and the first failure is shown.
     """
     reports = [report] if isinstance(report, Report) else report
     shown = next((report for report in reports if not report.passed), reports[-1])
     if not picture and shown.maze is not None and shown.mistake in MISTAKES:
-        words = describe_mistake(shown.mistake)
-        shown = replace(shown, message=words, maze=None, trace=None, step=None)
+        sentence = describe_mistake(shown.mistake)
+        shown = replace(shown, message=sentence, maze=None, trace=None, step=None)
     _show(shown)
     if _is_grading():
         for remark in _WARNINGS.keys() & {remark for report in reports for remark in report.notes}:
@@ -123,7 +131,10 @@ def for_report(points: float, report: Report | Sequence[Report], picture: bool =
 
 
 def for_trace(
-    points: float, answers: list[Any], key: Callable[[Any], list[Any]], typed_id: Any
+    points: float,
+    answers: Sequence[object],
+    key: Callable[[str | int], Sequence[object]],
+    typed_id: str | int,
 ) -> float:
     """Mark answers worked by hand, with equal points for each. `key(id)` gives the right ones.
 
@@ -134,32 +145,31 @@ def for_trace(
     """
     student = whose(typed_id)
     expected = key(student)
-    answers = [
-        *map(to_plain, answers),
-        *[...] * (len(expected) - len(answers)),
-    ]  # the missing ones are blank
-    for part, (answer, truth) in enumerate(zip(answers, expected), 1):
-        if agree(answer, truth):
-            _say(f"Part {part}: right.")
+    answers = list(map(to_plain, answers))
+    while len(answers) < len(expected):
+        answers.append(...)  # a missing answer counts as a blank one
+    for part, (answer, right_answer) in enumerate(zip(answers, expected), 1):
+        if agree(answer, right_answer):
+            _print_wrapped(f"Part {part}: right.")
         elif answer is ...:
-            _say(f"Part {part}: no answer, but it is {truth}.")
+            _print_wrapped(f"Part {part}: no answer, but it is {right_answer}.")
         else:
-            _say(f"Part {part}: you wrote {answer!r:.300}, but it is {truth}.")
+            _print_wrapped(f"Part {part}: you wrote {answer!r:.300}, but it is {right_answer}.")
 
-    def points_by(truths: list[Any]) -> float:
-        return round(points * sum(map(agree, answers, truths)) / len(truths), 2)
+    def points_by(right_answers: Sequence[object]) -> float:
+        return round(points * sum(map(agree, answers, right_answers)) / len(right_answers), 2)
 
     earned = points_by(expected)
     if plain_id(typed_id) != plain_id(student) and any(answer is not ... for answer in answers):
         is_usable = isinstance(typed_id, str | int) and plain_id(typed_id) != ""
-        would = points_by(key(typed_id)) if is_usable else 0
-        _say(
+        with_typed_id = points_by(key(typed_id)) if is_usable else 0
+        _print_wrapped(
             f"You typed the id {typed_id!r:.100}, but handed in as {student!r}. Each id has "
             "its own question. Your instructor has been told, and will look at this by hand."
         )
         warning = (
             f"Typed the id {typed_id!r:.100}. The hand trace earns {earned:g} on their own "
-            f"question, and would earn {would:g} on that id's."
+            f"question, and would earn {with_typed_id:g} on that id's."
         )
         display(note(look=warning), raw=True)
     return _give(points, sum(map(agree, answers, expected)) / len(expected))
@@ -170,21 +180,19 @@ def describe_mistake(name: str) -> str:
     return MISTAKES[name].message if name in MISTAKES else ""
 
 
-def note(**facts: Any) -> dict[str, Any]:
-    """Return an output that the instructor's report reads.
-
-    Pages show its plain text, which is empty.
-    """
+def note(**facts: object) -> dict[str, object]:
+    """Return an output for the instructor's report. Its plain text is empty, so pages hide it."""
     return {NOTE: facts, "text/plain": ""}
 
 
 def _show(report: Report) -> None:
+    """Display a report. During grading, also leave a note on its mistake for the class report."""
     if not _is_grading():
         display(report)
         return
     # Feedback is a web page, with no kernel behind it for a player.
     # What an answer prints is left out, since that could be the hidden cases that it has seen.
-    _say(str(replace(report, step=None, printed="")))
+    _print_wrapped(str(replace(report, step=None, printed="")))
     if report.maze is not None and report.trace is None and not report.marked:
         display(report.maze)
     elif report.maze is not None:
@@ -199,16 +207,18 @@ def _show(report: Report) -> None:
 
 
 def _summary(report: Report) -> str:
+    """Return the sentence under which the class report counts a failed report."""
     if isinstance(report, CasesReport):
         return report.summary
     if report.mistake == "other" and not report.hint and report.maze is None:
         return report.message  # it was refused, as for a call to the library's solver
-    words = describe_mistake(report.mistake or "")
+    sentence = describe_mistake(report.mistake or "")
     was_stopped = report.trace is not None and report.trace.outcome == "stopped"
-    return f"{words} It never ends." if was_stopped else words
+    return f"{sentence} It never ends." if was_stopped else sentence
 
 
 def _give(points: float, share: float) -> float:
+    """Return this share of the points. During grading, also add them to `given`."""
     earned = float(points) if share == 1 else round(float(points * share), 2)
     if _is_grading():
         given.append((earned, float(points)))
@@ -216,18 +226,18 @@ def _give(points: float, share: float) -> float:
 
 
 def _share(report: Report) -> float:
-    """Return the share of the points: all for a pass, or a part for the kinds that went right."""
+    """Return the share of the points: 1 for a pass, or a part for the kinds that were right."""
     if report.passed:
         return 1.0
     if isinstance(report, CasesReport) and marking >= 3:
         return report.share
-    if report.mistake in _SLIPS and marking <= 3:
-        return SHARE_FOR_A_SLIP
+    if report.mistake in _SMALL_MISTAKES and marking <= 3:
+        return SHARE_FOR_SMALL_MISTAKE
     easy = _EASY if marking >= 3 else _EASY_IN_FORMAT_2
     if not any(is_right for kind, is_right in report.results.items() if kind not in easy):
         return 0.0
     if report.mistake == "marks_all_neighbors":  # every path is right, and it does use a stack
-        return SHARE_FOR_A_SLIP
+        return SHARE_FOR_SMALL_MISTAKE
     most = MAX_PARTIAL_SHARE if _is_depth_first(report) else MAX_SHARE_IF_NOT_DEPTH_FIRST
     results = dict(report.results)
     if report.task == "dfs" and marking >= 4:  # so that the number of kinds is always the same
@@ -238,8 +248,8 @@ def _share(report: Report) -> float:
 def _is_depth_first(report: Report) -> bool:
     """Return whether a search was depth first, if the task asked for that.
 
-    The order of a search shows only where it has a choice of routes. One that fails on those mazes
-    gets no benefit of the doubt, or a bug could raise the mark of a breadth-first search.
+    The order shows only in mazes with a choice of routes. A search that fails on those does not
+    count as depth first, or else a bug could raise the mark of a breadth-first search.
     """
     if report.task != "dfs" or marking <= 3:
         return report.results.get("depth first", True)
@@ -250,6 +260,6 @@ def _is_grading() -> bool:
     return os.environ.get("NBGRADER_EXECUTION") == "autograde"
 
 
-def _say(text: str) -> None:
+def _print_wrapped(text: str) -> None:
     for line in text.split("\n"):
         print(fill(line, LINE_LENGTH))

@@ -4,13 +4,12 @@ import builtins
 import sys
 from collections.abc import Iterable
 from types import FunctionType
-from typing import Any
 
 BUILTINS = {name for name in vars(builtins) if not name.startswith("_")}
 
 
-def isolate(names: dict[str, Any], hide: Iterable[FunctionType] = ()) -> None:
-    """Shield the functions of a cell from later cells. Call `isolate(globals())` last.
+def isolate(names: dict[str, object], hide: Iterable[FunctionType] = ()) -> None:
+    """Protect a cell's functions from later cells. Call `isolate(globals())` as its last line.
 
     The functions in `hide`, such as judges, can then be called only by the cell's other functions.
     """
@@ -23,7 +22,7 @@ def isolate(names: dict[str, Any], hide: Iterable[FunctionType] = ()) -> None:
         del names[function.__name__]
 
 
-def _with_globals(function: FunctionType, names: dict[str, Any]) -> FunctionType:
+def _with_globals(function: FunctionType, names: dict[str, object]) -> FunctionType:
     copy = FunctionType(function.__code__, names, None, function.__defaults__, function.__closure__)
     copy.__kwdefaults__ = function.__kwdefaults__
     return copy

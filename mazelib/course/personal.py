@@ -29,7 +29,7 @@ def student_maze(student_id: str | int, key: str) -> Maze:
 
 
 def student_dig(student_id: str | int, key: str) -> MazeTrace:
-    """Return a student's own run of depth-first digging. It gets stuck five times.
+    """Return a student's own run of the depth-first generator. It backtracks five times.
 
     >>> len(student_dig("ada", "autumn"))
     84
@@ -40,7 +40,7 @@ def student_dig(student_id: str | int, key: str) -> MazeTrace:
 
 
 def plain_id(student_id: str | int) -> str:
-    """Return an id without the case, spacing and form of accents that keyboards and disks vary."""
+    """Return an id in a form that ignores case, spacing and how its accents are encoded."""
     return " ".join(normalize("NFKC", str(student_id)).casefold().split())
 
 
@@ -59,6 +59,7 @@ def _maze_from(seed: str) -> Maze:
 
 
 def _is_standard(maze: Maze) -> bool:
+    """Return whether DFS takes the standard numbers of steps, pops and backtracks on a maze."""
     graph = GridGraph(maze.grid)  # hundreds of mazes are tried, so their steps are not recorded
     search = dfs(graph.node(maze.start), graph.node(maze.goal).__eq__, graph.neighbors)
     actions = [step[0] for step in search]

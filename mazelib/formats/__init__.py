@@ -1,1 +1,1 @@
-"""Text and files, to and from a Maze."""
+"""Read a Maze from text or a file, and write one."""

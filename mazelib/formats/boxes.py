@@ -1,4 +1,4 @@
-"""Walls in box-drawing characters, such as ┌─┬─┐. They are redrawn for the other readers."""
+"""Convert box-drawing characters, such as ┌─┬─┐, to the plain ones that other readers take."""
 
 import math
 import re
@@ -14,35 +14,38 @@ BOXES = {chr(code): unicodedata.name(chr(code)) for code in range(ord("─"), or
 _BOX = re.compile("[─-╿]")
 
 
-def _with_arm(words: str) -> set[str]:
-    """Return the characters whose names, such as LIGHT UP AND RIGHT, have one of these words."""
-    return {symbol for symbol, name in BOXES.items() if re.search(words, name)}
+def _characters_named(pattern: str) -> set[str]:
+    """Return the characters whose names, such as LIGHT UP AND RIGHT, match this pattern."""
+    return {symbol for symbol, name in BOXES.items() if re.search(pattern, name)}
 
 
-_UP, _DOWN = _with_arm("UP|VERTICAL"), _with_arm("DOWN|VERTICAL")
-_CORNERS = _with_arm("LEFT|RIGHT|HORIZONTAL") | (_UP ^ _DOWN)  # all but a plain upright line
+_UP, _DOWN = _characters_named("UP|VERTICAL"), _characters_named("DOWN|VERTICAL")
+# These are all the characters except a plain upright line.
+_CORNERS = _characters_named("LEFT|RIGHT|HORIZONTAL") | (_UP ^ _DOWN)
 _POSTS = _UP | _DOWN | set("╴╶╸╺")
 
 
 def boxes_to_plain(lines: list[TextLine]) -> list[TextLine]:
-    """Redraw the lines as wall art or, where each character is a whole cell, with # for walls.
+    """Return the lines as wall art or, where each character is a whole cell, with # for walls.
 
     >>> drawing = [TextLine(1, text, text) for text in ["┌─┬─┐", "└─┴─┘"]]
     >>> [line.text for line in boxes_to_plain(drawing)]
     ['+-+-+', '| | |', '+-+-+']
     """
     texts = textwrap.dedent("\n".join(line.text.rstrip() for line in lines)).split("\n")
-    if (width := len(texts[0])) != len(texts[-1]):
+    width = len(texts[0])
+    if width != len(texts[-1]):
         raise MazeError(f"Line {lines[-1].number} should be as wide as line {lines[0].number}.")
     check_side(max(map(len, texts)) // MAX_PITCH, "columns")
     lines = [line.with_text(text.ljust(width)) for line, text in zip(lines, texts)]
     posts = {col for text in texts for col, symbol in enumerate(text) if symbol in _POSTS}
-    pitch = max(n for n in range(1, MAX_PITCH + 1) if math.gcd(*posts) % n == 0)
+    pitch = max(spacing for spacing in range(1, MAX_PITCH + 1) if math.gcd(*posts) % spacing == 0)
     has_room_lines = pitch > 1 and len(texts) % 2 == 1 and _CORNERS.isdisjoint("".join(texts[1::2]))
-    has_wall_ends = not set("╵╷╴╶").isdisjoint("".join(texts))  # then no arm is left loose
+    has_wall_ends = not set("╵╷╴╶").isdisjoint("".join(texts))  # then every stroke meets another
     rows = [_posts(lines[0], pitch)]
-    for above, line in pairwise(lines if has_wall_ends or not has_room_lines else []):
-        rows += [_rooms_between(above, line, pitch, has_wall_ends), _posts(line, pitch)]
+    if has_wall_ends or not has_room_lines:
+        for above, line in pairwise(lines):
+            rows += [_rooms_between(above, line, pitch, has_wall_ends), _posts(line, pitch)]
     if has_room_lines:
         lines[::2] = [_posts(line, pitch) for line in lines[::2]]
     elif pitch > 1:
@@ -51,6 +54,7 @@ def boxes_to_plain(lines: list[TextLine]) -> list[TextLine]:
 
 
 def _posts(line: TextLine, pitch: int) -> TextLine:
+    """Return a row of posts in plain characters, with + at each post and - for a wall."""
     symbols = list(_BOX.sub("-", line.text))
     for col in range(0, len(symbols), pitch):
         if symbols[col] in "- ":
@@ -59,12 +63,12 @@ def _posts(line: TextLine, pitch: int) -> TextLine:
 
 
 def _rooms_between(above: TextLine, below: TextLine, pitch: int, is_exact: bool) -> TextLine:
-    """Return the row of rooms that a compact drawing leaves out. A wall joins arms that meet."""
+    """Return the row of rooms that a compact drawing leaves out between two of its lines."""
     symbols: list[str] = []
     for upper, lower in zip_longest(above.text, below.text, fillvalue=" "):
         is_touching = upper in BOXES and lower in BOXES
-        is_loose = (upper in _DOWN) != (lower in _UP) and (is_exact or is_touching)
-        if is_loose or (pitch == 1 and is_touching and upper not in _DOWN):
+        is_unjoined = (upper in _DOWN) != (lower in _UP) and (is_exact or is_touching)
+        if is_unjoined or (pitch == 1 and is_touching and upper not in _DOWN):
             why = "does not join the wall above it, or leaves no room between the walls."
             raise below.error(lower, why, len(symbols))
         symbols.append("|" if upper in _DOWN and lower in _UP else " ")

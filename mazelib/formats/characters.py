@@ -22,19 +22,19 @@ def read_characters(lines: list[TextLine], hints: Hints, size: list[int]) -> Gri
     check_side(len(lines), "rows")
     check_side(max(len(line.text.strip()) // 2 for line in lines), "columns")  # even if spaced out
     legend = choose_legend(lines, hints.wall)
-    lines = _unspace(_trim(lines, legend), legend)
+    lines = _remove_spacing(_trim(lines, legend), legend)
     if _has_spaces(lines, legend):
         lines = fill_rows(lines, legend)
     else:
         refuse_gaps(lines)
     has_stated_size = sorted(size) == sorted([len(lines), len(lines[0].text)])
     if not has_stated_size and not legend.is_numeric:
-        lines = _undouble(lines, legend.walls, is_certain=len(size) == 2)
+        lines = _remove_doubling(lines, legend.walls, is_certain=len(size) == 2)
     return read_symbols(lines, legend, hints)
 
 
 def read_moving_ai(lines: list[TextLine], hints: Hints) -> Grid:
-    """Read a map that starts with the lines `type`, `height`, `width` and `map`."""
+    """Return the grid of a map that starts with the lines `type`, `height`, `width` and `map`."""
     header = " ".join(line.text for line in lines[:4]).lower()
     sizes = dict(re.findall(r"(height|width)\s+(\d{1,18})\b", header))
     if len(sizes) != 2 or not header.rstrip().endswith("map"):
@@ -47,7 +47,7 @@ def read_moving_ai(lines: list[TextLine], hints: Hints) -> Grid:
 
 
 def _has_spaces(lines: list[TextLine], legend: Legend) -> bool:
-    """Return whether a space is a cell here, and not only room around the cells."""
+    """Return whether a space is a cell here, and not only spacing around the cells."""
     if " " not in legend.opens + legend.walls or legend.is_always_walled:
         return False
     has_dots = any(symbol in line.text for line in lines for symbol in ".Oo□")
@@ -61,7 +61,9 @@ def _trim(lines: list[TextLine], legend: Legend) -> list[TextLine]:
     margin = len(_indent(lines))
     rows = [line.text[margin:].lstrip("\t") for line in lines]
     has_left_wall = is_wall([row[0] for row in rows if row.strip()], legend.walls)
-    is_walled = has_left_wall and all(is_wall(rows[n].strip(), legend.walls) for n in (0, -1))
+    is_walled = has_left_wall and all(
+        is_wall(rows[index].strip(), legend.walls) for index in (0, -1)
+    )
     spaces = len(lines[-1].text.lstrip("\t")) - len(rows[-1])
     if spaces and not is_walled and not all(map(_is_spaced_out, rows)):
         if spaces > 1 or has_left_wall:
@@ -71,7 +73,7 @@ def _trim(lines: list[TextLine], legend: Legend) -> list[TextLine]:
 
 
 def align_first_row(lines: list[TextLine]) -> list[TextLine]:
-    """Indent the first row like the others, if it is a whole row that was pasted elsewhere."""
+    """Return the lines with the first indented like the others, if pasting has moved it."""
     first, *rest = lines
     moved = first.with_text(_indent(rest) + first.text.lstrip())
     width, widths = len(moved.text.rstrip()), [len(line.text.rstrip()) for line in rest]
@@ -83,6 +85,7 @@ def align_first_row(lines: list[TextLine]) -> list[TextLine]:
 
 
 def _indent(lines: list[TextLine]) -> str:
+    """Return the indentation that all the lines have in common."""
     rows = [line.text for line in lines if line.text.strip()]
     return commonprefix([row.removesuffix(row.lstrip()) for row in rows])
 
@@ -91,8 +94,8 @@ def _is_spaced_out(row: str) -> bool:
     return not row[1::2].strip()
 
 
-def _unspace(lines: list[TextLine], legend: Legend) -> list[TextLine]:
-    """Read `# . #` as three cells, where a space follows every cell of every row."""
+def _remove_spacing(lines: list[TextLine], legend: Legend) -> list[TextLine]:
+    """Return the lines with `# . #` as three cells, if a space follows every cell."""
     others = [line for line in lines if not _is_spaced_out(line.text)]
     spaced = [line.with_text(line.text[::2]) for line in lines if _is_spaced_out(line.text)]
     if len(spaced) < 2 or len(others) > 1:
@@ -117,7 +120,7 @@ def fill_rows(lines: list[TextLine], legend: Legend) -> list[TextLine]:
     if east_asian_width(walls[0]) == "W":  # an emoji is as wide as two spaces, so none are added
         return [line.with_text(line.text[:width]) for line in lines]
     usual, count = Counter(map(len, rows)).most_common(1)[0]
-    has_top_or_bottom = any(is_wall(rows[n].ljust(usual), walls) for n in (0, -1))
+    has_top_or_bottom = any(is_wall(rows[index].ljust(usual), walls) for index in (0, -1))
     is_ragged = len(lengths) > 1
     if is_ragged and 2 * count > len(rows) and has_top_or_bottom:
         _check_right_wall(lines, usual, legend)
@@ -153,15 +156,20 @@ def _check_right_wall(lines: list[TextLine], width: int, legend: Legend) -> None
             )
 
 
-def _undouble(lines: list[TextLine], walls: str, is_certain: bool) -> list[TextLine]:
-    """Read `██` as one cell, where that gives a maze of rooms with a post at each corner."""
+def _every_pair_as_one(text: str) -> str:
+    """Return one character for each pair: its first, or its second if the first is a space."""
+    return "".join([right if left == " " else left for left, right in zip(text[::2], text[1::2])])
+
+
+def _remove_doubling(lines: list[TextLine], walls: str, is_certain: bool) -> list[TextLine]:
+    """Return the lines with `██` as one cell, if that gives rooms with a post at each corner."""
     texts = [line.text for line in lines]
     has_doubled_rows = texts[::2] == texts[1::2]  # then it is a maze with wide corridors
     if has_doubled_rows or not all(_DOUBLED.fullmatch(text) for text in texts):
         return lines
-    pairs = (zip(text[::2], text[1::2]) for text in texts)
-    rows = ["".join([right if left == " " else left for left, right in row]) for row in pairs]
-    posts, rooms = (set("".join(row[n::2] for row in rows[n::2]).upper()) for n in (0, 1))
+    rows = list(map(_every_pair_as_one, texts))
+    posts = set("".join(row[::2] for row in rows[::2]).upper())
+    rooms = set("".join(row[1::2] for row in rows[1::2]).upper())
     is_lattice = posts <= set(walls.upper()) and rooms.isdisjoint(posts)
     if not is_lattice or min(len(rows), len(rows[0])) < TWO_ROOMS:
         return lines

@@ -1,4 +1,4 @@
-"""Mazes on disk."""
+"""Read and write files: mazes, and any file that must be written whole or not at all."""
 
 import os
 import secrets
@@ -18,9 +18,9 @@ ANY_WRITER = 0o222  # the permission bits, which os.access ignores for an admini
 def load(
     path: PathLike,
     *,
-    start: Any = None,
-    goal: Any = None,
-    wall: Any = None,
+    start: object = None,
+    goal: object = None,
+    wall: object = None,
     encoding: str | None = None,
 ) -> Maze:
     """Read a maze from a file. Its content tells the format, whatever its name.
@@ -56,7 +56,7 @@ def save(maze: Any, path: PathLike) -> None:
 
 
 def as_path(path: PathLike) -> Path:
-    """Return a file's name as a Path, or an error if it is something else."""
+    """Return a file's name as a Path, or raise MazeError if it is something else."""
     if not isinstance(path, str | os.PathLike) or not str(path) or "\0" in str(path):
         raise MazeError(f"Expected the name of a file, such as 'maze.txt', not {path!r:.60}.")
     if "\n" in str(path):
@@ -65,12 +65,13 @@ def as_path(path: PathLike) -> Path:
 
 
 def read_file(path: PathLike) -> bytes:
-    """Return a file's bytes, or an error that names the cause."""
+    """Return a file's bytes, or raise a MazeError that names the cause."""
     file = as_path(path)
     try:
         if file.is_dir():
             raise MazeError(f"{path} is a folder. Name a file inside it.")
-        check_length(size := file.stat().st_size)
+        size = file.stat().st_size
+        check_length(size)
         with file.open("rb") as stream:
             return stream.read(size or MAX_BYTES + 1)  # a pipe has no size
     except FileNotFoundError:
@@ -81,14 +82,14 @@ def read_file(path: PathLike) -> bytes:
 
 
 def write_text(path: PathLike, text: str) -> None:
-    """Write UTF-8, all or nothing."""
+    """Write a file in UTF-8. If that fails, the file is left as it was."""
     with replacing(path) as draft:
         draft.write_bytes(text.encode())
 
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
-    """Return a draft to write, which takes the file's place only once it is whole."""
+    """Yield a temporary path to write to, which replaces the file when the block succeeds."""
     file = as_path(path).resolve()
     draft = file.parent / f".draft-{secrets.token_hex(4)}{file.suffix}"
     try:

@@ -1,8 +1,8 @@
-"""What stands around the rows: a title, and the size and ends that online judges give."""
+"""Read the lines around the rows: a title, and the size and ends that online judges give."""
 
 import re
 
-from ..core.maze import OPEN, WALL, Grid, MazeError, check_size
+from ..core.maze import OPEN, WALL, Cell, Grid, MazeError, check_size
 from .legends import GOALS, STARTS
 from .lines import GOAL, START, START_AND_GOAL, TextLine
 
@@ -22,11 +22,13 @@ def is_blank(line: TextLine) -> bool:
 
 
 def without_blank_ends(lines: list[TextLine]) -> list[TextLine]:
+    """Return the lines without the blank ones at the start and at the end."""
     used = [index for index, line in enumerate(lines) if not is_blank(line)]
     return lines[used[0] : used[-1] + 1] if used else []
 
 
 def without_titles(lines: list[TextLine], wall: str | None) -> list[TextLine]:
+    """Return the lines from the first one that is neither blank nor a title."""
     last_row = set(lines[-1].text.strip()) if len(lines) > 1 else set()
     cells = last_row | set((wall or "").upper()) | set(WALLS + "-.0")
     if last_row.isdisjoint(WALLS):
@@ -51,7 +53,7 @@ def _is_title(text: str, below: str, cells: set[str]) -> bool:
     is_as_wide = len(text) == len(below)
     like_cells = sum(symbol in cells for symbol in text.replace(" ", ""))
     unlike_cells = len(text) - like_cells
-    if len(meaningless) >= 2:  # more than a slip would explain
+    if len(meaningless) >= 2:  # more than a typing mistake would explain
         return not is_as_wide or like_cells < unlike_cells
     has_word = bool(meaningless) or len(letters) >= SHORTEST_WORD
     is_written_as_words = text.istitle() or (like_cells == 0 and " " in text)
@@ -70,7 +72,7 @@ def split_numbers(lines: list[TextLine]) -> tuple[list[int], list[int], list[Tex
     if not lines or not _NUMBERS.fullmatch(lines[0].text):
         return [], [], lines
     numbers, rest = _integers(lines[0]), without_blank_ends(lines[1:])
-    # The line that is surest to be a row: the longest, but one of more than numbers if any is.
+    # The line that is most surely a row is the longest, and if possible has more than numbers.
     row = max(rest or lines, key=lambda line: (not _NUMBERS.fullmatch(line.text), len(line.text)))
     layout = _layout(row)
     if not _is_size_line(lines[0], layout, len(rest)):
@@ -122,12 +124,14 @@ def check_size_line(shape: tuple[int, ...], size: list[int], may_count_rooms: bo
 def mark_ends(grid: Grid, size: list[int], ends: list[int]) -> None:
     """Mark the start and any goal, counting from 0 or from 1, whichever gives open cells."""
     rows, cols = grid.shape
-    choices = [[(r - n, c - n) for r, c in zip(ends[::2], ends[1::2])] for n in (0, 1)]
-    possible = [
-        cells
-        for cells in choices
-        if all(0 <= r < rows and 0 <= c < cols and grid[r, c] == OPEN for r, c in cells)
-    ]
+
+    def is_open(cell: Cell) -> bool:
+        row, col = cell
+        return 0 <= row < rows and 0 <= col < cols and grid[cell] == OPEN
+
+    as_written = list(zip(ends[::2], ends[1::2]))
+    choices = [as_written, [(row - 1, col - 1) for row, col in as_written]]
+    possible = [cells for cells in choices if all(map(is_open, cells))]
     if len(possible) != 1 or size[0] != rows or grid.max() >= START:
         from_0, from_1 = (", goal=".join(map(str, cells)) for cells in choices)
         raise MazeError(

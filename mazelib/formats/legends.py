@@ -1,4 +1,4 @@
-"""What the symbols of a grid mean."""
+"""Decide which symbols of a grid are walls, open cells, the start and the goal."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from .lines import GOAL, MAX_GAPS, MIN_WALLED_SIDE, START, START_AND_GOAL, Hints
 Mask = NDArray[np.bool_]
 STARTS, GOALS, BOTH = "SA", "GEFB", "&"
 USUAL_WALLS, USUAL_OPENS = "#*Xx█■%@+1▓⬛🧱", " .Oo□0-_·░⬜"
-MAX_STRAYS = 2  # a symbol that is this rare may be a slip or a mark, so it is not guessed at
+MAX_STRAYS = 2  # a symbol that is this rare may be a typing mistake or a mark, and not a wall
 MIN_INVERTED_SIDE = 5  # in a smaller grid, a few joined walls in an open field are common
 
 
@@ -30,13 +30,14 @@ class Legend(NamedTuple):
     is_always_walled: bool = False  # so a space before or after a row is never a cell
 
     def codes(self) -> dict[str, int]:
+        """Return the number in the grid for each symbol, such as WALL or START."""
         roles = {OPEN: self.opens, WALL: self.walls, START: self.starts, GOAL: self.goals}
         roles[START_AND_GOAL] = self.both
         exact = {symbol: code for code, symbols in roles.items() for symbol in symbols}
         return {symbol.lower(): code for symbol, code in exact.items()} | exact
 
     def with_wall(self, wall: str | None) -> "Legend":
-        """This legend with `wall` as the only wall symbol, and the usual ones open."""
+        """Return this legend with `wall` as the only wall symbol, and the usual ones open."""
         if wall is None:
             return self
         others = (self.walls + self.opens, self.starts, self.goals, self.both)
@@ -45,7 +46,11 @@ class Legend(NamedTuple):
 
     def __str__(self) -> str:
         roles = {"Wall": self.walls, "Open": self.opens, "Start": self.starts, "Goal": self.goals}
-        return " ".join(f"{role}: {' '.join(map(repr, s))}." for role, s in roles.items() if s)
+        sentences = []
+        for role, symbols in roles.items():
+            if symbols:
+                sentences.append(f"{role}: {' '.join(map(repr, symbols))}.")
+        return " ".join(sentences)
 
 
 PLAIN = Legend("a character grid", " .O□", "#*X█■", STARTS, GOALS, BOTH)
@@ -68,13 +73,21 @@ def choose_legend(lines: list[TextLine], wall: str | None) -> Legend:
         known.insert(0, PACMAN)
     known = [legend.with_wall(wall) for legend in known]
     legend = next((legend for legend in known if symbols <= legend.codes().keys()), None)
-    letters = {s for s in symbols if s.upper() in "ABEF" and text.count(s) > MAX_STRAYS}
-    if rows and is_wall(rows[0] + rows[-1], "G") and "G" in symbols:
-        letters.add("G")  # so many of one letter may be the walls or the floor, and not ends
+    letters = _common_letters(rows, symbols)
     if legend is PACMAN or (legend and not letters):
         return legend
     closest = legend or max(known, key=lambda legend: sum(map(text.count, legend.codes())))
     return _legend_of_two_symbols(rows, closest, letters, wall)
+
+
+def _common_letters(rows: list[str], symbols: set[str]) -> set[str]:
+    """Return the letters that usually mark an end, but are so common that they may be cells."""
+    text = "".join(rows)
+    letters = {symbol for symbol in symbols if symbol.upper() in "ABEF"}
+    common = {letter for letter in letters if text.count(letter) > MAX_STRAYS}
+    if "G" in symbols and is_wall(rows[0] + rows[-1], "G"):
+        common.add("G")
+    return common
 
 
 def _legend_of_two_symbols(
@@ -92,7 +105,8 @@ def _legend_of_two_symbols(
     if len(pair) != 2:
         return closest
     if wall is None:
-        if any(text.count(s) <= MAX_STRAYS for s in pair - set(USUAL_WALLS + USUAL_OPENS)):
+        unusual = pair - set(USUAL_WALLS + USUAL_OPENS)
+        if any(text.count(symbol) <= MAX_STRAYS for symbol in unusual):
             return closest
         wall = _choose_wall(rows, *sorted(pair))
     if wall not in pair:
@@ -103,7 +117,10 @@ def _legend_of_two_symbols(
 
 
 def _choose_wall(rows: list[str], first: str, second: str) -> str:
-    """Return the symbol that runs round the edge, or that is usually the wall. They must agree."""
+    """Return which of two symbols is the wall: the one round the edge, or the usual one.
+
+    If those two signs disagree, or there is neither, raise MazeError.
+    """
     rows = [row[::2] if not row[1::2].strip() and first != " " else row for row in rows if row]
     edge = rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows)
     walls = {symbol for symbol in (first, second) if is_wall(edge, symbol)}
@@ -123,7 +140,7 @@ def is_wall(side: Sequence[str], walls: str) -> bool:
 
 
 def read_symbols(lines: list[TextLine], legend: Legend, hints: Hints) -> Grid:
-    """Read lines that have one symbol for each cell."""
+    """Return the grid of lines that have one symbol for each cell."""
     width, codes = len(lines[0].text), legend.codes()
     check_size(len(lines), max(len(line.text) for line in lines))
     for line in lines:

@@ -1,6 +1,6 @@
-"""What the readers share. Each gives a grid of OPEN, WALL, START, GOAL and START_AND_GOAL."""
+"""The types that the readers share. Each returns a grid of OPEN, WALL and the codes below."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..core.maze import MazeError
 
@@ -12,12 +12,13 @@ MIN_WALLED_SIDE = 3  # a wall, a corridor and a wall
 class Hints(NamedTuple):
     """The arguments that settle what a file leaves unclear. Each is None unless given."""
 
-    start: Any
-    goal: Any
+    start: object
+    goal: object
     wall: str | None
 
     @property
     def has_ends(self) -> bool:
+        """Whether both the start and the goal were given."""
         return self.start is not None and self.goal is not None
 
 
@@ -25,10 +26,11 @@ class TextLine(NamedTuple):
     """One row of the maze, and the line of the text that it came from."""
 
     number: int  # from 1, as an editor counts
-    text: str  # the row, as far as it has been tidied
+    text: str  # the row, after the changes made so far
     typed: str  # the line as it stands in the text
 
     def with_text(self, text: str) -> "TextLine":
+        """Return this line with another text, and the same place in the file."""
         return self._replace(text=text)
 
     def error(self, piece: str, why: str, column: int | None = None) -> MazeError:
@@ -38,6 +40,7 @@ class TextLine(NamedTuple):
 
 
 def numbered(rows: list[str]) -> list[TextLine]:
+    """Return the rows as lines that are numbered from 1."""
     return [TextLine(number, row, row) for number, row in enumerate(rows, 1)]
 
 

@@ -1,4 +1,4 @@
-"""A maze in a PNG. A reading counts only if drawing it again gives the same picture."""
+"""Read a maze from a PNG. A grid is accepted only if drawing it gives the same picture."""
 
 import zlib
 from io import BytesIO
@@ -61,18 +61,16 @@ def checksum(image: Image.Image) -> str:
 
 
 def _without_surround(image: Image.Image) -> Image.Image:
-    """Crop a dark surround, as in a screenshot, if the maze itself does not use its color."""
+    """Return the image without a screenshot's dark surround, if the maze lacks that color."""
     corner = image.crop((0, 0, 1, 1))
-    if (
-        np.asarray(corner).mean() > 127
-        or (_border(np.asarray(image)) != np.asarray(corner)[0]).any()
-    ):
+    color = np.asarray(corner)[0]
+    if color.mean() > 127 or (_border(np.asarray(image)) != color).any():
         return image
     inside = image.crop(ImageChops.difference(image, corner.resize(image.size)).getbbox())
-    if corner.getpixel((0, 0)) in [color for _, color in inside.getcolors(MAX_COLORS) or []]:
+    if corner.getpixel((0, 0)) in [used for _, used in inside.getcolors(MAX_COLORS) or []]:
         return image
     dark = _is_dark(_classify(inside))
-    return inside if _is_walled(dark[_box(dark)]) else image
+    return inside if _is_walled(dark[_bounds(dark)]) else image
 
 
 def _classify(image: Image.Image) -> Grid:
@@ -110,17 +108,20 @@ def _is_walled(dark: Mask) -> bool:
     return has_corridors and _border(dark).mean() >= MIN_OUTER_WALL
 
 
-def _box(mask: Mask, share: float = 0) -> tuple[slice, ...]:
-    """Return the bounds of the rows and columns that have this share of the fullest one's True."""
+def _bounds(mask: Mask, share: float = 0) -> tuple[slice, ...]:
+    """Return the slices that cover the rows and columns in which the mask is true.
+
+    With `share`, a row or a column counts only if it has this share of the fullest one's count.
+    """
     counts = np.count_nonzero(mask, axis=1), np.count_nonzero(mask, axis=0)
     used = (np.flatnonzero(side >= max(share * side.max(), mask.any())) for side in counts)
     return tuple(slice(side[0], side[-1] + 1) for side in used)
 
 
 def _find_frame(pixels: Grid) -> tuple[slice, ...]:
-    """Return the bounds of the outer wall, without a margin or a plot's labels, or else all."""
+    """Return the slices that cover the outer wall without a margin or labels, or else all."""
     dark = _is_dark(pixels)
-    frame = _box(dark, share=0.5)
+    frame = _bounds(dark, share=0.5)
     outside = pixels.copy()
     outside[frame] = FLOOR
     # Labels are smoothed and keep off the edge, while more of the maze would be neither.
@@ -136,18 +137,18 @@ def _read_cells(pixels: Grid, hints: Hints, has_margin: bool) -> tuple[Grid, lis
     if marks.any():  # a mark may have a smoothed edge
         marks |= _grow(marks, BLUR) & ((pixels == LIGHT) | (pixels == DARK))
     for down, across, has_rooms in layouts(dark, is_forced=hints.wall == "1"):
-        slack = max(down.slack, across.slack)
-        if slack and not (pixels == LIGHT).any():  # in sharp lines, even a tiny gap is meant
+        tolerance = max(down.tolerance, across.tolerance)
+        if tolerance and not (pixels == LIGHT).any():  # in sharp lines, even a tiny gap is meant
             gaps = np.r_[runs(~dark), runs(~dark.T)]
-            slack = min(slack, (gaps.min(initial=len(dark)) - 1) // 2)
-        seen = _grow(dark, slack) if has_rooms else dark  # a thin wall may miss the center
+            tolerance = min(tolerance, (gaps.min(initial=len(dark)) - 1) // 2)
+        seen = _grow(dark, tolerance) if has_rooms else dark  # a thin wall may miss the center
         walls = seen[np.ix_(down.centers, across.centers)]
         ignored = marks
         if has_rooms:  # lines meet at a post in many ways, and a room is always open
             posts = np.zeros_like(walls)
             walls[1::2, 1::2], walls[::2, ::2], posts[::2, ::2] = False, True, True
             ignored = ignored | _draw(posts, down, across)
-        if not (_differences(pixels, _draw(walls, down, across), slack) & ~ignored).any():
+        if not (_differences(pixels, _draw(walls, down, across), tolerance) & ~ignored).any():
             return walls.astype(np.int8), [down, across]
     if has_margin and _border(dark).all() and min(dark.shape) > 4 * BLUR:
         without_axes = np.pad(pixels[BLUR:-BLUR, BLUR:-BLUR], BLUR, mode="edge")
@@ -156,19 +157,20 @@ def _read_cells(pixels: Grid, hints: Hints, has_margin: bool) -> tuple[Grid, lis
 
 
 def _draw(cells: Mask, down: Axis, across: Axis) -> Mask:
+    """Return the pixels of these cells, in this layout."""
     return cells.repeat(np.diff(across.edges), axis=1).repeat(np.diff(down.edges), axis=0)
 
 
-def _differences(pixels: Grid, drawn: Mask, slack: int) -> Mask:
-    """Return where the picture is not the drawing, except within `slack` of a wall's edge."""
-    extra = (pixels != FLOOR) & ~_grow(drawn, slack)
-    faded = (pixels != SOLID) & ~_grow(~drawn, slack)
-    return extra | faded | (drawn & ~_grow(pixels >= DARK, slack))
+def _differences(pixels: Grid, drawn: Mask, tolerance: int) -> Mask:
+    """Return where the picture differs from the drawing, except near the edge of a wall."""
+    extra = (pixels != FLOOR) & ~_grow(drawn, tolerance)
+    faded = (pixels != SOLID) & ~_grow(~drawn, tolerance)
+    return extra | faded | (drawn & ~_grow(pixels >= DARK, tolerance))
 
 
-def _grow(mask: Mask, reach: int) -> Mask:
-    """Return the mask with every pixel added that is within reach of it."""
-    for _ in range(reach):
+def _grow(mask: Mask, distance: int) -> Mask:
+    """Return the mask with every pixel added that is within this distance of it."""
+    for _ in range(distance):
         padded = np.pad(mask, 1)
         rows = padded[:-2] | padded[1:-1] | padded[2:]
         mask = rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:]
@@ -178,11 +180,11 @@ def _grow(mask: Mask, reach: int) -> Mask:
 def _refuse_unclear_outside(grid: Grid, dark: Mask, has_margin: bool) -> None:
     """Refuse walls that may be the floor, and open cells that may be a margin."""
     walls = grid == WALL
-    is_frayed = has_margin and not is_all_round(walls) and not _border(dark).all()
-    if is_frayed or is_corridor_of_walls(grid):
+    has_broken_border = has_margin and not is_all_round(walls) and not _border(dark).all()
+    if has_broken_border or is_corridor_of_walls(grid):
         raise MazeError("The walls of this picture may be light or dark. Add wall=0 or wall=1.")
-    inside = dark[_box(~dark)]
-    core = inside[_box(inside)]
+    inside = dark[_bounds(~dark)]
+    core = inside[_bounds(inside)]
     is_framed = core.shape != inside.shape and _is_walled(core)
     is_island = len(runs(~_border(core)[None])) == 1  # a maze in a frame has two gaps, or none
     if not _border(walls).any() or (is_framed and not is_island):
@@ -193,19 +195,29 @@ def _refuse_unclear_outside(grid: Grid, dark: Mask, has_margin: bool) -> None:
 
 
 def _mark_ends(grid: Grid, pixels: Grid, axes: list[Axis]) -> None:
-    """Mark the cell under green as the start and under red as the goal. Blue is the one left."""
+    """Mark the green cell as the start and the red one as the goal. Blue can be either."""
     hues = {hue for hue in (RED, GREEN, BLUE, OTHER) if (pixels == hue).any()}
     for hue in hues:
-        spans = list(zip(_box(pixels == hue), (axis.edges for axis in axes)))
-        cell = tuple(int(np.sum(side <= (s.start + s.stop - 1) / 2)) - 1 for s, side in spans)
-        is_one_mark = all(s.stop - s.start < 1.5 * np.diff(side).max() for s, side in spans)
+        cell, is_one_mark = _cell_under(pixels == hue, axes)
         if not is_one_mark or grid[cell] != OPEN or hues not in END_COLORS:
             raise MazeError(UNCLEAR_MARKS)
-        grid[cell] = START if hue == (GREEN if GREEN in hues else BLUE) else GOAL
+        start_hue = GREEN if GREEN in hues else BLUE
+        grid[cell] = START if hue == start_hue else GOAL
+
+
+def _cell_under(mark: Mask, axes: list[Axis]) -> tuple[tuple[int, ...], bool]:
+    """Return the cell under the center of a mark, and whether the mark is about one cell large."""
+    cell, is_small = [], True
+    for span, axis in zip(_bounds(mark), axes):
+        center = (span.start + span.stop - 1) / 2
+        cell.append(int(np.sum(axis.edges <= center)) - 1)
+        if span.stop - span.start >= 1.5 * np.diff(axis.edges).max():
+            is_small = False
+    return tuple(cell), is_small
 
 
 def _open_png(data: bytes) -> tuple[Image.Image, dict[str, str]]:
-    """Return the picture in RGB on white paper, and the notes that stand before its pixels."""
+    """Return the picture in RGB on a white background, and the texts in its header."""
     try:
         image: Image.Image = PngImagePlugin.PngImageFile(BytesIO(data))  # reads only the header
         notes = {str(key): str(value) for key, value in image.info.items()}

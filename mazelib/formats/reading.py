@@ -1,7 +1,6 @@
-"""From text or bytes to a Maze: find the kind, have it read, and settle the ends."""
+"""Convert text or bytes to a Maze: detect the format, call its reader, and choose the ends."""
 
 import re
-from typing import Any
 
 import numpy as np
 
@@ -36,9 +35,9 @@ _PACKED = re.compile(r".{0,27}(?<![\d.+])\d{3}")  # early, since a heading later
 def parse(
     text: str | bytes | memoryview,
     *,
-    start: Any = None,
-    goal: Any = None,
-    wall: Any = None,
+    start: object = None,
+    goal: object = None,
+    wall: object = None,
     encoding: str | None = None,
 ) -> Maze:
     """Read a maze from text or a file's bytes. `start`, `goal` and `wall` override what it says.
@@ -82,7 +81,9 @@ def parse(
             )
     if goal is None:  # without a start, Maze refuses the goals, and one is enough to show
         goals = np.argwhere((grid == GOAL) | (grid == START_AND_GOAL))
-        goal = list(map(tuple, goals[: 1 if start is None else None].tolist())) or None
+        if start is None:
+            goals = goals[:1]
+        goal = list(map(tuple, goals.tolist())) or None
     return Maze(grid == WALL, start, goal)
 
 
@@ -93,13 +94,14 @@ def check_length(length: int) -> None:
 
 
 def refuse_binary(data: bytes) -> None:
-    """Say what a file is, if it is one of the usual things that are not plain text."""
+    """Raise an error that names the kind of file, if it is a common kind that is not text."""
     for signatures, what in _NOT_TEXT.items():
         if data.startswith(signatures):
             raise MazeError(f"This is {what}.")
 
 
 def _read_text(text: str, hints: Hints) -> Grid:
+    """Return the grid of a text in any format."""
     if hints.wall is None and _SAVED_FORM.fullmatch(text):
         rows = text.replace(",", "").removesuffix("\n").split("\n", MAX_SIDE)
         if len(set(map(len, rows))) == 1:
@@ -127,7 +129,8 @@ def _read_rows(text: str, lines: list[TextLine], hints: Hints) -> Grid:
         raise MazeError(
             "There is no maze here. Write rows such as #S..G#, or use load(path) for a file."
         )
-    if not (is_table := _is_table(lines)):
+    is_table = _is_table(lines)
+    if not is_table:
         lines = align_first_row(lines)
     if len(BOXES.keys() & set(lines[0].text + lines[-1].text)) > 1 and hints.wall is None:
         lines = boxes_to_plain(lines)
@@ -145,7 +148,8 @@ def _read_rows(text: str, lines: list[TextLine], hints: Hints) -> Grid:
             raise MazeError(f"The line of spaces at the edge may be open cells, or blank. {DOTS}")
     if size:
         check_size_line(grid.shape, size, may_count_rooms=top is not None and not ends)
-    if ends and not (hints.has_ends if ends[2:] else hints.start is not None):
+    are_ends_given = hints.has_ends if len(ends) > 2 else hints.start is not None
+    if ends and not are_ends_given:
         mark_ends(grid, size, ends)
     return grid
 

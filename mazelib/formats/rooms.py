@@ -19,7 +19,7 @@ _SIDES = {"E": "right", "W": "left", "N": "up", "S": "down"}
 
 
 def art_top(lines: list[TextLine]) -> re.Match[str] | None:
-    """Return the first room's top, if this is wall art and not just a grid of + and -."""
+    """Return the match for the top of the first room, or None if this is not wall art."""
     has_rooms = any(" " in line.text.strip() or "|" in line.text for line in lines)
     has_dashes = "-" in lines[0].text + lines[-1].text
     return ART_TOP.match(lines[0].text) if has_rooms and has_dashes else None
@@ -62,7 +62,10 @@ def _post_and_cell(text: str, has_posts: bool) -> str | None:
 
 
 def read_pyamaze(text: str, header: re.Match[str]) -> Grid:
-    """Read a line such as `"(1, 2)",0,1,0,1` for each room, where 1 is an open side."""
+    """Return the grid of a file with a line such as `"(1, 2)",0,1,0,1` for each room.
+
+    In such a line, 1 is an open side.
+    """
     numbers, first_line = array("i"), text.count("\n", 0, header.end()) + 1
     for number, typed in enumerate(text[header.end() :].split("\n"), first_line):
         if not typed.strip(' \t,;"'):
@@ -79,14 +82,16 @@ def read_pyamaze(text: str, header: re.Match[str]) -> Grid:
     row, col = 2 * table[:, :2].T - 1
     listed = np.zeros((row.max() + 2, col.max() + 2), np.int32)
     np.add.at(listed, (row, col), 1)
-    if len(wrong := np.argwhere(listed[1::2, 1::2] != 1) + 1):
+    wrong = np.argwhere(listed[1::2, 1::2] != 1) + 1
+    if len(wrong):
         raise MazeError(f"Room {tuple(wrong[0].tolist())} must be listed exactly once.")
     grid = np.where(listed, OPEN, WALL).astype(np.int8)
     sides = [DIRECTIONS[_SIDES[side.upper()]] for side in header.groups()]
     for (down, right), is_open in zip(sides, table[:, 2:].T == 1):
         grid[row[is_open] + down, col[is_open] + right] = OPEN
     for (down, right), is_open in zip(sides, table[:, 2:].T == 1):
-        if len(wrong := table[(grid[row + down, col + right] == OPEN) != is_open, :2]):
+        wrong = table[(grid[row + down, col + right] == OPEN) != is_open, :2]
+        if len(wrong):
             raise MazeError(
                 f"Room {tuple(wrong[0].tolist())} has a wall where its neighbor has an open side. "
                 "Make the two agree."

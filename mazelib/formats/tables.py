@@ -26,7 +26,7 @@ _ROW_OR_BRACKET = re.compile(r"[\[{(]([^\[\]{}()]*+)[\]})]|[^\s,]")
 
 
 def unwrap_code(lines: list[TextLine]) -> list[TextLine]:
-    """Find the rows inside an array from C, Java, JSON or Python."""
+    """Return the rows inside an array from C, Java, JSON or Python."""
     text = "\n".join(line.text for line in lines)
     if not any(bracket in text for bracket in "[{("):
         return lines
@@ -76,7 +76,7 @@ def unquote_rows(lines: list[TextLine]) -> list[TextLine]:
 
 
 def unwrap_column(lines: list[TextLine]) -> list[TextLine]:
-    """Return where one column of a sheet holds whole rows, drop the empty columns beside it."""
+    """Return the lines without empty columns, if one column of a sheet holds whole rows."""
     rows = [line.text.strip(",;") for line in lines]
     margins = {line.text.replace(row, "row") for line, row in zip(lines, rows)}
     if len(margins) == 1 and all(_WHOLE_ROW.fullmatch(row.strip() or row) for row in rows):
@@ -85,7 +85,7 @@ def unwrap_column(lines: list[TextLine]) -> list[TextLine]:
 
 
 def read_table(lines: list[TextLine], hints: Hints, has_empty_row: bool) -> Grid:
-    """Read rows of cells with commas, semicolons, tabs or spaces between them."""
+    """Return the grid of rows that have commas, semicolons, tabs or spaces between the cells."""
     check_side(len(lines) - 1, "rows")  # one may hold the headings
     text = "".join(line.text.strip() for line in lines)
     delimiter = next((mark for mark in ",;\t" if mark in text), " ")
@@ -121,13 +121,14 @@ def _with_open_cells(rows: list[list[str]], sheet: list[list[str]], first: int) 
 
 
 def _has_open_symbol(rows: list[list[str]], wall: str | None) -> bool:
+    """Return whether some field has a symbol for an open cell, so that empty ones are not open."""
     symbols = {field for row in rows for field in row}
     is_pacman = {"%", "P"} <= symbols  # there, . and o are food
     return not is_pacman and not symbols.isdisjoint(set("0.Oo□ ") - {wall})
 
 
 def _without_margins(rows: list[list[str]]) -> list[list[str]]:
-    """Drop the empty columns on the left and on the right."""
+    """Return the rows without the empty columns on the left and on the right."""
     used = {col for row in rows for col, field in enumerate(row) if field}
     left, right = min(used, default=0), max(used, default=0)
     return [row[left : right + 1] for row in rows]
@@ -136,7 +137,7 @@ def _without_margins(rows: list[list[str]]) -> list[list[str]]:
 def _without_headings(
     lines: list[TextLine], rows: list[list[str]]
 ) -> tuple[list[TextLine], list[list[str]]]:
-    """Drop a first row that numbers the columns, and a first column that numbers the rows."""
+    """Return the lines and rows without a first row or column that only numbers the others."""
     labels = [field for field in rows[0] if field]
     has_corner = len(rows) > 1 and (rows[0][:1] == [""] or len(rows[0]) < len(rows[1]))
     has_heading = _is_heading(labels, rows[1:], has_corner and len(labels) > 1)
@@ -151,6 +152,7 @@ def _without_headings(
 
 
 def _fields(line: TextLine, delimiter: str) -> list[str]:
+    """Return the symbol in each field of a line."""
     text = line.text.strip(" " if delimiter == "\t" else None)
     check_side(len(text) // MAX_CELL_LENGTH, "columns")
     quote = "'" if text.startswith("'") else '"'
@@ -188,7 +190,7 @@ def _is_heading(labels: list[str], rest: list[list[str]], has_corner: bool) -> b
 
 
 def _join(line: TextLine, fields: list[str]) -> TextLine:
-    """Return one symbol for each field, less the empty ones that trailing commas leave."""
+    """Return the line with one symbol for each field. Empty fields at its end are dropped."""
     while fields and not fields[-1]:
         fields.pop()
     if "" in fields or not fields:

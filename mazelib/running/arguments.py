@@ -3,6 +3,7 @@
 import inspect
 import random
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -20,16 +21,22 @@ if sys.version_info >= (3, 14):  # where an annotation may name something that i
     _UNEVALUATED = {"annotation_format": Format.STRING}
 
 
-def fitting_form(function: Any, forms: list[str]) -> str:
-    """Return the first of these parameter lists that the function can be called with."""
+def require_function(function: object) -> Callable[..., object]:
+    """Return the function, or raise MazeError if it is something that cannot be called."""
     if not callable(function):
         raise MazeError(
             f"Expected a function, not {type(function).__name__}. "
             "Give its name alone, without ( ) after it."
         )
+    return function
+
+
+def fitting_form(function: object, forms: list[str]) -> str:
+    """Return the first of these parameter lists that the function can be called with."""
+    function = require_function(function)
     try:
         signature = inspect.signature(function, **_UNEVALUATED)
-    except ValueError:  # a class built on list has none
+    except ValueError:  # a subclass of list has no signature
         return forms[0]
     for form in forms:
         with suppress(TypeError):
@@ -38,13 +45,13 @@ def fitting_form(function: Any, forms: list[str]) -> str:
     raise MazeError(f"{name_of(function)}{signature} must be callable with {' or '.join(forms)}.")
 
 
-def search_arguments(form: str, maze: Maze) -> tuple[Any, ...]:
+def search_arguments(form: str, maze: Maze) -> tuple[object, ...]:
     """Return the arguments for a search whose parameters have one of the forms in SEARCH."""
     if form == TAKES_MAZE:
         return (maze,)
     return maze.grid.tolist(), maze.start, maze.goal
 
 
-def generator_arguments(rows: int, cols: int, seed: int | str) -> tuple[Any, ...]:
+def generator_arguments(rows: int, cols: int, seed: int | str) -> tuple[object, ...]:
     """Return the arguments for a generator."""
     return rows, cols, random.Random(seed)

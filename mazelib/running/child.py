@@ -5,6 +5,7 @@ It is sent a function and then jobs. It answers each job with a Run and READY.
 
 import _thread
 import builtins
+import gc
 import io
 import os
 import pickle
@@ -12,19 +13,18 @@ import random
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from queue import SimpleQueue
-from typing import Any
 
 import numpy as np
 
-from .crashes import crash_of
-from .forbidding import noticing_calls
+from .crashes import crashed_run
+from .forbidding import recording_calls
 from .job import NEVER_ENDED, READY, UNCOUNTED, Job, Load, Run
 from .messages import encode
-from .process import Connection, connect
+from .process import ParentConnection, connect
 from .tracer import Stopped, Tracer
 from .values import describe, to_plain
 
@@ -34,9 +34,9 @@ STACK_BYTES = 128 * 2**20  # enough for deep recursion
 
 
 class JobRunner:
-    """One job. Its Run is sent once: at its end, at an overrun, or when the notebook asks."""
+    """Runs one job, and sends its Run once: at its end, at a limit, or when the parent asks."""
 
-    def __init__(self, job: Job, parent: Connection) -> None:
+    def __init__(self, job: Job, parent: ParentConnection) -> None:
         self.job, self.parent = job, parent
         self.requests: SimpleQueue[bytes] = SimpleQueue()  # for the job's server
         self.tracer = Tracer(job.max_lines, self.stop)
@@ -46,29 +46,30 @@ class JobRunner:
         self._lock, self._is_reported = threading.Lock(), False
 
     def stop(self) -> None:
-        """Report what has happened so far."""
+        """Report the job as stopped, with what has happened so far."""
         sys.setrecursionlimit(sys.getrecursionlimit() + REPORT_CALLS)
         self._report(Run("stopped", NEVER_ENDED))
 
-    def make(self, packed_function: bytes) -> None:
-        """Make the call, and report how it ended."""
+    def run(self, pickled_function: bytes) -> None:
+        """Call the function, and report how the call ended."""
         sys.stdout = sys.stderr = self.output
         sys.setrecursionlimit(self.job.recursion_limit)
         random.seed(self.job.seed)
         np.random.seed(self.job.seed)
         try:
             arguments = to_plain(self.job.arguments)
-            with noticing_calls(self.job.forbid, self.forbidden):
-                value = self._traced(pickle.loads(packed_function))
+            with recording_calls(self.job.forbid, self.forbidden):
+                value = self._call_traced(pickle.loads(pickled_function))
             changed = to_plain(self.job.arguments) != arguments
             self._report(Run("returned", value=value, changed_arguments=changed))
         except Stopped:
             pass  # `stop` has reported it
         except BaseException as error:
-            self._report(crash_of(error))
+            self._report(crashed_run(error))
         self.parent.send(encode(READY))
 
-    def _traced(self, function: Any) -> Any:
+    def _call_traced(self, function: Callable[..., object]) -> object:
+        """Call the function under the tracer, and return its result as plain data."""
         job = self.job
         try:
             if job.before:
@@ -93,13 +94,15 @@ class JobRunner:
             sys.settrace(None)
 
     def _report(self, run: Run) -> None:
+        """Send the Run to the parent, unless one has been sent already."""
         with self._lock:  # the other thread waits here, so that its READY comes after the Run
             if not self._is_reported:
                 self._is_reported = True
                 self.tracer.max_lines = 0  # so that a function that still runs is stopped
-                self.parent.send(encode(self._completed(run)))
+                self.parent.send(encode(self._with_details(run)))
 
-    def _completed(self, run: Run) -> Run:
+    def _with_details(self, run: Run) -> Run:
+        """Return the Run with its printed text and what the tracers have recorded."""
         tracer = self.tracer
         run.printed, run.lines = self.output.getvalue(), tracer.lines
         run.used_library = tracer.used_library or self.thread_tracer.used_library
@@ -113,6 +116,8 @@ class JobRunner:
 
 
 class _ShortOutput(io.StringIO):
+    """An output stream that keeps only its first MAX_PRINTED characters."""
+
     def write(self, text: str) -> int:
         super().write(text[: max(0, MAX_PRINTED - self.tell())])
         return len(text)
@@ -122,44 +127,52 @@ def _no_input(prompt: object = "") -> str:
     raise EOFError("it called input(), and nobody is there to type")
 
 
-def _display(*things: Any, **options: Any) -> None:
+def _display(*values: object, **options: object) -> None:
     """Print each value, in place of the `display` that IPython gives every notebook."""
-    for thing in things:
-        print(repr(thing))
+    for value in values:
+        print(repr(value))
 
 
-def _start_thread(function: Any, arguments: Any, options: Any = None, /) -> int | None:
+def _start_thread(
+    function: Callable[..., object],
+    arguments: tuple[object, ...],
+    options: dict[str, object] | None = None,
+    /,
+) -> int | None:
     """Start a thread through `threading`, so that it is traced."""
     thread = threading.Thread(target=function, args=arguments, kwargs=options, daemon=True)
     thread.start()
     return thread.ident
 
 
-def serve(parent: Connection) -> None:
+def serve(parent: ParentConnection) -> None:
     """Run jobs in a thread, so that this one can still report on a call that never returns."""
     vars(builtins).update(input=_no_input, display=_display)
     vars(_thread).update(start_new_thread=_start_thread, start_new=_start_thread)
     time.sleep = lambda seconds: None
-    packed_function = b""
+    # The recorder finds the student's functions among the garbage collector's objects. Python's
+    # and NumPy's own objects are most of those, so take them out before any function is loaded.
+    gc.freeze()
+    pickled_function = b""
     threading.stack_size(STACK_BYTES)
     worker = ThreadPoolExecutor(max_workers=1)
     while (message := parent.receive()) is not None:
         if isinstance(message, Job):
-            call = JobRunner(message, parent)
-            worker.submit(call.make, packed_function)
+            job_runner = JobRunner(message, parent)
+            worker.submit(job_runner.run, pickled_function)
         elif isinstance(message, Load):
-            packed_function, sys.path[:] = message
+            pickled_function, sys.path[:] = message
             try:
-                pickle.loads(packed_function)  # its imports must not count against the first job
+                pickle.loads(pickled_function)  # its imports must not count against the first job
                 parent.send(encode(READY))
             except Exception as error:
                 parent.send(encode(describe(error)))
         else:
-            call.requests.put(message)
-    call.stop()
+            job_runner.requests.put(message)
+    job_runner.stop()
 
 
-def main(parent: Connection) -> None:
+def main(parent: ParentConnection) -> None:
     """Serve the parent, and then end the process, even if the student's code is still running."""
     try:
         serve(parent)

@@ -7,8 +7,8 @@ from .tracer import is_student_code, location_of
 from .values import describe
 
 
-def crash_of(error: BaseException) -> Run:
-    """Return the Run of a call that raised this, with the last line of the student's code."""
+def crashed_run(error: BaseException) -> Run:
+    """Return the Run of a call that raised this error, with the student's last line."""
     why = "called exit()" if isinstance(error, SystemExit) else f"raised {describe(error)}"
     run = Run("crashed", why, type(error).__name__)
     for frame, line in traceback.walk_tb(error.__traceback__):

@@ -1,9 +1,9 @@
-"""What is wrong with one answer. This states symptoms, and guesses no cause."""
+"""Find what is wrong with one answer. These functions describe symptoms, and not causes."""
 
 import linecache
 from enum import Enum
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..core.maze import OPEN, WALL, Cell, Maze
 from ..core.measures import manhattan, measure
@@ -30,43 +30,45 @@ class Symptom(Enum):
 
 
 class Fault(NamedTuple):
-    """A symptom, with words that go on from "It", and the cell that shows it."""
+    """A symptom, its description as the rest of a sentence "It …", and the cell that shows it."""
 
     symptom: Symptom
-    words: str
+    description: str
     cell: Cell | None = None
 
 
 def returned_cells(run: Run) -> list[Cell] | None:
-    """Return the cells that it returned, or None if its value is no collection of cells."""
+    """Return the cells that a run returned, or None if its value is no collection of cells."""
     if not isinstance(run.value, list | tuple | set | frozenset):
         return None
-    if all(_is_row(item) and list(map(type, item)) == [int, int] for item in run.value):
+    if all(_is_sequence(item) and list(map(type, item)) == [int, int] for item in run.value):
         return [(row, col) for row, col in run.value]
     return None
 
 
 def returned_path(run: Run) -> list[Cell] | None:
-    """Return the cells that it returned in order, or None if there are none."""
-    return (returned_cells(run) or None) if _is_row(run.value) else None
+    """Return the cells that a run returned in order, or None if there are none."""
+    if not _is_sequence(run.value):
+        return None
+    return returned_cells(run) or None
 
 
 def returned_grid(run: Run) -> list[list[int]] | None:
-    """Return the rows of whole numbers that it returned, or None if its value is something else."""
+    """Return the rows of integers that a run returned, or None if it returned anything else."""
     rows = run.value.grid.tolist() if isinstance(run.value, Maze) else run.value
-    if not (_is_row(rows) and all(map(_is_row, rows))):
+    if not (_is_sequence(rows) and all(map(_is_sequence, rows))):
         return None
     if all(type(value) is int or value in (OPEN, WALL) for row in rows for value in row):
         return [[int(value) for value in row] for row in rows]
     return None
 
 
-def _is_row(value: Any) -> bool:
+def _is_sequence(value: object) -> bool:
     return isinstance(value, list | tuple)
 
 
 def how_it_failed(run: Run) -> str:
-    """Return words for a crash or a stop, with the line that crashed. They go on from "It"."""
+    """Return how a run crashed or was stopped, as the rest of a sentence "It …"."""
     if run.ending == "stopped":
         return f"{run.why}, so it was stopped"
     line = linecache.getline(run.place.file, run.place.line).strip() if run.place else ""
@@ -84,7 +86,7 @@ def ending_fault(run: Run) -> Fault | None:
 def search_fault(run: Run, maze: Maze) -> Fault | None:
     """Return what is wrong with a search's answer, or None.
 
-    It may aim for any goal, or only for the first.
+    In a maze with several goals, a search may look for any of them, or only for the first.
     """
     if fault := ending_fault(run):
         return fault
@@ -102,8 +104,8 @@ def search_fault(run: Run, maze: Maze) -> Fault | None:
 def path_fault(path: list[Cell], maze: Maze) -> Fault | None:
     """Return what is wrong with a path, or None if it leads to a goal with no cell twice."""
 
-    def fault(symptom: Symptom, words: str, cell: Cell | None = None) -> Fault:
-        return Fault(symptom, f"returned a path {words}", cell)
+    def fault(symptom: Symptom, description: str, cell: Cell | None = None) -> Fault:
+        return Fault(symptom, f"returned a path {description}", cell)
 
     for cell in path:
         if not maze.in_bounds(cell):
@@ -136,7 +138,7 @@ def grid_fault(run: Run, rows: int, cols: int) -> Fault | None:
         shape = f"{pluralize(len(grid), 'row')} of {' or '.join(map(str, widths))} cells"
         return Fault(Symptom.WRONG_SIZE, f"returned {shape}")
     values = {value for row in grid for value in row}
-    if strange := values - {OPEN, WALL}:
-        words = f"returned a grid that holds {min(strange)}, not only 0 and 1"
-        return Fault(Symptom.WRONG_TYPE, words)
+    if unexpected := values - {OPEN, WALL}:
+        description = f"returned a grid that holds {min(unexpected)}, not only 0 and 1"
+        return Fault(Symptom.WRONG_TYPE, description)
     return None if OPEN in values else Fault(Symptom.SOLID, "returned solid wall")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any, Literal, NamedTuple, Protocol
 
-from .values import brief
+from .values import short_repr
 
 READY = "ready"  # the child sends this when it can take the next job
 NEVER_ENDED = "never ended"
@@ -21,27 +21,27 @@ class Location(NamedTuple):
 
 
 class Observer(Protocol):
-    """Looks on while the student's function runs, in the child process."""
+    """An object that gets the events of the student's function, in the child process."""
 
     wants_stop: bool  # once this is true, the run is stopped at its next line
 
-    def on_event(self, frame: FrameType, event: str, arg: Any) -> None:
-        """Take a "call", "line", "return" or "exception" event of the student's own code."""
+    def on_event(self, frame: FrameType, event: str, arg: object) -> None:
+        """Handle a "call", "line", "return" or "exception" event of the student's own code."""
 
     def on_maze_call(self, method: str, maze: Any, cell: Any) -> None:
-        """Take what the student passed to `Maze.neighbors` or `Maze.is_open`."""
+        """Handle a call that the student's code makes to `Maze.neighbors` or `Maze.is_open`."""
 
-    def result(self) -> Any:
-        """Return what it saw, as data that `messages.py` can write.
+    def result(self) -> object:
+        """Return what was observed, as data that `messages.py` can encode.
 
-        Another thread may ask while the run goes on.
+        Another thread may call this while the student's function is still running.
         """
 
 
 class Load(NamedTuple):
     """The function for the jobs that follow, and the folders from which it imports."""
 
-    packed_function: bytes
+    pickled_function: bytes
     path: list[str]
 
 
@@ -50,8 +50,8 @@ class Job:
     """One call of a fresh copy of the student's function, and its limits."""
 
     arguments: tuple[Any, ...] = ()
-    driver: Callable[..., Any] | None = None  # if given, driver(function, *arguments) is called
-    before: Callable[[Any], None] | None = None  # gets the same copy first, unobserved
+    driver: Callable[..., object] | None = None  # if given, driver(function, *arguments) is called
+    before: Callable[[Any], None] | None = None  # it is called first, with the same copy
     observer: Callable[[], Observer] | None = None
     max_lines: int = 2_000_000
     seconds: float = 3  # of processor time, so that a busy machine changes no result
@@ -59,13 +59,13 @@ class Job:
     recursion_limit: int = 3000
     seed: int = 0  # of the global random generators
     # If given, server(function, receive, send) is called, and the parent makes each call itself.
-    server: Callable[..., Any] | None = None
+    server: Callable[..., object] | None = None
     forbid: tuple[str, ...] = ()  # names such as "itertools.permutations": see `forbidding.py`
 
 
 @dataclass
 class Run:
-    """What came of a Job."""
+    """The result of a Job: how the call ended, and what was recorded about it."""
 
     ending: Literal["returned", "crashed", "stopped"]
     why: str = ""  # for a crash or a stop, such as "raised IndexError (…)" or "never ended"
@@ -84,4 +84,4 @@ class Run:
     @property
     def shown(self) -> str:
         """The value, shortened for a message."""
-        return brief(self.value)
+        return short_repr(self.value)

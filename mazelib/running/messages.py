@@ -1,6 +1,6 @@
-"""What a process with a student's code may say: plain data, as one line of JSON.
+"""The messages that a process with a student's code may send: plain data, as one line of JSON.
 
-Reading a pickle runs code, so a pickle only ever travels towards the student's code. Here a list
+Reading a pickle runs code, so pickles are sent only to the student's side. In a message, a list
 is a JSON array, and any other container is an object whose one key names its type.
 """
 
@@ -25,7 +25,7 @@ _AS_IN_JSON = {type(None), bool, float, str}
 _FACTORIES = [None, list, set, dict, int, float, str, bool, deque]  # of a defaultdict
 
 
-def _pairs(value: dict[Any, Any]) -> list[list[Any]]:
+def _pairs(value: dict[object, object]) -> list[list[object]]:
     return [list(pair) for pair in value.items()]
 
 
@@ -63,21 +63,21 @@ _BUILDERS = {kind.__name__: build for kind, (_, build) in _TYPES.items()}
 Tagged = tuple[str, list[Any]]  # the name of a type, and a value's parts
 
 
-def is_known(value: Any) -> bool:
-    """Return whether a message can hold this type. Its items may still be of another."""
+def is_known(value: object) -> bool:
+    """Return whether a message can hold a value of this type. Its items are not checked."""
     if type(value) is defaultdict:
         return value.default_factory in _FACTORIES
     return type(value) in _AS_IN_JSON or type(value) is list or type(value) in _TYPES
 
 
-def encode(message: Any, refer: Callable[[Any], Tagged | None] | None = None) -> bytes:
-    """Write a message. `refer` may give what to write in place of a list, a tuple or an object.
+def encode(message: object, refer: Callable[[object], Tagged | None] | None = None) -> bytes:
+    """Return a message as a line of JSON. `refer` may give a replacement for any container.
 
     >>> encode({"top": (1, 2)})
     b'{"dict":[["top",{"tuple":[1,2]}]]}\\n'
     """
 
-    def convert(value: Any) -> Any:
+    def convert(value: Any) -> object:
         kind = type(value)
         if kind in _AS_IN_JSON or (kind is int and abs(value) < LARGEST_DECIMAL):
             return value
@@ -101,7 +101,7 @@ def encode(message: Any, refer: Callable[[Any], Tagged | None] | None = None) ->
 
 
 def decode(line: bytes, builders: Mapping[str, Callable[[list[Any]], Any]] | None = None) -> Any:
-    """Read a message, or raise ValueError. `builders` read what a `refer` has written.
+    """Return the message in a line, or raise ValueError. `builders` read what `refer` wrote.
 
     >>> decode(encode([{1, 2}, ...]))
     [{1, 2}, Ellipsis]
@@ -120,10 +120,11 @@ def decode(line: bytes, builders: Mapping[str, Callable[[list[Any]], Any]] | Non
         raise ValueError(f"This is not a message: {error}") from None
 
 
-def _is_record(kind: Any) -> bool:
-    """Return whether it is one of our own NamedTuples. Building one runs no code."""
-    is_tuple = isinstance(kind, type) and issubclass(kind, tuple) and hasattr(kind, "_make")
-    return is_tuple and kind.__module__.startswith("mazelib.")
+def _is_record(kind: object) -> bool:
+    """Return whether this type is a NamedTuple of mazelib. Building one runs no code."""
+    if not isinstance(kind, type) or not issubclass(kind, tuple):
+        return False
+    return hasattr(kind, "_make") and kind.__module__.startswith("mazelib.")
 
 
 def _record_type(name: str) -> Any:

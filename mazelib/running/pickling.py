@@ -12,19 +12,19 @@ from typing import Any, ForwardRef
 import cloudpickle
 
 from ..core.maze import MazeError
-from .substitutes import Missing, notebook_part
-from .tracer import PLAIN_CODE, is_student_code
+from .substitutes import Missing, substitute_for
+from .tracer import ORIGINAL_CODE, is_student_code
 
 _CACHED_FUNCTION = type(functools.cache(len))
 
 
-def name_of(function: Any) -> str:
-    """Return what to call a function in a message."""
+def name_of(function: object) -> str:
+    """Return the name to use for a function in a message."""
     return str(getattr(function, "__name__", "your function"))
 
 
-def pack(function: Any) -> bytes:
-    """Pickle the function. A module of the student's goes along, as it is in memory now."""
+def pickle_function(function: object) -> bytes:
+    """Return the function as a pickle. A student's own module is included as it is in memory."""
     module = inspect.getmodule(function)
     file = getattr(module, "__file__", None)
     by_value = file is not None and is_student_code(file)
@@ -42,35 +42,38 @@ def pack(function: Any) -> bytes:
             cloudpickle.unregister_pickle_by_value(module)
 
 
-def dumps(value: Any) -> bytes:
-    """Pickle a value that may hold functions of a notebook."""
-    packed = io.BytesIO()
-    Pickler(packed).dump(value)
-    return packed.getvalue()
+def dumps(value: object) -> bytes:
+    """Return the pickle of a value that may hold functions from a notebook."""
+    pickled = io.BytesIO()
+    Pickler(pickled).dump(value)
+    return pickled.getvalue()
 
 
-class PackedElsewhere:
-    """Stands in for something that another process has packed. Packing it gives that, unopened."""
+class AlreadyPickled:
+    """A proxy for a value that another process has pickled.
+
+    Pickling the proxy passes those bytes on, so that this process never has to load them.
+    """
 
     __slots__ = ()
 
-    def _packed(self) -> bytes | None:
+    def _pickled(self) -> bytes | None:
         raise NotImplementedError
 
 
 class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """cloudpickle, which also copes with what a notebook leaves among a function's names."""
+    """A cloudpickle pickler that also handles widgets, caches and other objects of a notebook."""
 
     def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, PackedElsewhere) and (packed := type(value)._packed(value)):
-            return pickle.loads, (packed,)
-        if type(value) is type and issubclass(value, PackedElsewhere) and issubclass(value, type):
-            return type, (int,)  # a stand-in's metaclass: in the child, its subclasses need none
-        if (reduced := notebook_part(value)) is not None:
+        if isinstance(value, AlreadyPickled) and (pickled := type(value)._pickled(value)):
+            return pickle.loads, (pickled,)
+        if type(value) is type and issubclass(value, AlreadyPickled) and issubclass(value, type):
+            return type, (int,)  # a proxy's metaclass, which the child does not need
+        if (reduced := substitute_for(value)) is not None:
             return reduced
         if isinstance(value, CodeType):  # cloudpickle would drop its file's name
-            return marshal.loads, (marshal.dumps(PLAIN_CODE.get(value, value)),)
-        if value is _global_random():  # behind `from random import choice`: the child seeds it
+            return marshal.loads, (marshal.dumps(ORIGINAL_CODE.get(value, value)),)
+        if value is _global_random():  # `from random import choice` refers to it
             return _global_random, ()
         is_cached = isinstance(value, _CACHED_FUNCTION)
         if is_cached and is_student_code(inspect.getfile(inspect.unwrap(value))):
@@ -98,5 +101,6 @@ def _without_annotations(function: FunctionType) -> FunctionType:
     return copy
 
 
-def _global_random() -> Any:
+def _global_random() -> random.Random:
+    """Return the generator behind the functions of `random`. The child seeds its own."""
     return random.choice.__self__  # type: ignore[attr-defined]

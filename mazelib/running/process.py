@@ -1,4 +1,4 @@
-"""A process of ours that may run a student's code, seen from both of its ends."""
+"""Start a process that may run a student's code, and exchange messages with it."""
 
 import os
 import pickle
@@ -31,7 +31,7 @@ WATCHDOG = [sys.executable, "-I", "-S", "-c", _WATCH]
 
 
 class Limits(NamedTuple):
-    """What a process may use before its next message."""
+    """The time and memory that a process may use before its next message."""
 
     seconds: float  # of processor time
     megabytes: int
@@ -40,11 +40,11 @@ class Limits(NamedTuple):
 
 
 class Overrun(Exception):
-    """The process is over a limit. The message says which, and goes on from "It"."""
+    """A process has passed a limit. The message is the rest of a sentence "It …"."""
 
 
 class StartError(MazeError):
-    """A process of ours could not be started. That is no fault of the student's code."""
+    """A process could not be started. This is not the fault of the student's code."""
 
     raised: ClassVar[list[str]] = []  # grading looks here, since a test may catch the error
 
@@ -54,9 +54,10 @@ class StartError(MazeError):
 
 
 class Process:
-    """Runs a module that calls `connect`. It is sent pickles, and answers with plain data.
+    """A child process that runs a module which calls `connect`.
 
-    Setting `cancel` from another thread raises KeyboardInterrupt in the one that waits.
+    It is sent pickles, and answers with plain data. If another thread sets `cancel`, the thread
+    that is waiting for a message gets KeyboardInterrupt.
     """
 
     def __init__(
@@ -73,7 +74,7 @@ class Process:
         self._cancel = cancel
         threading.Thread(target=self._listen, daemon=True).start()
         try:
-            # This comes before any code of a student's has run, so it can be believed.
+            # The process sends this before it runs a student's code, so it can be trusted.
             pid = int(self._lines.get(timeout=START_SECONDS))
             self._process = psutil.Process(pid)  # on Windows, Popen's own is only a launcher
             self._started.append(_start(WATCHDOG, environment, None))
@@ -84,14 +85,14 @@ class Process:
                 raise StartError("Python could not start a process to run the code in.") from None
             raise
 
-    def send(self, message: Any) -> None:
+    def send(self, message: object) -> None:
         """Send a message. If the process is gone, `receive` will say so."""
         _write(self._started[0], dumps(message))
 
     def receive(
-        self, limits: Limits, builders: Mapping[str, Callable[..., Any]] | None = None
+        self, limits: Limits, builders: Mapping[str, Callable[..., object]] | None = None
     ) -> Any:
-        """Wait for a message. Raise Overrun at a limit, and EOFError if none can come."""
+        """Return the next message. Raise Overrun at a limit, and EOFError if none can come."""
         try:
             return decode(self._next_line(limits), builders)
         except ValueError:  # it has quit, or has written something else into the pipe
@@ -114,6 +115,7 @@ class Process:
                 process.kill()
 
     def _next_line(self, limits: Limits) -> bytes:
+        """Wait for the next line from the process, and raise Overrun if it passes a limit first."""
         assert self._process
         began = last_busy = time.monotonic()
         readings: list[float] = []  # of the processor time that it has used
@@ -135,6 +137,7 @@ class Process:
                 raise Overrun("waited for something that never came")
 
     def _listen(self) -> None:
+        """Move each line from the pipe to the queue, and then an empty line to mark the end."""
         pipe = self._started[0].stdout
         assert pipe
         with suppress(OSError, ValueError):
@@ -145,8 +148,8 @@ class Process:
         self._lines.put(b"")
 
 
-class Connection:
-    """The other end of a Process."""
+class ParentConnection:
+    """The pipes through which a child process talks to its parent."""
 
     def __init__(self, requests: IO[bytes], answers: IO[bytes]) -> None:
         self._requests, self._answers = requests, answers
@@ -156,15 +159,15 @@ class Connection:
         return pickle.load(self._requests)
 
     def send(self, line: bytes) -> None:
-        """Send what `messages.encode` has written."""
+        """Send a line that `messages.encode` has returned."""
         self._answers.write(line)
         self._answers.flush()
 
 
-def connect() -> Connection:
+def connect() -> ParentConnection:
     """Take over the pipes of this new process, and tell the parent that it has started."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent decides what is stopped
-    connection = Connection(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    connection = ParentConnection(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     for stream in (0, 1):  # so that nothing the student reads or writes touches the pipes
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     connection.send(b"%d\n" % os.getpid())
@@ -172,7 +175,7 @@ def connect() -> Connection:
 
 
 def python_environment() -> dict[str, str]:
-    """Return the environment for a Python that finds this mazelib and repeats its results."""
+    """Return the environment for a Python that finds this mazelib and gives repeatable results."""
     # The standard library goes first, or an old backport beside mazelib would replace it.
     folders = [Path(os.__file__).parent, Path(__file__).parents[2], os.getenv("PYTHONPATH")]
     settings = {"PYTHONHASHSEED": "0", "MPLBACKEND": "agg", "OPENBLAS_NUM_THREADS": "1"}
@@ -188,7 +191,7 @@ def command_for(module: str) -> list[str]:
 def _start(
     command: list[str], environment: dict[str, str], folder: str | None
 ) -> "subprocess.Popen[bytes]":
-    """Start a process in a group of its own, so that Ctrl-C and other signals do not pass."""
+    """Start a process in a group of its own, so that Ctrl-C does not reach it."""
     pipe = subprocess.PIPE
     try:
         with _without_debugger():
@@ -206,7 +209,7 @@ def _start(
         raise StartError(f"Python could not start a process to run the code in: {error}") from None
 
 
-def _without_debugger() -> AbstractContextManager[Any]:
+def _without_debugger() -> AbstractContextManager[object]:
     """Return a context in which JupyterLab's debugger does not make a new Python wait for it."""
     if "pydevd" in sys.modules:
         return sys.modules["pydevd"].skip_subprocess_arg_patch()

@@ -7,12 +7,13 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import copy
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar, Self
 
 from ..core.maze import MazeError
 from .job import READY, Job, Load, Run
-from .pickling import dumps, pack
+from .pickling import dumps, pickle_function
 from .process import START_SECONDS, Limits, Overrun, Process
 from .values import to_plain
 
@@ -21,6 +22,20 @@ CLOCK_FACTOR = 10  # a second limit, for where psutil reports too little time, a
 READY_SECONDS = 0.3  # for the function to end, once its run has been reported
 REPORT_MEGABYTES = 500  # more than the job's own, for the child to write its report
 LOADING = Limits(seconds=30, megabytes=2000, clock=START_SECONDS, idle=START_SECONDS)
+
+
+@dataclass
+class RunnerSettings:
+    """How every Runner in this process works. The defaults are for a student's notebook."""
+
+    # Grading replaces these two, so that the child is confined and a driver stays outside it.
+    start_child: Callable[[], Process] = partial(Process, f"{__package__}.child")
+    run_driver: Callable[["Runner", Job], Run] | None = None
+    # In a notebook each Runner starts a new child, because the student may have edited a module.
+    # While one submission is graded nothing changes, so grading reuses both children and runs.
+    idle_children: list[Process] | None = None
+    # For each pickled function and job: its run, and the number of children that were killed.
+    earlier_runs: dict[tuple[bytes, bytes], tuple[Run, int]] | None = None
 
 
 class Runner:
@@ -32,17 +47,10 @@ class Runner:
     (2, True, 'raised IndexError (pop from empty list)')
     """
 
-    # Grading replaces these two, so that the child is confined and a driver stays outside it.
-    start_child: ClassVar[Callable[[], Process]] = partial(Process, f"{__package__}.child")
-    run_driver: ClassVar[Callable[["Runner", Job], Run] | None] = None
-    # In a notebook each Runner has a new child, since the student may have edited a module. While
-    # one submission is graded nothing changes, so grading sets these two to save time.
-    idle_children: ClassVar[list[Process] | None] = None  # to use in place of a new child
-    # For each packed function and job: its run, and the number of children that it cost.
-    earlier_runs: ClassVar[dict[tuple[bytes, bytes], tuple[Run, int]] | None] = None
+    settings: ClassVar[RunnerSettings] = RunnerSettings()
 
-    def __init__(self, function: Any) -> None:
-        self._packed_function = pack(function)
+    def __init__(self, function: object) -> None:
+        self._pickled_function = pickle_function(function)
         self._child: Process | None = None
         self.kills = 0  # how often the child has had to be replaced
         self.used_measure = False  # in any run so far
@@ -52,44 +60,53 @@ class Runner:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._child and self.idle_children is not None and not self._is_busy:
-            self.idle_children.append(self._child)
+        idle_children = self.settings.idle_children
+        if self._child and idle_children is not None and not self._is_busy:
+            idle_children.append(self._child)
         elif self._child:
             self._child.kill()
         self._child = None
 
-    def call(self, *arguments: Any) -> Run:
+    def call(self, *arguments: object) -> Run:
         """Call a fresh copy of the function, within the usual limits."""
         return self.run(Job(arguments))
 
     def run(self, job: Job) -> Run:
-        """Run one job. If the child is lost over it, the next job starts another."""
-        earlier = {} if self.earlier_runs is None else self.earlier_runs
-        key = self._packed_function, b"" if self.earlier_runs is None else dumps(job)
-        kills = self.kills
-        if key not in earlier:
+        """Return the Run of one job. If the child has to be killed, the next job starts another."""
+        cache = self.settings.earlier_runs
+        if cache is None:
             self.start(job)
-            earlier[key] = self.receive(job), self.kills - kills
-        run, self.kills = copy(earlier[key][0]), kills + earlier[key][1]
+            run = self.receive(job)
+        elif (key := (self._pickled_function, dumps(job))) in cache:
+            run, kills = cache[key]
+            self.kills += kills
+        else:
+            kills_before = self.kills
+            self.start(job)
+            run = self.receive(job)
+            cache[key] = run, self.kills - kills_before
         self.used_measure |= run.used_measure
-        return run
+        return copy(run)
 
     def run_case(self, job: Job) -> Run:
-        """Run a job whose driver may give the verdict. During grading, that driver runs here."""
-        return Runner.run_driver(self, job) if job.driver and Runner.run_driver else self.run(job)
+        """Return the Run of a job. During grading, its driver runs here and not in the child."""
+        if job.driver and self.settings.run_driver:
+            return self.settings.run_driver(self, job)
+        return self.run(job)
 
     def start(self, job: Job) -> Process:
         """Send a job to the child, without waiting for it."""
         if self._child is None:
-            self._child = self.idle_children.pop() if self.idle_children else Runner.start_child()
+            idle_children = self.settings.idle_children
+            self._child = idle_children.pop() if idle_children else self.settings.start_child()
             self._is_busy = True
-            _load(self._child, self._packed_function)
+            _load(self._child, self._pickled_function)
         self._is_busy = True
         self._child.send(job)
         return self._child
 
-    def receive(self, job: Job, builders: Mapping[str, Callable[..., Any]] | None = None) -> Any:
-        """Wait for the job's Run. With `builders`, a tuple may come instead: see `Job.server`."""
+    def receive(self, job: Job, builders: Mapping[str, Callable[..., object]] | None = None) -> Any:
+        """Wait for the job's Run and return it. With `builders`, a server's reply may come."""
         child = self._child
         assert child
         try:
@@ -111,7 +128,7 @@ class Runner:
         return _as_run(message, Run("crashed", "made Python itself quit"))
 
     def stop(self, job: Job, why: str) -> Run:
-        """End the job, and give its run so far."""
+        """Stop the job, and return its Run so far."""
         assert self._child
         self._child.send(None)
         message = None
@@ -131,9 +148,9 @@ class Runner:
         self.kills += 1
 
 
-def _load(child: Process, packed_function: bytes) -> None:
-    """Hand the function over, and wait until the child is ready for jobs."""
-    child.send(Load(packed_function, sys.path))
+def _load(child: Process, pickled_function: bytes) -> None:
+    """Send the function to the child, and wait until the child is ready for jobs."""
+    child.send(Load(pickled_function, sys.path))
     try:
         reply = child.receive(LOADING)
     except (Overrun, EOFError) as error:
@@ -146,7 +163,7 @@ def _limits(seconds: float, megabytes: int) -> Limits:
     return Limits(seconds, megabytes, CLOCK_FACTOR * seconds, IDLE_SECONDS)
 
 
-def _as_run(message: Any, otherwise: Run) -> Run:
+def _as_run(message: object, otherwise: Run) -> Run:
     """Return the child's message as a Run with a plain value, or `otherwise` if it is no Run."""
     if not isinstance(message, Run):
         return otherwise

@@ -1,31 +1,32 @@
-"""What the child process gets in place of things that exist only in a running notebook."""
+"""Substitutes that the child process gets for objects that exist only in a running notebook."""
 
 import io
 import queue
 import sys
 import threading
+from collections.abc import Callable
 from typing import Any, NoReturn, Self
 
 _SIMPLE = (type(None), bool, int, float, str)
 # These cannot be pickled, and a new one works as well. A `LifoQueue` holds a lock, for example.
-_MADE_AGAIN: dict[type, Any] = {
+_MADE_AGAIN: dict[type, Callable[[], object]] = {
     type(make()): make
     for make in (threading.Lock, threading.RLock, threading.local, queue.SimpleQueue)
 }
 
 
 class Silent:
-    """Takes the place of a widget, a log file or IPython. It takes any call, and shows nothing."""
+    """A substitute for a widget, a log file or IPython. It accepts any call, and does nothing."""
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, **values: object) -> None:
         vars(self).update(values)
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> "Silent":
         if name.startswith("__"):
             raise AttributeError(name)
         return Silent()
 
-    def __call__(self, *arguments: Any, **options: Any) -> Self:
+    def __call__(self, *arguments: object, **options: object) -> Self:
         return self
 
     def __enter__(self) -> Self:
@@ -36,12 +37,12 @@ class Silent:
 
 
 class Missing:
-    """Takes the place of what cannot be copied, and says so if the function comes to use it."""
+    """A substitute for a value that cannot be copied. Using it raises an error that says why."""
 
     def __init__(self, why: str) -> None:
         self.why = why
 
-    def _refuse(self, *arguments: Any, **options: Any) -> NoReturn:
+    def _refuse(self, *arguments: object, **options: object) -> NoReturn:
         raise RuntimeError(
             f"it uses something that cannot be copied to another process: {self.why}"
         )
@@ -49,7 +50,7 @@ class Missing:
     __getattr__ = __call__ = __iter__ = __next__ = __getitem__ = __enter__ = __exit__ = _refuse
 
 
-def notebook_part(value: Any) -> tuple[Any, ...] | None:
+def substitute_for(value: Any) -> tuple[object, ...] | None:
     """Return how pickle should build the substitute for a value, or None if it needs none."""
     if type(value) in _MADE_AGAIN:
         return _MADE_AGAIN[type(value)], ()
@@ -60,11 +61,8 @@ def notebook_part(value: Any) -> tuple[Any, ...] | None:
         return getattr, (sys, "exit")
     if _is_a(value, "ipywidgets", "Widget"):
         traits = {name: getattr(value, name) for name in value.keys}
-        return (
-            Silent,
-            (),
-            {name: trait for name, trait in traits.items() if isinstance(trait, _SIMPLE)},
-        )
+        simple = {name: trait for name, trait in traits.items() if isinstance(trait, _SIMPLE)}
+        return Silent, (), simple
     is_log = isinstance(value, io.TextIOWrapper) and (value.closed or not value.readable())
     is_shell = _is_a(value, "IPython.core.interactiveshell", "InteractiveShell")
     if is_log or is_shell or _is_a(value, "tqdm.std", "tqdm"):
@@ -72,6 +70,6 @@ def notebook_part(value: Any) -> tuple[Any, ...] | None:
     return None
 
 
-def _is_a(value: Any, module: str, name: str) -> bool:
-    """Return `isinstance`, without loading a module that the notebook has not loaded."""
+def _is_a(value: object, module: str, name: str) -> bool:
+    """Return whether the value is an instance of this class, without importing its module."""
     return module in sys.modules and isinstance(value, getattr(sys.modules[module], name, ()))

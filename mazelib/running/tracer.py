@@ -18,13 +18,13 @@ _MAZELIB = Path(__file__).resolve().parents[1]
 _SOLUTIONS = [_MAZELIB / "core" / name for name in ["solvers", "generators"]]
 _LIBRARIES = [_MAZELIB, Path(os.__file__).parent.resolve()]
 _INSTALLED = {"site-packages", "dist-packages"}
-# While a program is watched, its functions have code with probes in it. This gives their own.
-PLAIN_CODE: WeakKeyDictionary[CodeType, CodeType] = WeakKeyDictionary()
+# While a program is watched, its functions have instrumented code. This maps it to the original.
+ORIGINAL_CODE: WeakKeyDictionary[CodeType, CodeType] = WeakKeyDictionary()
 
 
 @cache
 def is_student_code(file: str) -> bool:
-    """Is this file the student's, rather than Python's or a library's?"""
+    """Return whether this file is the student's, and not part of Python or of a library."""
     if file.startswith("<"):
         return not file.startswith("<frozen")
     path = Path(file)
@@ -39,36 +39,40 @@ def is_student_code(file: str) -> bool:
 
 @cache
 def _is_solution(file: str) -> bool:
+    """Return whether this file is one of mazelib's own solvers or generators."""
     return any(map(Path(file).resolve().is_relative_to, _SOLUTIONS))
 
 
 def _is_generated(frame: FrameType) -> bool:
-    """Did Python write this method, for a named tuple or for one of our dataclasses?"""
+    """Return whether Python wrote this method, for a named tuple or one of our dataclasses."""
     return str(frame.f_globals.get("__name__")).startswith(("mazelib.", "namedtuple_"))
 
 
 def location_of(frame: FrameType, line: int) -> Location:
-    """The place of a line in the frame's function."""
+    """Return the location of a line in the frame's function."""
     return Location(frame.f_code.co_filename, frame.f_code.co_firstlineno, line)
 
 
 class Stopped(BaseException):
-    """Ends a run that has gone on too long. `except Exception` does not catch it."""
+    """The exception that ends a run at its limit. `except Exception` does not catch it."""
 
 
 class Tracer:
-    """Give `on_call` to `sys.settrace`. It calls `on_overrun` once the lines are spent."""
+    """Counts the student's lines, and calls `on_overrun` when there are too many.
+
+    To start it, pass its method `on_call` to `sys.settrace`.
+    """
 
     def __init__(self, max_lines: int, on_overrun: Callable[[], None]) -> None:
         self.max_lines, self.on_overrun = max_lines, on_overrun
-        self.on_last_line: Callable[[], None] = self.stop
+        self.on_last_line: Callable[[], None] = self.stop  # `%%watch` replaces it, to run on
         self.observer: Observer | None = None
         self.lines = 0
         self.used_library = self.used_measure = self.recursed = self.is_stopped = False
         # Where the latest line ran. Its frame would keep the program's variables alive.
         self._code: CodeType | None = None
         self._line = 0
-        self._passed_files: set[str] = set()  # nothing in these is of interest
+        self._ignored_files: set[str] = set()  # library files whose calls need no record
 
     @property
     def place(self) -> Location | None:
@@ -79,17 +83,17 @@ class Tracer:
         return Location(code.co_filename, code.co_firstlineno, self._line or code.co_firstlineno)
 
     def stop(self) -> None:
-        """End the run from inside it."""
+        """End the run by raising Stopped in the student's code."""
         self.is_stopped = True
         self.on_overrun()
         # Python drops a trace function that raises, and a bare `except:` would then go on.
         sys.setprofile(lambda frame, event, arg: self.trace_again(frame))
         raise Stopped
 
-    def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        """Trace a new frame, if it is the student's."""
+    def on_call(self, frame: FrameType, event: str, arg: object) -> Any:
+        """Return the trace function for a new frame, or None if the frame is not the student's."""
         code = frame.f_code
-        if code.co_filename in self._passed_files:
+        if code.co_filename in self._ignored_files:
             return None
         if not is_student_code(code.co_filename):
             self._on_library_call(frame)
@@ -103,18 +107,19 @@ class Tracer:
         return self._on_event(frame, event, arg)
 
     def _on_library_call(self, frame: FrameType) -> None:
+        """Record a call to mazelib's solvers or `measure`, and pass a Maze's to the observer."""
         code = frame.f_code
         if _is_solution(code.co_filename):
             self.used_library |= not code.co_name.startswith("<")
         elif code.co_filename == measure.__code__.co_filename:
             self.used_measure = True
         elif code.co_filename != _NEIGHBORS.co_filename:
-            self._passed_files.add(code.co_filename)
+            self._ignored_files.add(code.co_filename)
         elif (code is _NEIGHBORS or code is _IS_OPEN) and self.observer:
             arguments = frame.f_locals
             self.observer.on_maze_call(code.co_name, arguments["self"], arguments["cell"])
 
-    def _on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
+    def _on_event(self, frame: FrameType, event: str, arg: object) -> Any:
         observer = self.observer
         if event == "line":
             self.lines += 1

@@ -1,4 +1,4 @@
-"""Turn what a student's code gives back into plain data, which is safe to use in the notebook."""
+"""Convert what a student's code returns to plain data, which is safe to use in the notebook."""
 
 import re
 import reprlib
@@ -14,13 +14,13 @@ from ..core.maze import Maze
 MAX_MESSAGE = 200  # characters
 _SIMPLE = {type(None), type(...), bool, int, float, complex, str, bytes, Maze}
 _ADDRESS = re.compile(r" at 0x\w+")  # it differs from run to run
-_BRIEF = reprlib.Repr()
-_BRIEF.maxother = _BRIEF.maxstring = 120
+_SHORT_REPR = reprlib.Repr()
+_SHORT_REPR.maxother = _SHORT_REPR.maxstring = 120
 
 
 @dataclass(frozen=True)
 class Opaque:
-    """Stands in for an object that is not plain data."""
+    """A placeholder for an object that is not plain data. It keeps only the object's repr."""
 
     text: str
 
@@ -28,8 +28,8 @@ class Opaque:
         return self.text
 
 
-def to_plain(value: Any) -> Any:
-    """Copy a value into built-in types. A collection of another type becomes a list.
+def to_plain(value: object) -> Any:
+    """Return a copy of a value in built-in types. A collection of another type becomes a list.
 
     >>> to_plain({"cells": np.array([[0, 1]]), "next": range(2)})
     {'cells': [[0, 1]], 'next': [0, 1]}
@@ -37,10 +37,10 @@ def to_plain(value: Any) -> Any:
     try:
         return _copy(value)
     except Exception:  # for example, a list that holds itself
-        return Opaque(brief(value))
+        return Opaque(short_repr(value))
 
 
-def _copy(value: Any) -> Any:
+def _copy(value: object) -> object:
     if type(value) in _SIMPLE:
         return value
     if isinstance(value, np.ndarray | np.generic):
@@ -52,11 +52,11 @@ def _copy(value: Any) -> Any:
             return kind(map(_copy, value))
     if isinstance(value, Iterable) and not isinstance(value, str):
         return [item if type(item) in _SIMPLE else _copy(item) for item in value]
-    return Opaque(brief(value))
+    return Opaque(short_repr(value))
 
 
-def is_plain(value: Any) -> bool:
-    """Return whether there is no Opaque in what `to_plain` has given."""
+def is_plain(value: object) -> bool:
+    """Return whether a result of `to_plain` holds no Opaque."""
     if isinstance(value, dict):
         return all(map(is_plain, value.items()))
     if isinstance(value, list | tuple | set | frozenset):
@@ -64,13 +64,13 @@ def is_plain(value: Any) -> bool:
     return not isinstance(value, Opaque)
 
 
-def brief(value: Any) -> str:
-    """Write a value for a message, cut short."""
-    return _ADDRESS.sub("", _BRIEF.repr(value))
+def short_repr(value: object) -> str:
+    """Return the repr of a value, shortened for a message."""
+    return _ADDRESS.sub("", _SHORT_REPR.repr(value))
 
 
 def describe(error: BaseException, form: str = "{name} ({message})") -> str:
-    """Write an exception in a few words."""
+    """Return an exception's name and message, in the given format."""
     name, message = type(error).__name__, ""
     with suppress(Exception):  # the student's own `__str__` may raise
         message = _ADDRESS.sub("", str(error))[:MAX_MESSAGE]

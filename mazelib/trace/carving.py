@@ -19,7 +19,7 @@ from .log import Edits
 from .maze_trace import MazeTrace
 from .recorder import StepRecorder
 
-MAX_WANDER = 1001 * 1001  # the cells on which every step of Aldous-Broder still fits in memory
+MAX_WANDER = 1001 * 1001  # on more cells, the steps of Aldous-Broder do not fit in memory
 
 
 def generate(
@@ -88,7 +88,7 @@ def carve(
 
 
 def checked_size(rows: int, cols: int) -> tuple[int, int]:
-    """Return the size of a maze to dig as plain ints, or refuse it."""
+    """Return the size of a maze to generate as plain ints, or raise a MazeError."""
     try:
         rows, cols = operator.index(rows), operator.index(cols)
     except TypeError:
@@ -100,6 +100,7 @@ def checked_size(rows: int, cols: int) -> tuple[int, int]:
 
 
 def _check_options(algorithm: str, loops: float, pick: str | None) -> None:
+    """Raise a MazeError if the algorithm, `loops` or `pick` is not valid."""
     if algorithm not in GENERATORS:
         raise MazeError(
             f"There is no generator {algorithm!r}. Choose from: {', '.join(GENERATORS)}."
@@ -135,6 +136,7 @@ def _dig(
     entrance: list[Cell],
     way_out: list[Cell],
 ) -> Steps:
+    """Open the entrance, yield the generator's steps, and then open the loops and the exit."""
     generator = getattr(import_module(f"..core.generators.{algorithm}", __package__), algorithm)
     for cell in entrance:
         grid.dig(cell)
@@ -146,7 +148,7 @@ def _dig(
 
 
 class _RecordedGrid(RoomGrid):
-    """Notes each cell that is dug or built, and the step that it belongs to."""
+    """A grid that records each cell that is dug or built, and the step of that change."""
 
     def __init__(self, rows: int, cols: int, recorder: StepRecorder) -> None:
         super().__init__(rows, cols)
@@ -161,9 +163,11 @@ class _RecordedGrid(RoomGrid):
         self.dig(((here[0] + there[0]) // 2, (here[1] + there[1]) // 2))
         self.dig(there)
 
-    def build(self, cell: Cell) -> None:
-        super().build(cell)
-        self._note(cell, WALL)
+    def fill(self, top_left: Cell, bottom_right: Cell, value: int) -> None:
+        super().fill(top_left, bottom_right, value)
+        for row in range(top_left[0], bottom_right[0] + 1):
+            for col in range(top_left[1], bottom_right[1] + 1):
+                self._note((row, col), value)
 
     def edits(self) -> Edits:
         """Return every change. The exit is opened after the last step, and counts as part of it."""

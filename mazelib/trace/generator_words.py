@@ -1,4 +1,4 @@
-"""The words of the generators. Most of them stand in generator_words.toml."""
+"""The narration of the generators. Most of its text is in generator_words.toml."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from .narration import Narration, StepKind, read_narration
 
 
 def narration_of(algorithm: str, pick: str | None, has_loops: bool) -> Narration:
-    """Return a generator's words, for these options."""
+    """Return a generator's narration for these options."""
     words = read_narration("generator_words.toml", algorithm)
     if words is None:
         raise MazeError(f"generator_words.toml needs a table [{algorithm}].")

@@ -12,10 +12,11 @@ from .narration import ENTERS, LEAVES, Narration, StepKind
 
 
 class Log:
-    """Step `i` is of the kind `kinds[codes[i]]`, acts on `cells[i]`, and recorded `numbers[i]`.
+    """The steps of a run.
 
-    A cell may lie outside the grid. In a heap the number is the priority: the lowest leaves
-    first, and the newest of equals.
+    Step `i` is of the kind `kinds[codes[i]]`, acts on `cells[i]`, and recorded `numbers[i]`. A cell
+    may lie outside the grid. In a heap the number is the priority: the lowest leaves first, and of
+    equal ones the newest.
     """
 
     def __init__(
@@ -36,11 +37,11 @@ class Log:
         return len(self.codes)
 
     def changes(self) -> NDArray[np.int8]:
-        """For each step, ENTERS, LEAVES or 0."""
+        """Return ENTERS, LEAVES or 0 for each step."""
         return np.array([kind.change for kind in self.kinds], np.int8)[self.codes]
 
     def dead_end_flags(self) -> NDArray[np.bool_]:
-        """For each step, whether it gives its cell up."""
+        """Return for each step whether its cell is a dead end."""
         return np.array([kind.is_dead_end for kind in self.kinds])[self.codes]
 
     def entries_after(self, step: int) -> NDArray[np.intp]:

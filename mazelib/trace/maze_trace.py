@@ -16,7 +16,7 @@ USUAL_ORDER = "UDLR"
 
 
 class MazeTrace(Trace["MazeState"]):
-    """What `solve`, `carve` and `watch` give. It prints as its maze, with the route.
+    """The result of `solve`, `carve` and `watch`. It prints as its maze, with the route.
 
     >>> import mazelib as ml
     >>> print(ml.solve(ml.Maze([[0, 0], [0, 1]], start=(0, 0), goal=(0, 1))))
@@ -44,12 +44,12 @@ class MazeTrace(Trace["MazeState"]):
         self.digs = edits is not None  # does the run dig its maze, rather than search it?
 
         words = log.narration
-        self.order = order  # in which one of our searches tried the directions
+        self.order = order  # the order in which a solver of the library tried the directions
         self.title_with_order = f"{words.title}, order {order}" if order else words.title
         self.title = words.title if order == USUAL_ORDER else self.title_with_order
         self.container: Container | None = words.container
         self.container_label = words.container_label or (words.container or "").capitalize()
-        self.stack_is_route = words.stack_is_route  # does each entry lead on from the one below?
+        self.stack_is_route = words.stack_is_route  # is the stack a path through the maze?
         self.line_numbers = list(words.line_numbers)  # of `source`, if it is the student's own
         self.group_label = words.group_label  # what one of a state's `groups` is, such as "run"
         self.has_many_groups = words.has_many_groups
@@ -84,13 +84,13 @@ class MazeTrace(Trace["MazeState"]):
 
     @property
     def jumps(self) -> dict[str, NDArray[np.intp]]:
-        """The steps worth jumping to, by kind. A "backtrack" is the first of a run of dead ends."""
+        """The steps to jump to, by kind. A "backtrack" is the first of a series of dead ends."""
         flags = self.dead_end_flags.astype(np.int8)
         return {"backtrack": np.flatnonzero(np.diff(flags, prepend=0) == 1)}
 
     @cached_property
     def tree(self) -> SearchTree:  # type: ignore[override]
-        """Each cell that was put in, under the one that it came from."""
+        """The search tree. Each cell that was pushed is a child of the cell that it came from."""
         pushes = np.flatnonzero(self.changes == ENTERS)
         tree = SearchTree("cell", lambda node: str(self[pushes[node]].cell))
         events = []
@@ -115,7 +115,7 @@ class MazeTrace(Trace["MazeState"]):
 
 @dataclass(frozen=True, repr=False)
 class MazeState(State):
-    """How a run on a maze stands after one step.
+    """The state of a run on a maze after one step.
 
     >>> import mazelib as ml
     >>> state = ml.solve(ml.Maze([[0, 0, 0]]))[1]
@@ -143,7 +143,7 @@ class MazeState(State):
 
     @property
     def is_dead_end(self) -> bool:
-        """Did this step give its cell up?"""
+        """Whether this step found its cell to be a dead end."""
         return self._kind.is_dead_end
 
     @property
@@ -167,7 +167,7 @@ class MazeState(State):
         return self.frontier if self.trace.container == "stack" else None
 
     def note(self, index: int) -> str:
-        """Return a few words on `frontier[index]`, such as its distance."""
+        """Return a short note on `frontier[index]`, such as its distance."""
         words = self._log.narration
         if words.value_name:
             return f"{words.value_name} {self.trace[self.pushed_at[index]].value}"
@@ -199,7 +199,7 @@ class MazeState(State):
 
     @property
     def line(self) -> int:
-        """Which line ran: it is `trace.source[line]`."""
+        """The index in `trace.source` of the line that ran."""
         words = self._log.narration
         if words.closing_line and self.step == len(self.trace) - 1:
             return len(words.source)
@@ -230,5 +230,5 @@ class MazeState(State):
 
 
 def as_cells(pairs: NDArray[np.integer]) -> list[Cell]:
-    """Turn an array with a (row, col) in each line into a list of cells."""
+    """Return the rows of an array of (row, col) pairs as a list of cells."""
     return list(zip(*pairs.T.tolist()))

@@ -1,4 +1,4 @@
-"""How a run is put into words: its pseudocode, and the reason for each kind of step."""
+"""The text that describes a run: its pseudocode, and the reason for each kind of step."""
 
 import re
 import tomllib
@@ -14,9 +14,9 @@ from ..core.solvers import SOLVERS
 
 Container = Literal["stack", "queue", "heap", "list"]
 ENTERS, LEAVES = +1, -1
-# Both take a state of maze_trace.py, which is built on this module, and a number.
-Words = Callable[..., str]
-Groups = Callable[..., list[list[Cell]]]
+# Both take a MazeState and a number. This module cannot name MazeState without an import cycle.
+TextMaker = Callable[..., str]
+GroupFinder = Callable[..., list[list[Cell]]]
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,9 @@ class StepKind:
     """
 
     action: str
-    line: int  # the index of the line of source to light
-    reason: str | Words = ""
-    is_dead_end: bool = False  # does the step give its cell up?
+    line: int  # the index of the line of source to highlight
+    reason: str | TextMaker = ""
+    is_dead_end: bool = False  # does the step find its cell to be a dead end?
     takes_out: bool = False  # does its cell leave the container, although the action is no "pop"?
 
     @property
@@ -45,7 +45,7 @@ class StepKind:
 
 @dataclass(frozen=True)
 class Narration:
-    """All the words of one algorithm."""
+    """The title, the pseudocode and the sentences of one algorithm."""
 
     title: str
     source: Sequence[str]
@@ -54,21 +54,21 @@ class Narration:
     kinds: Mapping[str, StepKind] = field(default_factory=dict)
     container: Container | None = None
     container_label: str = ""  # where "Stack" or "Queue" is not enough
-    stack_is_route: bool = False  # does each entry of the stack lead on from the one below it?
+    stack_is_route: bool = False  # is each entry of the stack a neighbor of the one below it?
     line_numbers: Sequence[int] = ()  # for a student's code, as in its cell. A gap has 0.
-    closing_line: str = ""  # a line after `source`, which the last step lights
+    closing_line: str = ""  # a line after `source`, which the last step highlights
     found: str = "It returned a path of"  # a search's summary, before the number of cells
     no_path: str = "It returned no path."
     value_name: str = ""  # what a step's number is, such as "distance", if the player shows it
-    note: Words | None = None  # a few words on state.frontier[i]
+    note: TextMaker | None = None  # a few words on state.frontier[i]
     group_label: str = ""  # what a generator works with, such as "region"
     has_many_groups: bool = False  # are they all over the maze, each in a color of its own?
-    groups: Groups | None = None
+    groups: GroupFinder | None = None
 
 
 @cache
 def read_narration(file_name: str, algorithm: str) -> Narration | None:
-    """Return an algorithm's words from a TOML file in this folder, or None if it has none."""
+    """Return an algorithm's narration from a TOML file in this folder, or None."""
     try:
         tables = tomllib.loads(Path(__file__).with_name(file_name).read_text(encoding="utf-8"))
         if algorithm not in tables:
@@ -81,13 +81,13 @@ def read_narration(file_name: str, algorithm: str) -> Narration | None:
         narration = Narration(**table | {"source": source, "kinds": kinds})
     except (tomllib.TOMLDecodeError, TypeError) as error:
         raise MazeError(f"{file_name} has a mistake: {error}.") from None
-    if slip := _first_slip(narration):
-        raise MazeError(f"[{algorithm}] in {file_name} {slip}.")
+    if mistake := _first_mistake(narration):
+        raise MazeError(f"[{algorithm}] in {file_name} {mistake}.")
     return narration
 
 
-def _first_slip(narration: Narration) -> str | None:
-    """Return what in a table would put something wrong into the player."""
+def _first_mistake(narration: Narration) -> str | None:
+    """Return a phrase that describes the first mistake in a narration's table, or None."""
     if narration.container not in (None, *get_args(Container)):
         return f"needs one of these as its container: {', '.join(get_args(Container))}"
     for name, kind in narration.kinds.items():

@@ -1,4 +1,4 @@
-"""The one recorder of our algorithms: it turns the steps that they yield into a Log."""
+"""Record the steps that the library's algorithms yield, and make a Log of them."""
 
 from array import array
 from collections.abc import Generator
@@ -17,7 +17,7 @@ class StepRecorder:
 
     def __init__(self, max_steps: int | None = None) -> None:
         self._max_steps = max_steps
-        self.names: dict[str, int] = {}  # the code of each name that has come
+        self.names: dict[str, int] = {}  # a small number for each name that was yielded
         self._codes = array("B")
         self._nodes = array("i")
         self._numbers = array("i")
@@ -26,7 +26,7 @@ class StepRecorder:
         return len(self._codes)
 
     def run(self, algorithm: Generator[Any, None, Any]) -> Any:
-        """Record every step of an algorithm, and give back what it returns."""
+        """Record every step of an algorithm, and return what it returns."""
         while True:
             try:
                 step = next(algorithm)
@@ -47,7 +47,7 @@ class StepRecorder:
                 raise MazeError(f"Cannot record the step {step!r}. {STEP_RULE}") from None
 
     def to_log(self, narration: Narration, graph: GridGraph, reached_goal: bool = False) -> Log:
-        """Return the steps so far, with their words."""
+        """Return a Log of the steps so far."""
         if "start" in narration.kinds:
             self._codes[0] = self.names.setdefault("start", len(self.names))
         if "goal" in narration.kinds and reached_goal:

@@ -1,4 +1,4 @@
-"""The words of the searches. Those that never vary stand in solver_words.toml."""
+"""The narration of the searches. The text that never varies is in solver_words.toml."""
 
 from dataclasses import replace
 from functools import partial
@@ -15,7 +15,7 @@ from .words import pluralize
 
 
 def narration_of(algorithm: str, directions: list[str]) -> Narration | None:
-    """Return a search's words for this order of directions, or None if it has none."""
+    """Return a search's narration for this order of directions, or None if it has none."""
     words = read_narration("solver_words.toml", algorithm)
     if words is None or algorithm != "dfs":
         return words
@@ -44,7 +44,7 @@ def ending(
 
 
 def _dfs_reason(directions: list[str], state: MazeState, _: int) -> str:
-    """Return what the top saw in the directions that it had not tried yet."""
+    """Return the sentence for a push or a pop: what lies in each direction that was tried."""
     maze, before = state.trace.maze, state.trace[state.step - 1]
     top = state.cell if state.action == "pop" else state.trace[state.pushed_at[-2]].cell
     if before.action == "pop":  # the search is back from one of the top's neighbors
@@ -64,7 +64,7 @@ def _dfs_reason(directions: list[str], state: MazeState, _: int) -> str:
 
 
 def _dfs_note(directions: list[str], state: MazeState, index: int) -> str:
-    """Return the direction that an entry tries next, which follows that of its last push."""
+    """Return a note with the direction that a cell on the stack will try next."""
     cell = state.trace[state.pushed_at[index]].cell
     if index + 1 < len(state.pushed_at):
         child = state.trace[state.pushed_at[index + 1]].cell

@@ -1,9 +1,8 @@
-"""`solve`: hand a maze to one of the searches as a graph, and record the run."""
+"""`solve`: give a maze to one of the searches as a graph, and record the run."""
 
 import inspect
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +12,9 @@ from ..core.maze import DIRECTIONS, OPEN, WALL, Maze, MazeError, require_maze
 from ..core.measures import manhattan_to_goals, measure
 from ..core.solvers import SOLVERS
 from .maze_trace import USUAL_ORDER, MazeTrace
-from .own_words import OwnWords
 from .recorder import StepRecorder
 from .solver_words import ending, narration_of
+from .source_narration import SourceNarrator
 
 # These keep a run under 2.5 GB. The first allows two steps for each cell of the largest maze.
 # A* keeps more for each cell, so its limit allows that only where half of the cells are walls.
@@ -43,9 +42,9 @@ def solve(maze: Maze, algorithm: str = "dfs", order: str = "UDLR") -> MazeTrace:
     recorder = StepRecorder(MAX_ASTAR_STEPS if algorithm == "astar" else MAX_STEPS)
     narration = narration_of(algorithm, directions)
     if narration is None:
-        own_words = OwnWords(solver)
-        nodes = recorder.run(own_words.follow(search))
-        narration = own_words.narration()
+        narrator = SourceNarrator(solver)
+        nodes = recorder.run(narrator.follow(search))
+        narration = narrator.narration()
     else:
         nodes = recorder.run(search)
 
@@ -69,11 +68,11 @@ def _directions(order: str) -> list[str]:
 
 
 def _arguments(
-    solver: Callable[..., Any], maze: Maze, graph: GridGraph, directions: list[str]
-) -> dict[str, Any]:
+    solver: Callable[..., object], maze: Maze, graph: GridGraph, directions: list[str]
+) -> dict[str, object]:
     """Return what the solver asks for by the names of its parameters."""
     goals = {graph.node(goal) for goal in maze.goals}
-    offered: dict[str, Any] = {
+    offered: dict[str, object] = {
         "start": graph.node(maze.start),
         "is_goal": goals.__contains__,
         "neighbors": graph.neighbors,
@@ -91,13 +90,14 @@ def _arguments(
 
 
 def _is_route(cells: NDArray[np.int16], maze: Maze) -> bool:
+    """Return whether these cells lead from the start to a goal, one move at a time."""
     if cells.ndim != 2 or tuple(cells[0]) != maze.start or tuple(cells[-1]) not in maze.goals:
         return False
     return bool((abs(np.diff(cells, axis=0)).sum(axis=1, dtype=np.int16) == 1).all())
 
 
 def _only_swapped_has_path(maze: Maze) -> bool:
-    """Has the maze no path, while it would have one if 0 were the wall?"""
+    """Return whether a maze has no path, but would have one if 0 were the wall."""
     border = maze.grid.copy()
     border[1:-1, 1:-1] = WALL
     ends = [maze.start, *maze.goals]
@@ -107,7 +107,7 @@ def _only_swapped_has_path(maze: Maze) -> bool:
         return False  # swapped, its outer wall would be a path round any maze at all
     if not maze.grid.any():
         return False
-    if maze == Maze(maze.grid):  # nobody chose its ends, so wall=0 would choose others
+    if maze == Maze(maze.grid):  # it has the default start and goal, which depend on the walls
         swapped = Maze(maze.grid, wall=0)
     else:
         grid = 1 - maze.grid

@@ -1,4 +1,4 @@
-"""What every run has in common, whether of a search, a generator or a student's program."""
+"""The base classes of every run, whether of a search, a generator or a student's program."""
 
 import operator
 from abc import ABC, abstractmethod
@@ -56,7 +56,7 @@ class Trace(Sequence[KindOfState]):
 
 @dataclass(frozen=True, repr=False)
 class State(ABC):
-    """How things stand at one step. Each part is worked out when you ask for it.
+    """The state of a run at one step. Each attribute is calculated when you ask for it.
 
     >>> import mazelib as ml
     >>> state = ml.solve(ml.Maze([[0, 0, 0]]))[1]
@@ -75,7 +75,7 @@ class State(ABC):
     @property
     @abstractmethod
     def line(self) -> int:
-        """The line to light: it is `trace.source[line]`."""
+        """The index in `trace.source` of the line to highlight."""
 
     @property
     @abstractmethod

@@ -15,19 +15,19 @@ NO_NODE = -1
 
 @dataclass
 class SearchTree:
-    """Nodes are numbered in the order in which they appear, so a parent is before its children."""
+    """The tree of a search. Nodes are numbered as they appear, so a parent comes first."""
 
     noun: Literal["call", "cell", "item"]  # what a node is
     label: Callable[[int], str]
     parents: list[int] = field(default_factory=list)
-    born: list[int] = field(default_factory=list)  # the step at which each node appears
-    jumps_back: bool = False  # whether it is a stack's, which holds all the neighbors at once
+    created_at: list[int] = field(default_factory=list)  # the step at which each node appears
+    jumps_back: bool = False  # whether the search pushes all the neighbors of a node at once
     # These are known only of a student's program.
     ended: dict[int, int] = field(default_factory=dict)  # the step of a return, or of a pop
     result: Callable[[int], str] = lambda node: ""  # what it returns, in a few words
-    quiet: set[int] = field(default_factory=set)  # turned away at once, with nothing changed
+    pruned: set[int] = field(default_factory=set)  # leaves that end at once and change nothing
     answers: set[int] = field(default_factory=set)  # leaves that print, keep or return an answer
-    remembered: set[int] = field(default_factory=set)  # answered from a memo
+    memoized: set[int] = field(default_factory=set)  # answered from a memo
     dropped: set[int] = field(default_factory=set)  # their caller does not use their result
     _move_steps: list[int] = field(default_factory=list)  # when the search moved to another node
     _move_nodes: list[int] = field(default_factory=list)
@@ -35,11 +35,11 @@ class SearchTree:
     def add(self, step: int, parent: int) -> int:
         """Add a node, and return its number."""
         self.parents.append(parent)
-        self.born.append(step)
+        self.created_at.append(step)
         return len(self.parents) - 1
 
     def move(self, step: int, node: int) -> None:
-        """Note that the search is at this node from this step on."""
+        """Record that the search is at this node from this step on."""
         self._move_steps.append(step)
         self._move_nodes.append(node)
 
@@ -68,8 +68,8 @@ class SearchTree:
     def backtracks(self) -> NDArray[np.intp]:
         """Each step at which the search leaves a branch, and later tries another."""
         steps, nodes = self._moves
-        if self.quiet:
-            is_real = ~np.isin(nodes, list(self.quiet))
+        if self.pruned:
+            is_real = ~np.isin(nodes, list(self.pruned))
             steps, nodes = steps[is_real], nodes[is_real]
         has_moved = np.diff(nodes, prepend=NO_NODE) != 0
         steps, nodes = steps[has_moved], nodes[has_moved]
@@ -78,13 +78,13 @@ class SearchTree:
         turns = np.diff(goes_up.astype(int), prepend=0) == 1
         # A stack that holds all the neighbors does not walk back: it jumps to an older entry.
         jumps = (parents[nodes[1:]] != nodes[:-1]) & (parents[nodes[1:]] != NO_NODE)
-        is_early = steps[1:] <= max(self.born, default=0)
+        is_early = steps[1:] <= max(self.created_at, default=0)
         return steps[1:][(turns & is_early) | (jumps & self.jumps_back)]
 
     def grow(
         self, events: Iterable[tuple[int, int, int]], is_route: bool, lists: Sequence[int] = ()
     ) -> None:
-        """Make the nodes from a container's (step, change, entry). Entries count from 0.
+        """Add nodes for a container's (step, change, entry) events. Entries count from 0.
 
         On a route, an entry comes from the one below it. Otherwise it comes from the entry that
         was last taken out. Where there were several containers, `lists` numbers each entry's.

@@ -2,7 +2,7 @@
 
 
 def pluralize(number: int, noun: str) -> str:
-    """Write a number with its noun.
+    """Return a number followed by its noun, in the singular or the plural.
 
     >>> pluralize(1, "cell"), pluralize(1200, "cell")
     ('1 cell', '1,200 cells')

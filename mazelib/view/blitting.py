@@ -23,11 +23,11 @@ class Blitter:
         self._background = self.pixels.copy()
 
     def clear(self) -> None:
-        """Go back to the parts that never change."""
+        """Erase the moving artists from the picture."""
         self.pixels[:] = self._background
 
     def draw(self, artists: Iterable[Artist]) -> NDArray[np.uint8]:
-        """Draw these on top, and give a copy of the picture."""
+        """Draw these artists on top, and return a copy of the picture."""
         for artist in artists:
             self._canvas.figure.draw_artist(artist)
         return self.pixels.copy()

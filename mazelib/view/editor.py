@@ -67,7 +67,7 @@ class Editor(LiveWidget):
         self._on_message({"events": [["down", first], ["move", last], ["up", last]]})
 
     def undo(self) -> None:
-        """Take back the last stroke."""
+        """Undo the last stroke."""
         self._on_message({"events": [["undo", None]]})
 
     def _on_message(self, message: dict[str, Any]) -> None:
@@ -131,7 +131,7 @@ class Editor(LiveWidget):
 
 
 def _renderer_for(trace: MazeTrace) -> FrameRenderer:
-    """The editor shows only how a search ends, so its legend leaves out the search's progress."""
+    """Return a renderer whose legend has only the marks that a finished search shows."""
     hidden = {"stack", "top"} if trace.stack_is_route or trace.route is not None else {"stack"}
     return FrameRenderer(trace, width=640, marks=COLORS.keys() - hidden)
 
@@ -143,7 +143,7 @@ class DragStroke:
         self.before, self._first, self._last = before, first, first
 
     def extend(self, maze: Maze, cell: Cell) -> Maze:
-        """The maze once the stroke has gone on to `cell`."""
+        """Return the maze after the stroke has gone on to `cell`."""
         before, first, last = self.before, self._first, self._last
         self._last = cell
         ends = before.start, *before.goals

@@ -1,4 +1,4 @@
-"""Take a maze or a run out of the notebook, as a file."""
+"""Export a maze or a run to a file."""
 
 import csv
 from collections.abc import Iterable, Sequence
@@ -22,8 +22,8 @@ from .editor import Editor
 from .page import page_steps, to_page
 from .playback import Playback
 from .player import Player
-from .plot import Drawable, OnMaze, drawing_of, to_figure, to_sheet
-from .sheet import StillImage
+from .plot import Drawable, OnMaze, drawing_of, to_figure, to_still_image
+from .still_image import StillImage
 
 T = TypeVar("T")
 MAX_GIF_FRAMES = 2000
@@ -76,13 +76,13 @@ def _playback(thing: Drawable | Player, suffix: str) -> Playback:
 
 
 def _picture(thing: Drawable | Player, kind: str) -> bytes:
-    """Draw in memory, since Matplotlib hides the cause when writing a PDF to disk fails."""
+    """Return the bytes of a picture. If Matplotlib wrote the file, it would hide a disk error."""
     buffer = BytesIO()
-    if isinstance(thing, Player):  # one that is at its first step stands for its whole run
-        sheet = Playback(thing.traces).sheet(thing.slider.value or thing.slider.max)
-        _write_sheet(sheet, buffer, kind)
+    if isinstance(thing, Player):  # a player that is still at step 0 shows the end of its run
+        still = Playback(thing.traces).still_image(thing.slider.value or thing.slider.max)
+        _write_still_image(still, buffer, kind)
     elif isinstance(thing, Trace | State) and not isinstance(thing, OnMaze):
-        _write_sheet(to_sheet(thing), buffer, kind)
+        _write_still_image(to_still_image(thing), buffer, kind)
     else:
         dpi = max(200, drawing_of(thing).side // 4 + 1)  # at least a pixel for each cell
         to_figure(thing, dpi).savefig(buffer, format=kind, dpi=dpi, facecolor="white")
@@ -90,7 +90,7 @@ def _picture(thing: Drawable | Player, kind: str) -> bytes:
 
 
 def _maze_of(thing: Drawable | Player) -> Maze | None:
-    """The maze in a thing's picture, if there is just one and all of it is dug."""
+    """Return the maze that a picture shows, or None unless there is one complete maze."""
     if isinstance(thing, Player):
         step = thing.slider.value or thing.slider.max
         mazes = {_maze_of(trace[min(step, len(trace) - 1)]) for trace in thing.traces}
@@ -103,7 +103,7 @@ def _maze_of(thing: Drawable | Player) -> Maze | None:
 
 
 def _with_maze(png: bytes, maze: Maze) -> bytes:
-    """Write the maze into the PNG's own text, where `load` finds it."""
+    """Return the PNG with the maze in its metadata, where `load` finds it."""
     image = Image.open(BytesIO(png)).convert("RGB")
     notes, buffer = PngImagePlugin.PngInfo(), BytesIO()
     notes.add_text("Maze", str(maze))
@@ -112,8 +112,8 @@ def _with_maze(png: bytes, maze: Maze) -> bytes:
     return buffer.getvalue()
 
 
-def _write_sheet(sheet: StillImage, buffer: BytesIO, kind: str) -> None:
-    picture = sheet.picture()
+def _write_still_image(still: StillImage, buffer: BytesIO, kind: str) -> None:
+    picture = still.picture()
     imsave(buffer, picture.pixels, format=kind, dpi=DPI, metadata={"Title": picture.alt})
 
 
@@ -122,18 +122,18 @@ def _write_page(playback: Playback, path: Path) -> None:
 
 
 def _write_gif(playback: Playback, path: Path, frames: int) -> None:
-    """Write one frame at a time, where Pillow's `save` would hold them all."""
+    """Write a GIF one frame at a time. Pillow's `save` would keep all the frames in memory."""
     if not isinstance(frames, int) or not 2 <= frames <= MAX_GIF_FRAMES:
         raise MazeError(f"frames={frames!r} must be a whole number from 2 to {MAX_GIF_FRAMES}.")
     last = playback.last
     steps = np.linspace(0, last, min(frames, last + 1)).round().astype(int).tolist()
     pause = min(LONGEST_PAUSE, max(SHORTEST_PAUSE, GIF_LENGTH // len(steps)))
-    heights = np.max([playback.sheet(step).heights for step in _progress(steps)], axis=0)
+    heights = np.max([playback.still_image(step).heights for step in _progress(steps)], axis=0)
 
     def draw(step: int) -> Image.Image:
-        sheet = playback.sheet(step)
-        sheet.heights = heights  # the same for every frame, so that nothing jumps or is cut off
-        return Image.fromarray(sheet.picture().pixels).convert("RGB")
+        still = playback.still_image(step)
+        still.heights = heights  # the same for every frame, so that nothing jumps or is cut off
+        return Image.fromarray(still.picture().pixels).convert("RGB")
 
     previous = Image.new("RGB", np.maximum(draw(0).size, draw(last).size).tolist())
     with path.open("wb") as stream:
@@ -152,7 +152,7 @@ def _write_gif(playback: Playback, path: Path, frames: int) -> None:
 
 
 def _write_table(playback: Playback, path: Path) -> None:
-    """Several runs follow one another, and a first column numbers them."""
+    """Write a CSV with a row for each step. With several runs, the first column numbers them."""
     if len({type(lane) for lane in playback.lanes}) > 1:
         raise MazeError("A program and a run on a maze have different columns. Export each alone.")
     with path.open("w", encoding="utf-8-sig", newline="") as stream:  # Excel needs the mark
@@ -168,5 +168,5 @@ def _write_table(playback: Playback, path: Path) -> None:
 
 
 def _progress(steps: Iterable[T]) -> Iterable[T]:
-    """Show a bar once the work has taken a while, but not in a pipe or a log."""
+    """Return the steps with a progress bar, which appears only after half a second."""
     return tqdm(steps, unit="step", delay=PROGRESS_DELAY, leave=False, disable=None)

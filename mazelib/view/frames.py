@@ -41,7 +41,7 @@ class FrameRenderer:
         self.left, self.top, self.cell = round(left), round(height - top), right - left
 
     def render(self, state: MazeState) -> Picture:
-        """The picture of one state. The last of a run shows how it ended."""
+        """Return the picture of one state. At the last step it shows how the run ended."""
         scene, maze = self.scene, self.scene.maze
         scene.show(state, finished=state.step == len(state.trace) - 1)
         zoom = round(self.cell * scene.block)
@@ -54,18 +54,18 @@ class FrameRenderer:
         return Picture(self._blitter.draw(scene.lines.values()), alt, _palette())
 
     def geometry(self) -> dict[str, float]:
-        """Where the cells lie in the picture, for static/maze_input.js."""
+        """Return where the cells lie in the picture, for static/maze_input.js."""
         rows, cols = self.scene.maze.grid.shape
         return {"left": self.left, "top": self.top, "cell": self.cell, "rows": rows, "cols": cols}
 
 
 @cache
 def _palette() -> Image.Image:
-    """Our colors and the blends at their edges. A PNG with a palette packs five times as fast."""
-    grounds = [to_rgb(COLORS[name]) for name in ["open", "wall", "visited", "top"]]
+    """Return our colors and their blends. A PNG with a palette compresses five times as fast."""
+    backgrounds = [to_rgb(COLORS[name]) for name in ["open", "wall", "visited", "top"]]
     blends = [
-        np.multiply(ground, share) + np.multiply(to_rgb(color), 1 - share)
-        for ground, color, share in product(grounds, COLORS.values(), [0, 0.3, 0.6])
+        np.multiply(background, share) + np.multiply(to_rgb(color), 1 - share)
+        for background, color, share in product(backgrounds, COLORS.values(), [0, 0.3, 0.6])
     ]
     colors = np.vstack([PALETTE(np.arange(PALETTE.N))[:, :3], blends])
     image = Image.new("P", (1, 1))

@@ -1,4 +1,8 @@
-"""A lane is one run, as the player, the exported page, the GIF and the still picture see it."""
+"""The interface between a run and its views.
+
+A player shows several runs side by side, each in its own lane. A `Lane` turns a step of its run
+into a `Frame`, which the player, the exported page, the GIF and the still picture all draw.
+"""
 
 import base64
 from bisect import bisect_left, bisect_right
@@ -6,28 +10,29 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
+from itertools import chain
 from typing import Any, Literal, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from .asking import Index
 from .panels import Panel, Row
+from .queries import StepIndex
 from .sketch import Sketch
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """What Matplotlib drew. Steps that share one Picture object store and pack it only once."""
+    """An image that Matplotlib drew. Steps that share one Picture store it only once."""
 
     pixels: NDArray[np.uint8]  # opaque RGBA, as from `np.array(canvas.buffer_rgba())`
     alt: str
-    palette: Image.Image | None = None  # its colors, if known, which makes packing faster
+    palette: Image.Image | None = None  # its colors, if known, which makes the PNG faster
 
     @cached_property
     def png(self) -> bytes:
-        """The picture, packed quickly rather than tightly."""
+        """The picture as a PNG, compressed for speed and not for size."""
         image = Image.fromarray(self.pixels).convert("RGB")
         image = image.quantize(
             method=Image.Quantize.FASTOCTREE, palette=self.palette, dither=Image.Dither.NONE
@@ -37,23 +42,23 @@ class Picture:
         return buffer.getvalue()
 
     def to_json(self) -> dict[str, Any]:
-        """The attributes of an <img> that shows the picture."""
+        """Return the attributes of an <img> that shows the picture."""
         return {
             "src": f"data:image/png;base64,{base64.b64encode(self.png).decode()}",
             "alt": self.alt,
         }
 
 
-Outcome = Literal["true", "false", "both", "skipped"]
+ConditionResult = Literal["true", "false", "both", "skipped"]
 
 
-class Test(NamedTuple):
-    """A part of a line of source, and how it came out."""
+class ConditionMark(NamedTuple):
+    """A condition in a line of source, with its result."""
 
     line: int
     first: int
     end: int
-    outcome: Outcome
+    outcome: ConditionResult
     tag: str  # what is written after it
 
 
@@ -63,33 +68,33 @@ class Frame(NamedTuple):
     pictures: Sequence[Picture]
     caption: str  # such as "step 3 of 28 · 4 visited"
     reason: str
-    line: int  # the index of the line of source to light
+    line: int  # the index of the highlighted line
     panels: Sequence[Panel]
     chart: str = ""  # a strip across the lane that shows the whole run
     result: str = ""  # how the run ended, at its last step
-    lit: str = "The highlighted line has just run."  # what it means that the line is lit
+    line_caption: str = "The highlighted line has just run."
     # Only a program has these.
-    tests: Sequence[Test] = ()
+    tests: Sequence[ConditionMark] = ()
     sketches: Sequence[Sketch] = ()  # of its values, the main one first
     tree: Sketch | None = None
     why: Row | None = None  # the values that the line reads
     printed: Panel | None = None  # for a still: a player lists all the output itself
 
     def to_json(self, store: Callable[[Picture], Any] = Picture.to_json) -> dict[str, Any]:
-        """The frame as static/lane.js takes it."""
+        """Return the frame in the form that static/lane.js takes."""
         return self._asdict() | {
             "pictures": [store(picture) for picture in self.pictures],
             "panels": "".join(panel.html() for panel in self.panels),
             "tests": [test._asdict() for test in self.tests],
-            "sketches": [sketch.svg() for sketch in self.sketches],
-            "tree": self.tree.svg() if self.tree else "",
+            "sketches": list(chain.from_iterable(sketch.fragments for sketch in self.sketches)),
+            "tree": self.tree.fragments if self.tree else [],
             "why": self.why.html() if self.why else "",
             "printed": None,
         }
 
 
 class Jump(NamedTuple):
-    """A button. Its functions lead from a step to another, or to None where there is none."""
+    """A pair of buttons. Each function returns the step that its button goes to, or None."""
 
     label: str
     forward: Callable[[int], int | None]
@@ -98,7 +103,7 @@ class Jump(NamedTuple):
 
     @classmethod
     def between(cls, kind: str, steps: NDArray[np.intp]) -> Self:
-        """The jump to the nearest of some sorted steps."""
+        """Return a jump to the next and the previous of some sorted steps."""
 
         def forward(step: int) -> int | None:
             index = bisect_right(steps.data, step)
@@ -112,18 +117,18 @@ class Jump(NamedTuple):
 
 
 class Lane(Protocol):
-    """What each kind of run supplies. Its length is the number of its steps."""
+    """One run, prepared for display. Its length is the number of its steps."""
 
     title: str
     source: list[str]
     numbers: list[int]  # of the lines of `source`, if they have any. A gap has 0.
     jumps: dict[str, Jump]
-    index: Index | None
+    index: StepIndex | None
 
     def __len__(self) -> int: ...
 
     def frame(self, step: int) -> Frame:
-        """What to show for a step. Steps are asked for in any order."""
+        """Return what to show at a step. The steps may be requested in any order."""
 
     def table(self) -> Iterator[Sequence[object]]:
-        """The rows of the exported CSV: the headings, and then one for each step."""
+        """Yield the rows of the exported CSV: the headings, and then one for each step."""

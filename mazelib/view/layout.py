@@ -43,7 +43,7 @@ def lay_out(
 
 
 def require_axes(ax: object) -> Axes:
-    """Give back the argument `ax`, or refuse it."""
+    """Return `ax`, or raise MazeError if it is not a Matplotlib Axes."""
     if not isinstance(ax, Axes):
         raise MazeError(f"ax= must be one Matplotlib Axes, not {type(ax).__name__}.")
     return ax
@@ -75,7 +75,7 @@ def add_legend(figure: FigureBase, handles: list[Artist], size: float = 8.5) -> 
 
 
 def legend_handles(scene: Scene, names: Iterable[str]) -> list[Artist]:
-    """A sample of each of the named marks that the scene's run uses."""
+    """Return a sample of each of the named marks that the scene's run uses."""
     assert scene.trace is not None
     handles: list[Artist] = []
     for name, label in legend_labels(scene.trace).items():
@@ -90,7 +90,7 @@ def legend_handles(scene: Scene, names: Iterable[str]) -> list[Artist]:
 
 
 def legend_labels(trace: MazeTrace) -> dict[str, str]:
-    """The marks that a run's pictures use, each with its meaning."""
+    """Return the marks that a run's pictures use, each with its meaning."""
     labels = {}
     if trace.container:
         labels["stack"] = "stack" if trace.stack_is_route else f"in {trace.container}"

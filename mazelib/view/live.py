@@ -1,4 +1,4 @@
-"""What our widgets share: their half in the browser, a still picture, and tidying up."""
+"""The base of our widgets: their part in the browser, their still picture, and closing them."""
 
 from html import escape
 from threading import RLock
@@ -49,7 +49,7 @@ class LiveWidget(widgets.VBox):  # type: ignore[misc]
             _by_cell[cell] = request["header"]["msg_id"], [*made, self]
 
     def close(self) -> None:
-        """Let go of all that is large, because IPython's `Out` keeps even a closed widget."""
+        """Close the widget and free its memory, because IPython's `Out` keeps a closed widget."""
         if self.comm is None:
             return
         with self._lock:
@@ -94,7 +94,7 @@ class LiveWidget(widgets.VBox):  # type: ignore[misc]
         return {"text/html": html, "image/png": source.partition(",")[2]}
 
     def _still(self) -> Picture:
-        """The picture for a reader who has no kernel."""
+        """Return the picture for a reader who has no kernel."""
         raise NotImplementedError
 
     def _on_message(self, message: dict[str, Any]) -> object:

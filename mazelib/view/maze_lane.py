@@ -6,10 +6,10 @@ import numpy as np
 
 from ..trace.maze_trace import MazeState, MazeTrace
 from ..trace.words import pluralize
-from .asking import Index
 from .frames import FrameRenderer
 from .lane import Frame, Jump
 from .panels import Panel, Piece, Row, entry, more
+from .queries import StepIndex
 from .wording import LISTING_ORDERS, OPERATIONS, ending, position
 
 ROWS = 7  # the entries shown of a container, before it is shortened
@@ -20,7 +20,7 @@ CHART_POINTS = 300
 class MazeLane:
     """A `Lane` for the traces of `solve`, `carve` and `watch`."""
 
-    index: Index | None = None
+    index: StepIndex | None = None
 
     def __init__(self, trace: MazeTrace) -> None:
         self.trace, self.title, self.source = trace, trace.title_with_order, trace.source
@@ -63,7 +63,8 @@ class MazeLane:
         )
 
     def table(self) -> Iterator[Sequence[object]]:
-        """No field begins with a user's text, so no spreadsheet can take one for a formula."""
+        """Yield the rows of the CSV."""
+        # No field begins with a user's text, so no spreadsheet can take one for a formula.
         yield ["step", "action", "row", "col", "size", "explanation"]
         for state, size in zip(self.trace, self._sizes):
             yield [state.step, state.action, *state.cell, size, state.explanation]
@@ -101,7 +102,7 @@ def _last_steps(state: MazeState) -> Panel:
 
 
 def _container(state: MazeState) -> Panel:
-    """The stack, queue or heap, with the entry that leaves next at the top."""
+    """Return the panel of the stack, queue or heap, with the next entry to leave on top."""
     trace, pushed_at = state.trace, state.pushed_at
     indexes = range(len(pushed_at))
     enters, leaves = OPERATIONS[trace.container or "list"]
@@ -123,7 +124,7 @@ def _container(state: MazeState) -> Panel:
 
 
 def _places_to_show(state: MazeState, indexes: range) -> Sequence[int]:
-    """Both ends of a long container, and a new entry wherever it lands."""
+    """Return the positions to list: both ends of a long container, and its new entry."""
     size = len(indexes)
     if size <= ROWS:
         return range(size)

@@ -4,8 +4,9 @@ import base64
 import gzip
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from itertools import count
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -19,6 +20,7 @@ from .style import asset, stylesheet
 
 MAX_PAGE_STEPS = 100_000
 MAX_PATCH_BYTES = 400_000_000  # what the browser must hold of the pictures, once unpacked
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class PictureSequence:
@@ -41,7 +43,7 @@ class PictureStore:
         self._bytes = 0
 
     def add(self, picture: Picture) -> dict[str, Any]:
-        """Store a picture, and say where static/page.js will find it."""
+        """Store a picture, and return where static/page.js will find it."""
         self.place += 1
         if picture not in self._stored:
             height, width, _ = picture.pixels.shape
@@ -83,33 +85,30 @@ def page_steps(playback: Playback) -> Sequence[int]:
 
 
 def to_page(playback: Playback, steps: Iterable[int]) -> str:
-    """A page that plays these steps of the runs, which are in order."""
-    store, frames = PictureStore(), []
-    pieces: dict[str, int] = {}  # each piece of HTML is stored once, however many steps use it
-
-    @lru_cache(maxsize=64)
-    def layers_of(svg: str) -> list[int]:
-        return [pieces.setdefault(layer, len(pieces)) for layer in svg.split("\n") if layer]
-
+    """Return a page that plays these steps of the runs. The steps must be in order."""
+    store = PictureStore()
+    # Each fragment of HTML gets a number and is stored once, however many steps use it.
+    fragment_numbers: dict[str, int] = defaultdict(count().__next__)
+    frames: dict[int, str] = {}
     for step in steps:
         store.place = 0
-        frames.append(playback.to_json(step, store.add))
-        for lane in frames[-1]["lanes"]:
+        frame = playback.to_json(step, store.add)
+        for lane in frame["lanes"]:
             for part in ("panels", "chart"):
-                split = re.split("(?=<div |<i )", lane[part])
-                lane[part] = [pieces.setdefault(piece, len(pieces)) for piece in split]
-            lane["sketches"] = list(map(layers_of, lane["sketches"]))
-            lane["tree"] = layers_of(lane["tree"])
+                lane[part] = re.split("(?=<div |<i )", lane[part])
+            for part in ("panels", "chart", "sketches", "tree"):
+                lane[part] = list(map(fragment_numbers.__getitem__, lane[part]))
+        frames[step] = _to_json(frame)
     indexes = [lane.index for lane in playback.lanes]
     sequences = store.sequences.items()
     run = {
         "setup": playback.setup(),
-        "frames": frames,
+        "steps": list(frames),
         "subjects": [
             index and {name: list(map(int, index.steps_of(name))) for name in index.subjects()}
             for index in indexes
         ],
-        "pieces": list(pieces),
+        "fragments": list(fragment_numbers),
         "sequences": {
             name: [sequence.width, sequence.height, sequence.changes]
             for name, sequence in sequences
@@ -121,10 +120,11 @@ def to_page(playback: Playback, steps: Iterable[int]) -> str:
         title=" and ".join(lane.title for lane in playback.lanes),
         kept=len(frames),
         total=playback.last + 1,
-        can_be_asked=any(indexes),
+        has_program=any(indexes),
         style=stylesheet(),
-        script=asset("lane.js", "keys.js", "fitting.js", "asking.js", "player.js", "page.js"),
-        run=_pack(json.dumps(run, separators=(",", ":")).encode()),
+        script=asset("lane.js", "keys.js", "fitting.js", "program_lane.js", "player.js", "page.js"),
+        run=_pack(_to_json(run).encode()),
+        frames=_pack("\n".join(frames.values()).encode()),
         patches=_pack(b"".join(store.patches)),
     )
 

@@ -32,7 +32,7 @@ class Row(NamedTuple):
 
     @property
     def gap(self) -> str:
-        """What stands between the pieces. Those of a note are parts of one sentence."""
+        """The separator between the pieces. A note has none, since it is one sentence."""
         return "" if self.style == "note" else " "
 
     @property
@@ -66,7 +66,9 @@ class Panel(NamedTuple):
 
 
 def entry(*pieces: Piece, enters: str = "", leaves: str = "") -> Row:
-    """An entry of a stack or a queue. If it enters or leaves at this step, give the word for that.
+    """Return the row of an entry of a stack or a queue.
+
+    If the entry enters or leaves at this step, `enters` or `leaves` names the operation.
 
     >>> entry(Piece("(1, 2)", "name"), enters="push").text
     '(1, 2) ← push'
@@ -79,11 +81,11 @@ def entry(*pieces: Piece, enters: str = "", leaves: str = "") -> Row:
 
 
 def more(count: int) -> Row:
-    """The row that stands for those that a panel leaves out."""
+    """Return the row that counts the rows which a panel leaves out."""
     return Row([Piece(f"⋮ {count:,} more")], "more")
 
 
 def note(text: str) -> Row:
-    """A remark in small print. What stands in backticks is code."""
+    """Return a row in small print. Text in backticks is shown as code."""
     parts = enumerate(text.split("`"))
     return Row([Piece(part, "code" if index % 2 else "text") for index, part in parts], "note")

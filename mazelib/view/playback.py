@@ -8,12 +8,12 @@ from ..trace.maze_trace import MazeTrace
 from ..trace.trace import Trace
 from .lane import Frame, Lane, Picture
 from .maze_lane import MazeLane
-from .sheet import StillImage
+from .still_image import StillImage
 
 
 @singledispatch
 def lane_for(trace: Trace) -> Lane:
-    """The lane of a run. Each kind of run registers its own."""
+    """Return the lane of a run. Each kind of run registers its own."""
     raise NotImplementedError(f"No lane is registered for a {type(trace).__name__}.")
 
 
@@ -29,11 +29,11 @@ class Playback:
         self._jumps = {kind: jump for lane in self.lanes for kind, jump in lane.jumps.items()}
 
     def frames(self, step: int) -> list[Frame]:
-        """Each lane's frame."""
+        """Return each lane's frame."""
         return [lane.frame(min(step, len(lane) - 1)) for lane in self.lanes]
 
     def target(self, kind: str, step: int, forward: bool = True) -> int | None:
-        """The nearest step that any lane's jump of this kind leads to."""
+        """Return the nearest step that any lane's jump of this kind leads to."""
         targets = []
         for lane in self.lanes:
             jump = lane.jumps.get(kind)
@@ -45,7 +45,7 @@ class Playback:
         return min(found, key=lambda target: abs(target - step), default=None)
 
     def setup(self) -> dict[str, Any]:
-        """What static/player.js needs once."""
+        """Return the data that static/player.js needs once."""
         return {
             "last": self.last,
             "lanes": [
@@ -53,7 +53,7 @@ class Playback:
                     "title": lane.title,
                     "source": lane.source,
                     "numbers": lane.numbers,
-                    "asking": lane.index and lane.index.setup(),
+                    "index": lane.index and lane.index.setup(),
                 }
                 for lane in self.lanes
             ],
@@ -66,7 +66,7 @@ class Playback:
     def to_json(
         self, step: int, store: Callable[[Picture], Any] = Picture.to_json
     ) -> dict[str, Any]:
-        """What static/player.js needs for one step."""
+        """Return the data that static/player.js needs for one step."""
         targets = [
             [self.target(kind, step, forward=False), self.target(kind, step)]
             for kind in self._jumps
@@ -74,6 +74,6 @@ class Playback:
         lanes = [frame.to_json(store) for frame in self.frames(step)]
         return {"step": step, "lanes": lanes, "targets": targets}
 
-    def sheet(self, step: int) -> StillImage:
-        """All that the player shows at a step, ready to be painted as one picture."""
+    def still_image(self, step: int) -> StillImage:
+        """Return all that the player shows at a step, as one image."""
         return StillImage(self.lanes, self.frames(step))

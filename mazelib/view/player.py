@@ -8,11 +8,11 @@ import numpy as np
 
 from ..core.maze import MazeError
 from ..trace.trace import Trace
-from .asking import answer
 from .lane import Picture
 from .live import LiveWidget, View
 from .page import page_steps, to_page
 from .playback import Playback
+from .queries import answer
 
 
 class Player(LiveWidget):
@@ -39,7 +39,7 @@ class Player(LiveWidget):
         setup, frame = self._playback.setup(), self._playback.to_json(step)
         view = View(
             "fitting.js",
-            "asking.js",
+            "program_lane.js",
             "player.js",
             "player_widget.js",
             setup=setup,
@@ -70,7 +70,7 @@ class Player(LiveWidget):
         if "image" in vars(self):  # few ask for it, and it costs a second picture for each step
             self.image.value = self._first_png()
         # The browser asks for the frames that it lacks, but a busy kernel cannot answer. So when
-        # Python moves the slider, which ipywidgets then has not locked, send the frame unasked.
+        # Python moves the slider, which ipywidgets then has not locked, send the frame at once.
         if "value" not in self.slider._property_lock:
             with self._lock:
                 self._view.frame = self._playback.to_json(self.slider.value)
@@ -89,7 +89,7 @@ class Player(LiveWidget):
         return [*frames, {"question": message["question"], "answer": step}]
 
     def _still(self) -> Picture:
-        return self._playback.sheet(self.slider.value or self.slider.max).picture()
+        return self._playback.still_image(self.slider.value or self.slider.max).picture()
 
     def _release(self) -> None:
         self.slider.unobserve(self._on_slider, "value")

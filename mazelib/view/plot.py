@@ -17,7 +17,7 @@ from ..trace.trace import State, Trace
 from .layout import require_axes
 from .maze_drawing import MazeDrawing
 from .playback import Playback
-from .sheet import StillImage
+from .still_image import StillImage
 from .wording import alt_text
 
 Drawable = Maze | State | Trace | Measures
@@ -25,7 +25,7 @@ OnMaze = Maze | MazeState | MazeTrace | Measures
 
 
 class Drawing(Protocol):
-    """How one kind of thing is drawn."""
+    """Draws a maze, a state or a run on Matplotlib axes."""
 
     side: int  # the cells along its longer side, each of which needs a pixel
 
@@ -73,7 +73,7 @@ def plot(thing: Drawable, ax: Axes | None = None, *, mark: Iterable[Cell] = ()) 
 
 
 def to_figure(thing: Drawable, dpi: float = 100, mark: Iterable[Cell] = ()) -> Figure:
-    """Return the picture of `plot` in a figure that pyplot knows nothing of, so none piles up."""
+    """Return the picture of `plot` in a figure that pyplot does not keep open."""
     drawing, figure = drawing_of(thing), Figure(dpi=dpi)
     drawing.draw(drawing.add_axes(figure), list(mark), with_legend=True)
     return figure
@@ -86,16 +86,16 @@ def to_png(thing: Drawable, mark: Iterable[Cell] = ()) -> bytes:
     return buffer.getvalue()
 
 
-def to_sheet(run: Trace | State) -> StillImage:
+def to_still_image(run: Trace | State) -> StillImage:
     """Return what a player shows at a state, or at the end of a run."""
     state = run[-1] if isinstance(run, Trace) else run
-    return Playback([state.trace]).sheet(state.step)
+    return Playback([state.trace]).still_image(state.step)
 
 
 def to_output(thing: Drawable, mark: Iterable[Cell] = ()) -> dict[str, str]:
     """Return a picture and its alt text, as `display(..., raw=True)` takes them."""
     cells = list(mark)
-    png = to_png(thing, cells) if isinstance(thing, OnMaze) else to_sheet(thing).picture().png
+    png = to_png(thing, cells) if isinstance(thing, OnMaze) else to_still_image(thing).picture().png
     return _with_alt(png, alt_text(thing, cells))
 
 
@@ -107,7 +107,7 @@ def _to_html(figure: Figure, alt: str) -> str:
 
 
 def _with_alt(png: bytes, alt: str) -> dict[str, str]:
-    """JupyterLab gives alt text only to a picture in HTML, and other viewers want the bare PNG."""
+    """Return a picture as HTML, which has alt text, and as a PNG, which other viewers need."""
     data = base64.b64encode(png).decode()
     html = f'<img alt="{escape(alt)}" src="data:image/png;base64,{data}">'
     return {"text/html": html, "image/png": data}

@@ -7,7 +7,7 @@ from ..trace.maze_trace import MazeState, MazeTrace
 from .lane import Picture
 from .live import LiveWidget, View
 from .maze_lane import MazeLane
-from .sheet import StillImage
+from .still_image import StillImage
 
 PROMPT = "What is the next step? Click the cell to push or pop, or press a button."
 
@@ -92,7 +92,7 @@ class Quiz(LiveWidget):
 
 
 def _origin(coming: MazeState) -> Cell:
-    """The cell that a step is made from: the top of a route, or the cell last taken out."""
+    """Return the cell that a step starts from: the top of the stack, or the last one removed."""
     trace, state = coming.trace, coming.trace[coming.step - 1]
     if trace.stack_is_route:
         return trace[state.pushed_at[-1]].cell if len(state.pushed_at) else state.cell
@@ -102,13 +102,13 @@ def _origin(coming: MazeState) -> Cell:
 
 
 def _near(coming: MazeState) -> list[Cell]:
-    """The cells that a student might well choose: the right one, and those beside its origin."""
+    """Return the cells that count as an answer: the right one, and the neighbors of its origin."""
     maze, origin = coming.trace.maze, _origin(coming)
     return [coming.cell, *(maze.neighbors(origin) if maze.in_bounds(origin) else [])]
 
 
 def _word_for(coming: MazeState) -> str | None:
-    """The key that makes a step: "pop", or a direction."""
+    """Return the answer that makes a step: "pop", or a direction."""
     if coming.change < 0:
         return "pop"
     down, right = (to - at for to, at in zip(coming.cell, _origin(coming)))

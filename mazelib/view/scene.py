@@ -76,7 +76,7 @@ class Scene:
         self._label_axes()
 
     def load(self, maze: Maze, trace: MazeTrace | None) -> None:
-        """Take a maze of the same size, and work out what all the steps of its run share."""
+        """Take a maze of the same size, and compute what all the steps of its run share."""
         self.maze, self.trace, self._walls = maze, trace, self._shade(maze.grid)
         if trace is not None:
             self._squares = self._square(trace.cells)
@@ -113,7 +113,7 @@ class Scene:
         self.ax.patch.set(hatch="////", edgecolor=COLORS["rule"])
 
     def _paint(self, state: MazeState, finished: bool) -> dict[str, Any]:
-        """Color the squares, and say where the lines and markers go."""
+        """Color the squares, and return the cells of each line and marker."""
         trace, held, is_tiny = state.trace, state.pushed_at, self.points < SMALLEST
         squares = np.append(self.codes, np.uint8(0))  # the spare one takes illegal cells
         marks: dict[str, Any] = {}
@@ -147,7 +147,7 @@ class Scene:
         return marks
 
     def _paint_groups(self, squares: NDArray[np.uint8], state: MazeState) -> None:
-        """A region takes its color from its first cell, so that it keeps it as it grows."""
+        """Color each region by its first cell, so that it keeps its color as it grows."""
         for group in state.groups:
             code = GROUP
             if state.trace.has_many_groups:
@@ -157,7 +157,7 @@ class Scene:
             squares[rows * self._walls.shape[1] + cols] = code
 
     def _shade(self, grid: Grid) -> NDArray[np.uint8]:
-        """How much of each block is wall."""
+        """Return how much of each block is wall, from 0 to SOLID."""
         size = self.block
         if size == 1:
             return (grid * SOLID).view(np.uint8)  # a wall is 1
@@ -167,7 +167,7 @@ class Scene:
         return np.asarray(walls * SOLID // size**2, np.uint8)
 
     def _square(self, cells: NDArray[np.int16]) -> NDArray[np.intp]:
-        """The index of each cell's square, or -1 for a cell off the grid or on a wall."""
+        """Return the index of each cell's square, or -1 for a cell off the grid or on a wall."""
         row, col = (cells // self.block).T.astype(np.intp)
         assert self.trace is not None
         return np.where(illegal(self.trace, cells), -1, row * self._walls.shape[1] + col)
@@ -231,14 +231,14 @@ class Scene:
 
 
 def focus(state: MazeState) -> int | None:
-    """The step whose cell is at work: the top of a route, or else the cell just handled."""
+    """Return the step whose cell is the current one. After a pop, that is the new top."""
     if state.trace.stack_is_route and state.change < 0:
         return int(state.pushed_at[-1]) if len(state.pushed_at) else None
     return state.step
 
 
 def illegal(trace: MazeTrace, cells: NDArray[np.int16]) -> NDArray[np.bool_]:
-    """Which of the cells lie off the grid or, in a search, on a wall."""
+    """Return which of the cells lie off the grid or, in a search, on a wall."""
     grid = trace.maze.grid
     inside = np.clip(cells, 0, np.array(grid.shape, np.int16) - 1)
     off = (inside != cells).any(axis=1)
@@ -246,7 +246,7 @@ def illegal(trace: MazeTrace, cells: NDArray[np.int16]) -> NDArray[np.bool_]:
 
 
 def margin(trace: MazeTrace | None) -> int:
-    """The cells to leave free around the grid: one if the run goes off it."""
+    """Return the margin around the grid, in cells: 1 if the run leaves the grid, or else 0."""
     if trace is None:
         return 0
     reached = [trace.cells] if trace.route is None else [trace.cells, trace.route]
@@ -256,11 +256,11 @@ def margin(trace: MazeTrace | None) -> int:
 
 
 def _letter(letter: str) -> Path:
-    """A letter as a marker, which draws far faster than text."""
+    """Return a letter as a marker, which draws far faster than text."""
     return centered(TextPath((0, 0), letter, prop=BOLD))
 
 
 def centered(path: Path) -> Path:
-    """The same shape, with its middle at (0, 0)."""
+    """Return the same shape, with its middle at (0, 0)."""
     box = path.get_extents()
     return Path(np.asarray(path.vertices) - box.get_points().mean(axis=0), path.codes)

@@ -83,7 +83,7 @@ class Stroke(NamedTuple):
         canvas.ax.add_artist(line)
 
 
-class Words(NamedTuple):
+class Label(NamedTuple):
     """One line of text. `y` is its middle."""
 
     x: float
@@ -153,7 +153,7 @@ class Cells(NamedTuple):
 
 
 class Link(NamedTuple):
-    """Shapes that go to a step when they are chosen and, when the player is there, to another."""
+    """Shapes that the reader can click. A click goes to `step`, and a second click to `then`."""
 
     shapes: Sequence["Shape"]
     title: str
@@ -184,21 +184,22 @@ class Layer:
     y: float = 0
 
     def svg(self) -> str:
-        return self._svg
+        return "".join(self.fragments)
 
     @cached_property
-    def _svg(self) -> str:
-        inside = "".join([shape.svg() for shape in self.shapes])
+    def fragments(self) -> list[str]:
+        """Its SVG, cut at the edges of the layers inside it."""
+        inside = _fragments(self.shapes)
         if self.x or self.y:
-            return f'\n<g transform="translate({self.x:.5g} {self.y:.5g})">{inside}</g>\n'
-        return f"\n{inside}\n"
+            return [f'<g transform="translate({self.x:.5g} {self.y:.5g})">', *inside, "</g>"]
+        return inside
 
     def draw(self, canvas: Canvas) -> None:
         for shape in self.shapes:
             shape.draw(canvas._replace(x=canvas.x + self.x, y=canvas.y + self.y))
 
 
-Shape = Box | Stroke | Words | Cells | Link | Layer
+Shape = Box | Stroke | Label | Cells | Link | Layer
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,18 +212,19 @@ class Sketch:
     alt: str
 
     def svg(self) -> str:
-        """Return an <svg> element. It has a line break around each Layer, and nowhere else."""
-        return self._svg
+        """Return an <svg> element."""
+        return "".join(self.fragments)
 
     @cached_property
-    def _svg(self) -> str:
+    def fragments(self) -> list[str]:
+        """Its SVG, cut at the edges of each Layer, so that a page can store each layer once."""
         width, height = math.ceil(self.width), math.ceil(self.height)
         style = f"--width:{width};--height:{height};font:{FONT_SIZE}px {FONTS}"
-        inside = "".join([shape.svg() for shape in self.shapes])
-        return (
+        start_tag = (
             f'<svg viewBox="0 0 {width} {height}" style="{style}" text-anchor="middle" '
-            f'stroke-linejoin="round" role="img" aria-label="{_escaped(self.alt)}">{inside}</svg>'
+            f'stroke-linejoin="round" role="img" aria-label="{_escaped(self.alt)}">'
         )
+        return [start_tag, *_fragments(self.shapes), "</svg>"]
 
     def draw(self, ax: Axes) -> None:
         """Draw it as large as fits in an Axes."""
@@ -235,7 +237,7 @@ class Sketch:
             shape.draw(Canvas(ax, scale))
 
     def pixels(self, dpi: int) -> NDArray[np.uint8]:
-        """Return it as a picture on white, with 100 of its units to the inch."""
+        """Return the sketch as an image on white, with 100 of its units to the inch."""
         figure = Figure((self.width / 100, self.height / 100), dpi, facecolor="white")
         figure.set_layout_engine("none")
         self.draw(figure.add_axes((0, 0, 1, 1)))
@@ -287,6 +289,20 @@ def text_width(text: str) -> float:
         return LETTER * len(text)
     is_wide = [unicodedata.east_asian_width(letter) in "WF" for letter in text]
     return sum(float(FONT_SIZE) if wide else LETTER for wide in is_wide)
+
+
+def _fragments(shapes: Sequence[Shape]) -> list[str]:
+    """Return the SVG of some shapes. The shapes between two layers make one fragment."""
+    fragments, loose = [], ""
+    for shape in shapes:
+        if type(shape) is Layer:
+            if loose:
+                fragments.append(loose)
+                loose = ""
+            fragments += shape.fragments
+        else:
+            loose += shape.svg()
+    return [*fragments, loose] if loose else fragments
 
 
 def _stroke(color: str, width: float, is_dashed: bool) -> str:

@@ -28,26 +28,26 @@ SIZES = {"line": 0.2, "dot": 0.36, "cross": 0.36, "top": 0.86, "end": 0.6}
 
 
 def asset(*names: str) -> str:
-    """The text of stylesheets, scripts or templates that ship in `view/static`."""
+    """Return the text of stylesheets, scripts or templates that ship in `view/static`."""
     folder = files("mazelib.view") / "static"
     return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
 def stylesheet() -> str:
-    """The widgets' CSS, with the picture's colors as variables."""
+    """Return the widgets' CSS, with the picture's colors as variables."""
     colors = "".join(f"--ml-{name}:{color};" for name, color in COLORS.items())
-    return f".ml-live{{{colors}}}\n{asset('widgets.css', 'asking.css', 'present.css')}"
+    return f".ml-live{{{colors}}}\n{asset('widgets.css', 'program_lane.css', 'present.css')}"
 
 
 @lru_cache(maxsize=2000)
 def usual_font_has(text: str) -> bool:
-    """Can the usual font draw every letter of this text?"""
+    """Return whether the default font can draw every letter of this text."""
     return drawable_title(text) == (text, findfont("DejaVu Sans"))
 
 
 @lru_cache(maxsize=32)
 def drawable_title(title: str) -> tuple[str, str]:
-    """A title and the file of a font that has all its letters, or else a title that has one."""
+    """Return the title and the file of a font that can draw it. If none can, use "Your code"."""
     usual = findfont("DejaVu Sans")
     upright = [font for font in fontManager.ttflist if font.style == "normal"]
     # "Last Resort" has every letter, but each one is a box.

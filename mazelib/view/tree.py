@@ -53,7 +53,7 @@ def plot_tree(trace_or_state: Trace | State, ax: Axes | None = None) -> Axes:
 
 def _labelled(tree: SearchTree, step: int, width: float, height: float) -> Sketch | None:
     """Return a tree of calls with every label and result, if all of them fit."""
-    if tree.noun != "call" or step < tree.born[0]:
+    if tree.noun != "call" or step < tree.created_at[0]:
         return None
     sketcher = TreeSketcher(tree, width, height)
     return sketcher.sketch(step, with_heading=False) if sketcher.is_whole else None
@@ -64,7 +64,7 @@ class TreeScene:
 
     def __init__(self, ax: Axes, tree: SearchTree) -> None:
         self.ax, self.tree = ax, tree
-        self._born, self._parents = np.array(tree.born), np.array(tree.parents)
+        self._born, self._parents = np.array(tree.created_at), np.array(tree.parents)
         self._first_column, self._columns, self._depths = _lay_out(tree.parents)
         self._levels = int(self._depths.max()) + 1
         ax.set(xlim=(0, 1), ylim=(self._levels - 0.4, -0.6))

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
-Node = TypeVar("Node", bound=Hashable)
+TreeNode = TypeVar("TreeNode", bound=Hashable)
 
 
 def place_tree(
-    roots: Sequence[Node],
-    children_of: Callable[[Node], Sequence[Node | None]],
-    width_of: Callable[[Node], float],
-) -> tuple[dict[Node, tuple[float, int]], float]:
+    roots: Sequence[TreeNode],
+    children_of: Callable[[TreeNode], Sequence[TreeNode | None]],
+    width_of: Callable[[TreeNode], float],
+) -> tuple[dict[TreeNode, tuple[float, int]], float]:
     """Return the x and the depth of each node, and the width of the whole tree.
 
     A child that is None keeps some room, so that a lone child shows which side it is on.
@@ -19,16 +19,16 @@ def place_tree(
     ({'a': (9.0, 0), 'b': (5.0, 1)}, 16.0)
     """
     order, depths = list(roots), dict.fromkeys(roots, 0)
-    children: dict[Node, Sequence[Node | None]] = {}
+    children: dict[TreeNode, Sequence[TreeNode | None]] = {}
     for node in order:  # the list grows as the loop goes through it
         present = [child for child in children_of(node) if child is not None]
         children[node] = children_of(node) if present else []
         depths.update(dict.fromkeys(present, depths[node] + 1))
         order += present
 
-    widths: dict[Node, float] = {}
-    middles: dict[Node, float] = {}  # from the left of the node's own columns
-    lefts: dict[Node, float] = {}  # of those columns, from the left of the parent's
+    widths: dict[TreeNode, float] = {}
+    middles: dict[TreeNode, float] = {}  # from the left of the node's own columns
+    lefts: dict[TreeNode, float] = {}  # of those columns, from the left of the parent's
     for node in reversed(order):
         own, used, xs = width_of(node), 0.0, []
         for child in children[node]:

@@ -8,19 +8,19 @@ from itertools import product
 
 from ..trace.tree import NO_NODE, SearchTree
 from ..trace.words import pluralize
-from .sketch import EDGE, FAINT, LINE, Box, Layer, Link, Shape, Sketch, Stroke, Words, text_width
+from .sketch import EDGE, FAINT, LINE, Box, Label, Layer, Link, Shape, Sketch, Stroke, text_width
 from .style import COLORS
 from .tree_layout import place_tree
 
 WIDTH, HEIGHT, NARROWEST, HEADING, GAP, LEVEL_GAP = 560, 260, 380, 29, 4, 9
 LONGEST_LINE = 15  # letters: a longer label takes two lines
-JUDGED_NODES, MAX_WHOLE = 200, 200
-RUNAWAY = 500  # levels: the first calls of so deep a branch show how it missed its base case
+SAMPLED_NODES, MAX_NODES = 200, 200
+RUNAWAY_DEPTH = 500  # levels: the first calls of so deep a branch show how it missed its base case
 PARAMETER = r"(?:^|, )(\w+)="
 SHORTENED = r"""'(?P<letters>[^\W\d_]+)'|(?P<string>'.*?'|".*?")|\b\w+=|, """
 DROPPED = "#b3125f"
 # For each kind of node: its fill, its edge, and its words in the legend.
-LOOKS = {
+NODE_STYLES = {
     "now": (COLORS["top"], COLORS["ink"], "now"),
     "open": (COLORS["visited"], COLORS["stack"], "active"),
     "answer": ("#c9f0d3", COLORS["start"], "answer"),
@@ -34,7 +34,7 @@ Places = dict[int, tuple[float, int]]  # the x and the level of each node
 def heading_of(tree: SearchTree, step: int) -> str:
     """Return a heading such as "Call tree: 13 calls"."""
     name = {"item": "Tree of pushes", "cell": "Search tree", "call": "Call tree"}[tree.noun]
-    return f"{name}: {pluralize(bisect_right(tree.born, step), tree.noun)}"
+    return f"{name}: {pluralize(bisect_right(tree.created_at, step), tree.noun)}"
 
 
 class NodeStyle:
@@ -42,13 +42,13 @@ class NodeStyle:
 
     def __init__(self, tree: SearchTree, is_flat: bool, is_short: bool) -> None:
         self._tree, self._is_flat, self._is_short = tree, is_flat, is_short
-        judged = [*range(min(len(tree.parents), JUDGED_NODES)), *sorted(tree.answers)[:1]]
-        results = set(map(tree.result, judged))
+        sample = [*range(min(len(tree.parents), SAMPLED_NODES)), *sorted(tree.answers)[:1]]
+        results = set(map(tree.result, sample))
         self._shows_none = any(not re.match("None$|$|prints |keeps ", text) for text in results)
         self.lines, self.width = cache(self._lines), cache(self._width)
-        self.height = LINE * max(len(self.lines(node, True)) for node in judged) + 2
-        names = {", ".join(re.findall(PARAMETER, tree.label(node))) for node in judged}
-        is_one_function = not any(re.match(r"\w+\(", tree.label(node)) for node in judged)
+        self.height = LINE * max(len(self.lines(node, True)) for node in sample) + 2
+        names = {", ".join(re.findall(PARAMETER, tree.label(node))) for node in sample}
+        is_one_function = not any(re.match(r"\w+\(", tree.label(node)) for node in sample)
         self.names = max(names, key=len) if is_short and is_one_function else ""
 
     def _lines(self, node: int, has_ended: bool) -> list[str]:
@@ -109,7 +109,7 @@ class TreeSketcher:
     def sketch(self, step: int, with_heading: bool = True) -> Sketch:
         """Return the tree at a step."""
         tree, shapes = self._tree, list[Shape]()
-        grown, branch = bisect_right(tree.born, step), tree.branch_at(step)
+        grown, branch = bisect_right(tree.created_at, step), tree.branch_at(step)
         places, width = self._whole or self._place_first(grown) or ({}, self._width)
         if not places:
             places = self._place_branch(self._focus(branch, grown), grown, shapes)
@@ -130,7 +130,7 @@ class TreeSketcher:
         if grown > len(places):
             remarks.append(f"{grown - len(places):,} more are not drawn.")
         shapes = [*_heading(heading, kinds, full), Layer(shapes, (full - width) / 2, HEADING)]
-        shapes.append(Words(2, LINE + 7, " ".join(remarks), FAINT, "start"))
+        shapes.append(Label(2, LINE + 7, " ".join(remarks), FAINT, "start"))
         return Sketch(full, HEADING + height, shapes, heading)
 
     def _focus(self, branch: list[int], grown: int) -> list[int]:
@@ -148,7 +148,7 @@ class TreeSketcher:
 
     def _place(self, grown: int) -> tuple[Places, float] | None:
         """Return the places of the first nodes and their width, or None if they do not fit."""
-        if grown > MAX_WHOLE:
+        if grown > MAX_NODES:
             return None
         places, width = place_tree(
             self._born_under(NO_NODE, grown),
@@ -163,7 +163,7 @@ class TreeSketcher:
         rows = list(zip([NO_NODE, *focus], [*focus, None]))
         if not self._born_under(rows[-1][0], grown):
             rows.pop()
-        head = self._levels // 2 if len(rows) > RUNAWAY else 1
+        head = self._levels // 2 if len(rows) > RUNAWAY_DEPTH else 1
         skipped = (
             rows[head : head + len(rows) - self._levels + 1] if len(rows) > self._levels else []
         )
@@ -201,8 +201,8 @@ class TreeSketcher:
         return sorted(shown)
 
     def _count(self, label: str, x: float, level: int, node: int) -> Link:
-        words = Words(x, level * self._pitch + self._style.height / 2 + 1, label, FAINT)
-        return Link([words], "Go to the last one that is not drawn", self._tree.born[node])
+        words = Label(x, level * self._pitch + self._style.height / 2 + 1, label, FAINT)
+        return Link([words], "Go to the last one that is not drawn", self._tree.created_at[node])
 
     def _draw_node(
         self,
@@ -213,7 +213,7 @@ class TreeSketcher:
         has_ended: bool,
         is_folded: bool,
     ) -> Layer:
-        tree, (x, level), (fill, edge, _) = self._tree, place, LOOKS[kind]
+        tree, (x, level), (fill, edge, _) = self._tree, place, NODE_STYLES[kind]
         top, height = level * self._pitch + 1, self._style.height
         shapes: list[Shape] = []
         if above:
@@ -227,10 +227,10 @@ class TreeSketcher:
         for row, text in enumerate(lines):
             color = DROPPED if "→" in text and node in tree.dropped else COLORS["ink"]
             parts.append(
-                Words(x, top + height / 2 + (row - (len(lines) - 1) / 2) * LINE, text, color)
+                Label(x, top + height / 2 + (row - (len(lines) - 1) / 2) * LINE, text, color)
             )
         return Layer(
-            [*shapes, Link(parts, tree.label(node), tree.born[node], tree.ended.get(node))]
+            [*shapes, Link(parts, tree.label(node), tree.created_at[node], tree.ended.get(node))]
         )
 
     def _kind_of(self, node: int, step: int, on_branch: set[int], newest: list[int]) -> str:
@@ -238,7 +238,7 @@ class TreeSketcher:
         if node in on_branch:
             return "now" if [node] == newest else "open"
         if tree.ended.get(node, step + 1) <= step:
-            kinds = {"answer": tree.answers, "remembered": tree.remembered, "quiet": tree.quiet}
+            kinds = {"answer": tree.answers, "remembered": tree.memoized, "quiet": tree.pruned}
             return next((kind for kind, nodes in kinds.items() if node in nodes), "other")
         return "other"
 
@@ -251,10 +251,10 @@ def _shortened(found: re.Match[str]) -> str:
 
 
 def _heading(text: str, kinds: set[str], width: float) -> Iterator[Shape]:
-    yield Words(2, 8, text, anchor="start", is_bold=True)
+    yield Label(2, 8, text, anchor="start", is_bold=True)
     x = text_width(text) + 16
-    for kind, (fill, edge, meaning) in LOOKS.items():
+    for kind, (fill, edge, meaning) in NODE_STYLES.items():
         if meaning and kind in kinds and x + 8 + text_width(meaning) <= width:
             yield Box(x, 8, 9, 9, fill, edge)
-            yield Words(x + 8, 8, meaning, FAINT, "start")
+            yield Label(x + 8, 8, meaning, FAINT, "start")
             x += text_width(meaning) + 22

@@ -24,19 +24,19 @@ OPERATIONS: dict[Container, tuple[str, str]] = {
 
 
 def position(state: State) -> str:
-    """Where a state is in its run. Every view counts this way, from step 0."""
+    """Return a string such as "step 3 of 28". Every view counts from step 0."""
     return f"step {state.step:,} of {len(state.trace) - 1:,}"
 
 
 def ending(trace: MazeTrace) -> str:
-    """A few words on how a run ended."""
+    """Return a few words on how a run ended."""
     if trace.route is None:
         return trace.outcome.replace("_", " ")
     return f"path of {pluralize(len(trace.route), 'cell')}"
 
 
 def alt_text(thing: Maze | Measures | Trace | State, marked: Sequence[Cell] = ()) -> str:
-    """What a screen reader says in place of a thing's picture."""
+    """Return the text that a screen reader says in place of a picture."""
     if isinstance(thing, Maze):
         goals = pluralize(len(thing.goals), "goal")
         if len(thing.goals) == 1:

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from inspect import CO_COROUTINE
 from types import CodeType
-from typing import Any
 
 from IPython.core.autocall import ExitAutocall, ZMQExitAutocall
 from IPython.core.error import UsageError
+from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 
 from ..core.maze import MazeError
@@ -27,8 +27,8 @@ USAGE = (
 )
 
 
-def watch_cell(shell: Any, line: str, cell: str) -> Any:
-    """Run a cell in the notebook's namespace, show its player, and give its last line's value."""
+def watch_cell(shell: InteractiveShell, line: str, cell: str) -> object:
+    """Run a cell in the notebook's namespace, show its player, and return its last value."""
     program = _program_of(shell, line, cell)
     if awaits(program.source):
         return _awaited(shell, program)
@@ -37,8 +37,8 @@ def watch_cell(shell: Any, line: str, cell: str) -> Any:
     return _shown(program)
 
 
-def await_the_magic(shell: Any, call: str) -> str:
-    """Put `await` before the call that IPython makes of a `%%watch` cell, if the cell awaits."""
+def await_the_magic(shell: InteractiveShell, call: str) -> str:
+    """Return IPython's call of a `%%watch` cell, with `await` before it if the cell awaits."""
     statement = ast.parse(call).body[0]
     assert isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
     cell = ast.literal_eval(statement.value.args[2])
@@ -60,13 +60,14 @@ def awaits(source: str) -> bool:
     return bool(code.co_flags & CO_COROUTINE)
 
 
-async def _awaited(shell: Any, program: Program) -> Any:
+async def _awaited(shell: InteractiveShell, program: Program) -> object:
     with _running(shell, program) as code:
         await eval(code, shell.user_global_ns, shell.user_ns)
     return _shown(program)
 
 
-def _program_of(shell: Any, line: str, cell: str) -> Program:
+def _program_of(shell: InteractiveShell, line: str, cell: str) -> Program:
+    """Return the Program for a cell. A mistake in how the magic is used raises UsageError."""
     typed = cell.removesuffix("\n").split("\n")
     while len(typed) > 1 and not typed[0].strip():  # IPython drops these too
         del typed[0]
@@ -83,8 +84,11 @@ def _program_of(shell: Any, line: str, cell: str) -> Program:
 
 
 @contextmanager
-def _running(shell: Any, program: Program) -> Iterator[CodeType]:
-    """A notebook's own `exit` would end the kernel, and the player with it."""
+def _running(shell: InteractiveShell, program: Program) -> Iterator[CodeType]:
+    """Yield the code to run, with the output recorded and with `exit` replaced by `sys.exit`.
+
+    A notebook's own `exit` would end the kernel, and the player with it.
+    """
     names = shell.user_ns
     exits = {name: names[name] for name in ("exit", "quit") if type(names.get(name)) in EXITS}
     names.update(dict.fromkeys(exits, sys.exit))
@@ -92,12 +96,13 @@ def _running(shell: Any, program: Program) -> Iterator[CodeType]:
         with redirect_stdout(program.execution.output), program.running(is_cell=True) as code:
             yield code
     finally:
-        names.update(
-            {name: function for name, function in exits.items() if names.get(name) is sys.exit}
-        )
+        for name, function in exits.items():
+            if names.get(name) is sys.exit:
+                names[name] = function
 
 
-def _shown(program: Program) -> Any:
+def _shown(program: Program) -> object:
+    """Display the player, and return the value that the notebook shows for the cell."""
     trace = program.trace()
     display(Player(trace, step=0 if trace.outcome == "finished" else -1))
     if program.execution.ending.is_interrupted:

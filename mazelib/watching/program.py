@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from keyword import iskeyword
 from types import CodeType, ModuleType
-from typing import Any
 
 import numpy as np
 
@@ -21,7 +20,7 @@ from .interpret.printed import Printed
 from .interpret.recording import Recording
 from .interpret.trace import ProgramTrace
 from .record.calls import LINE, NEVER, RETURN, Call
-from .record.execution import Ending, Execution
+from .record.execution import Execution, ProgramEnding
 from .record.expressions import Expression, ExpressionExecution
 
 
@@ -33,7 +32,7 @@ def watch_code(
     *,
     show: str | Iterable[str] = (),
 ) -> ProgramTrace:
-    """Run a program's text, and record every line, call and return of it.
+    """Run a program's source code, and record every line, call and return of it.
 
     `show` has names or expressions for values to draw, and `board` is one for the grid that the
     search runs on. `stack` and `graph` are names.
@@ -49,7 +48,7 @@ def watch_code(
     return watch_script(source, Options(board, stack, graph, shown))
 
 
-def watch_script(source: str, options: Options, **names: Any) -> ProgramTrace:
+def watch_script(source: str, options: Options, **names: object) -> ProgramTrace:
     """Run a program as Python runs a file: as the module `__main__`, with these names in it."""
     program = Program(source, options)
     earlier, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
@@ -66,7 +65,7 @@ def watch_script(source: str, options: Options, **names: Any) -> ProgramTrace:
 
 
 class Program:
-    """A text that is run once, inside `with program.running() as code`, and then gives a trace."""
+    """Source code that is run once, inside `with program.running() as code`, for a trace."""
 
     def __init__(self, source: str, options: Options) -> None:
         if not isinstance(source, str):
@@ -74,14 +73,7 @@ class Program:
                 f"Expected a program's text, not {type(source).__name__}. "
                 "For a function, use watch(function, maze)."
             )
-        named = [
-            pair for pair in options._asdict().items() if pair[0] != "show" and pair[1] is not None
-        ]
-        for option, value in [*named, *(("show", text) for text in options.show)]:
-            if not (isinstance(value, str) and value.strip()):
-                raise MazeError(
-                    f"{option}= takes a name in quotes, such as {option}='my_{option}'."
-                )
+        _check_options(options)
         self.source = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         self.shown = self.source.removesuffix("\n").split("\n")  # the lines that the player lists
         digest = hashlib.sha256(self.source.encode(errors="replace")).hexdigest()
@@ -95,7 +87,7 @@ class Program:
 
     @contextmanager
     def running(self, is_cell: bool = False) -> Iterator[CodeType]:
-        """Give the code to run. A cell may await, has a result, and calls earlier functions."""
+        """Yield the code to run. A cell may await, has a result, and calls earlier functions."""
         instrumented, text = self.execution.instrumented, "".join(linecache.getlines(self._file))
         try:
             flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if is_cell else 0
@@ -103,7 +95,9 @@ class Program:
         except (SyntaxError, ValueError, RecursionError) as error:
             words = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
             line = self._file, getattr(error, "lineno", None) or 1
-            self.execution.ending = Ending("crashed", f"The program could not start. {words}", line)
+            self.execution.ending = ProgramEnding(
+                "crashed", f"The program could not start. {words}", line
+            )
             yield compile("", "<nothing>", "exec")
             return
         if is_cell:
@@ -144,6 +138,16 @@ class Program:
         return trace
 
 
+def _check_options(options: Options) -> None:
+    """Raise a MazeError if an option is given as anything but a string with some text in it."""
+    named = {"board": options.board, "stack": options.stack, "graph": options.graph}
+    given = [(option, value) for option, value in named.items() if value is not None]
+    given += [("show", text) for text in options.show]
+    for option, value in given:
+        if not (isinstance(value, str) and value.strip()):
+            raise MazeError(f"{option}= takes a name in quotes, such as {option}='my_{option}'.")
+
+
 def _is_name(text: str) -> bool:
     return all(part.isidentifier() and not iskeyword(part) for part in text.split("."))
 
@@ -154,14 +158,10 @@ def _end_of(execution: Execution) -> tuple[int, Call]:
     count = len(actions)
     if not count or (execution.ending.outcome == "finished" and not execution.is_cut_short):
         return count, execution.calls[0]
-    if (
-        not raised
-        or execution.is_cut_short
-        or execution.failure
-        or execution.ending.outcome == "stopped"
-    ):
+    is_incomplete = execution.is_cut_short or execution.failure
+    if not raised or is_incomplete or execution.ending.outcome == "stopped":
         return count, execution.calls[execution.step_calls[count - 1]]
-    # Leave out the returns of the calls that the exception went up through at the end.
+    # Leave out the returns of the calls that the last exception ended.
     if LINE not in actions[raised.step :]:
         return raised.step, raised.call
     calls, step_calls = execution.calls, execution.step_calls

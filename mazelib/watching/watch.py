@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from ..running.runner import Runner
 from ..trace.carving import carve, checked_size, generate
 from ..trace.maze_trace import MazeTrace
 from ..trace.solving import solve
-from .interpret.function import observer_for
+from .interpret.function_recorder import observer_for
 from .interpret.observation import Observation, observation
 from .interpret.replay import dug_at, replay
 
@@ -34,7 +33,7 @@ MEGABYTES, CELLS_PER_MEGABYTE, MAX_MEGABYTES = 600, 100, 2000
 
 
 def watch(
-    solver: Callable[..., Any],
+    solver: Callable[..., object],
     maze: Maze | None = None,
     stack: str | None = None,
     *,
@@ -96,8 +95,8 @@ def watch(
     return replay(name, run, maze or _dug_maze(name, run, rows, cols), digs=maze is None)
 
 
-def _our_algorithm(function: Any, folder: str) -> str:
-    """Its name, if it is one of the library's. Those tell their own steps."""
+def _our_algorithm(function: Callable[..., object], folder: str) -> str:
+    """Return the function's name if it is one of the library's algorithms, or else ""."""
     name = name_of(function)
     return name if getattr(function, "__module__", "") == f"mazelib.core.{folder}.{name}" else ""
 
@@ -116,11 +115,13 @@ def _require_stack(name: str, run: Run, seen: Observation, stack: str | None) ->
 
 
 def _doubt(seen: Observation, maze: Maze | None) -> str | None:
-    """A warning, if the container that is shown may not be the stack."""
+    """Return a warning if the container that is shown may not be the stack."""
     shown = seen.stack
     if shown is None:
         return None
-    frontiers = [c for c in seen.containers if c.is_like_a_frontier and not c.is_calls]
+    frontiers = [
+        other for other in seen.containers if other.is_like_a_frontier and not other.is_calls
+    ]
     if frontiers and frontiers[0] is shown:
         for other in frontiers[1:]:
             if other.variable != shown.variable and other.steps != shown.steps:
@@ -137,10 +138,10 @@ def _doubt(seen: Observation, maze: Maze | None) -> str | None:
 
 
 def _dug_maze(name: str, run: Run, rows: int, cols: int) -> Maze:
-    """The grid that a generator returned or, after a crash, the rooms that it had pushed."""
+    """Return the grid that a generator made or, after a crash, the rooms that it had pushed."""
     if run.ending == "returned":
         if fault := grid_fault(run, rows, cols):
-            raise MazeError(f"{name} {fault.words}.")
+            raise MazeError(f"{name} {fault.description}.")
         return Maze(returned_grid(run))
     stack = observation(run).stack
     grid = np.ones((rows, cols), np.int8)

@@ -11,15 +11,19 @@ import matplotlib.pyplot as plt
 import mazelib as ml
 
 LESSONS = Path(__file__).parents[2] / "notebooks"
-FLOOD = """
+SIDES, REPEATS = (17, 67), 3
+PROGRAM = """
+from collections import deque
+
 grid = {grid}
-todo = [(1, 1)]
-while todo:
-    row, col = todo.pop()
-    grid[row][col] = 2
+distance = {{(1, 1): 0}}
+queue = deque([(1, 1)])
+while queue:
+    row, col = queue.popleft()
     for r, c in [(row + 1, col), (row, col + 1), (row - 1, col), (row, col - 1)]:
-        if 0 < c < len(grid) - 1 and grid[r][c] == 0:
-            todo.append((r, c))
+        if 0 < c < len(grid) - 1 and grid[r][c] == 0 and (r, c) not in distance:
+            distance[r, c] = distance[row, col] + 1
+            queue.append((r, c))
 """
 
 
@@ -34,42 +38,62 @@ def search(maze):
     return None
 
 
+def walls_in(grid):
+    return sum(map(sum, grid))
+
+
 def calls(side):
-    """Yield each feature's name and a call of it, for a maze with this many rows and columns."""
-    maze = ml.generate(side, side, "kruskal", seed=side, loops=0.05)
-    trace, source = ml.solve(maze), FLOOD.format(grid=maze.grid.tolist())
-    program = ml.watch_code(source)
-    ml.save(maze, "maze.csv")
+    """Return each feature's name and a call of it, for a maze with this many rows and columns."""
+    maze = ml.generate(side, side, "prim", seed=side, loops=0.05)
+    trace, source = ml.solve(maze), PROGRAM.format(grid=maze.grid.tolist())
+    program, editor = ml.watch_code(source), ml.Editor(maze)
+    cases = [(maze.grid[:rows].tolist(),) for rows in range(side)]
     ml.export(maze, "maze.png")
-    yield "`generate`", lambda: ml.generate(side, side, seed=1)
-    yield "`solve`", lambda: ml.solve(maze)
-    yield "`load`, CSV", lambda: ml.load("maze.csv")
-    yield "`load`, PNG", lambda: ml.load("maze.png")
-    yield "`plot`", lambda: ml.plot(trace).figure.savefig("plot.png")
-    yield "`Player`", lambda: ml.Player(trace)
-    yield "`export`, HTML", lambda: ml.export(trace, "run.html")
-    yield "`watch`", lambda: ml.watch(search, maze)
-    yield "`check`, with this maze added", lambda: ml.check(search, "dfs", maze)
-    yield "`watch_code`", lambda: ml.watch_code(source)
-    yield "`Player` of a program", lambda: ml.Player(program, step=len(program) // 2)
-    yield "`export` of a program, HTML", lambda: ml.export(program, "program.html")
+    return {
+        "`generate`": lambda: ml.generate(side, side, seed=1),
+        "`solve`": lambda: ml.solve(maze),
+        "`save`, CSV": lambda: ml.save(maze, "maze.csv"),
+        "`load`, CSV": lambda: ml.load("maze.csv"),
+        "`load`, PNG": lambda: ml.load("maze.png"),
+        "`plot`": lambda: ml.plot(trace).figure.savefig("plot.png"),
+        "`Player`": lambda: ml.Player(trace),
+        "`Quiz`": lambda: ml.Quiz(trace),
+        "A stroke in the `Editor`": lambda: editor.drag((2, 2), (2, 6)),
+        "`export`, HTML": lambda: ml.export(trace, "run.html"),
+        "`export`, GIF": lambda: ml.export(trace, "run.gif"),
+        "`watch`": lambda: ml.watch(search, maze),
+        "`check`, with this maze added": lambda: ml.check(search, "dfs", maze),
+        "`check_against`, a case for each row": lambda: ml.check_against(walls_in, walls_in, cases),
+        "`watch_code`": lambda: ml.watch_code(source),
+        "`Player` of a program": lambda: ml.Player(program, step=len(program) // 2),
+        "`export` of a program, HTML": lambda: ml.export(program, "program.html"),
+    }
 
 
-def seconds(call):
-    began = time.perf_counter()
-    call()
-    plt.close("all")
-    return time.perf_counter() - began
+def time_range(call):
+    """Return the shortest and the longest time of a few calls, as a cell of the table."""
+    times = []
+    for _ in range(REPEATS):
+        began = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - began)
+        plt.close("all")
+    if max(times) < 0.001:
+        return "under 1 ms"
+    if max(times) < 1:
+        return f"{min(times) * 1000:.0f} to {max(times) * 1000:.0f} ms"
+    return f"{min(times):.1f} to {max(times):.1f} s"
 
 
 if __name__ == "__main__":
     plt.switch_backend("agg")
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        small = {name: min(seconds(call), seconds(call)) for name, call in calls(15)}
-        print("\n| Call | 15×15 | 75×75 |\n| --- | --- | --- |")
-        for name, call in calls(75):
-            print(f"| {name} | {small[name]:.3f} s | {seconds(call):.3f} s |", flush=True)
-        shutil.copytree(LESSONS, "lessons")
-        print(
-            f"| `progress`, all the lessons | {seconds(lambda: ml.progress('lessons')):.3f} s | |"
+        small, large = (
+            {name: time_range(call) for name, call in calls(side).items()} for side in SIDES
         )
+        print("\n| Call |", " | ".join(f"{side}×{side}" for side in SIDES), "|")
+        print("| --- " * 3 + "|")
+        for name in small:
+            print(f"| {name} | {small[name]} | {large[name]} |")
+        shutil.copytree(LESSONS, "lessons")
+        print(f"| `progress`, all the lessons | {time_range(lambda: ml.progress('lessons'))} | |")

@@ -34,7 +34,7 @@ WATCH = """() => {
     let previous;
     (function look() {
         const image = [...document.querySelectorAll(".jp-OutputArea img")].find((i) => i.width);
-        const step = document.querySelector(".ml-lanes:has(.ml-asking)")?.dataset.step;
+        const step = document.querySelector(".ml-lanes:has(.ml-program)")?.dataset.step;
         if ((step ?? (image?.complete && image.src)) && (step ?? image.src) !== previous) {
             previous = step ?? image.src;
             pictures.push(performance.now());

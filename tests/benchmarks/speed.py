@@ -150,7 +150,7 @@ def peer_seconds(python, name):
 def generators(python):
     table("Generator", "Ours, 501×501", "PyPI mazelib", "Faster by")
     for name, namesake in NAMESAKES.items():
-        ours = seconds(partial(ml.generate, 501, 501, name, 1), 5 if name == "dfs" else 1, min)
+        ours = seconds(partial(ml.generate, 501, 501, name, 1), 5, min)
         theirs = peer_seconds(python, namesake)
         over = "over " if theirs == PEER_CAP else ""
         if theirs:
@@ -193,7 +193,7 @@ def coaching():
             f"`watch`, {steps:,} pushes and pops", f"{took:.1f} s, {took / steps * 1e6:.0f} µs each"
         )
     some = list(SAMPLES.items())[::4]
-    times = [seconds(partial(ml.check, sample(name), one.task), 1) for name, one in some]
+    times = [seconds(partial(ml.check, sample(name), answer.task), 1) for name, answer in some]
     spread = "median {:.2f} s, nine in ten under {:.1f} s, slowest {:.1f} s"
     row(
         f"`check`, {len(times)} sample answers", spread.format(*np.percentile(times, [50, 90, 100]))

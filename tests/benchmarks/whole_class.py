@@ -1,16 +1,15 @@
-"""Grade a simulated class in a new folder: whole_class.py DIR [STUDENTS [EARLIER_CHECKOUT]].
+"""Grade simulated classes, with mazelib and with plain nbgrader: whole_class.py [STUDENTS ...]."""
 
-With an earlier checkout, that makes the course, and both grade a copy of it.
-"""
-
-import os
 import shutil
 import sys
+import tempfile
+import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from classroom import KEY, answered, cell, download, run, scores  # noqa: E402
-from places import ROOT  # noqa: E402
+
+from mazelib.course.storage.folder import COURSE_ID  # noqa: E402
 
 ASSIGNMENT = "a2_stack_dfs"
 # Of every 20 students, these eight change one right answer: the cell, the old text and the new.
@@ -42,29 +41,32 @@ def make_class(course, size):
     (course / "export.csv").write_text(export)
 
 
-def clock_seconds(course, *command):
-    began = os.times()
-    run(course, "mazelib", "course", *command)
-    clock = os.times().elapsed - began.elapsed  # processor time would miss the children's children
-    print(f"{' '.join(command)}: {clock:.0f} s on the clock")
-    return clock
+def clock_seconds(course, *commands):
+    began = time.perf_counter()  # processor time would miss the children's children
+    for command in commands:
+        run(course, *command)
+    return time.perf_counter() - began
+
+
+def times_for(folder, size):
+    """The seconds to grade a class, to grade it again with nothing new, and for plain nbgrader."""
+    course, plain = folder / "course", folder / "plain"
+    make_class(course, size)
+    grade = ["mazelib", "course", "grade", ASSIGNMENT, "all.zip"]
+    shutil.copytree(course, plain)
+    first, again = clock_seconds(course, grade), clock_seconds(course, grade)
+    assert len(scores(course, ASSIGNMENT)) == size
+
+    shutil.copytree(course / "submitted", plain / "submitted", dirs_exist_ok=True)
+    (plain / "nbgrader_config.py").write_text(f"c.CourseDirectory.course_id = {COURSE_ID!r}")
+    steps = [["nbgrader", step, ASSIGNMENT] for step in ("autograde", "generate_feedback")]
+    return first, again, clock_seconds(plain, *steps)
 
 
 if __name__ == "__main__":
-    folder, size = Path(sys.argv[1]).absolute(), int(sys.argv[2]) if sys.argv[2:] else 120
-    earlier = Path(sys.argv[3]).absolute() if sys.argv[3:] else None
-    folder.mkdir()
-    course, copy = folder / "now", folder / "earlier"
-    os.environ["PYTHONPATH"] = str(earlier or ROOT)
-    make_class(course, size)
-    if earlier:
-        print("The earlier checkout:")
-        before = clock_seconds(shutil.copytree(course, copy), "grade", ASSIGNMENT, "all.zip")
-        print("This checkout:")
-    os.environ["PYTHONPATH"] = str(ROOT)
-    now = clock_seconds(course, "grade", ASSIGNMENT, "all.zip")
-    clock_seconds(course, "grade", ASSIGNMENT, "all.zip")
-    clock_seconds(course, "gradebook", ASSIGNMENT, "export.csv", "--save", "filled.csv")
-    if earlier:
-        same = scores(course, ASSIGNMENT).items() & scores(copy, ASSIGNMENT).items()
-        print(f"It takes {now / before:.2f} of the time, and {len(same)} of {size} marks agree.")
+    print("\n| Students | `mazelib course grade` | Again, with nothing new | Plain nbgrader |")
+    print("| --- " * 4 + "|")
+    for size in map(int, sys.argv[1:] or [4, 20]):
+        with tempfile.TemporaryDirectory() as folder:
+            times = times_for(Path(folder), size)
+        print(f"| {size} |", " | ".join(f"{took:.0f} s" for took in times), "|", flush=True)

@@ -5,6 +5,7 @@ from samples import define
 from shared_child import shared_child  # noqa: F401
 
 import mazelib as ml
+from mazelib.running.runner import Runner
 
 pytestmark = pytest.mark.usefixtures("shared_child")
 CASES = [[2, 1], [3, 1, 2]]
@@ -54,6 +55,12 @@ def answer(items):
 """
     forbid = ["itertools.permutations", "sorted", "list"]
     assert ml.check_against(define(source), sorted, CASES, forbid=forbid)
+
+
+@pytest.mark.parametrize("name", ["reversed", "isinstance", "len", "str", "tuple", "getattr"])
+def test_a_built_in_that_the_checker_itself_uses_can_be_forbidden(name, monkeypatch):
+    monkeypatch.setattr(Runner.settings, "idle_children", None)  # a new process has no caches
+    assert ml.check_against(define("def answer(x): return sorted(x)"), sorted, CASES, forbid=[name])
 
 
 def test_a_misspelled_name_in_forbid_is_an_error():

@@ -15,7 +15,7 @@ from mazelib.core.solvers.bfs import bfs
 from mazelib.core.solvers.dfs import dfs
 from mazelib.core.solvers.search import route_of
 from mazelib.trace import narration
-from mazelib.trace.own_words import OwnWords
+from mazelib.trace.source_narration import SourceNarrator
 
 orders = st.permutations("UDLR").map("".join)
 
@@ -248,7 +248,7 @@ def mixes_containers():
 )
 def test_a_new_solvers_bad_step_is_refused_with_its_line(solver, words):
     with pytest.raises(ml.MazeError, match=words):
-        list(OwnWords(solver).follow(solver()))
+        list(SourceNarrator(solver).follow(solver()))
 
 
 @pytest.mark.parametrize(

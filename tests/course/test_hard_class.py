@@ -94,6 +94,12 @@ def test_feedback_has_the_failing_case_but_hidden_code_only_when_asked(graded, t
     assert SECRET not in feedback(course, NAME, WRITER)
 
 
+@pytest.fixture
+def browser(open_browser):
+    with open_browser() as running:
+        yield running
+
+
 @pytest.mark.parametrize("viewer", ["feedback", "Formgrader"])
 def test_a_students_tags_stay_text(graded, browser, viewer):
     text = feedback(graded.course, NAME, WRITER)

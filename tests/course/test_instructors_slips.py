@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell
 from nbgrader.converters import GenerateAssignment
 
 from mazelib.cli import main
-from mazelib.course.commands.actions import alone_in
+from mazelib.course.commands.actions import locked_course
 from mazelib.course.commands.grading import LOG, convert
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("course")]
@@ -83,7 +83,7 @@ def test_a_moved_due_date_lifts_the_penalty_also_for_an_id_with_brackets(course)
 
 
 def test_a_second_grade_is_refused_while_the_first_is_at_work(course, capsys):
-    with alone_in(course.folder):
+    with locked_course(course.folder):
         assert main(["course", "grade", "hw", "--course", str(course.folder)]) == 2
     assert "Another mazelib command is at work" in capsys.readouterr().err
     mazelib("grade", "hw", "--course", course.folder)

@@ -36,7 +36,7 @@ def confined(course, tmp_path_factory):
     own, home = tmp_path_factory.mktemp("own"), tmp_path_factory.mktemp("home")
     variables = python_environment() | {"SITE_TOKEN": "secret"}
     with pytest.MonkeyPatch.context() as patch, Runner(define(RUN)) as runner:
-        patch.setattr(Runner, "start_child", None)  # so that it is put back afterwards
+        patch.setattr(Runner.settings, "start_child", None)  # so that it is put back afterwards
         confine_children(sandbox.make_sandbox(own, home, variables, [course]))
         yield lambda code: runner.call(code, str(course))
 

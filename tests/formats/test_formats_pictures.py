@@ -173,6 +173,28 @@ def test_cells_of_one_pixel_that_were_enlarged_never_give_another_maze(maze):
             )
 
 
+@pytest.mark.parametrize("maze", [*MAZES, ml.generate(11, 15, seed=1)], ids=repr)
+def test_a_slight_enlargement_that_shows_on_one_side_only_is_refused(maze):
+    for scale in np.arange(1.03, 1.27, 0.03):
+        with suppress(ml.MazeError):
+            assert ml.parse(png(resized(maze, scale, Image.NEAREST))) == maze
+    assert ml.parse(png(drawn(maze))) == maze
+
+
+@pytest.mark.parametrize("size", [(5, 5), (5, 21), (9, 13), (13, 11)])
+def test_two_equal_columns_in_a_maze_of_rooms_are_not_taken_for_an_enlargement(size):
+    for seed in range(30):
+        maze = ml.generate(*size, "prim", seed, loops=0.3)
+        assert ml.parse(png(drawn(maze))) == maze
+
+
+@pytest.mark.parametrize("kind", ["an odd margin", "resized", "resized smoothly", "imshow"])
+def test_square_cells_get_no_posts_that_the_picture_lacks(kind):
+    grid = MAZES[1].grid.copy()
+    grid[5:10, 7:12] = 0  # an open area, from which four posts are gone
+    assert ml.parse(png(READ[kind](ml.Maze(grid)))) == ml.Maze(grid)
+
+
 def test_an_exported_png_reads_as_its_maze_until_it_is_changed():
     maze = ml.Maze(ml.example("room").grid, (3, 1), [(0, 0), (3, 9)])
     trace = ml.solve(maze)

@@ -78,7 +78,7 @@ class {name}({name}):
 
 @pytest.fixture(autouse=True)
 def no_run_twice(monkeypatch):
-    monkeypatch.setattr(Runner, "earlier_runs", {})
+    monkeypatch.setattr(Runner.settings, "earlier_runs", {})
 
 
 def share(assignment, question, answer, kind):

@@ -62,7 +62,7 @@ class Server:
     def __init__(self, browser, folder):
         self.browser, self.folder, self.numbers = browser, folder / "work", count()
         self.home, self.token = folder / "jupyter", secrets.token_hex(8)
-        self.page = None
+        self.context = self.page = self.page_setup = None
 
     def __enter__(self):
         places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
@@ -93,7 +93,11 @@ class Server:
         if self.page:
             self.page.close()
         self.name = name
-        self.page = self.browser.new_page(viewport={"width": width, "height": height}, **options)
+        if self.page_setup != (self.server["url"], options):  # otherwise, keep the browser's cache
+            self.page_setup = self.server["url"], options
+            self.context = self.browser.new_context(**options)
+        self.page = self.context.new_page()
+        self.page.set_viewport_size({"width": width, "height": height})
         self.page.set_default_timeout(60_000)
         self.load(name)
         return self.page
@@ -138,6 +142,24 @@ class Lab(Server):
     def load(self, name):
         workspace = f"lab/workspaces/w{next(self.numbers)}"
         self.page.goto(f"{self.server['url']}{workspace}/tree/{name}?token={self.token}")
+        self.wait_for_kernel()
+
+    def run(self, *sources, height=800, width=1280, **options):
+        """Run a new notebook with a new kernel. JupyterLab is slow to load, so its page is kept."""
+        if self.page_setup != (self.server["url"], options):
+            return super().run(*sources, height=height, width=width, **options)
+        self.name = self.write(*sources)
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.page.evaluate("""async () => {
+            for (const widget of [...jupyterapp.shell.widgets("main")]) widget.dispose();
+            await jupyterapp.serviceManager.sessions.shutdownAll();
+        }""")
+        self.command("docmanager:open", path=self.name)
+        self.wait_for_kernel()
+        self.run_all()
+        return self.page
+
+    def wait_for_kernel(self):
         self.page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
             " == 'idle'"

@@ -11,7 +11,7 @@ def shared_child():
     """Let each Runner take over the child process of the one before it, and give up sooner."""
     idle = []
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Runner, "idle_children", idle)
+        patch.setattr(Runner.settings, "idle_children", idle)
         patch.setattr(trials, "BASE_LINES", 100_000)
         yield
     for child in idle:

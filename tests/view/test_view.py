@@ -27,7 +27,7 @@ from mazelib.view import live
 from mazelib.view.frames import FrameRenderer
 from mazelib.view.playback import Playback, lane_for
 from mazelib.view.plot import to_figure, to_output, to_png
-from mazelib.view.sheet import LIT, StillImage
+from mazelib.view.still_image import HIGHLIGHT, StillImage
 from mazelib.view.style import COLORS, drawable_title
 
 CLASSIC = ml.solve(ml.example("classic"))
@@ -332,7 +332,7 @@ def test_export_of_tables():
 def test_each_frame_of_a_gif_is_that_step_s_picture():
     player = ml.Player(CLASSIC, ml.solve(ml.example("tiny")))
     ml.export(player, "run.gif", frames=5)
-    sheets = [Playback(player.traces).sheet(step) for step in [0, 7, 14, 21, 28]]
+    sheets = [Playback(player.traces).still_image(step) for step in [0, 7, 14, 21, 28]]
     heights = np.max([sheet.heights for sheet in sheets], axis=0)
     with Image.open("run.gif") as gif:
         assert (gif.n_frames, gif.info["loop"]) == (5, 0)
@@ -344,13 +344,13 @@ def test_each_frame_of_a_gif_is_that_step_s_picture():
 
 @pytest.mark.slow
 def test_a_gif_takes_no_more_memory_for_more_frames(monkeypatch):
-    trace, sheet, used = ml.solve(ml.generate(21, 21, seed=3)), Playback.sheet, []
+    trace, sheet, used = ml.solve(ml.generate(21, 21, seed=3)), Playback.still_image, []
 
     def measured(*arguments):
         used.append(psutil.Process().memory_info().rss)
         return sheet(*arguments)
 
-    monkeypatch.setattr(Playback, "sheet", measured)
+    monkeypatch.setattr(Playback, "still_image", measured)
     ml.export(trace, "run.gif", frames=100)
     assert len(used) >= 100 and used[-1] - used[20] < 20e6  # 80 frames would be 55 MB
 
@@ -404,7 +404,7 @@ def test_the_picture_of_a_crash_with_no_board_has_its_lit_line_and_its_error():
     ml.export(ml.watch_code("x = 1\ny = x / 0"), "crash.png")
     with Image.open("crash.png") as image:
         assert "ZeroDivisionError" in image.text["Title"]
-        lit = (np.asarray(image.convert("RGB")) == ImageColor.getrgb(LIT)).all(axis=2)
+        lit = (np.asarray(image.convert("RGB")) == ImageColor.getrgb(HIGHLIGHT)).all(axis=2)
     assert lit.sum(axis=1).max() > 500
 
 

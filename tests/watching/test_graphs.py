@@ -57,7 +57,7 @@ def test_each_form_gives_the_same_graph_and_frontier(form, search):
     graphs = [state.graph for state in trace if state.graph]
     assert {a: sorted(row) for a, row in graphs[-1].neighbors.items()} == dict(enumerate(ROWS))
     assert max((graph.frontier for graph in graphs), key=len) == FULLEST[search]
-    assert {graph.edge_at_hand for graph in graphs} == {None, *EDGES}
+    assert {graph.current_edge for graph in graphs} == {None, *EDGES}
     assert "with marks from `seen`" in trace.notes[0]
 
 
@@ -86,7 +86,7 @@ def test_the_variable_of_an_outer_loop_is_no_edge():
         "            if other not in seen:\n"
         "                seen.add(other), todo.append(other)\n"
     )
-    assert {state.line for state in trace if state.graph and state.graph.edge_at_hand} == {5, 6}
+    assert {state.line for state in trace if state.graph and state.graph.current_edge} == {5, 6}
 
 
 def test_weights_are_written_on_the_edges():

@@ -16,6 +16,17 @@ from mazelib.view.playback import lane_for
 FOLDERS = ["structures", "graphs", "pictures", "bugs", "programs"]
 FILES = [file for name in FOLDERS for file in sorted((DATA / name).glob("*.py"))]
 JUDGED_STEPS = 250
+SEARCH = f"""
+grid = {ml.generate(7, 9, seed=2).grid.tolist()}
+seen, depth, marks = set(), dict(), [[0] * 9 for _ in range(7)]
+todo = [(1, 1)]
+while todo:
+    r, c = todo.pop()
+    {{mark}}
+    for r, c in [(r + 1, c), (r, c + 1), (r - 1, c), (r, c - 1)]:
+        if 0 < c < 8 and grid[r][c] == 0 and not ((r, c) in seen or (r, c) in depth or marks[r][c]):
+            todo.append((r, c))
+"""
 
 
 def text(name):
@@ -151,6 +162,16 @@ def test_pointers_stand_where_the_code_indexes(name, line, kind, pointers):
     picture = at_line(ml.watch_code(text(f"structures/{name}")), line).pictures[0]
     assert (picture.kind, picture.shown_as) == (kind, None)
     assert pointers.items() <= picture.pointers.items()
+
+
+@pytest.mark.parametrize(
+    ("table", "pointers"),
+    [("{(0, 0): 1}", {"(r, c)": (2, 1)}), ("__import__('numpy').zeros((3, 3))", {"r": 2, "c": 1})],
+)
+def test_a_pair_is_one_key_of_a_dict_and_two_indexes_of_an_array(table, pointers):
+    trace = ml.watch_code(f"cost = {table}\nr, c = 2, 1\ncost[r, c] = 5\nprint(cost[r, c])")
+    markers = at_line(trace, "print(cost[r, c])").pictures[0].markers
+    assert {marker.text: marker.at for marker in markers} == pointers
 
 
 def test_the_bounds_of_a_binary_search_are_pointers_and_a_long_list_shows_the_part_in_use():
@@ -300,7 +321,7 @@ def test_the_slots_of_an_order_are_no_vertices():
 
 def test_a_color_is_no_edge():
     trace = ml.watch_code(text("pictures/colour-as-edge"))
-    assert {at_line(trace, "paint[n] = shade", run).graph.edge_at_hand for run in range(4)} == {
+    assert {at_line(trace, "paint[n] = shade", run).graph.current_edge for run in range(4)} == {
         None
     }
 
@@ -322,8 +343,8 @@ def test_an_answers_leaf_shows_the_answer_and_a_memo_hit_is_marked():
     tree = ml.watch_code(text("structures/swaps")).tree
     assert [tree.result(node) for node in sorted(tree.answers)][:2] == ["prints abc", "prints acb"]
     tree = ml.watch_code(text("structures/memo-dict")).tree
-    assert sorted(map(tree.label, tree.remembered)) == ["n=2", "n=3", "n=4"]
-    assert not ml.watch_code(text("programs/sudoku")).tree.remembered
+    assert sorted(map(tree.label, tree.memoized)) == ["n=2", "n=3", "n=4"]
+    assert not ml.watch_code(text("programs/sudoku")).tree.memoized
 
 
 def test_a_call_without_parameters_shows_the_list_that_it_works_on():
@@ -360,6 +381,23 @@ def test_odd_values_are_drawn_at_every_step(source):
     trace = ml.watch_code(source)
     frames = [lane_for(trace).frame(step).to_json() for step in range(len(trace))]
     assert any(frame["sketches"] for frame in frames)
+
+
+def test_the_legend_names_the_value_of_the_cells_that_show_no_text():
+    assert "empty: ." in words(ml.watch_code(text("programs/queens"))[-1])[0]
+    legend = words(ml.watch_code(SEARCH.format(mark="seen.add((r, c))"))[-1])[0]
+    assert {"wall: 1", "open: 0"} <= set(legend)
+
+
+@pytest.mark.parametrize(
+    "mark", ["seen.add((r, c))", "grid[r][c] = 2", "depth[r, c] = len(todo)", "marks[r][c] = 1"]
+)
+def test_a_board_that_is_redrawn_cell_by_cell_is_the_same_as_a_new_one(mark):
+    trace = ml.watch_code(SEARCH.format(mark=mark))
+    lane, steps = lane_for(trace), random.Random(1).sample(range(len(trace)), 25)
+    assert trace[-1].pictures[0].shown_as == "maze"
+    for step in [*range(40, 80), *steps]:
+        assert lane.frame(step).to_json() == lane_for(trace).frame(step).to_json()
 
 
 def test_chinese_labels_are_drawn():

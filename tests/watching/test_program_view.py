@@ -7,10 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from lab import accessibility_faults, cut_off, press
 from PIL import Image
 from places import DATA
-from playwright.sync_api import expect
 
 import mazelib as ml
 from mazelib.view.playback import lane_for
@@ -99,24 +97,6 @@ def test_the_command_runs_a_program_as_python_would(tmp_path):
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (4, "3\n") and Path("run.html").exists()
     assert "IndexError" in done.stderr and "[][sizes.SIZE]" in done.stderr
-
-
-@pytest.mark.slow
-@pytest.mark.xdist_group("watch in JupyterLab")
-@pytest.mark.thorough
-def test_the_magic_runs_a_cell_once_among_the_notebooks_own_names(lab):
-    earlier, _, cell = text("queens").partition("board = [[")
-    page = lab.run(
-        f"{earlier}\nruns = 0", f"%%watch\nruns += 1\nboard = [[{cell}\n6 * 7", width=700
-    )
-    expect(page.locator(".ml-lit")).to_have_text("runs += 1")
-    expect(page.locator(".jp-OutputArea-executeResult")).to_contain_text("42")
-    assert lab.evaluate("runs, board[0]") == "(1, ['.', 'Q', '.', '.'])"
-    press(page, "Next backtrack")
-    expect(page.locator(".ml-reason")).to_contain_text("seat returns False.")
-    expect(page.locator(".ml-lit")).to_have_text("return False")
-    expect(page.locator(".ml-scene svg, .ml-tree svg")).to_have_count(2)
-    assert cut_off(page) == [] and accessibility_faults(page, ".ml-live") == []
 
 
 @pytest.mark.slow

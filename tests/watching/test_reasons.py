@@ -111,7 +111,7 @@ def test_a_missing_base_case_shows_the_arguments_running_away():
 
 def test_calls_that_return_at_once_are_no_backtrack():
     trace = sample("pictures/probe-calls")
-    assert (len(trace.tree.parents), len(trace.tree.quiet)) == (33, 25)
+    assert (len(trace.tree.parents), len(trace.tree.pruned)) == (33, 25)
     assert [trace[step].cell for step in trace.jumps["backtrack"]] == [(2, 1)]
 
 

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from places import DATA
 from samples import SAMPLES, define, sample
@@ -5,6 +7,9 @@ from samples import SAMPLES, define, sample
 import mazelib as ml
 from mazelib.core.generators.prim import prim
 from mazelib.core.solvers.dfs import dfs
+from mazelib.running.job import Job
+from mazelib.running.runner import Runner
+from mazelib.watching.interpret.function_recorder import observer_for
 
 pytestmark = pytest.mark.slow
 CLASSIC = ml.example("classic")
@@ -33,7 +38,7 @@ def test_any_kind_of_stack_gives_the_steps_of_dfs(name):
     ("name", "push", "pop"),
     [("route", "stack.push(near)", "stack.pop()"), ("linked", "pile.put(fresh[0])", "pile.take()")],
 )
-def test_the_students_own_line_is_lit(name, push, pop):
+def test_the_students_own_line_is_highlighted(name, push, pop):
     trace = ml.watch(sample(name), CLASSIC)
     assert [trace.source[trace[step].line].strip() for step in (9, 10)] == [push, pop]
 
@@ -258,3 +263,14 @@ def test_a_later_search_is_seen_although_only_the_first_was_being_followed(capsy
     ml.watch(sample("flood_first"), maze)
     assert "Could not tell whether" in capsys.readouterr().out
     assert steps(ml.watch(sample("flood_first"), maze, stack="stack")) == steps(ml.solve(maze))
+
+
+def test_a_process_does_not_keep_the_runs_that_it_has_observed():
+    def count_recorders(function):
+        gc.collect()
+        return sum(type(value).__name__ == "FunctionRecorder" for value in gc.get_objects())
+
+    with Runner(sample("route")) as runner:
+        for _ in range(5):
+            assert runner.run(Job((CLASSIC,), observer=observer_for(CLASSIC))).observed
+        assert runner.run(Job((), driver=count_recorders, max_lines=10**7)).value == 0

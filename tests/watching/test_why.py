@@ -2,10 +2,12 @@
 
 import re
 
+import pytest
 from places import DATA
 
 import mazelib as ml
 from mazelib.view.playback import lane_for
+from mazelib.watching.show.lane import ProgramLane
 
 
 def sample(name):
@@ -65,7 +67,9 @@ def test_a_popped_value_leads_to_its_push():
 def test_a_field_leads_to_its_store():
     trace = sample("bugs/linked-push-order")
     step = follow(trace, "word", "pop(…)", "item", "self.top =")
-    assert code_at(trace, step) == "self.top = node"
+    assert code_at(trace, step) == "self.top = self.top.next"  # which stores the same node again
+    step = follow(trace, "word", "pop(…)", "item", "self.top =", "self.top.next =")
+    assert code_at(trace, step) == "node.next = self.top"
     svg = lane_for(trace).frame(len(trace) - 1).sketches[0].svg()
     link = int(re.search(r'data-goes-to="(\d+)"><title>next', svg)[1])
     assert code_at(trace, link) == "node.next = self.top"
@@ -138,3 +142,123 @@ def test_a_line_that_never_ran_leads_to_what_kept_it_from_running():
         7: "return n",
     }
     assert trace[blockers[5][0]].calls[0].variables == {"n": "2"}
+
+
+@pytest.mark.parametrize(
+    ("base", "member", "expression"),
+    [
+        ("object", "def __len__(self): return 3", "items[len(it) - 1]"),
+        ("list", "def __len__(self): return 3", "items[len(it)]"),
+        ("list", "def __getitem__(self, index): return 7", "it[low]"),
+        ("object", "size = property(lambda self: 2)", "items[it.size]"),
+        ("object", "def __getattribute__(self, name): return 2", "items[it.size]"),
+    ],
+)
+def test_no_value_is_claimed_for_what_the_programs_own_class_calculates(base, member, expression):
+    fill = "self.extend([1, 2])" if base == "list" else "self.__dict__ = {'size': 0}"
+    trace = ml.watch_code(
+        f"class Custom({base}):\n    def __init__(self): {fill}\n    {member}\n"
+        f"items, low, it = [5, 6, 7, 8], -1, Custom()\nfound = {expression}"
+    )
+    state = next(state for state in trace if state.line == 4)
+    assert not any(text.startswith(expression) for text in links(trace, state.step))
+    assert not any(picture.pointers for picture in state.pictures)
+    assert "counts from the end" not in state.explanation
+
+
+def test_only_a_private_field_gets_the_name_of_its_class():
+    trace = ml.watch_code(
+        "class K:\n    def f(self, d):\n        self.__n = 5\n"
+        "        return d['a.__b'] + self.__n\nK().f({'a.__b': 1, 'a._K__b': 2})"
+    )
+    step = next(state.step for state in trace if state.line == 3)
+    assert {"d['a.__b'] = 1", "self.__n = 5"} <= links(trace, step).keys()
+
+
+def last_origin(source, beginning):
+    """The line that gave a value which the program's last line reads."""
+    trace = ml.watch_code(source)
+    step = max(state.step for state in trace[:-1] if state.line == len(trace.source) - 1)
+    found = links(trace, step)
+    return code_at(trace, next(to for text, to in found.items() if text.startswith(beginning)))
+
+
+@pytest.mark.parametrize(
+    ("before", "store", "read"),
+    [
+        ("x = 0", "x = int('0')", "x"),
+        ("x = 0", "x *= 5", "x"),
+        ("x = y = 0", "y, x = 1, 0", "x"),
+        ("x = 0", "for x in [0]:\n    pass", "x"),
+        ("x = 0", "def f():\n    global x\n    x = 0 + 0\nf()", "x"),
+        ("a = [0, 0]", "a[-1] = a[0]", "a[1]"),
+        ("a = [7, 0]", "a[1] = 0; a.pop(0)", "a[0]"),
+        ("d = {(1, 2): 0}", "d[1, 2] += 0", "d[1, 2]"),
+        ("g = [[0, 0], [0, 0]]", "g[1][0] = g[0][0]", "g[1][0]"),
+        ("import numpy\ng = numpy.zeros((2, 2), int)", "g[1, 0] = 0", "g[1, 0]"),
+        ("class P: pass\np = P()\np.n = 0", "p.n = 1 - 1", "p.n"),
+    ],
+)
+def test_storing_the_same_value_again_is_its_origin(before, store, read):
+    expected = next(line.strip() for line in store.split("\n") if "=" in line or "for" in line)
+    assert last_origin(f"{before}\n{store}\nprint({read})", read) == expected
+
+
+@pytest.mark.parametrize(
+    "skipped",
+    [
+        "if x: x = 0",
+        "for x in []:\n    pass",
+        "try:\n    x = fail()\nexcept ValueError:\n    pass",
+        "try:\n    a[0] += fail()\nexcept ValueError:\n    pass",
+        "b = [x for x in [0]]",
+    ],
+)
+def test_an_assignment_that_does_not_happen_is_no_origin(skipped):
+    source = f"def fail():\n    raise ValueError\nx, a = 0, [0]\n{skipped}\nprint(x, a[0])"
+    assert last_origin(source, "x =") == last_origin(source, "a[0] =") == "x, a = 0, [0]"
+
+
+def test_the_trail_of_an_unchanged_value_enters_the_function():
+    trace = ml.watch_code(
+        "def total(xs):\n    s = 0\n    for x in xs:\n        s *= x\n    return s\n"
+        "answer = 0\nanswer = total([1, 2])\nprint(answer)"
+    )
+    assert code_at(trace, follow(trace, "answer", "total(", "s =")) == "s *= x"
+
+
+def test_an_inner_function_can_store_the_same_value_again():
+    trace = ml.watch_code(
+        "def f():\n    n = 0\n    def g():\n        nonlocal n\n        n *= 2\n"
+        "    g()\n    print(n)\nf()"
+    )
+    assert code_at(trace, follow(trace, "n =")) == "n *= 2"
+
+
+def test_a_picture_leads_to_the_same_steps_in_whatever_order_it_is_drawn():
+    trace = ml.watch_code(
+        "dp = [[1, 0, 0], [0, 0, 0], [0, 0, 0]]\nrow = [0, 0, 0]\n"
+        "for r in (1, 2):\n    for c in (1, 2):\n"
+        "        dp[r][c] = dp[r - 1][c]\n        row[c] = row[c - 1]\n"
+    )
+    lane = ProgramLane(trace)
+    for step in range(len(trace)):
+        frames = lane.frame(step), ProgramLane(trace).frame(step)
+        in_order, alone = ([sketch.svg() for sketch in frame.sketches] for frame in frames)
+        assert in_order == alone and frames[0].panels == frames[1].panels
+    assert code_at(trace, int(cell_click(trace, 2, 2))) == "dp[r][c] = dp[r - 1][c]"
+
+
+@pytest.mark.parametrize("target", ["a[1]", "p.n"])
+def test_an_update_that_takes_several_lines_is_recorded(target):
+    trace = ml.watch_code(
+        f"class P: pass\np, a, k = P(), [0, 0], 2\np.n = 0\n"
+        f"{target} += (\n    k\n    + k\n)\nprint({target})"
+    )
+    assert f"{target} = 4" in links(trace, len(trace) - 2)
+    assert "to 4" in " ".join(state.explanation for state in trace)
+
+
+def test_a_store_is_recorded_before_a_later_call_of_its_line_moves_the_item():
+    trace = ml.watch_code("a = [7, 0, 9]\na[1] = 5; a.pop(0)\nprint(a)")
+    assert trace[-1].top_level.variables["a"] == "[5, 9]"

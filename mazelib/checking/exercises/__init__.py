@@ -16,7 +16,7 @@ from ..report import Report, printable, printed_lines
 from . import array_stack, backtracking, graphs, mazes
 from .functions import FunctionExercise
 from .values import ValueExercise
-from .verdict import BLANK, Judge, Verdict, wrong
+from .verdict import BLANK, AnswerJudge, Verdict, wrong
 
 _TABLES = tomllib.loads((files(__name__) / "exercises.toml").read_text(encoding="utf-8"))
 # One pass with a stack takes linear time. Deleting "()" again and again takes quadratic time.
@@ -35,7 +35,7 @@ _CODE: dict[str, dict[str, Any]] = {
 }
 
 # Students keep their copies of the lessons, so a name that has been released must stay.
-EXERCISES: dict[str, Judge] = {
+EXERCISES: dict[str, AnswerJudge] = {
     **{name: ValueExercise(**table).judge for name, table in _TABLES["values"].items()},
     **{
         name: FunctionExercise(**table, **_CODE.get(name, {})).judge
@@ -51,8 +51,8 @@ EXERCISES: dict[str, Judge] = {
 }
 
 
-def feedback(exercise: str, answer: Any) -> None:
-    """Say whether the answer to one of the lessons' exercises is right, and why.
+def feedback(exercise: str, answer: object) -> None:
+    """Print whether the answer to one of the lessons' exercises is right, and why.
 
     >>> feedback("doors", 20)
     ✗ Not yet. The first room is dug without opening a wall between two rooms.
@@ -70,7 +70,7 @@ def feedback(exercise: str, answer: Any) -> None:
         print(verdict)
 
 
-def _judge(exercise: str, answer: Any) -> Verdict | Report:
+def _judge(exercise: str, answer: object) -> Verdict | Report:
     if answer is ... or is_blank(answer):
         return BLANK
     try:
@@ -84,7 +84,7 @@ def _judge(exercise: str, answer: Any) -> Verdict | Report:
     return verdict
 
 
-def _first_gap(function: Any) -> str | None:
+def _first_gap(function: object) -> str | None:
     """Return the first line of a function that still has `...` in place of code."""
     if not inspect.isfunction(function):
         return None

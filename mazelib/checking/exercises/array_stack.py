@@ -1,6 +1,6 @@
 """The exercise whose answer is a stack with a fixed number of slots."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...running.arguments import fitting_form
 from ...running.blanks import is_blank
@@ -18,7 +18,7 @@ UNDEFINED = (
 
 
 class ArrayCall(NamedTuple):
-    """A push, or with no item a pop, and what it must return or raise."""
+    """A push, or a pop if `item` is None, with what it must return or raise."""
 
     item: str | None
     returns: str | None = None
@@ -28,8 +28,12 @@ class ArrayCall(NamedTuple):
         return "s.pop()" if self.item is None else f"s.push({self.item!r})"
 
 
-def judge(stack_class: Any) -> Verdict:
-    """Make longer and longer series of calls, so that the last call of one is the first fault."""
+def judge(stack_class: type) -> Verdict:
+    """Return the verdict on a stack class.
+
+    Each case has one call more than the case before it, so the first case that fails ends with the
+    wrong call.
+    """
     fitting_form(stack_class, ["(capacity)"])
     if all(is_blank(getattr(stack_class, name, None)) for name in ("push", "pop")):
         return BLANK
@@ -37,7 +41,7 @@ def judge(stack_class: Any) -> Verdict:
     for capacity in (2, 1, 5):
         series = _series(capacity)
         cases += [(capacity, series[:length]) for length in range(len(series) + 1)]
-    job = Job(driver=_play, max_lines=MAX_LINES)
+    job = Job(driver=_make_calls, max_lines=MAX_LINES)
     with Runner(stack_class) as runner:
         results = run_cases(runner, {"series": cases}, _fault, job)
     for _, (capacity, calls), fault, run in results.failures:
@@ -53,7 +57,7 @@ def judge(stack_class: Any) -> Verdict:
 
 
 def _series(capacity: int) -> list[ArrayCall]:
-    """Fill and empty a stack twice, going one call too far each way."""
+    """Return calls that fill and empty a stack twice, with one call too many each time."""
     calls = []
     for letters in ("abcde"[:capacity], "vwxyz"[:capacity]):
         calls += [ArrayCall(letter) for letter in letters]
@@ -63,8 +67,10 @@ def _series(capacity: int) -> list[ArrayCall]:
     return calls
 
 
-def _play(stack_class: Any, capacity: int, calls: list[ArrayCall]) -> tuple[Any, bool, int | None]:
-    """Return the last call's result, whether it raised as it should, and `len(slots)`."""
+def _make_calls(
+    stack_class: type, capacity: int, calls: list[ArrayCall]
+) -> tuple[object, bool, int | None]:
+    """Return the last call's result, whether it raised the right error, and `len(slots)`."""
     stack, result, has_raised = stack_class(capacity), None, False
     for call in calls:
         try:
@@ -78,6 +84,7 @@ def _play(stack_class: Any, capacity: int, calls: list[ArrayCall]) -> tuple[Any,
 
 
 def _fault(run: Run, case: Case) -> str | None:
+    """Return what the last call of a case did wrong, or None."""
     capacity, calls = case
     last = calls[-1] if calls else ArrayCall(None)
     if run.ending != "returned":

@@ -2,11 +2,10 @@
 
 import sys
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sized
 from dataclasses import replace
 from itertools import combinations
 from types import FrameType
-from typing import Any
 
 from ...core.stack import Stack
 from ...running.job import Job, Run
@@ -86,7 +85,8 @@ def _explain(
     return "At least one solution is missing. Which choice does your search never try?"
 
 
-def _watch_choices(function: Any, *arguments: Any) -> str:
+def _watch_choices(function: Callable[..., Iterable[object]], *arguments: object) -> str:
+    """Run the search, and return a sentence on a missing copy or a missing undo, or ""."""
     watcher = ChoiceWatcher()
     sys.setprofile(watcher.on_event)
     try:
@@ -108,10 +108,10 @@ def _watch_choices(function: Any, *arguments: Any) -> str:
     return ""
 
 
-class Watched:
-    """One collection of numbers, and what has been seen of it."""
+class WatchedCollection:
+    """A collection of numbers in the student's search, and how its length has changed."""
 
-    def __init__(self, name: str, items: Any) -> None:
+    def __init__(self, name: str, items: Sized) -> None:
         self.name, self.items, self.length = name, items, len(items)
         self.kind = type(items).__name__
         self.has_shrunk = False
@@ -119,14 +119,14 @@ class Watched:
 
 
 class ChoiceWatcher:
-    """Looks at the collections of numbers that a call can see, as it begins and as it returns."""
+    """Compares the collections of numbers that a call can use, at its start and at its return."""
 
     def __init__(self) -> None:
-        self.collections: dict[int, Watched] = {}  # by the collection's id
-        self._at_call: dict[FrameType, dict[int, list[Any]]] = {}  # what each held then
+        self.collections: dict[int, WatchedCollection] = {}  # by the collection's id
+        self._at_call: dict[FrameType, dict[int, list[int]]] = {}  # what each held then
 
-    def on_event(self, frame: FrameType, event: str, arg: Any) -> None:
-        """Take an event of `sys.setprofile`."""
+    def on_event(self, frame: FrameType, event: str, arg: object) -> None:
+        """Handle an event of `sys.setprofile`."""
         code = frame.f_code
         if event not in ("call", "return") or not is_student_code(code.co_filename):
             return
@@ -135,7 +135,7 @@ class ChoiceWatcher:
         seen = {}
         for name, value in variables.items():
             if isinstance(value, COLLECTIONS) and all(isinstance(item, int) for item in value):
-                watched = self.collections.setdefault(id(value), Watched(name, value))
+                watched = self.collections.setdefault(id(value), WatchedCollection(name, value))
                 watched.has_shrunk |= len(value) < watched.length
                 watched.length = len(value)
                 seen[id(value)] = list(value)

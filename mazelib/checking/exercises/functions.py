@@ -10,7 +10,7 @@ from ...running.faults import how_it_failed, returned_cells, returned_grid
 from ...running.job import NEVER_ENDED, Job, Run
 from ...running.pickling import name_of
 from ...running.runner import Runner
-from ...running.values import brief
+from ...running.values import short_repr
 from ..cases import Case, CaseResults, run_cases
 from ..memory import EarlierCall
 from ..mistakes.conventions import KeepsState
@@ -45,8 +45,8 @@ class FunctionExercise:
         if self.returns not in _READERS:
             raise ValueError(f"returns = {self.returns!r} must be one of: {', '.join(_READERS)}.")
 
-    def judge(self, function: Any) -> Verdict:
-        """Try each case on a fresh copy of the function, and then after an earlier call."""
+    def judge(self, function: object) -> Verdict:
+        """Return the verdict. Each case runs on a fresh copy, and some again after another call."""
         fitting_form(function, [self.parameters])
         cases = [tuple(case["arguments"]) for case in self.cases]
         with Runner(function) as runner:
@@ -58,7 +58,7 @@ class FunctionExercise:
                 return wrong(f"{rule} {self.instead}")
             for _, case, fault, run in results.failures:
                 cause = self._cause(runner, cases, case, run)
-                return wrong(f"{_call(function, case)}\n{fault} {cause}", run.printed)
+                return wrong(f"{_format_call(function, case)}\n{fault} {cause}", run.printed)
             printed = next((run.printed for run in results.runs if run.printed), "")
             if self.is_recursive and not results.recursed:
                 return wrong(NOT_RECURSIVE, printed)
@@ -66,7 +66,9 @@ class FunctionExercise:
             for earlier, later in [(first, [first, last]), (last, [first])]:
                 results = self._run(runner, later, before=EarlierCall(deepcopy(earlier)))
                 for _, case, fault, run in results.failures:
-                    calls = f"{_call(function, earlier)}, and then {_call(function, case)}"
+                    calls = ", and then ".join(
+                        _format_call(function, call) for call in (earlier, case)
+                    )
                     return wrong(f"{calls}\n{fault} {_REMEMBERS}", run.printed)
         return Verdict(True, self.why, printed)
 
@@ -74,9 +76,11 @@ class FunctionExercise:
         return run_cases(runner, {"cases": cases}, self._fault, replace(_JOB, **job))
 
     def _table_of(self, case: Case) -> dict[str, Any]:
+        """Return the table in exercises.toml that has these arguments."""
         return next(table for table in self.cases if tuple(table["arguments"]) == case)
 
     def _fault(self, run: Run, case: Case) -> str | None:
+        """Return what is wrong with the run of one case, or None."""
         if run.why == NEVER_ENDED:
             return "It ran for far too long, so it was stopped."
         if run.ending != "returned":
@@ -92,14 +96,14 @@ class FunctionExercise:
             return f"It returned {run.shown}, but it should return {self.returns}."
         if self.validate:
             fault = self.validate(read(run), *case)
-            return fault and f"It returned {run.shown}, but {fault}."
+            return f"It returned {run.shown}, but {fault}." if fault else None
         expected = self._table_of(case)["expected"]
         if read(run) != read(Run("returned", value=expected)):
-            return f"It returned {run.shown}, but the right result is {brief(expected)}."
+            return f"It returned {run.shown}, but the right result is {short_repr(expected)}."
         return None
 
     def _cause(self, runner: Runner, cases: list[Case], case: Case, run: Run) -> str:
-        """Return the cause of a fault: from the code, from another run, or else from the case."""
+        """Return the cause of a fault, if one can be found, or else the case's `fact`."""
         if name := self._global_in_place_of_argument(runner, cases, case):
             return f"It reads the notebook's variable `{name}`, where it should use a parameter."
         is_changed = self.keeps and run.changed_arguments
@@ -112,13 +116,17 @@ class FunctionExercise:
                 return _REMEMBERS
         if unused := unused_parameters(runner):
             return f"It never uses its parameter `{unused[0]}`."
-        seen = self.explain and self.explain(runner, replace(_JOB, arguments=case), run)
-        return seen or self._table_of(case).get("fact", "")
+        if self.explain and (seen := self.explain(runner, replace(_JOB, arguments=case), run)):
+            return seen
+        return self._table_of(case).get("fact", "")
 
     def _global_in_place_of_argument(
         self, runner: Runner, cases: list[Case], failed: Case
     ) -> str | None:
-        """Return a global variable if the function is right whenever that holds an argument."""
+        """Return the global variable that the function reads in place of a parameter, or None.
+
+        A variable counts if the function is right in every case when it holds that argument.
+        """
 
         def is_fixed(name: str, position: int, case: Case) -> bool:
             rebinding = Rebinding(name, deepcopy(case[position]))
@@ -131,17 +139,17 @@ class FunctionExercise:
         return None
 
 
-def _call(function: Any, case: Case) -> str:
-    arguments = [brief(value) if isinstance(value, str) else repr(value) for value in case]
+def _format_call(function: object, case: Case) -> str:
+    arguments = [short_repr(value) if isinstance(value, str) else repr(value) for value in case]
     return f"{name_of(function)}({', '.join(arguments)})"
 
 
-def _cells(run: Run) -> list[tuple[int, int]] | None:
+def _sorted_cells(run: Run) -> list[tuple[int, int]] | None:
     cells = returned_cells(run)
     return None if cells is None else sorted(cells)
 
 
-def _is_list_of(value: Any, kinds: tuple[type, ...]) -> bool:
+def _is_list_of(value: object, kinds: tuple[type, ...]) -> bool:
     return isinstance(value, list | tuple) and all(type(item) in kinds for item in value)
 
 
@@ -165,8 +173,8 @@ def _sequences(run: Run) -> list[list[int]] | None:
 
 
 # Each returns the result in a form that can be compared, or None if it has the wrong type.
-_READERS: dict[str, Callable[[Run], Any]] = {
-    "a list of (row, col) cells": _cells,
+_READERS: dict[str, Callable[[Run], object]] = {
+    "a list of (row, col) cells": _sorted_cells,
     "a list of rows of numbers": returned_grid,
     "a list of lists of numbers": lambda run: _sets(run, (int, float)),
     "a list of lists of vertices": lambda run: _sets(run, (str,)),

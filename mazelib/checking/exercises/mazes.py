@@ -1,6 +1,4 @@
-"""Exercises whose answer is judged by trying it on a maze, or is a maze."""
-
-from typing import Any
+"""Exercises whose answer is a maze, or is judged by running it on a maze."""
 
 from ...core.maze import Maze, require_maze
 from ...core.measures import manhattan, measure
@@ -9,7 +7,7 @@ from ...running.arguments import SEARCH, fitting_form, search_arguments
 from ...running.faults import returned_cells
 from ...running.job import Job, Run
 from ...running.runner import Runner
-from ...running.values import brief
+from ...running.values import short_repr
 from ...trace.solving import solve
 from ..check import check
 from ..report import Report
@@ -28,7 +26,8 @@ GRIDS = [
 ]
 
 
-def open_neighbors(function: Any) -> Verdict:
+def open_neighbors(function: object) -> Verdict:
+    """Return the verdict on a function that lists the open neighbors of a cell."""
     cases = []
     for grid in GRIDS:
         maze = Maze(grid)
@@ -51,20 +50,21 @@ def _explain_neighbors(runner: Runner, job: Job, run: Run) -> str:
     if run.ending != "returned":
         return bounds if run.error == "IndexError" else ""
     found = returned_cells(run) or []
-    for near in found:
-        if manhattan(near, cell) != 1:
-            return f"{near} is not one step up, down, left or right from {cell}."
-        if not maze.in_bounds(near):
-            return f"{near} is outside the grid. {bounds}"
-        if not maze.is_open(near):
-            return f"{near} is a wall: the grid has a 1 there."
-        if found.count(near) > 1:
-            return f"{near} is in your result twice."
-    missing = next(near for near in maze.neighbors(cell) if near not in found)
+    for neighbor in found:
+        if manhattan(neighbor, cell) != 1:
+            return f"{neighbor} is not one step up, down, left or right from {cell}."
+        if not maze.in_bounds(neighbor):
+            return f"{neighbor} is outside the grid. {bounds}"
+        if not maze.is_open(neighbor):
+            return f"{neighbor} is a wall: the grid has a 1 there."
+        if found.count(neighbor) > 1:
+            return f"{neighbor} is in your result twice."
+    missing = next(neighbor for neighbor in maze.neighbors(cell) if neighbor not in found)
     return f"{missing} is inside the grid and open. What keeps it out of your result?"
 
 
 def cut_off(maze: Maze) -> Verdict:
+    """Return the verdict on a maze that must have no path, with the fewest walls."""
     walls = int(require_maze(maze).grid.sum())
     if walls == 0:
         return NOT_DRAWN
@@ -75,17 +75,21 @@ def cut_off(maze: Maze) -> Verdict:
     return Verdict(True, "A corner has only two neighbors, and nothing moves diagonally.")
 
 
-def lucky_order(answer: Any) -> Verdict:
+def lucky_order(answer: object) -> Verdict:
+    """Return the verdict on an order of directions with which DFS must never backtrack."""
     order = "".join(filter(str.isalpha, str(answer))).upper()
     if sorted(order) != sorted("UDLR") or isinstance(answer, set):
-        return wrong(f'You gave {brief(answer)}. An order has each letter of "UDLR" exactly once.')
+        return wrong(
+            f'You gave {short_repr(answer)}. An order has each letter of "UDLR" exactly once.'
+        )
     popped = [state.cell for state in solve(example(), order=order) if state.action == "pop"]
     if popped:
         return wrong(f"With {order} it pops {popped[0]}. At which fork did it turn the wrong way?")
     return Verdict(True, "This order is lucky only on this maze. Another maze needs another order.")
 
 
-def recursive_dfs(function: Any) -> Verdict | Report:
+def recursive_dfs(function: object) -> Verdict | Report:
+    """Return the verdict on a depth-first search that must be recursive."""
     report = check(function, "dfs")
     if not report.passed:
         if "raised TypeError" in report.message:
@@ -102,18 +106,20 @@ def recursive_dfs(function: Any) -> Verdict | Report:
 
 
 def worst_for_dfs(maze: Maze) -> Verdict:
+    """Return the verdict on a maze in which DFS must find a very long path."""
     if require_maze(maze) == OPEN_ROOM:
         return NOT_DRAWN
-    deep, wide = solve(maze).path, solve(maze, "bfs").path
-    if deep is None or wide is None:
+    dfs_path, shortest = solve(maze).path, solve(maze, "bfs").path
+    if dfs_path is None or shortest is None:
         return wrong("There has to be a path.")
-    sizes = f"The path of DFS has {len(deep)} cells, and the shortest path has {len(wide)}."
-    if len(deep) < DETOUR * len(wide):
+    sizes = f"The path of DFS has {len(dfs_path)} cells, and the shortest path has {len(shortest)}."
+    if len(dfs_path) < DETOUR * len(shortest):
         return wrong(f"{sizes} Aim for {DETOUR} times as many.")
     return Verdict(True, sizes)
 
 
 def two_loops(maze: Maze) -> Verdict:
+    """Return the verdict on a maze that must have a path and exactly two loops."""
     found = measure(maze)
     if found.route_length is None or found.loops != 2:
         route = "no path" if found.route_length is None else "a path"

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...running.values import brief, to_plain
+from ...running.values import short_repr, to_plain
 from .verdict import Verdict, wrong
 
 
@@ -13,38 +13,40 @@ from .verdict import Verdict, wrong
 class ValueExercise:
     """One of the `values` in exercises.toml, which describes the fields."""
 
-    right: list[Any]
+    right: list[object]
     why: str
     hint: str
-    slips: list[dict[str, Any]] = field(default_factory=list)
+    mistakes: list[dict[str, Any]] = field(default_factory=list)
     in_any_order: bool = False
 
-    def judge(self, answer: Any) -> Verdict:
-        value, wanted = _tidy(to_plain(answer)), _kind_of(self.right[0])
+    def judge(self, answer: object) -> Verdict:
+        """Return the verdict on an answer."""
+        value, wanted = _normalized(to_plain(answer)), _kind_of(self.right[0])
         if _kind_of(value) != wanted:
-            return wrong(f"You gave {brief(answer)}, but the answer is {wanted}.")
+            return wrong(f"You gave {short_repr(answer)}, but the answer is {wanted}.")
         if self.in_any_order:
             value = sorted(value)
-        if value in _tidy(self.right):
+        if value in _normalized(self.right):
             return Verdict(True, self.why)
-        for slip in self.slips:
-            if value == _tidy(slip["answer"]):
-                return wrong(slip["message"])
+        for mistake in self.mistakes:
+            if value == _normalized(mistake["answer"]):
+                return wrong(mistake["message"])
         return wrong(self.hint)
 
 
-def _tidy(value: Any) -> Any:
-    """Drop what makes no difference: quotes around a number or a pair, capitals and punctuation."""
+def _normalized(value: object) -> Any:
+    """Return the value without capitals, punctuation, or quotes around a number or a pair."""
     if isinstance(value, list | tuple):
-        return [_tidy(item) for item in value]
+        return [_normalized(item) for item in value]
     if not isinstance(value, str):
         return value
     with suppress(ValueError, SyntaxError, TypeError):
-        return _tidy(ast.literal_eval(value.strip()))
+        return _normalized(ast.literal_eval(value.strip()))
     return "".join(filter(str.isalnum, value.lower().replace("&", "and")))
 
 
-def _kind_of(value: Any) -> str | None:
+def _kind_of(value: object) -> str | None:
+    """Return a phrase for the type of a value, or None if no exercise asks for that type."""
     match value:
         case int() | float() if not isinstance(value, bool):
             return "one number"

@@ -1,4 +1,4 @@
-"""What an exercise says about an answer."""
+"""The verdict of an exercise on an answer."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ class Verdict(NamedTuple):
     printed: str = ""  # by the answer, in the call that the message is about
 
 
-Judge = Callable[[Any], Verdict | Report]  # a Report can show a maze or a player too
+AnswerJudge = Callable[[Any], Verdict | Report]  # a Report can show a maze or a player too
 BLANK = Verdict(False, "There is no answer here yet. Replace the ... and run the cell again.")
 
 

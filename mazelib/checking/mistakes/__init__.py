@@ -20,10 +20,10 @@ SEARCH_MISTAKES = [
     results.ReversedPath(),
     results.MissingEndpoint(),
     results.NotShortest(),
-    # Both come back to some cells only, so they go before the mistake that does so to all.
+    # These two revisit only some cells, so they come before NeverMarksVisited, which revisits all.
     exploring.StartNotMarked(),
     exploring.UnmarksOnBacktrack(),
-    # A search with no test of the bounds wraps as well. A wrap is also a move that is not allowed.
+    # A search with no bounds check also wraps around, and that is also a move that is not allowed.
     moves.NoBoundsCheck(),
     moves.WrapsAroundEdge(),
     moves.ThroughWall(),
@@ -39,7 +39,7 @@ SEARCH_MISTAKES = [
     OTHER,
 ]
 
-# The last has no name of its own, and fits whatever takes from the middle of a list.
+# The last has no name of its own. It fits a search that takes cells from the middle of a list.
 ORDER_MISTAKES = [depth.MarksAllNeighbors(), depth.UsesQueue(), depth.OrderMistake()]
 
 # Gaps in the border can close a loop, and rooms in the wrong rows would count as never dug.

@@ -1,4 +1,4 @@
-"""What every mistake has."""
+"""The base classes of the mistakes."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,7 +12,7 @@ MOST = 0.6  # the share of the failures that a mistake must explain
 
 
 class Wording(NamedTuple):
-    """What a student is told."""
+    """The message and the hint that a student reads."""
 
     message: str
     hint: str
@@ -27,25 +27,25 @@ class Mistake:
 
 
 class SearchMistake(Mistake):
-    """A cause of wrong answers, known by where a search fails and where it does not."""
+    """A cause of wrong answers, recognized by the mazes on which a search fails."""
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """The trials that show this mistake, the best first, or none if it was not made."""
+        """Return the trials that show this mistake, the best first, or [] if it was not made."""
         return tester.unsolved or tester.failed
 
     def example(self, tester: SearchTester, trial: Trial) -> Trial:
-        """The trial to show."""
+        """Return the trial to show, which is usually this one on a smaller maze."""
         return tester.shrink(trial)
 
     def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
-        """The step that shows it, or None for the last."""
+        """Return the step that shows the mistake, or None to show the last step."""
         may_follow_early_pop = self is OTHER and trial.run.error == "IndexError"
         if trial.symptom is Symptom.CRASHED and not may_follow_early_pop:
             return None  # the crash is the step to see
         return first_wrong_step(trace, trial)
 
     def wording(self, tester: SearchTester, trial: Trial) -> Wording:
-        """The message and the hint, for this function."""
+        """Return the message and the hint for this student's function."""
         return Wording(self.message, self.hint)
 
 
@@ -53,6 +53,6 @@ OTHER = SearchMistake()
 
 
 def mostly(shows: Callable[[Trial], bool], trials: list[Trial]) -> list[Trial]:
-    """The trials that show something, if most of them do."""
+    """Return the trials for which `shows` is true, or [] unless it is true for most of them."""
     shown = list(filter(shows, trials))
     return shown if len(shown) > MOST * len(trials) else []

@@ -1,4 +1,4 @@
-"""Searches that may be sound, but that expect something else than they are given."""
+"""Mistakes of a search whose algorithm may be right, but which misuses its arguments."""
 
 from itertools import takewhile
 
@@ -8,7 +8,15 @@ from ...core.maze import OPEN, WALL, Grid, Maze
 from ...running.arguments import TAKES_MAZE, search_arguments
 from ...running.faults import path_fault
 from ..parameters import Rebinding, globals_like
-from ..suite import FAR_CORNER, SMALL_DEAD_ENDS, SMALL_LOOP, STRAIGHT, drawn, mirrors, squared
+from ..suite import (
+    FAR_CORNER,
+    SMALL_DEAD_ENDS,
+    SMALL_LOOP,
+    STRAIGHT,
+    from_rows,
+    squared,
+    symmetric_mazes,
+)
 from ..trials import SearchTester, Trial
 from .base import SearchMistake, Wording, mostly
 
@@ -19,31 +27,31 @@ class UsesGlobalMaze(SearchMistake):
     hint = "What is its parameter called? Use that name everywhere, and pass it to each helper."
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        return tester.failed if self._variable(tester) else []
+        return tester.failed if self._global_maze(tester) else []
 
     def example(self, tester: SearchTester, trial: Trial) -> Trial:
         return trial
 
     def wording(self, tester: SearchTester, trial: Trial) -> Wording:
-        message = f"{self.message} It reads the global variable `{self._variable(tester)}`."
+        message = f"{self.message} It reads the global variable `{self._global_maze(tester)}`."
         return Wording(message, self.hint)
 
-    def _variable(self, tester: SearchTester) -> str | None:
-        """The global that it depends on, where that should have held the given maze."""
+    def _global_maze(self, tester: SearchTester) -> str | None:
+        """Return the global variable that the search reads in place of its argument, or None."""
         sample = tester.failed[:2] + tester.failed[-2:]
         for name in globals_like(tester.runner, sample[0].maze):
             for trial in sample:
                 again = tester.retry(trial.maze, before=Rebinding(name, trial.maze))
                 if again.fault != trial.fault:
                     return name
-        # A list or an array may be something other than a maze, so here it must become right.
+        # A list or an array need not be a maze, so it counts only if replacing it fixes the search.
         for as_grid in (_as_lists, _as_array):
             for name in globals_like(tester.runner, as_grid(sample[0].maze)):
-                again_each = (
+                retries = (
                     tester.retry(trial.maze, before=Rebinding(name, as_grid(trial.maze)))
                     for trial in sample
                 )
-                if not any(again.fault for again in again_each) and _is_no_memory(tester, name):
+                if not any(again.fault for again in retries) and _needs_the_walls(tester, name):
                     return name
         return None
 
@@ -56,8 +64,11 @@ def _as_array(maze: Maze) -> Grid:
     return maze.grid.copy()
 
 
-def _is_no_memory(tester: SearchTester, name: str) -> bool:
-    """A table of visited cells is also fixed by a fresh grid, but one with no walls will do."""
+def _needs_the_walls(tester: SearchTester, name: str) -> bool:
+    """Return whether the search fails when this variable holds a grid with no walls.
+
+    A fresh grid also fixes a global table of visited cells, but such a table needs no walls.
+    """
     no_walls = np.zeros_like(SMALL_LOOP.grid).tolist()
     return tester.retry(SMALL_LOOP, before=Rebinding(name, no_walls)).fault is not None
 
@@ -68,7 +79,7 @@ class KeepsState(SearchMistake):
     hint = "Which lists or sets are global variables or default arguments? When are they created?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """It came with a memory of calls in the notebook, and is right once that is emptied."""
+        """Return failed trials that become right when data from earlier calls is removed."""
         sample = tester.failed[:2] + tester.failed[-2:]
         forgetting = tester.earlier_call(FAR_CORNER, then_forget=True)
         if any(tester.retry(trial.maze, before=forgetting).fault for trial in sample):
@@ -98,28 +109,28 @@ class OtherSignature(SearchMistake):
     name = "other_signature"
     message = "Your function expects other arguments than the check gives it."
     hint = "A Maze is not a list. For its rows, begin with `grid = maze.grid.tolist()`."
-    maze = drawn("..S.# .#..# ##.G# #####")  # the start's mirror image, (2, 0), is a wall
+    maze = from_rows("..S.# .#..# ##.G# #####")  # the start's mirror image, (2, 0), is a wall
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """It trips over the types of its arguments, and gets further when it is given others."""
+        """Return a trial that crashes on its arguments' types, if others get it further."""
         trial = tester.trial(self.maze)
         if trial.run.error not in ("TypeError", "AttributeError", "ValueError"):
             return []
         indexes_the_maze = trial.run.error == "TypeError" and "'Maze'" in trial.run.why
-        return [trial] if indexes_the_maze or self._expected(tester) else []
+        return [trial] if indexes_the_maze or self._expected_arguments(tester) else []
 
     def wording(self, tester: SearchTester, trial: Trial) -> Wording:
         given = "a Maze" if tester.form == TAKES_MAZE else "a list of rows and two (row, col) cells"
         message = f"{self.message} It is called with `{tester.form}`: {given}."
-        if (arguments := self._expected(tester)) is None:
+        if (arguments := self._expected_arguments(tester)) is None:
             return Wording(message, self.hint)
         hint = f"Check this in its place: `lambda maze: {tester.name}({arguments})`."
         if "goal" not in arguments:
             hint += " The start and the goal can be anywhere, so give it parameters for both."
         return Wording(message, hint)
 
-    def _expected(self, tester: SearchTester) -> str | None:
-        """The arguments with which it runs furthest, and returns."""
+    def _expected_arguments(self, tester: SearchTester) -> str | None:
+        """Return the arguments with which the search runs the most lines and returns, or None."""
         best, most_lines = None, tester.trial(self.maze).run.lines
         for text in OTHER_ARGUMENTS:
             # The text itself is run, so that the hint is exactly what was tried.
@@ -143,7 +154,7 @@ class SwapsWallOpen(SearchMistake):
     hint = "Find each place where your code reads or marks the grid. Which value is open there?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """With 0 and 1 swapped in the grid, it is right, or at least gets through the maze."""
+        """Return the failed trials, if the search finds its way when 0 and 1 are swapped."""
 
         def gets_through(trial: Trial) -> bool:
             is_on_open_cells = len(trial.cells) > 1 and all(map(trial.maze.is_open, trial.cells))
@@ -169,17 +180,20 @@ class SwapsRowCol(SearchMistake):
     )
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """Its paths are right when mirrored, or it is right on mazes that are their own mirror."""
+        """Return failed trials, if their paths are right when transposed.
 
-        def is_mirrored(trial: Trial) -> bool:
-            mirrored = [(col, row) for row, col in trial.cells]
-            return bool(mirrored) and path_fault(mirrored, trial.maze) is None
+        They also count if the search is right on symmetric mazes, where the swap does no harm.
+        """
 
-        if shown := mostly(is_mirrored, tester.unsolved):
+        def is_transposed(trial: Trial) -> bool:
+            transposed = [(col, row) for row, col in trial.cells]
+            return bool(transposed) and path_fault(transposed, trial.maze) is None
+
+        if shown := mostly(is_transposed, tester.unsolved):
             return shown
         blocked = [trial for trial in map(tester.trial, STRAIGHT.values()) if trial.fault]
-        is_about_shape = len(blocked) > 1 or tester.passes(squared(t.maze) for t in blocked)
-        return blocked if blocked and is_about_shape and tester.passes(mirrors()) else []
+        is_about_shape = len(blocked) > 1 or tester.passes(squared(trial.maze) for trial in blocked)
+        return blocked if blocked and is_about_shape and tester.passes(symmetric_mazes()) else []
 
 
 class FixedSize(SearchMistake):
@@ -192,7 +206,7 @@ class FixedSize(SearchMistake):
     indexes = [1, 4, 8, 14, 21, 60, side - 3]
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """In one large grid, it makes a move near the first corner, but not far from it."""
+        """Return failed trials, if in a large grid the search moves only near the first corner."""
         for axis in (0, 1):
             moves = (self._one_move(axis, index) for index in self.indexes)
             right = list(takewhile(lambda maze: tester.passes([maze]), moves))
@@ -210,6 +224,7 @@ class FixedSize(SearchMistake):
         return trial.fault is not None and not trial.cells
 
     def _one_move(self, axis: int, index: int) -> Maze:
+        """Return a large maze with only two open cells, at this index along the axis."""
         start, goal = (index, 1), (index + 1, 1)
         if axis == 1:
             start, goal = start[::-1], goal[::-1]

@@ -9,7 +9,7 @@ from itertools import pairwise, permutations
 
 from ...core.maze import DIRECTIONS, OPEN, Cell, Maze
 from ...core.measures import measure
-from ..orders import first_violation, orders
+from ..orders import OrderSource, first_violation, orders
 from ..suite import CUT_IN_TWO
 from ..trials import SearchTester
 from .base import Mistake
@@ -26,46 +26,52 @@ class OrderEvidence:
         right = [trial for trial in tester.trials if trial.moves and not trial.fault]
         self.paths = [trial for trial in right if trial.maze.grid.size < SMALL_MAZE]
         self.orders = {maze: orders(seen, maze) for maze, seen in self.seen.items()}
-        self.sources = [  # those that show the whole of one half of every maze
-            source
-            for source in self.orders[CUT_IN_TWO[0]]
-            if all(
-                2 * len(found.get(source, [])) == (maze.grid == OPEN).sum()
-                for maze, found in self.orders.items()
-            )
-        ]
+        self.sources = list(filter(self._is_complete, self.orders[CUT_IN_TWO[0]]))
+
+    def _is_complete(self, source: OrderSource) -> bool:
+        """Return whether this source shows all the cells in one half of every maze."""
+        return all(
+            2 * len(found.get(source, [])) == (maze.grid == OPEN).sum()
+            for maze, found in self.orders.items()
+        )
 
     def is_depth_first(self) -> bool:
-        """Does an order that was seen, or every path, fit a depth-first search?"""
+        """Return whether an observed order, or else every path, fits a depth-first search."""
         if self.was_seen(lambda order, maze: first_violation(order, maze) is None):
             return True
         return self.paths_fit(takes_newest=True, marks_early=False)
 
     def was_seen(self, fits: Callable[[list[Cell], Maze], bool]) -> bool:
-        """Is there a source in which the order fits on every maze?"""
+        """Return whether some container's order of cells fits on every maze."""
         return any(
             all(fits(found[source], maze) for maze, found in self.orders.items())
             for source in self.sources
         )
 
     def paths_fit(self, takes_newest: bool, marks_early: bool) -> bool:
-        """Is there one order of directions with which this model gives every one of the paths?"""
-        return any(
-            all(_model(t.maze, ways, takes_newest, marks_early) == t.cells for t in self.paths)
-            for ways in permutations(DIRECTIONS.values())
-        )
+        """Return whether this model gives all the paths, with some order of the directions."""
+        for directions in permutations(DIRECTIONS.values()):
+            if all(
+                _model_path(trial.maze, directions, takes_newest, marks_early) == trial.cells
+                for trial in self.paths
+            ):
+                return True
+        return False
 
     def goes_deep(self) -> bool:
-        """Does a path pass a cell and come back beside it? None of the models here does that."""
+        """Return whether a path passes a cell and later comes back beside it. No model does."""
         for trial in self.paths:
             index = {cell: number for number, cell in enumerate(trial.cells)}
             for cell in trial.cells:
-                if any(index.get(near, 0) > index[cell] + 1 for near in trial.maze.neighbors(cell)):
+                if any(
+                    index.get(neighbor, 0) > index[cell] + 1
+                    for neighbor in trial.maze.neighbors(cell)
+                ):
                     return True
         return False
 
     def starts_over(self) -> bool:
-        """Does one stack begin at the start many times, as iterative deepening does?"""
+        """Return whether one stack begins at the start many times, as in iterative deepening."""
         for maze, seen in self.seen.items():
             for stack in seen.containers:
                 is_the_stack = stack.kind == "stack" and (
@@ -77,10 +83,10 @@ class OrderEvidence:
 
 
 class OrderMistake(Mistake):
-    """An order that is not depth first. This one takes cells from the middle of a list."""
+    """An order that is not depth first. The base class fits a pop from the middle of a list."""
 
     def fits(self, evidence: OrderEvidence) -> bool:
-        """Is this what the search does?"""
+        """Return whether the search makes this mistake."""
         stacks = [seen.stack for seen in evidence.seen.values() if seen.stack]
         from_the_middle = any(stack.kind == "list" and stack.is_like_a_frontier for stack in stacks)
         return from_the_middle and bool(evidence.sources) and not evidence.starts_over()
@@ -109,7 +115,8 @@ class UsesQueue(OrderMistake):
     hint = "Which end do you add to, and which end do you take from?"
 
     def fits(self, evidence: OrderEvidence) -> bool:
-        if evidence.starts_over() or any(len(t.cells) - 1 != t.moves for t in evidence.paths):
+        are_shortest = all(len(trial.cells) - 1 == trial.moves for trial in evidence.paths)
+        if evidence.starts_over() or not are_shortest:
             return False
         if evidence.sources:
             return evidence.was_seen(_is_by_distance)
@@ -117,12 +124,13 @@ class UsesQueue(OrderMistake):
 
 
 def _is_by_distance(order: list[Cell], maze: Maze) -> bool:
+    """Return whether the cells come in the order of their distance from the first one."""
     distances = measure(Maze(maze.grid, order[0], order[0])).distances
     return all(distances[earlier] <= distances[later] for earlier, later in pairwise(order))
 
 
 def _is_by_newest_batch(order: list[Cell], maze: Maze) -> bool:
-    """Does each cell come from the newest batch of neighbors that were marked together?"""
+    """Return whether each cell is from the newest group of neighbors that were marked together."""
     batches, marked = [{order[0]}], {order[0]}
     for cell in order:
         batches = [batch for batch in batches if batch]
@@ -134,8 +142,13 @@ def _is_by_newest_batch(order: list[Cell], maze: Maze) -> bool:
     return True
 
 
-def _model(maze: Maze, ways: tuple[Cell, ...], takes_newest: bool, marks_early: bool) -> list[Cell]:
-    """The path that a search finds, if it marks cells as it pushes them or as it pops them."""
+def _model_path(
+    maze: Maze, directions: tuple[Cell, ...], takes_newest: bool, marks_early: bool
+) -> list[Cell]:
+    """Return the path that a simple search finds.
+
+    With `marks_early` it marks a cell when it adds it, and otherwise when it takes it out.
+    """
     paths, marked = [[maze.start]], {maze.start} if marks_early else set()
     while True:
         path = paths.pop() if takes_newest else paths.pop(0)
@@ -143,7 +156,7 @@ def _model(maze: Maze, ways: tuple[Cell, ...], takes_newest: bool, marks_early: 
         if last in maze.goals:
             return path
         if marks_early or last not in marked:
-            around = [(last[0] + down, last[1] + right) for down, right in ways]
-            fresh = [cell for cell in around if maze.is_open(cell) and cell not in marked]
-            marked.update(fresh if marks_early else [last])
-            paths += [[*path, cell] for cell in fresh]
+            around = [(last[0] + down, last[1] + right) for down, right in directions]
+            unmarked = [cell for cell in around if maze.is_open(cell) and cell not in marked]
+            marked.update(unmarked if marks_early else [last])
+            paths += [[*path, cell] for cell in unmarked]

@@ -1,4 +1,4 @@
-"""Mistakes in how a search marks cells and backs up."""
+"""Mistakes in how a search marks cells and backtracks."""
 
 from collections import Counter
 from enum import Enum
@@ -26,7 +26,7 @@ class StartNotMarked(SearchMistake):
     hint = "Every other cell is marked when it is reached. What is marked before the first move?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """The start, and no other cell, comes twice: in its paths, or else in its stack."""
+        """Return failed trials, if only the start comes twice in their paths or in the stack."""
 
         def passes_the_start(trial: Trial) -> bool:
             path, start = trial.cells, trial.maze.start
@@ -40,7 +40,7 @@ class StartNotMarked(SearchMistake):
             return []
         if repeats:
             return mostly(passes_the_start, tester.unsolved)
-        # A start that gets a parent makes the chain of parents a circle.
+        # If the start gets a parent, the chain of parents becomes a cycle.
         endless = mostly(lambda trial: trial.symptom is Symptom.ENDLESS, tester.unsolved)
         if endless and (stack := tester.seen(SMALL_LOOP).stack):
             times = Counter(stack.pushed)
@@ -58,7 +58,7 @@ class UnmarksOnBacktrack(SearchMistake):
     hint = "A cell led nowhere once. Can it lead anywhere when you reach it from another side?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """It ends on small mazes but not in open areas, or pushes again what it has popped."""
+        """Return endless trials, if only open areas cause them or dead ends are pushed again."""
         endless = [trial for trial in tester.failed if trial.symptom is Symptom.ENDLESS]
         if not endless:
             return []
@@ -68,7 +68,7 @@ class UnmarksOnBacktrack(SearchMistake):
             return [trial for trial in walled if measure(trial.maze).loops > OPEN_AREA_LOOPS]
         endless.sort(key=lambda trial: trial.moves is None)  # one with a path is clearer
         sample = endless[:3] + endless[-2:]
-        if any(_revisits(tester, trial.maze) is Revisit.WHILE_HELD for trial in sample):
+        if any(_revisits(tester, trial.maze) is Revisit.WHILE_ON_THE_STACK for trial in sample):
             return []
         return [trial for trial in sample if _revisits(tester, trial.maze)]
 
@@ -78,7 +78,8 @@ class UnmarksOnBacktrack(SearchMistake):
 
     def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
         again = repeated_pushes(trace)[:FIRST_REPEATS]
-        return first([s for s in again if s.cell in trace[s.step - 1].dead_ends] or again)
+        dead_ends = [state for state in again if state.cell in trace[state.step - 1].dead_ends]
+        return first(dead_ends or again)
 
 
 class NeverMarksVisited(SearchMistake):
@@ -87,6 +88,7 @@ class NeverMarksVisited(SearchMistake):
     hint = "Where does your code mark a cell as visited, and where does it check that mark?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
+        """Return a few failed trials in which the search pushes the same cells many times."""
         endless = [trial for trial in tester.failed if trial.symptom is Symptom.ENDLESS]
         gave_up = [trial for trial in tester.unsolved if trial.symptom is Symptom.GAVE_UP]
         with_path = [trial for trial in endless if trial.moves]
@@ -103,7 +105,7 @@ class NeverBacktracks(SearchMistake):
     hint = "At a dead end, which cell is the last that may still have an untried direction?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """It is right where there is no choice, and elsewhere it makes one walk into a dead end."""
+        """Return failed trials, if the search is right in corridors but stops at a dead end."""
 
         def walks_once(maze: Maze) -> bool:
             return any(
@@ -116,32 +118,32 @@ class NeverBacktracks(SearchMistake):
         sample = tester.unsolved[:: len(tester.unsolved) // WALKS_WATCHED + 1]
         if any(trial.run.recursed and trial.run.error == "TypeError" for trial in sample):
             return []  # a call did come back from the dead end, but with a result of the wrong type
-        if tester.passes(suite()["corridors"]) and all(walks_once(t.maze) for t in sample):
+        if tester.passes(suite()["corridors"]) and all(walks_once(trial.maze) for trial in sample):
             return sample
         return []
 
 
 class Revisit(Enum):
-    """How a search comes back to cells."""
+    """The ways in which a search can come back to a cell."""
 
     AFTER_A_POP = 1
-    WHILE_HELD = 2
+    WHILE_ON_THE_STACK = 2
 
 
 def _revisits(tester: SearchTester, maze: Maze) -> Revisit | None:
-    """How open cells come back many times, or None if none does."""
+    """Return how the search comes back to open cells many times, or None if it does not."""
     stack = tester.seen(maze).stack
     if stack is None:
         return None
     times = Counter(filter(maze.is_open, stack.pushed))
     often = [cell for cell in times if times[cell] > OFTEN]
-    held, most_held = Counter[Cell](), 0
+    copies, most_copies = Counter[Cell](), 0
     for event in stack.events:
         if maze.is_open(event.cell):
-            held[event.cell] += event.change
-            most_held = max(most_held, held[event.cell])
-    if often and most_held == 1 and stack.is_route:
+            copies[event.cell] += event.change
+            most_copies = max(most_copies, copies[event.cell])
+    if often and most_copies == 1 and stack.is_route:
         return Revisit.AFTER_A_POP
-    if len(often) > 1 and (stack.is_one_object or most_held > 1):
-        return Revisit.WHILE_HELD
+    if len(often) > 1 and (stack.is_one_object or most_copies > 1):
+        return Revisit.WHILE_ON_THE_STACK
     return None

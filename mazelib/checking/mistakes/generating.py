@@ -27,10 +27,10 @@ class IgnoresRng(Mistake):
 class GridMistake(Mistake):
     """A mistake that can be seen in the finished maze."""
 
-    symptom: str  # goes on from "It"
+    symptom: str  # the rest of a sentence "It …"
 
     def cells(self, maze: Maze) -> list[Cell]:
-        """The cells that show it, or none."""
+        """Return the cells that show the mistake, or [] if the maze does not have it."""
         raise NotImplementedError
 
 
@@ -52,7 +52,7 @@ class HasLoop(GridMistake):
     symptom = "made the marked loop"
 
     def cells(self, maze: Maze) -> list[Cell]:
-        """A depth-first search finds a loop when it meets its own stack."""
+        """Return the cells of a loop, which a depth-first search finds when it meets its stack."""
         visited: set[Cell] = set()
         for root in _where(maze.grid == OPEN):
             stack = [] if root in visited else [root]
@@ -61,8 +61,8 @@ class HasLoop(GridMistake):
                 around = maze.neighbors(stack[-1])
                 if behind := [stack.index(cell) for cell in around if cell in stack[:-2]]:
                     return stack[max(behind) :]
-                if fresh := [cell for cell in around if cell not in visited]:
-                    stack.append(fresh[0])
+                if unvisited := [cell for cell in around if cell not in visited]:
+                    stack.append(unvisited[0])
                 else:
                     stack.pop()
         return []
@@ -75,10 +75,11 @@ class SealedRegion(GridMistake):
     symptom = "left the marked cells cut off, or never dug them"
 
     def cells(self, maze: Maze) -> list[Cell]:
+        """Return the open cells outside the largest region, and the rooms that were never dug."""
         is_open = maze.grid == OPEN
         inner = [(row + 1, col + 1) for row, col in _where(is_open[1:-1, 1:-1])] or [maze.start]
-        seeds = dict.fromkeys([inner[0], inner[len(inner) // 2], inner[-1]])
-        regions = [measure(Maze(maze.grid, seed, seed)).distances >= 0 for seed in seeds]
+        origins = dict.fromkeys([inner[0], inner[len(inner) // 2], inner[-1]])
+        regions = [measure(Maze(maze.grid, origin, origin)).distances >= 0 for origin in origins]
         sealed = is_open & ~max(regions, key=np.sum)
         rooms = is_open[1::2, 1::2]
         is_by_rooms = not is_open[2:-1:2, 2:-1:2].any() and rooms.size > FEW_ROOMS
@@ -88,4 +89,5 @@ class SealedRegion(GridMistake):
 
 
 def _where(flags: np.ndarray) -> list[Cell]:
+    """Return the cells whose flag is true."""
     return [(row, col) for row, col in np.argwhere(flags).tolist()]

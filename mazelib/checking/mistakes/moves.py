@@ -1,4 +1,4 @@
-"""Mistakes in which cells a search takes for neighbors."""
+"""Mistakes in which cells a search treats as neighbors."""
 
 from itertools import pairwise
 
@@ -20,7 +20,7 @@ class NoBoundsCheck(SearchMistake):
     hint = "Not every maze has a wall around it. What must be true of a cell before you look it up?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """It falls off a maze whose walls above and to the left rule index -1 out."""
+        """Return the trials that leave the grid, where walls above and left rule out index -1."""
 
         def falls_off(trial: Trial) -> bool:
             if not (trial.maze.grid[0].all() and trial.maze.grid[:, 0].all()):
@@ -38,14 +38,17 @@ class WrapsAroundEdge(SearchMistake):
     hint = "What does Python give you for index -1? Which cells have a neighbor with that index?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """Its path wraps, or else its stack goes on from index -1."""
+        """Return the trials whose path wraps around, or else whose stack continues from -1."""
 
         def path_wraps(trial: Trial) -> bool:
             if any(min(cell) < 0 for cell in trial.cells):
                 return True
             across = [(trial.maze.rows - 1, 0), (0, trial.maze.cols - 1)]
-            jumps = [(abs(a - c), abs(b - d)) for (a, b), (c, d) in pairwise(trial.cells)]
-            return any(sum(jump) > 1 and jump in across for jump in jumps)
+            for here, there in pairwise(trial.cells):
+                jump = abs(here[0] - there[0]), abs(here[1] - there[1])
+                if sum(jump) > 1 and jump in across:
+                    return True
+            return False
 
         def stack_wraps(trial: Trial) -> bool:
             lowest = min(map(min, tester.reached(trial.maze)), default=0)
@@ -68,17 +71,24 @@ class ThroughWall(SearchMistake):
     hint = "List the moves that your code tries from one cell. What does it check about each?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """Its paths hang together but for such moves, or it reaches a goal that is walled off."""
+        """Return the trials whose paths have such moves, or that reach a goal behind walls."""
 
-        def cheats(trial: Trial) -> bool:
+        def has_illegal_moves(trial: Trial) -> bool:
             if trial.symptom not in (Symptom.WALL, Symptom.JUMP):
                 return False
             steps = pairwise([trial.maze.start, *trial.cells])
-            return all(manhattan(a, b) <= 1 or _is_shortcut(trial.maze, a, b) for a, b in steps)
+            return all(
+                manhattan(here, there) <= 1 or _is_shortcut(trial.maze, here, there)
+                for here, there in steps
+            )
 
         paths = [trial for trial in tester.unsolved if trial.cells]
-        narrow = [trial for trial in paths if not measure(trial.maze).loops]  # no luck in these
-        shown = [t for t in mostly(cheats, narrow or paths) if not is_one_area(t.cells, t.maze)]
+        narrow = [trial for trial in paths if not measure(trial.maze).loops]  # they have one route
+        shown = [
+            trial
+            for trial in mostly(has_illegal_moves, narrow or paths)
+            if not is_one_area(trial.cells, trial.maze)
+        ]
         return shown or [trial for trial in tester.failed if _crosses_to_the_goal(tester, trial)]
 
 
@@ -91,38 +101,40 @@ class MissingDirection(SearchMistake):
     )
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """It follows a corridor some ways, and another way it does not make even one move."""
-        blocked = [way for way, maze in STRAIGHT.items() if tester.trial(maze).fault]
+        """Return the straight corridors in which the search does not make even one move."""
+        blocked = [direction for direction, maze in STRAIGHT.items() if tester.trial(maze).fault]
         if len(blocked) == len(DIRECTIONS):
             return []
-        trials = [tester.trial(ONE_MOVE[way]) for way in blocked]
-        if any(not t.fault or t.maze.goal in tester.reached(t.maze) for t in trials):
+        trials = [tester.trial(ONE_MOVE[direction]) for direction in blocked]
+        if any(
+            not trial.fault or trial.maze.goal in tester.reached(trial.maze) for trial in trials
+        ):
             return []
-        return [tester.trial(STRAIGHT[way]) for way in blocked]
+        return [tester.trial(STRAIGHT[direction]) for direction in blocked]
 
     def example(self, tester: SearchTester, trial: Trial) -> Trial:
         return trial
 
     def wording(self, tester: SearchTester, trial: Trial) -> Wording:
-        way = next(way for way, maze in STRAIGHT.items() if maze == trial.maze)
-        return Wording(f"{self.message} Here it has to go {way}.", self.hint)
+        direction = next(direction for direction, maze in STRAIGHT.items() if maze == trial.maze)
+        return Wording(f"{self.message} Here it has to go {direction}.", self.hint)
 
 
 def _only_at_edges(tester: SearchTester) -> list[Trial]:
-    """The failures on mazes with open edges, if a wall all round makes the fault go away."""
+    """Return the failures on mazes with open edges, if there are none on mazes with a border."""
     if any(is_walled(trial.maze) for trial in tester.unsolved or tester.failed):
         return []
     return [trial for trial in tester.failed if not is_walled(trial.maze)]
 
 
 def _crosses_to_the_goal(tester: SearchTester, trial: Trial) -> bool:
-    """Did it say True, after its stack went from the start to a goal that no path leads to?"""
+    """Return whether the search said True after it reached a goal that has no path to it."""
     ends = {trial.maze.start, trial.maze.goal}
     return trial.symptom is Symptom.FALSE_YES and ends <= tester.reached(trial.maze)
 
 
 def _is_shortcut(maze: Maze, here: Cell, there: Cell) -> bool:
-    """Is the step diagonal, or straight over a wall?"""
+    """Return whether a move is diagonal, or jumps straight over a wall."""
     middle = (here[0] + there[0]) // 2, (here[1] + there[1]) // 2
     is_diagonal = abs(here[0] - there[0]) == 1
     return manhattan(here, there) == 2 and (is_diagonal or not maze.is_open(middle))

@@ -8,7 +8,7 @@ from ...core.measures import measure
 from ...running.faults import Symptom, path_fault
 from ...trace.maze_trace import MazeTrace
 from ..steps import first, first_detour, first_wrong_step, pops
-from ..suite import SMALL_LOOP, drawn, is_one_area, walled
+from ..suite import SMALL_LOOP, from_rows, is_one_area, walled
 from ..trials import SearchTester, Trial
 from .base import SearchMistake, Wording, mostly
 
@@ -19,13 +19,15 @@ class MissesGoal(SearchMistake):
     name = "misses_goal"
     message = "Your search gets to the goal, but goes on as if it were any other cell."
     hint = "Print both sides of your goal condition. Is it == between two (row, col) tuples?"
-    goals = [walled(drawn(rows)) for rows in ["SG. ### .##", "S.G ### .##", "S.. ### G##"]]
-    shorter = walled(drawn("S.# ### G##"))
+    goals = [walled(from_rows(rows)) for rows in ["SG. ### .##", "S.G ### .##", "S.. ### G##"]]
+    shorter = walled(from_rows("S.# ### G##"))
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """It walks the whole corridor, and does just the same wherever the goal is."""
+        """Return a trial, if the search walks a whole corridor alike wherever the goal is."""
         near, far, cut_off = map(tester.trial, self.goals)
-        runs = {(t.run.lines, t.run.shown, t.run.printed) for t in (near, far, cut_off)}
+        runs = {
+            (trial.run.lines, trial.run.shown, trial.run.printed) for trial in (near, far, cut_off)
+        }
         if len(runs) > 1 or not near.fault or near.symptom is Symptom.ENDLESS:
             return []
         reached = tester.reached(far.maze)
@@ -43,9 +45,9 @@ class ReturnsNoPath(SearchMistake):
     hint = "What value does each `return` give to its caller, and what does the caller do with it?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """It never returns cells: it returns something else, or gets to the goal and nothing."""
+        """Return failed trials, if the search returns no cells even when it reaches the goal."""
 
-        def withholds(trial: Trial) -> bool:
+        def lacks_the_path(trial: Trial) -> bool:
             if trial.symptom is Symptom.WRONG_TYPE and trial.run.value is not False:
                 return tester.task != "reachable"
             says_no = trial.symptom in (Symptom.GAVE_UP, Symptom.WRONG_TYPE)
@@ -53,10 +55,10 @@ class ReturnsNoPath(SearchMistake):
 
         if any(trial.cells or not trial.fault for trial in tester.trials if (trial.moves or 0) > 1):
             return []
-        return mostly(withholds, tester.unsolved[:MAZES_WATCHED])
+        return mostly(lacks_the_path, tester.unsolved[:MAZES_WATCHED])
 
     def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
-        """A pop of the goal may only begin to read the route back."""
+        """Return the first wrong step, but not a pop of the goal, which may only read the path."""
         step = first_wrong_step(trace, trial)
         return None if step is None or trace[step].cell == trace.maze.goal else step
 
@@ -122,7 +124,7 @@ class StackIsNotRoute(SearchMistake):
     )
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """Its path is its stack, and jumps between two cells that have a neighbor below them."""
+        """Return the trials whose path is the stack, and jumps between two neighbors of a cell."""
 
         def has_siblings(trial: Trial) -> bool:
             if not trial.fault or trial.symptom is not Symptom.JUMP:
@@ -141,10 +143,12 @@ class KeepsDeadEnds(SearchMistake):
     hint = "What should happen to a cell in your result once it turns out to be a dead end?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        """It returns one whole area, with more cells than the only route has."""
+        """Return the trials that give a connected area with more cells than the only route."""
         areas = mostly(lambda trial: is_one_area(trial.cells, trial.maze), tester.unsolved)
         with_one_route = [trial for trial in areas if not measure(trial.maze).loops]
-        shown = [t for t in with_one_route if len(set(t.cells)) > (t.moves or 0) + 1]
+        shown = [
+            trial for trial in with_one_route if len(set(trial.cells)) > (trial.moves or 0) + 1
+        ]
         return [] if shown and _returns_its_stack(tester, shown[0]) else shown
 
     def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
@@ -177,14 +181,18 @@ class MishandlesStartIsGoal(SearchMistake):
 
 
 def _arrives(tester: SearchTester, maze: Maze) -> bool:
-    """Did it push the goal? Or did it print something, beside the goal or with no stack seen?"""
+    """Return whether the search seems to have reached the goal.
+
+    It has if it pushed the goal, or if it printed something and got next to the goal. Where no
+    stack was seen, printing is enough.
+    """
     reached = tester.reached(maze)
     is_near = not reached or not reached.isdisjoint(maze.neighbors(maze.goal))
     return maze.goal in reached or (is_near and bool(tester.trial(maze).run.printed))
 
 
 def _returns_its_stack(tester: SearchTester, trial: Trial) -> bool:
-    """Is its result what was left in a container that it pops wherever there is no path?"""
+    """Return whether the result is what was left in the container that the search pops from."""
     stack, emptied = tester.seen(trial.maze).stack, tester.seen(SMALL_LOOP).stack
     if not (stack and emptied and stack.name == emptied.name and emptied.was_popped):
         return False
@@ -197,7 +205,7 @@ def _returns_its_stack(tester: SearchTester, trial: Trial) -> bool:
 def _fixed_by(
     fix: Callable[[list[Cell], Maze], list[Cell]], tester: SearchTester, min_cells: int
 ) -> list[Trial]:
-    """The trials whose path this change makes valid, if it does so for most."""
+    """Return the trials whose path becomes valid with this change, if that is true of most."""
 
     def is_fixed(trial: Trial) -> bool:
         is_about_ends = trial.symptom is Symptom.WRONG_END
@@ -208,6 +216,7 @@ def _fixed_by(
 
 
 def _with_ends(path: list[Cell], maze: Maze) -> list[Cell]:
+    """Return the path with the start and the goal added, where they are missing."""
     if path[0] != maze.start:
         path = [maze.start, *path]
     if path[-1] != maze.goal:

@@ -27,7 +27,7 @@ _UNANSWERED = (
 
 
 class ExerciseStatus(StrEnum):
-    """How an exercise stands, from worst to best."""
+    """The status of an exercise, from worst to best."""
 
     NOT_TRIED = "not tried"
     WRONG = "wrong"
@@ -53,7 +53,7 @@ class Exercise(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """What a student's notebook holds for one exercise."""
+    """A student's saved result for one exercise."""
 
     status: ExerciseStatus = ExerciseStatus.NOT_TRIED
     mistake: str = ""
@@ -62,7 +62,7 @@ class Attempt(NamedTuple):
 
 
 @dataclass
-class Work:
+class StudentWork:
     """One student's best attempt at each exercise, and the files that could not be read."""
 
     attempts: dict[Exercise, Attempt]
@@ -89,10 +89,10 @@ def lessons() -> dict[str, list[Exercise]]:
     return found
 
 
-def read_work(paths: Iterable[Path]) -> Work:
+def read_work(paths: Iterable[Path]) -> StudentWork:
     """Read one student's notebooks. Of two copies of an exercise, the better attempt counts."""
     by_name = {exercise.cell.name: exercise for group in lessons().values() for exercise in group}
-    work = Work(dict.fromkeys(by_name.values(), Attempt()))
+    work = StudentWork(dict.fromkeys(by_name.values(), Attempt()))
     rank = list(ExerciseStatus).index
     for path in paths:
         try:

@@ -1,17 +1,16 @@
 """Show an instructor the progress of a class, from one folder of saved lessons for each student."""
 
-import csv
 import os
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.maze import MazeError
-from ...formats.files import PathLike, as_path, replacing
-from ...formats.spreadsheets import as_text
+from ...formats.files import PathLike, as_path
+from ...formats.spreadsheets import as_text, write_csv
 from ...trace.words import pluralize
 from ..lesson_files import NEW_LESSONS
-from .attempts import NOT_MARKS, Exercise, ExerciseStatus, Work, lessons, read_work
+from .attempts import NOT_MARKS, Exercise, ExerciseStatus, StudentWork, lessons, read_work
 from .student import existing_folder
 
 MAX_EXERCISES = 10  # in the list of the most common mistakes
@@ -23,8 +22,8 @@ class ClassProgress:
     """The work of each student, by the name of the student's folder."""
 
     folder: Path
-    students: dict[str, Work]
-    loose_files: list[Path]  # notebooks that are in no student's folder
+    students: dict[str, StudentWork]
+    unassigned_files: list[Path]  # notebooks that are in no student's folder
 
     def __str__(self) -> str:
         sections = [self._table(), self._mistakes(), self._problems(), [NOT_MARKS]]
@@ -37,14 +36,13 @@ class ClassProgress:
             raise MazeError(f"The table is saved as CSV, so {path.name} must end in .csv.")
         exercises = [exercise for group in lessons().values() for exercise in group]
         titles = [f"{exercise.number} {exercise.title}" for exercise in exercises]
-        with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
-            writer = csv.writer(stream)
-            writer.writerow(["student", *reversed(ExerciseStatus), *titles, "notes"])
-            for name, work in self.students.items():
-                counts = map(work.count, reversed(ExerciseStatus))
-                statuses = [work.attempts[exercise].status for exercise in exercises]
-                notes = _visible(" ".join(self._problems_of(name)))
-                writer.writerow([as_text(_visible(name)), *counts, *statuses, as_text(notes)])
+        rows: list[list[object]] = [["student", *reversed(ExerciseStatus), *titles, "notes"]]
+        for name, work in self.students.items():
+            counts = map(work.count, reversed(ExerciseStatus))
+            statuses = [work.attempts[exercise].status for exercise in exercises]
+            notes = _visible(" ".join(self._problems_of(name)))
+            rows.append([as_text(_visible(name)), *counts, *statuses, as_text(notes)])
+        write_csv(path, rows)
 
     def _table(self) -> list[str]:
         """Return the table. Its names come last, since their width on a screen is not known."""
@@ -66,6 +64,7 @@ class ClassProgress:
         return [heading, *(layout.format(*row).rstrip() for row in rows)]
 
     def _mistakes(self) -> list[str]:
+        """Return lines on the exercises that most students got wrong, with the usual mistakes."""
         mistakes: dict[Exercise, Counter[str]] = {}
         for work in self.students.values():
             for exercise, attempt in work.attempts.items():
@@ -80,8 +79,9 @@ class ClassProgress:
         return lines
 
     def _problems(self) -> list[str]:
+        """Return a line on each file or folder that could not be counted."""
         lines = [line for name in self.students for line in self._problems_of(name)]
-        for path in self.loose_files:
+        for path in self.unassigned_files:
             lines.append(f"{path.name} was not counted: it is in no student's folder.")
         return lines
 
@@ -96,16 +96,16 @@ class ClassProgress:
 
 
 def class_progress(folder: PathLike) -> ClassProgress | None:
-    """Read each student's subfolder. Return None for a folder of one student's own lessons."""
+    """Return the progress of each student's subfolder, or None for one student's own folder."""
     folder = existing_folder(folder)
     students = {}
     for subfolder in sorted(folder.iterdir(), key=lambda path: path.name.casefold()):
         if subfolder.is_dir() and not _is_hidden(subfolder.name) and subfolder.name != NEW_LESSONS:
             students[subfolder.name] = read_work(_notebooks_under(subfolder))
-    loose_files = sorted(folder.glob("[!.]*.ipynb"))
+    unassigned_files = sorted(folder.glob("[!.]*.ipynb"))
     if any(work.has_lessons or work.unread for work in students.values()):
-        return ClassProgress(folder, students, loose_files)
-    if loose_files:
+        return ClassProgress(folder, students, unassigned_files)
+    if unassigned_files:
         return None
     raise MazeError(
         f"{folder} has no saved lessons. Give each student a subfolder with their .ipynb files, "

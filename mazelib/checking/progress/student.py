@@ -10,7 +10,7 @@ from ...core.maze import MazeError
 from ...formats.files import PathLike, as_path
 from ..lesson_files import NEW_LESSONS
 from ..report import printable
-from .attempts import NOT_MARKS, Exercise, ExerciseStatus, Work, lessons, read_work
+from .attempts import NOT_MARKS, Exercise, ExerciseStatus, StudentWork, lessons, read_work
 
 _SYMBOLS = {ExerciseStatus.RIGHT: "✓", ExerciseStatus.WRONG: "✗", ExerciseStatus.NOT_TRIED: "○"}
 _COLORS = {
@@ -26,7 +26,7 @@ class Progress:
     """A student's progress. It shows itself as a table with links when it is a cell's last line."""
 
     folder: Path
-    work: Work
+    work: StudentWork
 
     @property
     def next_exercise(self) -> Exercise | None:

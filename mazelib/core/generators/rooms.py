@@ -84,9 +84,12 @@ class RoomGrid:
         self._cells[(here[0] + row) // 2][(here[1] + col) // 2] = OPEN
         self._cells[row][col] = OPEN
 
-    def build(self, cell: Cell) -> None:
-        """Make a cell a wall."""
-        self._cells[cell[0]][cell[1]] = WALL
+    def fill(self, top_left: Cell, bottom_right: Cell, value: int) -> None:
+        """Make every cell of a rectangle OPEN or WALL. Both corners are part of it."""
+        (top, left), (bottom, right) = top_left, bottom_right
+        values = bytearray([value]) * (right - left + 1)
+        for row in self._cells[top : bottom + 1]:
+            row[left : right + 1] = values
 
     def to_array(self) -> Grid:
         """A copy of the grid as it stands."""

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
-from nbgrader.api import Gradebook, MissingEntry
-from nbgrader.converters import NbGraderException
+from nbformat import NotebookNode
+from nbgrader.api import Gradebook, MissingEntry, SubmittedAssignment
+from nbgrader.converters import Autograde, NbGraderException
 from nbgrader.utils import is_locked, rmtree, temp_attrs
 from traitlets.config import Config
 
@@ -28,7 +29,7 @@ EARLIER_RESULTS = ".regrading"  # a result is kept in this folder while its work
 
 
 def check_before_grading(course: Course, config: Config, submissions: list[Path]) -> None:
-    """Raise an error if these folders in `submitted/` cannot be graded rightly."""
+    """Raise an error if these folders in `submitted/` cannot be graded correctly."""
     settings = own_settings(course.folder)
     if penalty_rule(config) and not penalty_rule(settings):
         raise MazeError(
@@ -44,13 +45,13 @@ def check_before_grading(course: Course, config: Config, submissions: list[Path]
 
 
 class Regrader(NotebookExporter):
-    """A course's settings can replace the exporter of nbgrader's converter, but not the converter.
+    """An exporter that takes over the loop over the submissions in `nbgrader autograde`.
 
-    So this exporter, which is built just before the grading begins, takes over the loop over the
-    submissions.
+    A course's settings can replace the converter's exporter, but not the converter itself. The
+    exporter is built just before the grading begins.
     """
 
-    def __init__(self, parent: Any, **options: Any) -> None:
+    def __init__(self, parent: Autograde, **options: object) -> None:
         super().__init__(parent=parent, **options)  # type: ignore[no-untyped-call]
         check_path(Path(parent.coursedir.root))
         self._autograde, self._coursedir = parent, parent.coursedir
@@ -58,13 +59,14 @@ class Regrader(NotebookExporter):
         self._marked: dict[str, list[str]] = {}  # by grade id: the text that was marked by hand
         self._convert, parent.convert_notebooks = parent.convert_notebooks, self._grade_each
 
-    def from_notebook_node(self, nb: Any, resources: Any = None, **options: Any) -> Any:
+    def from_notebook_node(self, nb: NotebookNode, resources: Any = None, **options: object) -> Any:
+        """Export a graded notebook, and keep each hand mark whose answer has not changed."""
         text, resources = super().from_notebook_node(nb, resources, **options)  # type: ignore[no-untyped-call]
-        place = resources["nbgrader"]
+        context = resources["nbgrader"]
         # nbgrader has just flagged every mark that was given by hand.
         if self._marked and not self._autograde._sanitizing:
             with self._gradebook() as gradebook:
-                names = place["notebook"], place["assignment"], place["student"]
+                names = context["notebook"], context["assignment"], context["student"]
                 for grade in gradebook.find_submission_notebook(*names).grades:
                     if self._marked.get(grade.id) == _marked_text(nb, grade.name):
                         grade.needs_manual_grade = False
@@ -72,6 +74,7 @@ class Regrader(NotebookExporter):
         return text, resources
 
     def _grade_each(self) -> None:
+        """Grade each submission that needs it. A failure is raised after all have been tried."""
         converter, failure = self._autograde, None
         notebooks = dict(converter.assignments)
         waiting = [name for name in sorted(notebooks) if self._needs_grading(Path(name))]
@@ -93,13 +96,14 @@ class Regrader(NotebookExporter):
             raise failure
 
     def _needs_grading(self, submitted: Path) -> bool:
+        """Return whether a submission must be graded, and if so prepare for that."""
         student, log = submitted.parent.name, self._autograde.log
         if student in self._coursedir.student_id_exclude.split(","):
             return False
         if link := blocking_link(submitted):
             log.warning("Skipping %s, because %s is a link.", submitted, link.name)
             return False
-        self._put_back(submitted)  # in case an earlier run was killed
+        self._restore_result(submitted)  # in case an earlier run was killed
         with self._gradebook() as gradebook, suppress(MissingEntry):  # if it was never graded
             submission = gradebook.find_submission(submitted.name, student)
             inputs = Inputs(self._course.folder, submitted.name)
@@ -112,17 +116,18 @@ class Regrader(NotebookExporter):
                 gradebook.db.commit()
         return True
 
-    def _remember_hand_marks(self, submission: Any, folder: Path) -> None:
+    def _remember_hand_marks(self, submission: SubmittedAssignment, folder: Path) -> None:
+        """Store the text that each mark by hand was given for."""
         for notebook in submission.notebooks:
             graded = read_notebook(folder / f"{notebook.name}.ipynb")
             for grade in notebook.grades:
                 is_marked = grade.manual_score is not None and not grade.needs_manual_grade
-                if is_marked and has_run(graded):
+                if is_marked and graded and has_run(graded):
                     self._marked[grade.id] = _marked_text(graded, grade.name)
 
     @contextmanager
     def _keeping_the_result(self, submitted: Path) -> Iterator[None]:
-        """Put the earlier result back if the block fails. nbgrader would have deleted it."""
+        """Restore the earlier result if the block fails. nbgrader would have deleted it."""
         graded, kept = self._graded_folder(submitted), self._kept_folder(submitted)
         if graded.exists():
             kept.parent.mkdir(parents=True, exist_ok=True)
@@ -132,12 +137,12 @@ class Regrader(NotebookExporter):
         try:
             yield
         except BaseException:
-            self._put_back(submitted)
+            self._restore_result(submitted)
             raise
         if kept.exists():
             rmtree(kept)
 
-    def _put_back(self, submitted: Path) -> None:
+    def _restore_result(self, submitted: Path) -> None:
         graded, kept = self._graded_folder(submitted), self._kept_folder(submitted)
         if kept.exists():
             if graded.exists():
@@ -168,7 +173,7 @@ class Regrader(NotebookExporter):
         return Gradebook(self._coursedir.db_url, self._coursedir.course_id)
 
 
-def _marked_text(notebook: Any, name: str) -> list[str]:
+def _marked_text(notebook: NotebookNode, name: str) -> list[str]:
     """Return what a mark is for: a written answer, or for a test all that the student wrote."""
     students_cells = [cell for cell in notebook.cells if not is_locked(cell)]
     answer = [cell for cell in students_cells if grade_id(cell) == name]

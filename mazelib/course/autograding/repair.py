@@ -5,9 +5,10 @@ Students copy, split, delete and retype cells, and some editors drop nbgrader's 
 
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
 
 import nbformat
+from nbconvert.exporters.exporter import ResourcesDict
+from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import is_grade, is_solution
 
@@ -17,12 +18,14 @@ from ..storage.syntax import statements
 
 
 class RepairCells(NbGraderPreprocessor):  # type: ignore[misc]
-    """The first step of autograding. It also records which file was graded."""
+    """The first step of autograding, which repairs the cells and records which file was graded."""
 
-    def preprocess(self, nb: Any, resources: Any) -> Any:
-        place, course = resources["nbgrader"], open_course(Path())
-        name = f"{place['notebook']}.ipynb"
-        release = nbformat.read(course.released(place["assignment"])[0].with_name(name), 4)
+    def preprocess(
+        self, nb: NotebookNode, resources: ResourcesDict
+    ) -> tuple[NotebookNode, ResourcesDict]:
+        context, course = resources["nbgrader"], open_course(Path())
+        name = f"{context['notebook']}.ipynb"
+        release = nbformat.read(course.released(context["assignment"])[0].with_name(name), 4)
         release.cells, warnings = repair(nb.cells, release.cells)
         release.metadata["mazelib"] = {
             "fingerprint": fingerprint(Path(resources["metadata"]["path"], name).read_bytes()),
@@ -32,7 +35,9 @@ class RepairCells(NbGraderPreprocessor):  # type: ignore[misc]
         return release, resources
 
 
-def repair(submitted: list[Any], released: list[Any]) -> tuple[list[Any], list[str]]:
+def repair(
+    submitted: list[NotebookNode], released: list[NotebookNode]
+) -> tuple[list[NotebookNode], list[str]]:
     """Return the student's cells with each released cell exactly once, and a list of warnings."""
     models = {grade_id(cell): cell for cell in released if grade_id(cell)}
     warnings = []
@@ -60,18 +65,18 @@ def repair(submitted: list[Any], released: list[Any]) -> tuple[list[Any], list[s
     return cells, warnings + _find_written_answers(cells, models)
 
 
-def _find_written_answers(cells: list[Any], models: dict[str, Any]) -> list[str]:
+def _find_written_answers(cells: list[NotebookNode], models: dict[str, NotebookNode]) -> list[str]:
     """Fill each empty written answer from the cells beside it, and return a warning for each."""
     warnings = []
     for index, cell in enumerate(cells):
-        if _is_written(cell) and cell.source.strip() in ("", models[grade_id(cell)].source):
+        if _is_written_answer(cell) and cell.source.strip() in ("", models[grade_id(cell)].source):
             cell.source = _prose_around(cells, index) or models[grade_id(cell)].source
             if cell.source != models[grade_id(cell)].source:
                 warnings.append(f"The answer to {grade_id(cell)} was taken from a cell beside it.")
     return warnings
 
 
-def _recognize(submitted: list[Any], models: dict[str, Any]) -> list[str]:
+def _recognize(submitted: list[NotebookNode], models: dict[str, NotebookNode]) -> list[str]:
     """Return each cell's grade id, also where the cell has lost its metadata."""
     names = [grade_id(cell) for cell in submitted]
     for name, model in models.items():
@@ -81,7 +86,8 @@ def _recognize(submitted: list[Any], models: dict[str, Any]) -> list[str]:
     return names
 
 
-def _resembles(cell: Any, model: Any) -> bool:
+def _resembles(cell: NotebookNode, model: NotebookNode) -> bool:
+    """Return whether a cell without metadata seems to be the student's copy of this model."""
     if is_locked_code(model):  # grading will overwrite it, so it must hold nothing else
         return cell.source.strip() == model.source.strip()
     has_same_id = "id" in model and cell.get("id") == model.id  # older notebooks have no ids
@@ -90,14 +96,14 @@ def _resembles(cell: Any, model: Any) -> bool:
     return first_line(cell) == first_line(model)
 
 
-def _merge(versions: list[Any], model: Any, cells: list[Any]) -> None:
+def _merge(versions: list[NotebookNode], model: NotebookNode, cells: list[NotebookNode]) -> None:
     """Give one version the model's metadata. The others stay as the student's own cells."""
     changed = [cell for cell in versions if cell.source.strip() != model.source.strip()]
     chosen = versions[-1] if is_grade(model) else versions[0]
     if is_solution(model):
         text = "\n".join(dict.fromkeys(cell.source for cell in changed or versions))
         is_split = any(cell.source[:1].isspace() or not statements(cell.source) for cell in changed)
-        if _is_written(model) or len(changed) < 2 or (is_split and statements(text)):
+        if _is_written_answer(model) or len(changed) < 2 or (is_split and statements(text)):
             cells[:] = [cell for cell in cells if cell is chosen or cell not in versions]
             chosen.source = text
     source, attachments = chosen.source, chosen.get("attachments")
@@ -107,8 +113,8 @@ def _merge(versions: list[Any], model: Any, cells: list[Any]) -> None:
         chosen.attachments = attachments
 
 
-def _restore_missing(cells: list[Any], models: dict[str, Any]) -> None:
-    """Put each missing cell after the one before it, but a test after the student's cells too."""
+def _restore_missing(cells: list[NotebookNode], models: dict[str, NotebookNode]) -> None:
+    """Insert each missing cell after the one before it. A test also follows the student's cells."""
     position = 0
     for name, model in models.items():
         grade_ids = [grade_id(cell) for cell in cells]
@@ -121,7 +127,7 @@ def _restore_missing(cells: list[Any], models: dict[str, Any]) -> None:
         position += 1
 
 
-def _prose_around(cells: list[Any], index: int) -> str:
+def _prose_around(cells: list[NotebookNode], index: int) -> str:
     """Return the text that the student has typed between a cell's two released neighbors."""
     released = [number for number, cell in enumerate(cells) if grade_id(cell)]
     first = max((number for number in released if number < index), default=-1) + 1
@@ -131,17 +137,17 @@ def _prose_around(cells: list[Any], index: int) -> str:
     return "\n\n".join(cell.source for cell in prose).strip()
 
 
-def _without_metadata(cell: Any) -> Any:
+def _without_metadata(cell: NotebookNode) -> NotebookNode:
     if cell.cell_type == "code":
         return nbformat.v4.new_code_cell(cell.source)
     return nbformat.v4.new_markdown_cell(cell.source, attachments=cell.get("attachments", {}))
 
 
-def _is_edited_test(cell: Any, model: Any) -> bool:
-    """Return whether the student edited a test. The checksum tells that from an earlier release."""
+def _is_edited_test(cell: NotebookNode, model: NotebookNode) -> bool:
+    """Return whether the student edited a test. A test of an earlier release is not an edit."""
     is_same_release = cell.metadata.nbgrader.get("checksum") == model.metadata.nbgrader.checksum
     return is_locked_code(model) and is_same_release and cell.source.strip() != model.source.strip()
 
 
-def _is_written(cell: Any) -> bool:
+def _is_written_answer(cell: NotebookNode) -> bool:
     return is_solution(cell) and cell.cell_type == "markdown"

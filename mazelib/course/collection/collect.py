@@ -18,7 +18,7 @@ from .download import Uploader, read_download
 from .identity import Match, identify, is_folder_name, spellings_of
 from .uploads import Upload, contents_of
 
-MAX_LISTED = 5  # of one student's files that were passed over
+MAX_LISTED = 5  # of one student's files that were not used
 UNKNOWN = "an assignment that this course does not have"
 
 
@@ -28,13 +28,13 @@ class Receipt:
 
     number: str  # the site's number for the student
     order: float = 0  # of their newest upload
-    looks: list[str] = field(default_factory=list)  # warnings for the instructor
+    looks: list[str] = field(default_factory=list)  # the warnings for the instructor
     fingerprints: dict[str, str] = field(default_factory=dict)  # by the notebook's name
     name: str = ""  # the site's name for the student, or for their team
 
 
 class Release(NamedTuple):
-    """A released notebook, and what tells a copy of it from another notebook."""
+    """A released notebook, with the title and the checksums by which its copies are recognized."""
 
     path: Path
     title: str
@@ -54,12 +54,14 @@ def collect(
     force: bool = False,
     drafts: Collection[str] = (),
 ) -> list[str]:
-    """Collect the work in a download. Return a few lines on what was done.
+    """Collect the work in a download, and return a few lines on what was done.
 
-    With `force`, an older download replaces a newer one. `drafts` are numbers of Moodle's.
+    With `force`, an older download replaces a newer one. `drafts` has Moodle's number for each
+    upload that was never submitted.
     """
     course.released(assignment)  # it raises an error for a name that is not an assignment's
     releases = [_release(path) for path in sorted(course.folder.glob("release/*/*.ipynb"))]
+    ours = [release for release in releases if release.path.parent.name == assignment]
     receipts, count = read_receipts(course.folder, assignment), 0
     with ExitStack() as opened, course.gradebook() as gradebook:
         uploaders, remarks = read_download(download, spellings_of(gradebook), opened)
@@ -74,20 +76,14 @@ def collect(
         }
         matches = identify(uploaders, gradebook, earlier)
         for uploader in uploaders:
-            if problem := _obstacle(uploader, matches.get(uploader), {} if force else receipts):
+            if problem := _reason_to_skip(
+                uploader, matches.get(uploader), {} if force else receipts
+            ):
                 remarks.append(problem)
                 continue
-            student, is_by_typed_id = matches[uploader]
-            before = receipts.get(student, Receipt("")).fingerprints
-            receipt = Receipt(
-                uploader.number, uploader.uploads[-1].order, [], before, uploader.name
-            )
-            if is_by_typed_id:
-                warning = f"The upload of {uploader.name} was matched only by the id typed in it."
-                receipt.looks.append(warning)
-            if uploader.number in drafts:
-                receipt.looks.append("Moodle has this as a draft, which was never submitted.")
-            ours = [release for release in releases if release.path.parent.name == assignment]
+            match = matches[uploader]
+            student = match.student_id
+            receipt = _new_receipt(uploader, match, receipts.get(student), drafts)
             try:
                 _store(uploader.uploads, origins, ours, course, student, receipt)
             except (OSError, MazeError) as error:
@@ -106,6 +102,21 @@ def read_receipts(folder: Path, assignment: str) -> dict[str, Receipt]:
     path = folder / "downloaded" / assignment / "uploads.json"
     stored = json.loads(path.read_bytes()) if path.is_file() else {}
     return {student: Receipt(**fields) for student, fields in stored.items()}
+
+
+def _new_receipt(
+    uploader: Uploader, match: Match, earlier: Receipt | None, drafts: Collection[str]
+) -> Receipt:
+    """Return the receipt for an upload, with the fingerprints of what was collected earlier."""
+    receipt = Receipt(uploader.number, uploader.uploads[-1].order, name=uploader.name)
+    if earlier:
+        receipt.fingerprints = earlier.fingerprints
+    if match.is_by_typed_id:
+        warning = f"The upload of {uploader.name} was matched only by the id typed in it."
+        receipt.looks.append(warning)
+    if uploader.number in drafts:
+        receipt.looks.append("Moodle has this as a draft, which was never submitted.")
+    return receipt
 
 
 def _release(path: Path) -> Release:
@@ -143,7 +154,10 @@ def _refuse_another_assignment(
         raise MazeError(f"{download} holds work on {other}, not {assignment}. Nothing has changed.")
 
 
-def _obstacle(uploader: Uploader, match: Match | None, receipts: dict[str, Receipt]) -> str | None:
+def _reason_to_skip(
+    uploader: Uploader, match: Match | None, receipts: dict[str, Receipt]
+) -> str | None:
+    """Return a sentence on why an upload cannot be collected, or None if it can."""
     if match is None:
         return (
             f"Skipped upload {uploader.number}, which could be from more than one "
@@ -192,10 +206,11 @@ def _store(
             receipt.looks.append("Handed in late.")
         replaced = course.folder / "downloaded" / assignment / "replaced" / student
         _write(newest, folder / release.path.name, replaced, receipt)
-    receipt.looks += _passed_over(uploads, taken, origins, assignment)
+    receipt.looks += _describe_unused(uploads, taken, origins, assignment)
 
 
 def _write(upload: Upload, path: Path, replaced: Path, receipt: Receipt) -> None:
+    """Store an upload at `path`. A different file that is there is first copied to `replaced`."""
     assert upload.read
     data = upload.read()
     # The same upload is not written again, so that a repair by the instructor stays.
@@ -208,7 +223,7 @@ def _write(upload: Upload, path: Path, replaced: Path, receipt: Receipt) -> None
     receipt.fingerprints[path.name] = fingerprint(data)
 
 
-def _passed_over(
+def _describe_unused(
     uploads: list[Upload], taken: list[Upload], origins: dict[Upload, str | None], assignment: str
 ) -> list[str]:
     """Return a line on each file that is not graded, except for earlier versions."""
@@ -220,8 +235,10 @@ def _passed_over(
             problem = f"is for {origins[upload]}"
         is_earlier_version = index < newest_taken and not problem and origins[upload]
         if upload not in taken and not is_earlier_version:
-            which = "the newer " if taken and index > newest_taken else ""
-            problem = problem or ("is an earlier upload" if not which else "lacks the title")
+            is_newer = bool(taken) and index > newest_taken
+            if not problem:
+                problem = "lacks the title" if is_newer else "is an earlier upload"
+            which = "the newer " if is_newer else ""
             lines.append(f"Passed over {which}{upload.name:.80}, which {problem}.")
     if len(lines) > MAX_LISTED:
         lines[MAX_LISTED:] = [f"Passed over {pluralize(len(lines) - MAX_LISTED, 'more file')}."]

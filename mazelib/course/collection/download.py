@@ -21,12 +21,12 @@ from .uploads import Upload
 _MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]+?)_(?P<number>\d+)_assignsubmission_(?P<file>.*)")
 _CANVAS_NUMBERS = re.compile(r"(?=_(?P<number>\d+)_(?P<file_id>\d+)_(?P<file>.*))")
 _COPY_NUMBER = re.compile(r"(?:-|\()(\d+)\)?\.ipynb")  # "a2-1.ipynb" or "a2 (1).ipynb"
-_LITTER = re.compile(r"(^|/)(__MACOSX/|\.ipynb_checkpoints/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)")
+_JUNK_FILES = re.compile(r"(^|/)(__MACOSX/|\.ipynb_checkpoints/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)")
 
 
 @dataclass(eq=False)
 class Uploader:
-    """What a download says about one student, or one team."""
+    """One student or one team in a download, with their files."""
 
     number: str  # their user id on Canvas, and on Moodle a number for this assignment only
     name: str
@@ -36,12 +36,13 @@ class Uploader:
     @cached_property
     def typed_id(self) -> str:
         """The STUDENT_ID in their newest notebook that has one."""
-        return next(
-            filter(None, (upload.contents.typed_id for upload in reversed(self.uploads))), ""
-        )
+        for upload in reversed(self.uploads):
+            if upload.contents.typed_id:
+                return upload.contents.typed_id
+        return ""
 
 
-class Reading(NamedTuple):
+class CanvasName(NamedTuple):
     """One way to read a file's name as Canvas's `name[_LATE]_USERID_FILEID_filename`."""
 
     name: str
@@ -92,7 +93,7 @@ def read_download(
     return list(uploaders.values()), remarks
 
 
-def _readings(file_name: str) -> list[Reading]:
+def _readings(file_name: str) -> list[CanvasName]:
     """Return each way to read a Canvas file name. Both a name and a file name may hold `_12_`."""
     readings = []
     for match in _CANVAS_NUMBERS.finditer(file_name):
@@ -100,28 +101,29 @@ def _readings(file_name: str) -> list[Reading]:
         is_late = name.lower().endswith("_late")
         name = name[: -len("_late")] if is_late else name
         readings.append(
-            Reading(name, is_late, match["number"], int(match["file_id"]), match["file"])
+            CanvasName(name, is_late, match["number"], int(match["file_id"]), match["file"])
         )
     return [] if re.match(r"(LATE_)?anon_", file_name) else readings
 
 
 def _likeliest(
-    files: dict[Upload, list[Reading]], spellings: dict[str, set[str]]
-) -> dict[Upload, list[Reading]]:
-    """Return, for each file, the readings that fit the roster and the other files best."""
+    files: dict[Upload, list[CanvasName]], spellings: dict[str, set[str]]
+) -> dict[Upload, list[CanvasName]]:
+    """Return, for each file, the readings of its name that best fit the roster and other files."""
     owners: dict[str, set[str]] = defaultdict(set)  # the names that surely go with each number
-    claimants: dict[str, set[str]] = defaultdict(set)  # and those that may
+    possible_owners: dict[str, set[str]] = defaultdict(set)  # and those that may
     for readings in files.values():
         for reading in readings:
-            (owners if len(readings) == 1 else claimants)[reading.number].add(reading.name)
+            (owners if len(readings) == 1 else possible_owners)[reading.number].add(reading.name)
 
-    def evidence(upload: Upload, reading: Reading) -> tuple[bool, ...]:
+    def evidence(upload: Upload, reading: CanvasName) -> tuple[bool, ...]:
+        """Return a reading's score. An earlier item counts for more than all the later ones."""
         name, number = reading.name, reading.number
         return (
             alphanumeric(name) in spellings.get(number, ()) or name in owners[number],
             owners[number] <= {name},
             reading.is_late,
-            claimants[number] <= {name},
+            possible_owners[number] <= {name},
             number in spellings,
             plain_id(upload.contents.typed_id) == number,
         )
@@ -139,7 +141,7 @@ def _likeliest(
 def _files(download: Path, opened: ExitStack) -> Iterator[Upload]:
     """Return each file in a zip, or in a folder of files and zips, under its whole name."""
     uploads = _in_folder(download, opened) if download.is_dir() else _in_zip(download, opened)
-    return (upload for upload in uploads if not _LITTER.search(upload.name))
+    return (upload for upload in uploads if not _JUNK_FILES.search(upload.name))
 
 
 def _in_zip(path: Path, opened: ExitStack) -> Iterator[Upload]:
@@ -149,10 +151,8 @@ def _in_zip(path: Path, opened: ExitStack) -> Iterator[Upload]:
         raise MazeError(f"Cannot unpack {path} ({error}). Download it again.") from None
     for entry in archive.infolist():
         if not entry.is_dir():
-            name, order = (
-                entry.filename.replace("\\", "/"),
-                time.mktime((*entry.date_time, 0, 0, -1)),
-            )
+            name = entry.filename.replace("\\", "/")
+            order = time.mktime((*entry.date_time, 0, 0, -1))
             yield Upload(name, entry.file_size, order, partial(archive.read, entry))
 
 
@@ -173,5 +173,6 @@ def _in_folder(download: Path, opened: ExitStack) -> Iterator[Upload]:
 
 
 def _copy_number(path: Path) -> int:
+    """Return the number that a site adds to a repeated file name, or 0 if there is none."""
     match = _COPY_NUMBER.search(path.name)
     return int(match[1]) if match else 0

@@ -1,9 +1,9 @@
 """nbgrader's exchange, through which a JupyterHub collects work and returns feedback."""
 
 import shutil
+from logging import Logger
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseFeedback
 
@@ -14,9 +14,12 @@ _RECEIPT = ["timestamp.txt", "submission_secret.txt"]
 
 
 class CollectWithoutLinks(ExchangeCollect):  # type: ignore[misc]
-    """nbgrader would follow a student's link with the instructor's rights, and copy its target."""
+    """Collects from the exchange, but leaves out links.
 
-    def do_copy(self, src: str, dest: str, log: Any = None) -> None:
+    nbgrader would follow a student's link with the instructor's rights, and copy its target.
+    """
+
+    def do_copy(self, src: str, dest: str, log: Logger | None = None) -> None:
         if self._links(str(Path(src).parent), [Path(src).name]):
             return
         with TemporaryDirectory() as scratch:
@@ -31,7 +34,7 @@ class CollectWithoutLinks(ExchangeCollect):  # type: ignore[misc]
 
 
 class ReleaseFeedback(ExchangeReleaseFeedback):  # type: ignore[misc]
-    """Passes over work that did not come through the exchange, on which nbgrader would crash."""
+    """Returns feedback, but skips work from outside the exchange, on which nbgrader crashes."""
 
     def copy_files(self) -> None:
         coursedir = self.coursedir

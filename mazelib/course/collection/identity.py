@@ -1,8 +1,10 @@
-"""Who on the roster made an upload? Moodle's download gives only a name, which two may share."""
+"""Find the student who made each upload. Moodle gives only a name, which two students may share."""
 
 import re
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from nbgrader.api import Gradebook
 
 from ..personal import plain_id
 from ..storage.roster import Student, enroll
@@ -18,15 +20,16 @@ class Match(NamedTuple):
     """The student that an upload is filed under."""
 
     student_id: str
-    is_by_typed_id: bool = False  # neither the site's number nor the name bears it out
+    is_by_typed_id: bool = False  # neither the site's number nor the name confirms it
 
 
 def identify(
-    uploaders: list[Uploader], gradebook: Any, earlier: dict[str, tuple[str, str]]
+    uploaders: list[Uploader], gradebook: Gradebook, earlier: dict[str, tuple[str, str]]
 ) -> dict[Uploader, Match]:
-    """Return the match for each uploader, unless several students fit. Strangers are enrolled.
+    """Return the match for each uploader, unless several students fit.
 
-    `earlier` gives the site's number and name for each student who has been collected before.
+    Someone who is not on the roster is enrolled. `earlier` gives the site's number and name for
+    each student whose work has been collected before.
     """
     spellings = spellings_of(gradebook)
 
@@ -62,8 +65,8 @@ def identify(
     matches, taken = {}, set(spellings)
     for uploader in uploaders:
         if match := found.get(uploader):
-            is_stranger = match.endswith(uploader.number)
-            is_sure = uploader in known or has_name(uploader, match) or is_stranger
+            was_not_on_roster = match.endswith(uploader.number)
+            is_sure = uploader in known or has_name(uploader, match) or was_not_on_roster
             matches[uploader] = Match(match, is_by_typed_id=not is_sure)
         elif not candidates(uploader, has_name):
             student = _new_id(uploader, uploaders, taken)
@@ -73,7 +76,7 @@ def identify(
     return matches
 
 
-def spellings_of(gradebook: Any) -> dict[str, set[str]]:
+def spellings_of(gradebook: Gradebook) -> dict[str, set[str]]:
     """Return each student's names, by id. The sites drop punctuation, and put either part first."""
     spellings = {}
     for student in gradebook.students:
@@ -100,9 +103,9 @@ def _collected_before(
 
 
 def _by_number(
-    uploaders: list[Uploader], gradebook: Any, has_name: Callable[[Uploader, str], bool]
+    uploaders: list[Uploader], gradebook: Gradebook, has_name: Callable[[Uploader, str], bool]
 ) -> dict[Uploader, str]:
-    """Return the students whom the site's own number names."""
+    """Return the students who can be identified by the site's own number."""
     students, known = gradebook.students, {}
     for uploader in uploaders:
         for student in students:

@@ -18,7 +18,7 @@ _NOTEBOOK_ENDINGS = (".ipynb", ".ipynb.json", ".ipynb.txt")
 class Contents(NamedTuple):
     """The few facts about a notebook that collection needs. A damaged one has none of them."""
 
-    problem: str = ""  # why it cannot be graded; it goes on from the file's name
+    problem: str = ""  # why it cannot be graded; it follows the file's name in a sentence
     titles: frozenset[str] = frozenset()  # the first line of each cell of text
     checksums: frozenset[str] = frozenset()  # which nbgrader gave its cells at the release
     typed_id: str = ""
@@ -37,7 +37,7 @@ class Upload:
 
     @cached_property
     def contents(self) -> Contents:
-        """What is in it."""
+        """The facts about the notebook in this file, or the reason why it has none."""
         if self.read is None:
             return Contents("is a link, which is not followed")
         if not self.name.lower().endswith(_NOTEBOOK_ENDINGS):
@@ -51,7 +51,7 @@ class Upload:
 
 
 def contents_of(data: bytes) -> Contents:
-    """Look into a notebook.
+    """Return the facts about a notebook, from the bytes of its file.
 
     >>> contents_of(b'{"cells": [{"cell_type": "code", "source": ["STUDENT_ID = 7"]}]}').typed_id
     '7'
@@ -64,8 +64,8 @@ def contents_of(data: bytes) -> Contents:
             return Contents(f"is over the limit of {MAX_CELLS:,} cells")
         sources = ["".join(cell["source"]).strip() for cell in cells]
         texts = [text for cell, text in zip(cells, sources) if cell["cell_type"] != "code"]
-        marks = [cell.get("metadata", {}).get("nbgrader", {}).get("checksum") for cell in cells]
-        checksums = frozenset(filter(None, marks))
+        found = [cell.get("metadata", {}).get("nbgrader", {}).get("checksum") for cell in cells]
+        checksums = frozenset(filter(None, found))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return Contents()
     if not any(sources):

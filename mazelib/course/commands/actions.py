@@ -24,7 +24,7 @@ from ..storage.folder import (
     create_course,
     open_course,
 )
-from ..storage.notebooks import first_line, read_notebook
+from ..storage.notebooks import first_line, require_notebook
 from ..storage.roster import enroll, read_roster
 from .grading import LOG, autograde, write_feedback, write_summaries
 from .upgrade import upgrade_course
@@ -34,6 +34,7 @@ MAX_LINE_LENGTH = 160  # of the line on each of them
 
 
 def init(options: Namespace) -> None:
+    """Create a course."""
     students = read_roster(options.roster, options.encoding) if options.roster else []
     if names := create_course(options.folder, options.key, students):
         print(f"Made the course {options.folder}, with {', '.join(names)}.")
@@ -45,6 +46,7 @@ def init(options: Namespace) -> None:
 
 
 def new(options: Namespace) -> None:
+    """Add an assignment to a course, from the template."""
     course = open_course(options.course)
     if course.format == 1:
         raise MazeError("This course is from an earlier release. First run: mazelib course upgrade")
@@ -55,14 +57,16 @@ def new(options: Namespace) -> None:
 
 
 def upgrade(options: Namespace) -> None:
-    with alone_in(options.folder) as course:
+    """Bring a course of an earlier format up to date."""
+    with locked_course(options.folder) as course:
         print(*upgrade_course(course, options.tests), sep="\n")
 
 
 def grade(options: Namespace) -> None:
+    """Collect and grade an assignment, and write its feedback and summaries."""
     assignment, remarks = options.assignment, []
     students = read_roster(options.roster, options.encoding) if options.roster else []
-    with alone_in(options.course) as course:
+    with locked_course(options.course) as course:
         course.released(assignment)  # it raises an error for a name that is not an assignment's
         if options.download:
             refuse_download(own_settings(course.folder))
@@ -95,9 +99,10 @@ def _print_summary(results: list[Result], graded_now: int) -> None:
 
 
 def gradebook(options: Namespace) -> None:
+    """Enter an assignment's marks into Canvas's export or Moodle's worksheet."""
     assignment = options.assignment
-    with alone_in(options.course) as course:
-        title = first_line(read_notebook(course.released(assignment)[0]).cells[0])
+    with locked_course(options.course) as course:
+        title = first_line(require_notebook(course.released(assignment)[0]).cells[0])
         titles = [options.column] if options.column else [assignment, title, title.split(":")[0]]
         # Formgrader may have changed marks.
         results = [result for result in write_summaries(course) if result.assignment == assignment]
@@ -109,14 +114,15 @@ def gradebook(options: Namespace) -> None:
 
 
 def report(options: Namespace) -> None:
-    with alone_in(options.folder) as course:
+    """Write a course's report.html and grades.csv."""
+    with locked_course(options.folder) as course:
         write_summaries(course)
     print("Wrote", course.folder / "report.html")
 
 
 @contextmanager
-def alone_in(folder: Path) -> Iterator[Course]:
-    """Open a course, unless another command is at work in it. The lock ends with the process."""
+def locked_course(folder: Path) -> Iterator[Course]:
+    """Open a course and lock it, or raise MazeError if another command has locked it."""
     course = open_course(folder)
     check_path(course.folder)
     with closing(sqlite3.connect(course.folder / ".lock", timeout=0)) as lock:

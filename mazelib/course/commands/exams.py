@@ -21,14 +21,14 @@ _STUDENTS_FOLDERS = {"submitted", "autograded", "downloaded", "feedback", "excha
 
 
 def write_worksheets(students: list[Student], secret: str, exam: str, folder: Path) -> list[Path]:
-    """Write a page for each student, and the answer keys in a file apart. Return the two paths."""
+    """Write a page for each student, and the answer keys in another file. Return the two paths."""
     sections: dict[str, list[str]] = {"worksheets": [], "keys": []}
     section = template("worksheet.html")
     for student in tqdm(students, "Worksheets", unit="student", disable=None):
         trace = solve(student_maze(student.id, f"{secret} {exam}"))
         for kind, written in sections.items():
-            facts = {"student": student, "trace": trace, "exam": exam, "is_key": kind == "keys"}
-            written.append(section.render(facts))
+            context = {"student": student, "trace": trace, "exam": exam, "is_key": kind == "keys"}
+            written.append(section.render(context))
     pages = {
         kind: template("worksheets.html").render(sections=written, exam=exam, is_key=kind == "keys")
         for kind, written in sections.items()
@@ -47,9 +47,9 @@ def write_worksheets(students: list[Student], secret: str, exam: str, folder: Pa
 
 
 def secret_for(course: Course, exam: str, folder: Path) -> str:
-    """Return what an exam's mazes follow from.
+    """Return the secret that determines an exam's mazes.
 
-    One that was printed before an upgrade keeps the key.
+    An exam that was printed before an upgrade keeps the course's key as its secret.
     """
     old_exams = course.old_exams or ()
     was_printed = course.old_exams is not None and exam in _exams_on(list(folder.glob("*.html")))
@@ -62,12 +62,12 @@ def secret_for(course: Course, exam: str, folder: Path) -> str:
 def printed_exams(course: Course) -> set[str]:
     """Return the exams that are known to have been printed with the course's key."""
     pages = [path.relative_to(course.folder) for path in course.folder.rglob("*.html")]
-    ours = [course.folder / path for path in pages if path.parts[0] not in _STUDENTS_FOLDERS]
-    return {*(course.old_exams or ()), *_exams_on(ours)}
+    instructors = [course.folder / path for path in pages if path.parts[0] not in _STUDENTS_FOLDERS]
+    return {*(course.old_exams or ()), *_exams_on(instructors)}
 
 
 def _exams_on(pages: list[Path]) -> set[str]:
-    """Return the exams among these pages that an earlier release wrote. It kept no list of them."""
+    """Return the exams among these pages that an earlier release wrote, as it kept no list."""
     exams = set()
     for path in pages:
         with path.open("rb") as page:

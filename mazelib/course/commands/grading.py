@@ -1,4 +1,4 @@
-"""Drive nbgrader: release an assignment, grade it, and write everything that shows its marks."""
+"""Run nbgrader to release or grade an assignment, and write the files that show its marks."""
 
 import logging
 import os
@@ -6,10 +6,11 @@ import warnings
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import chdir, closing
 from pathlib import Path
-from typing import Any
+from typing import NoReturn
 
 import psutil
-from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
+from nbconvert.exporters.exporter import ResourcesDict
+from nbgrader.converters import Autograde, BaseConverter, GenerateFeedback, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import rmtree  # on Windows, this one also removes read-only files
 from tqdm import tqdm
@@ -31,9 +32,12 @@ BYTES_PER_JOB = 2**30  # a student's processes seldom take more
 
 
 class _ChosenStudents:
-    """nbgrader finds notebooks by a pattern, in which an id with `[` matches nothing."""
+    """A mixin that makes a converter work only on the listed `students`.
 
-    coursedir: Any
+    nbgrader finds notebooks by a pattern, in which an id with `[` matches nothing.
+    """
+
+    coursedir: CourseDirectory
     students: list[str]
 
     def init_notebooks(self) -> None:
@@ -49,9 +53,9 @@ class _Autograde(_ChosenStudents, Autograde):  # type: ignore[misc]
 
 class _Feedback(_ChosenStudents, GenerateFeedback):  # type: ignore[misc]
     stamps: dict[str, str]  # for each student: a last line, by which the next run knows the page
-    bar: "tqdm[Any]"
+    bar: "tqdm[NoReturn]"
 
-    def write_single_notebook(self, output: str, resources: Any) -> None:
+    def write_single_notebook(self, output: str, resources: ResourcesDict) -> None:
         stamp = self.stamps[resources["nbgrader"]["student"]]
         super().write_single_notebook(output + stamp, resources)
         self.bar.update()
@@ -59,12 +63,12 @@ class _Feedback(_ChosenStudents, GenerateFeedback):  # type: ignore[misc]
 
 def convert(
     course: Course,
-    step: Any,
+    step: type[BaseConverter],
     assignment: str,
     config: Config | None = None,
-    **options: Any,
+    **options: object,
 ) -> bool:
-    """Run one of nbgrader's converters, with its messages in the log. Did it succeed?"""
+    """Run one of nbgrader's converters, and return whether it succeeded. Errors go to the log."""
     config, log = config or load_config(course), logging.Logger("nbgrader", logging.ERROR)
     coursedir = CourseDirectory(config=config, assignment_id=assignment)
     with closing(logging.FileHandler(course.folder / LOG, encoding="utf-8", delay=True)) as handler:
@@ -128,7 +132,7 @@ def autograde(course: Course, assignment: str, force: bool, jobs: int | None = N
 def write_feedback(
     course: Course, assignment: str, results: list[Result], show_tests: bool = False
 ) -> None:
-    """Leave a page with today's marks for each graded student, and none for the others."""
+    """Write a page with the current marks for each graded student, and remove other pages."""
     config = load_config(course)
     config.FeedbackCells.show_tests = show_tests or config.FeedbackCells.get("show_tests", False)
     design = fingerprint((TEMPLATES / "feedback.html.j2").read_bytes())[:8]
@@ -146,7 +150,7 @@ def write_feedback(
     if not stamps:
         return
     with _progress_bar("Feedback", len(stamps)) as bar:
-        options: dict[str, Any] = {"students": list(stamps), "stamps": stamps, "bar": bar}
+        options = {"students": list(stamps), "stamps": stamps, "bar": bar}
         if not convert(course, _Feedback, assignment, config, **options):
             tqdm.write(f"Some feedback could not be written. See {LOG}.")
 
@@ -164,7 +168,7 @@ def _is_current(folder: Path, stamp: str) -> bool:
     return any(page.read_bytes().endswith(stamp.encode()) for page in folder.glob("*.html"))
 
 
-def _progress_bar(title: str, students: int) -> "tqdm[Any]":
+def _progress_bar(title: str, students: int) -> "tqdm[NoReturn]":
     return tqdm(desc=title, total=students, unit="student", disable=None)  # on a terminal only
 
 

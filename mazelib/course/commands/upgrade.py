@@ -9,9 +9,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import nbformat
+from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 
 from ...core.maze import MazeError
@@ -19,7 +19,7 @@ from ...formats.files import write_text
 from ..storage.folder import SAMPLE_KEY, TEMPLATES, Course, stock_assignments
 from ..storage.notebooks import fingerprint, grade_id, is_locked_code
 from ..storage.roster import Student, enroll
-from ..storage.syntax import symbols
+from ..storage.syntax import defined_names
 from .exams import printed_exams
 from .grading import LOG, convert
 
@@ -73,6 +73,7 @@ def upgrade_course(course: Course, new_tests: Collection[str] = ()) -> list[str]
 
 
 def _release_again(course: Course, assignment: str) -> list[str]:
+    """Release an assignment again if it has been released, and return a line on the result."""
     if not (course.folder / "release" / assignment).exists():
         return []
     if convert(course, GenerateAssignment, assignment, force=True):
@@ -81,7 +82,7 @@ def _release_again(course: Course, assignment: str) -> list[str]:
 
 
 def _take_tests(course: Course, assignment: str) -> str:
-    """Put today's tests into a stock assignment. Students keep the question that they traced."""
+    """Put the current tests into a built-in assignment, except for those of a hand trace."""
     stock = next((path for path in stock_assignments() if path.stem == assignment), None)
     if stock is None:
         return f"{assignment} keeps its own tests."
@@ -95,7 +96,7 @@ def _take_tests(course: Course, assignment: str) -> str:
     return f"{assignment} has today's tests, in place of its own."
 
 
-def _stock_cells(stock: Path, key: str) -> dict[str, Any]:
+def _stock_cells(stock: Path, key: str) -> dict[str, NotebookNode]:
     cells = nbformat.reads(stock.read_text("utf-8").replace(SAMPLE_KEY, key), 4).cells
     return {grade_id(cell): cell for cell in cells}
 
@@ -112,7 +113,7 @@ def _format_1_cells() -> dict[str, dict[str, str]]:
 
 
 def _new_config(text: str) -> str:
-    """Return today's few lines, and below them whatever the instructor added to the old file."""
+    """Return the current settings, followed by whatever the instructor added to the old file."""
     if "mazelib.course.config" in text:
         return text
     old = (TEMPLATES / "format1_config.txt").read_text("utf-8")
@@ -136,11 +137,14 @@ def _new_config(text: str) -> str:
 
 
 def _update_source(path: Path, stock: Path, key: str) -> list[str]:
-    """Replace the cells that are still as first released. A question's code changes as a whole."""
+    """Replace the cells that the instructor has not edited, and return a line on the result.
+
+    The code cells of one question are replaced together, or not at all.
+    """
     notebook, new = nbformat.read(path, 4), _stock_cells(stock, key)
     old = _format_1_cells()[stock.stem]
 
-    def is_edited_cell(cell: Any) -> bool:
+    def is_edited_cell(cell: NotebookNode) -> bool:
         text = re.sub(rf'(?<=KEY = "){re.escape(key)}', SAMPLE_KEY, cell.source.strip())
         if grade_id(cell) in new and cell.source == new[grade_id(cell)].source:
             return False
@@ -163,20 +167,21 @@ def _update_source(path: Path, stock: Path, key: str) -> list[str]:
     return [f"Repaired {stock.stem}."]
 
 
-def _questions_to_keep(cells: list[Any], edited: list[Any], stock_ids: set[str]) -> set[str]:
+def _questions_to_keep(
+    cells: list[NotebookNode], edited: list[NotebookNode], stock_ids: set[str]
+) -> set[str]:
     """Return the questions whose code the instructor has edited, or whose tests that code calls."""
     their_code = [cell for cell in edited if cell.cell_type == "code"]
     their_words = set(re.findall(r"\w+", " ".join(cell.source for cell in their_code)))
     kept = {_question(cell) for cell in their_code if grade_id(cell) in stock_ids}
     for cell in cells:
-        if cell.cell_type == "code" and not cell.metadata.get("nbgrader", {}).get("solution"):
-            defined = {
-                symbol.get_name() for symbol in symbols(cell.source) if symbol.is_namespace()
-            }
-            if defined & their_words and grade_id(cell) in stock_ids:
-                kept.add(_question(cell))
+        is_answer = cell.metadata.get("nbgrader", {}).get("solution")
+        is_stock_code = cell.cell_type == "code" and grade_id(cell) in stock_ids
+        if is_stock_code and not is_answer and defined_names(cell.source) & their_words:
+            kept.add(_question(cell))
     return kept
 
 
-def _question(cell: Any) -> str:
+def _question(cell: NotebookNode) -> str:
+    """Return the question that a cell belongs to, such as "q1" for the cell "q1_answer"."""
     return grade_id(cell).split("_")[0]

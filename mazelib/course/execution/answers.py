@@ -1,16 +1,17 @@
-"""What runs in the student's shell: their cells, and the handing over of their answers.
+"""The functions that run in the student's shell: they run the cells, and export the answers.
 
-This process is the student's, so it may lie. It can lie only about what its answers are.
+The student's code controls this process, so it can send false replies. These can change only
+what the student's answers are, and not how they are marked.
 """
 
 import ast
 import inspect
 import sys
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypedDict
 
 from ...running.messages import encode
-from ...running.pickling import dumps, pack
+from ...running.pickling import dumps, pickle_function
 from ...running.values import describe
 from .later_cells import Definition
 from .shell import cell_file, the_shell
@@ -18,10 +19,42 @@ from .shell import cell_file, the_shell
 _given_names: set[str] = set()  # those that the instructor's cells have defined
 
 
-def run_answer(
-    index: int, source: str, answers: set[str], later: list[Definition]
-) -> dict[str, Any]:
-    """Run one of the student's cells, and return its outputs and what was done to keep its marks.
+class AnswerReply(TypedDict):
+    """The result of one of the student's cells."""
+
+    outputs: list[dict[str, object]]
+    went_on: bool  # whether statements were run after an error
+    defined_early: list[str]  # the names whose definitions were taken from later cells
+    restored: list[str]  # the functions whose names the cell gave to other values
+
+
+class AnswerInfo(TypedDict, total=False):
+    """The value of one of the student's names. It has one of the first three keys."""
+
+    data: bytes  # plain data, as a message
+    problem: str  # why it could not be pickled
+    pickled: bytes
+    is_callable: bool
+    classes: list[tuple[str, str]]  # for a class: the module and the name of it and its bases
+    name: str
+    doc: str | None
+    parameters: list[tuple[str, Any, bool]]  # each one's name, its kind, and if it has a default
+    place: tuple[str, int]  # the file and the first line of its code
+
+
+class ExportedAnswers(TypedDict):
+    """The student's answers, as they are when a locked cell is reached."""
+
+    answers: dict[str, AnswerInfo]
+    together: bytes  # one pickle of all that are not plain data
+    recursion_limit: int
+
+
+NOTHING_EXPORTED = ExportedAnswers(answers={}, together=b"", recursion_limit=0)
+
+
+def run_answer(index: int, source: str, answers: set[str], later: list[Definition]) -> AnswerReply:
+    """Run a student's cell, and return its outputs and what was done to protect its marks.
 
     The statements below an error are still run. The definitions in `later` are run if their names
     are missing. A function keeps its name, even if the cell gives that name to a result.
@@ -34,21 +67,25 @@ def run_answer(
         failures.append(has_failed)
         answers_so_far.update({name: names[name] for name in answers if callable(names.get(name))})
 
-    borrowed = _define_missing(later)
+    defined_early = _define_missing(later)
     shell.after_statement = after_statement
     shell.run(index, source)
     shell.after_statement = None
-    borrowed += _define_missing(later)  # those that need something from this cell
+    defined_early += _define_missing(later)  # those that need something from this cell
     # A cell that defines an answer may well reuse the name of an earlier helper for its data.
     defines_answer = any(before.get(name) is not value for name, value in answers_so_far.items())
     kept = answers_so_far if defines_answer else before | answers_so_far
     restored = sorted(name for name in kept if not callable(names.get(name)))
     names.update({name: kept[name] for name in restored})
-    facts = {"went_on": any(failures[:-1]), "borrowed": borrowed, "restored": restored}
-    return {"outputs": shell.outputs, **facts}
+    return AnswerReply(
+        outputs=shell.outputs,
+        went_on=any(failures[:-1]),
+        defined_early=defined_early,
+        restored=restored,
+    )
 
 
-def _own_functions(names: dict[str, Any]) -> dict[str, Any]:
+def _own_functions(names: dict[str, object]) -> dict[str, object]:
     """Return the functions and classes that the student's cells have defined so far."""
     return {
         name: value
@@ -89,31 +126,35 @@ def run_definitions(index: int, statements: list[str]) -> None:
     _given_names.update(names.keys() - before.keys())
 
 
-def hand_over(names: set[str]) -> dict[str, Any]:
-    """Describe each of these names that has a value, for `answer_proxies.py`."""
+def export_answers(names: set[str]) -> ExportedAnswers:
+    """Return a description of each of these names that has a value, for `answer_proxies.py`."""
     values = {name: value for name, value in the_shell().user_ns.items() if name in names}
     answers = {name: _describe(value) for name, value in values.items()}
-    objects = {name: values[name] for name, facts in answers.items() if "packed" in facts}
-    # Packed together, functions share their global variables, and objects their classes.
+    objects = {name: values[name] for name, info in answers.items() if "pickled" in info}
+    # Pickled together, functions share their global variables, and objects their classes.
     together = dumps(objects)
     return {"answers": answers, "together": together, "recursion_limit": sys.getrecursionlimit()}
 
 
-def _describe(value: Any) -> dict[str, Any]:
+def _describe(value: Any) -> AnswerInfo:
+    """Return a value as data if it is plain, and otherwise as a pickle with its signature."""
     with suppress(Exception):
         return {"data": encode(value)}
     try:
-        facts: dict[str, Any] = {"packed": pack(value), "is_callable": callable(value)}
+        info: AnswerInfo = {"pickled": pickle_function(value), "is_callable": callable(value)}
     except Exception as error:
         return {"problem": describe(error)}
     if isinstance(value, type):
-        facts["classes"] = [(base.__module__, base.__name__) for base in value.__mro__]
+        info["classes"] = [(base.__module__, base.__name__) for base in value.__mro__]
     with suppress(Exception):  # not everything has a name, a signature or code
-        facts["name"], facts["doc"] = str(value.__name__), value.__doc__ and str(value.__doc__)
+        info["name"], info["doc"] = str(value.__name__), value.__doc__ and str(value.__doc__)
     with suppress(Exception):
         parameters = inspect.signature(value).parameters.values()
-        facts["parameters"] = [(p.name, int(p.kind), p.default is not p.empty) for p in parameters]
+        info["parameters"] = [
+            (parameter.name, int(parameter.kind), parameter.default is not parameter.empty)
+            for parameter in parameters
+        ]
     with suppress(Exception):
         code = inspect.unwrap(value).__code__
-        facts["place"] = code.co_filename, code.co_firstlineno
-    return facts
+        info["place"] = code.co_filename, code.co_firstlineno
+    return info

@@ -35,7 +35,7 @@ _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 
 
 class AuditHook:
-    """Python calls `on_event` before it opens a file, starts a program or does the like."""
+    """Checks each audit event, which Python sends before it opens a file, for example."""
 
     def __init__(self, rights: dict[Path, int], programs: list[list[str]], network: bool) -> None:
         self._rights, self._network, self._environment = rights, network, dict(os.environ)
@@ -45,36 +45,35 @@ class AuditHook:
             "open": self._on_open,
             "subprocess.Popen": self._on_popen,
             "sqlite3.connect": self._on_database,
-            "sys.settrace": partial(_not_by_student, "turn off the counting of its lines"),
+            "sys.settrace": partial(_refuse_to_student, "turn off the counting of its lines"),
         }
         for event, positions in _CHANGES.items():
             handlers[event] = partial(self._on_change, positions)
         handlers |= dict.fromkeys(_STARTS, _on_start)
         handlers |= dict.fromkeys(["os.listdir", "os.scandir"], partial(self._require, READ_FOLDER))
         handlers |= dict.fromkeys(["os.kill", "os.killpg"], _on_signal)
-        handlers |= dict.fromkeys(_CALLS_OF_C, partial(_not_by_student, "call C"))
+        handlers |= dict.fromkeys(_CALLS_OF_C, partial(_refuse_to_student, "call C"))
         handlers |= dict.fromkeys(_CONNECTIONS, self._on_connection)
         self._handlers = handlers
 
-    def on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
+    def on_event(self, event: str, arguments: tuple[object, ...]) -> None:
         """Raise PermissionError if the event is not allowed."""
         if event in self._handlers:
             self._handlers[event](*arguments)
 
-    def _require(self, right: int, name: Any) -> None:
+    def _require(self, right: int, name: str | Path | int | None) -> None:
+        """Raise PermissionError unless the code has this right to the file."""
         if isinstance(name, int):  # a file that is open already
             return
-        path, rights = (
-            Path(os.path.realpath(os.fsdecode("." if name is None else name))),
-            self._rights,
-        )
+        path = Path(os.path.realpath(os.fsdecode("." if name is None else name)))
+        rights = self._rights
         nearest = next((place for place in [path, *path.parents] if place in rights), None)
         is_below_listing = nearest != path and rights.get(nearest or path) == READ_FOLDER
         is_memory = path.is_relative_to("/proc") and path.name in ("mem", "environ")
         if nearest is None or not rights[nearest] & right or is_below_listing or is_memory:
             _refuse(f"use a file outside its own folder: {name}")
 
-    def _on_open(self, name: Any, mode: str | None, flags: int) -> None:
+    def _on_open(self, name: str | Path | int, mode: str | None, flags: int) -> None:
         self._require(WRITE_FILE if flags & _WRITING else READ_FILE, name)
 
     def _on_change(self, positions: dict[int, int | None], *arguments: Any) -> None:
@@ -86,7 +85,9 @@ class AuditHook:
                 name = Path(_path_of(arguments[folder_position]), os.fsdecode(name))
             self._require(WRITE_FILE, name)
 
-    def _on_popen(self, executable: Any, command: Any, folder: Any, variables: Any) -> None:
+    def _on_popen(
+        self, executable: object, command: object, folder: object, variables: object
+    ) -> None:
         is_python = executable in (None, sys.executable)
         if not (is_python and command in self._commands and variables == self._environment):
             _refuse("start a program")
@@ -106,7 +107,7 @@ def _refuse(what: str) -> None:
 
 
 def _on_start(*_: object) -> None:
-    if sys._getframe(2).f_globals is not vars(subprocess):  # which `_on_popen` has seen
+    if sys._getframe(2).f_globals is not vars(subprocess):  # `_on_popen` checks those
         _refuse("start a program")
 
 
@@ -116,7 +117,8 @@ def _on_signal(pid: int, number: int) -> None:
         _refuse("stop another process")
 
 
-def _not_by_student(what: str, *_: object) -> None:
+def _refuse_to_student(what: str, *_: object) -> None:
+    """Raise PermissionError if the event comes from the student's code and not a library."""
     frame = sys._getframe(2)
     while frame.f_back and frame.f_globals.get("__package__") == "ctypes":
         frame = frame.f_back

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ...running import child
-from ...running.process import WATCHDOG, Connection, Process, command_for, connect
+from ...running.process import WATCHDOG, ParentConnection, Process, command_for, connect
 from ...running.runner import Runner
 from . import sandbox
 from .sandbox import Sandbox
@@ -14,11 +14,11 @@ MODULE = f"{__package__}.confined_child"
 
 
 def confine_children(box: Sandbox) -> None:
-    """Have every Runner of this process start its children in the sandbox."""
-    Runner.start_child = partial(Process, MODULE, *box)
+    """Make every Runner of this process start its children in the sandbox."""
+    Runner.settings.start_child = partial(Process, MODULE, *box)
 
 
-def connect_confined() -> Connection:
+def connect_confined() -> ParentConnection:
     """Enter the sandbox if the environment has one, and connect this process to its parent."""
     if sandbox.VARIABLE in os.environ:
         confine_children(Sandbox(str(Path.cwd()), dict(os.environ)))  # a cell may call `check`

@@ -1,4 +1,4 @@
-"""The arguments of a remote call are copies. This is how a change finds its way back."""
+"""Copy the changes that a remote call makes to its arguments back to the caller's objects."""
 
 import inspect
 import random
@@ -12,7 +12,7 @@ import numpy as np
 SCALARS = {type(None), type(...), bool, int, float, complex, str, bytes}
 
 
-def contents(value: Any) -> list[Any]:
+def contents(value: object) -> list[object]:
     """Return what a value holds directly, as one flat list. Keys alternate with their values.
 
     >>> contents({"a": [1]}), contents(7)
@@ -27,7 +27,7 @@ def contents(value: Any) -> list[Any]:
     return [part for pair in _entries(value).items() for part in pair]
 
 
-def refill(value: Any, items: list[Any]) -> None:
+def refill(value: object, items: list[Any]) -> None:
     """Change a value in place, so that it has these `contents`."""
     if isinstance(value, list | deque):
         value.clear()
@@ -46,7 +46,7 @@ def refill(value: Any, items: list[Any]) -> None:
         entries.update(zip(items[::2], items[1::2]))
 
 
-def reachable(values: Iterable[Any], skip: type | tuple[type, ...]) -> list[Any]:
+def reachable(values: Iterable[object], skip: type | tuple[type, ...]) -> list[object]:
     """Return each container and object in or below the values, except for the types in `skip`."""
     found, waiting = {}, list(values)
     while waiting:
@@ -58,7 +58,8 @@ def reachable(values: Iterable[Any], skip: type | tuple[type, ...]) -> list[Any]
     return list(found.values())
 
 
-def _entries(value: Any) -> dict[Any, Any]:
+def _entries(value: object) -> dict[object, object]:
+    """Return the dict that holds a value's items or attributes."""
     if isinstance(value, dict):
         return value
     if isinstance(value, type | Enum) or inspect.ismodule(value) or inspect.isroutine(value):

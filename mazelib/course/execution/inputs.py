@@ -1,4 +1,4 @@
-"""What a mark depends on, apart from the notebook and the text of the tests."""
+"""Fingerprints of what a mark depends on, apart from the notebook and the text of the tests."""
 
 import hashlib
 from functools import cached_property
@@ -33,18 +33,20 @@ class Inputs:
     def change_since(self, stored: dict[str, str] | None, student: str) -> str | None:
         """Return a sentence on what has changed since these fingerprints were taken, or None."""
         if stored is None:  # earlier releases stored none, but kept a copy of each file
-            copies = data_files(self.course_folder / "autograded" / student / self.assignment)
-            shared = {
-                name: path for name, path in data_files(self.source).items() if name in copies
-            }
-            is_same = all(
-                path.read_bytes() == copies[name].read_bytes() for name, path in shared.items()
-            )
-            changed = [] if is_same else ["assignment's files"]
+            changed = [] if self._has_same_files(student) else ["assignment's files"]
         else:
             now = self.fingerprints(student)
             changed = [name for name in now if now[name] != stored.get(name)]
         return f"The {changed[0]} have changed since it was graded." if changed else None
+
+    def _has_same_files(self, student: str) -> bool:
+        """Return whether the copies beside a graded notebook equal the assignment's files."""
+        copies = data_files(self.course_folder / "autograded" / student / self.assignment)
+        return all(
+            path.read_bytes() == copies[name].read_bytes()
+            for name, path in data_files(self.source).items()
+            if name in copies
+        )
 
     @cached_property
     def settings(self) -> Config:
@@ -60,7 +62,7 @@ class Inputs:
         names = []  # the model answers decide which of a student's names the tests get
         for model in filter(None, map(read_notebook, sorted(self.source.glob("*.ipynb")))):
             code = [cell for cell in model.cells if cell.cell_type == "code"]
-            names += sorted(find_names(code, model).handed)
+            names += sorted(find_names(code, model).exported)
         return {
             "assignment's files": _fingerprint_of(files),
             "grading settings": fingerprint(repr(sorted(grading.items())).encode()),

@@ -28,11 +28,12 @@ TEST = "assert middle() == 2"
 def check_grader(conditions: Conditions) -> None:
     """Raise an error if a right answer does not earn its point under these conditions."""
     answer = new_code_cell(ANSWER, metadata={"nbgrader": {"solution": True, "grade_id": "answer"}})
-    facts = {"grade": True, "locked": True, "points": 1, "grade_id": "test"}
+    metadata = {"grade": True, "locked": True, "points": 1, "grade_id": "test"}
     notebook = new_notebook()
-    notebook.cells = [answer, new_code_cell(TEST, metadata={"nbgrader": facts})]
+    notebook.cells = [answer, new_code_cell(TEST, metadata={"nbgrader": metadata})]
     with TemporaryDirectory() as scratch:
-        (numbers := Path(scratch, "numbers.txt")).write_text("1 2 9")
+        numbers = Path(scratch, "numbers.txt")
+        numbers.write_text("1 2 9")
         files = {numbers.name: numbers}
         known = replace(conditions, model=notebook, answer_files=files, test_files={})
         try:

@@ -17,7 +17,7 @@ class Definition(NamedTuple):
 
 
 def needed_from_later_cells(
-    cells: dict[int, str], students: set[int]
+    cells: dict[int, str], students_cells: set[int]
 ) -> dict[int, list[Definition]]:
     """Return, for each of the student's cells, the later statements that define what it uses.
 
@@ -33,16 +33,15 @@ def needed_from_later_cells(
             defined, used = global_names(statement)
             defines[index] |= defined
             uses[index] |= used
-            if index in students and isinstance(
-                statement, (*DEFINITIONS, ast.Assign, ast.AnnAssign)
-            ):
+            is_definition = isinstance(statement, (*DEFINITIONS, ast.Assign, ast.AnnAssign))
+            if index in students_cells and is_definition:
                 for name in defined:
                     first.setdefault(name, (Definition(index, name, statement), used))
     needed, known = {}, set(BUILTINS)
     for index in cells:
         known |= defines[index]
         found: dict[str, Definition] = {}
-        waiting = list(uses[index]) if index in students else []
+        waiting = list(uses[index]) if index in students_cells else []
         while waiting:
             name = waiting.pop()
             if name in first and name not in known and name not in found:

@@ -33,14 +33,14 @@ _OWN_FOLDERS = ["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEM
 
 
 class Sandbox(NamedTuple):
-    """The environment variables that confine a process of ours. They hold its rights."""
+    """The folder and the environment of a confined process. A variable holds its rights."""
 
     folder: str
     environment: dict[str, str]
 
 
 def protection() -> str:
-    """Return the name of what confines students' code on this system."""
+    """Return the name of the mechanism that confines students' code on this system."""
     return "Landlock and an audit hook" if landlock.version() else "an audit hook only"
 
 
@@ -74,7 +74,7 @@ def make_sandbox(
 
 
 def enter(programs: list[list[str]]) -> None:
-    """Confine this process for good, as its environment asks. It may still start `programs`."""
+    """Confine this process permanently, as its environment asks. It may still start `programs`."""
     rules = json.loads(os.environ[VARIABLE])
     rights = {Path(path): bits for path, bits in rules["rights"].items()}
     if sys.platform != "win32":

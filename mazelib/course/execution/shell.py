@@ -11,15 +11,16 @@ import linecache
 import os
 import sys
 from collections.abc import Callable
+from types import CodeType
 from typing import Any
 
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
-from ...running.messages import encode, is_known
+from ...running.messages import Tagged, encode, is_known
 from .confined_child import connect_confined
 
 MAX_OUTPUT = 5_000_000  # characters from one cell
@@ -27,21 +28,25 @@ OUTPUT_OVERHEAD = 100  # what each output counts for, beyond its text
 
 
 class Shell(InteractiveShell):
-    """IPython, which keeps each cell's outputs in a list as a notebook's file has them."""
+    """An IPython shell that keeps each cell's outputs in a list, in the form of a notebook file."""
 
-    outputs: list[dict[str, Any]] = []
-    room = MAX_OUTPUT
+    outputs: list[dict[str, object]] = []
+    space_left = MAX_OUTPUT
     file, listing = "", None  # the running cell's name, and the text that a traceback may quote
     # If this is set, it is told whether each statement failed, and the cell goes on in any case.
     after_statement: Callable[[bool], None] | None = None
 
-    def run(self, index: int, source: str, listing: str | None = None, silent: bool = False) -> Any:
+    def run(
+        self, index: int, source: str, listing: str | None = None, silent: bool = False
+    ) -> ExecutionResult:
         """Run a cell. A traceback quotes `listing` in place of its source, if that is given."""
-        self.outputs, self.room = [], MAX_OUTPUT
+        self.outputs, self.space_left = [], MAX_OUTPUT
         self.file, self.listing = cell_file(index), listing
         return self.run_cell(source, store_history=True, silent=silent)  # type: ignore[no-untyped-call]
 
-    async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
+    async def run_code(
+        self, code_obj: CodeType, result: ExecutionResult | None = None, *, async_: bool = False
+    ) -> bool:
         """Run one top-level statement, and return whether the cell ends there."""
         has_failed = await super().run_code(code_obj, result, async_=async_)  # type: ignore[no-untyped-call]
         if self.after_statement is None:
@@ -49,22 +54,22 @@ class Shell(InteractiveShell):
         self.after_statement(has_failed)
         return False
 
-    def add(self, output: dict[str, Any]) -> None:
-        """Keep an output, while there is room."""
-        self.room -= len(str(output)) + OUTPUT_OVERHEAD
-        if self.room >= 0:
+    def add(self, output: dict[str, object]) -> None:
+        """Keep an output, unless the cell has reached its limit of output."""
+        self.space_left -= len(str(output)) + OUTPUT_OVERHEAD
+        if self.space_left >= 0:
             self.outputs.append(output)
 
-    def show(self, data: dict[str, Any]) -> None:
-        """Keep a rich output, in which a picture is text."""
+    def show(self, data: dict[str, object]) -> None:
+        """Keep a rich output, with each picture encoded as text."""
         data = {kind: _as_text(value) for kind, value in data.items() if "jupyter" not in kind}
         self.add({"output_type": "display_data", "data": data})
 
-    def _showtraceback(self, etype: Any, evalue: Any, stb: list[str]) -> None:
+    def _showtraceback(self, etype: type, evalue: BaseException, stb: list[str]) -> None:
         name, message = etype.__name__, str(evalue)
         self.add({"output_type": "error", "ename": name, "evalue": message, "traceback": stb})
 
-    def enable_gui(self, gui: Any = None) -> None:
+    def enable_gui(self, gui: object = None) -> None:
         """Do nothing. `%matplotlib inline` calls this."""
 
     def ask_exit(self) -> None:
@@ -86,24 +91,24 @@ class _Stream(io.TextIOBase):
         self._shell, self._name = shell, name
 
     def write(self, text: str) -> int:
-        if text and self._shell.room >= 0:
+        if text and self._shell.space_left >= 0:
             self._shell.add({"output_type": "stream", "name": self._name, "text": str(text)})
         return len(text)
 
 
 class _Publisher(DisplayPublisher):
-    def publish(self, data: Any, *_: Any, **__: Any) -> None:
+    def publish(self, data: dict[str, object], *_: object, **__: object) -> None:
         the_shell().show(data)
 
     def clear_output(self, wait: bool = False) -> None:
-        the_shell().outputs, the_shell().room = [], MAX_OUTPUT
+        the_shell().outputs, the_shell().space_left = [], MAX_OUTPUT
 
 
 class _LastValue(DisplayHook):
     def write_output_prompt(self) -> None:
         pass
 
-    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+    def write_format_data(self, format_dict: dict[str, object], md_dict: object = None) -> None:
         the_shell().show(format_dict)
 
     def finish_displayhook(self) -> None:
@@ -111,30 +116,30 @@ class _LastValue(DisplayHook):
 
 
 class _Compiler(CachingCompiler):
-    def cache(self, transformed_code: str, number: int = 0, raw_code: Any = None) -> str:
+    def cache(self, transformed_code: str, number: int = 0, raw_code: object = None) -> str:
         shell = the_shell()
         is_nested = shell.file in linecache.cache  # as a magic such as `%%time` runs its cell
         file = shell.file.replace(">", f".{len(linecache.cache)}>") if is_nested else shell.file
-        remember(file, transformed_code if shell.listing is None else shell.listing)
+        register_source(file, transformed_code if shell.listing is None else shell.listing)
         return file
 
 
-def the_shell() -> Any:
+def the_shell() -> Any:  # IPython's methods have no annotations, so mypy would refuse them
     """Return the shell of this process."""
     return Shell.instance()
 
 
 def cell_file(index: int) -> str:
-    """Return what a cell's code gives as its file, in every process."""
+    """Return the file name that a cell's code has in every process."""
     return f"<cell {index + 1}>"
 
 
-def remember(file: str, text: str) -> None:
-    """Let tracebacks and messages quote a cell."""
+def register_source(file: str, text: str) -> None:
+    """Store a cell's text in `linecache`, so that tracebacks and messages can quote it."""
     linecache.cache[file] = len(text), None, text.splitlines(keepends=True), file
 
 
-def _as_text(value: Any) -> Any:
+def _as_text(value: object) -> object:
     return base64.b64encode(value).decode() if isinstance(value, bytes) else value
 
 
@@ -161,7 +166,7 @@ def main() -> None:
         parent.send(encode(function(*arguments), _as_plain))
 
 
-def _as_plain(value: Any) -> Any:
+def _as_plain(value: object) -> Tagged | None:
     """Return a placeholder for an object in an output that is not plain data."""
     return None if is_known(value) else ("Opaque", [type(value).__name__])
 

@@ -1,4 +1,4 @@
-"""A form is an answer cell of lines such as `top = ...`, which a student fills in by hand."""
+"""Empty the forms of a release. A form is an answer cell with blanks, such as `top = ...`."""
 
 import ast
 import re
@@ -13,7 +13,9 @@ def without_trial_id(source: str) -> str:
 
 
 def blank_form(source: str, asked: set[str]) -> str | None:
-    """Return the form without trial answers, or None if it is no form. A hand trace uses `asked`.
+    """Return a form without the instructor's answers, or None if the cell is not a form.
+
+    `asked` has the names that the tests of hand traces use.
 
     >>> blank_form("top = (1, 2)  # (row, col)\\nprint(top)", {"top"})
     'top = ...  # (row, col)'
@@ -23,29 +25,31 @@ def blank_form(source: str, asked: set[str]) -> str | None:
         statements = ast.parse(source).body
     except SyntaxError:
         return None
-    values = {statement: _assigned(statement) for statement in statements}
-    assignments = list(filter(None, values.values()))
-    names = {name for name, _ in assignments}
-    has_blank = any(_is_blank(value) for _, value in assignments)
-    has_asked = not names.isdisjoint(asked | {"STUDENT_ID"})
-    has_code = any(
-        isinstance(statement, ast.FunctionDef | ast.ClassDef) for statement in statements
-    )
-    if has_code or "BEGIN SOLUTION" in source or not (has_blank or has_asked):
+    if "BEGIN SOLUTION" in source or not _is_form(statements, asked):
         return None
-    is_trace = not names.isdisjoint(asked)
+    is_trace = any(name in asked for name, _ in filter(None, map(_assigned, statements)))
     lines = source.split("\n")
-    for statement, value in reversed(values.items()):
+    for statement in reversed(statements):
         first, last = statement.lineno - 1, statement.end_lineno or 0
-        if value is None or (is_trace and value[0] not in asked and not _is_blank(value[1])):
+        name, value = _assigned(statement) or ("", None)
+        if value is None or (is_trace and name not in asked and not _is_blank(value)):
             lines[first:last] = []
-        elif value[0] != "STUDENT_ID":
+        elif name != "STUDENT_ID":
             comment = lines[last - 1].encode()[statement.end_col_offset :].decode()
-            lines[first:last] = [f"{value[0]} = ...{comment}"]
+            lines[first:last] = [f"{name} = ...{comment}"]
     return "\n".join(lines)
 
 
+def _is_form(statements: list[ast.stmt], asked: set[str]) -> bool:
+    """Return whether a cell defines no code, and has a blank or sets a name that is asked for."""
+    if any(isinstance(statement, ast.FunctionDef | ast.ClassDef) for statement in statements):
+        return False
+    assignments = filter(None, map(_assigned, statements))
+    return any(_is_blank(value) or name in asked | {"STUDENT_ID"} for name, value in assignments)
+
+
 def _assigned(statement: ast.stmt) -> tuple[str, ast.expr] | None:
+    """Return the name and the value of a statement `name = value`, or None for any other."""
     match statement:
         case ast.Assign(targets=[ast.Name(name)], value=value):
             return name, value

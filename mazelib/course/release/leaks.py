@@ -7,12 +7,13 @@ import zipfile
 from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_locked, is_solution
 
 from ..storage.files import data_files
-from ..storage.notebooks import grade_id, read_notebook, without_hidden_tests
+from ..storage.notebooks import grade_id, read_notebook, require_notebook, without_hidden_tests
 from ..storage.syntax import defined_names, statements
 from .forms import blank_form
 
@@ -23,17 +24,17 @@ _MARKER = re.compile(rf"(BEGIN|END) ({'|'.join(REGIONS)})")
 
 
 class Secret(NamedTuple):
-    """What the release has taken out of one cell."""
+    """The lines that the release has removed from one cell."""
 
-    words: str  # such as "the solution of q1_answer"
-    lines: list[str]  # as `_plain` gives them
+    description: str  # such as "the solution of q1_answer"
+    lines: list[str]  # as `_without_spacing` gives them
     names: set[str]  # the functions and classes that students must write in that cell
 
 
 class ReleasedText(NamedTuple):
     """A cell or a file that students would get."""
 
-    words: str
+    description: str
     text: str
     is_file: bool
 
@@ -42,25 +43,23 @@ def leaks(source: Path, release: Path) -> Iterator[str]:
     """Yield a sentence on each secret of the source folder that is in the release folder."""
     secrets, places = [], []
     for path in sorted(release.glob("*.ipynb")):
-        notebook, model = read_notebook(path), read_notebook(source / path.name)
+        notebook, model = require_notebook(path), require_notebook(source / path.name)
         released = {grade_id(cell): cell for cell in notebook.cells}
         for number, cell in enumerate(model.cells, 1):
-            yield from _marker_slips(cell, f"The cell {grade_id(cell) or number} of {path.name}")
+            yield from _marker_mistakes(cell, f"The cell {grade_id(cell) or number} of {path.name}")
             if grade_id(cell) in released.keys() - {""}:
                 secrets.append(_secret(cell, released[grade_id(cell)]))
         for number, cell in enumerate(notebook.cells, 1):
             text = cell.source + json.dumps(cell.metadata)
-            places.append(
-                ReleasedText(f"The cell {grade_id(cell) or number} of {path.name}", text, False)
-            )
-        places.append(
-            ReleasedText(f"The metadata of {path.name}", json.dumps(notebook.metadata), False)
-        )
+            name = grade_id(cell) or number
+            places.append(ReleasedText(f"The cell {name} of {path.name}", text, is_file=False))
+        metadata = json.dumps(notebook.metadata)
+        places.append(ReleasedText(f"The metadata of {path.name}", metadata, is_file=False))
     places += [place for name, path in data_files(release).items() for place in _read(name, path)]
     for place in places:
         if found := _secret_in(place, [secret for secret in secrets if secret.lines]):
             remedy = MOVE_IT if place.is_file else "Take it out of there."
-            yield f"{place.words} holds {found}, and students would get it. {remedy}"
+            yield f"{place.description} holds {found}, and students would get it. {remedy}"
 
 
 def secret_files(source: Path) -> list[Path]:
@@ -77,13 +76,15 @@ def secret_files(source: Path) -> list[Path]:
             elif _MARKER.search(cell.source):
                 public.append(re.sub("(?s)BEGIN SOLUTION.*?END SOLUTION", "", cell.source))
     files = list(data_files(source).values())
-    unnamed = [path for path in files if not _names(public, path)]
+    unnamed = [path for path in files if not _is_mentioned(public, path)]
     modules = [path for path in files if path.suffix == ".py" and path not in unnamed]
     public += [path.read_text("utf-8", "replace") for path in modules]
-    return [path for path in unnamed if _names(secret, path) and not _names(public, path)]
+    return [
+        path for path in unnamed if _is_mentioned(secret, path) and not _is_mentioned(public, path)
+    ]
 
 
-def _names(texts: list[str], path: Path) -> bool:
+def _is_mentioned(texts: list[str], path: Path) -> bool:
     """Return whether one of the texts has the file's name, or imports it."""
     pattern = rf"(?<![\w.-]){re.escape(path.name)}\b"
     if path.suffix == ".py":
@@ -91,24 +92,24 @@ def _names(texts: list[str], path: Path) -> bool:
     return any(re.search(pattern, text) for text in texts)
 
 
-def _marker_slips(cell: Any, words: str) -> Iterator[str]:
+def _marker_mistakes(cell: NotebookNode, description: str) -> Iterator[str]:
     """Yield a sentence on each marker that is misspelled or missing, so that nothing is cut out."""
     opened = set()
     for line in cell.source.split("\n"):
         if not (marker := _MARKER.search(line)):
             if meant := _marker_like(line):
-                yield f"{words} has the line `{line.strip()}`. The marker must be `{meant}`."
+                yield f"{description} has the line `{line.strip()}`. The marker must be `{meant}`."
         elif marker[1] == "BEGIN":
             opened.add(marker[2])
         elif marker[2] in opened:
             opened.remove(marker[2])
         else:
-            yield f"{words} has {marker[0]}, but no BEGIN {marker[2]} marker above it."
+            yield f"{description} has {marker[0]}, but no BEGIN {marker[2]} marker above it."
     if is_grade(cell) and is_locked(cell) and statements(cell.source):
         says_hidden = re.search(r"(?im)^\s*#\W*hidden test", cell.source)
         if (says_hidden or "hidden" in grade_id(cell).lower()) and not _MARKER.search(cell.source):
             yield (
-                f"{words} is called hidden, but students would see all of it. Put its tests "
+                f"{description} is called hidden, but students would see all of it. Put its tests "
                 "between the markers ### BEGIN HIDDEN TESTS and ### END HIDDEN TESTS."
             )
 
@@ -127,13 +128,18 @@ def _marker_like(line: str) -> str | None:
     return None
 
 
-def _secret(model: Any, released: Any) -> Secret:
+def _secret(model: NotebookNode, released: NotebookNode) -> Secret:
+    """Return what the release has removed from a cell of the source."""
     kept = released.source.split("\n")
     removed = [line for line in model.source.split("\n") if line not in kept]
     if model.cell_type == "code":
         is_form = is_solution(model) and blank_form(released.source, set()) == released.source
         removed = [] if is_form else [line.partition("#")[0] for line in removed]
-    lines = [_plain(line) for line in removed if _plain(line) and not _MARKER.search(line)]
+    lines = [
+        _without_spacing(line)
+        for line in removed
+        if _without_spacing(line) and not _MARKER.search(line)
+    ]
     if not is_solution(model):
         return Secret(f"the hidden part of {grade_id(model)}", lines, set())
     names = defined_names(model.source) if model.cell_type == "code" else set()
@@ -141,37 +147,38 @@ def _secret(model: Any, released: Any) -> Secret:
 
 
 def _secret_in(place: ReleasedText, secrets: list[Secret]) -> str | None:
+    """Return a description of the first secret that is in this cell or file, or None."""
     if place.is_file and (marker := _MARKER.search(place.text)):
         return f"the marker {marker[0]}, which works only in a notebook"
-    plain = _plain(place.text)
+    plain = _without_spacing(place.text)
     for secret in secrets:
         named = [name for name in secret.names if re.search(rf"\b{name}\b", place.text)]
         is_distinctive = sum(map(len, secret.lines)) >= DISTINCTIVE
-        is_test_in_file = place.is_file and secret.words.startswith("the hidden")
-        if (named or is_distinctive or is_test_in_file) and all(
-            line in plain for line in secret.lines
-        ):
-            return secret.words
-        for name in named if place.is_file else []:
-            if re.search(rf'(?m)(^|")(def|class) {name}\b', place.text):
+        is_test_in_file = place.is_file and secret.description.startswith("the hidden")
+        has_every_line = all(line in plain for line in secret.lines)
+        if has_every_line and (named or is_distinctive or is_test_in_file):
+            return secret.description
+        for name in named:
+            if place.is_file and re.search(rf'(?m)(^|")(def|class) {name}\b', place.text):
                 return f"a definition of {name}, which students must write"
     return None
 
 
-def _plain(text: str) -> str:
+def _without_spacing(text: str) -> str:
     """Return the text without spaces and quotes, which an editor or a file format may change."""
     return re.sub(r"""[\s"'\\]""", "", text)
 
 
 def _read(name: str, path: Path) -> Iterator[ReleasedText]:
+    """Yield the text of a released file, or of each file in it if it is a zip."""
     contents = {f"The file {name}": path.read_bytes()}
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             contents = {
                 f"{part}, in the file {name},": archive.read(part) for part in archive.namelist()
             }
-    for words, data in contents.items():
+    for description, data in contents.items():
         text = data.replace(b"\0", b"").decode(errors="ignore")  # this also finds code in UTF-16
         if path.suffix == ".html":  # as a notebook's export, in which each word has its own tag
             text = html.unescape(re.sub("<[^>]*>", "", text))
-        yield ReleasedText(words, text, is_file=True)
+        yield ReleasedText(description, text, is_file=True)

@@ -1,4 +1,4 @@
-"""Find what a test changes for the answer's sake, although the answer runs in another process."""
+"""Find the mocks and patches in tests. They cannot reach an answer in another process."""
 
 import ast
 from collections.abc import Iterator
@@ -50,6 +50,7 @@ def sets_seed(test: str) -> bool:
 
 
 def _imports(statement: ast.stmt) -> dict[str, str]:
+    """Return the full name of what a statement imports, by the name that it gets."""
     found = {}
     for node in ast.walk(statement):
         if isinstance(node, ast.Import):

@@ -1,4 +1,4 @@
-"""Have `nbgrader generate_assignment` try a release out, before it touches the one that exists."""
+"""Make `nbgrader generate_assignment` test a release before it replaces the existing one."""
 
 import logging
 import re
@@ -8,10 +8,11 @@ from copy import deepcopy
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 from urllib.parse import unquote
 
 from nbconvert.exporters import NotebookExporter
+from nbconvert.exporters.exporter import ResourcesDict
+from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
@@ -23,8 +24,8 @@ from ..execution.notebook_run import CellResult, execute
 from ..guard import GuardedExecute
 from ..storage.files import data_files, ignore_patterns
 from ..storage.folder import Course, check_path, open_course
-from ..storage.notebooks import grade_id, is_locked_code, read_notebook
-from ..storage.syntax import assigned_names, defined_names, words
+from ..storage.notebooks import grade_id, is_locked_code, require_notebook
+from ..storage.syntax import assigned_names, defined_names, identifiers
 from .forms import blank_form, without_trial_id
 from .leaks import leaks, secret_files
 from .mocking import REMEDY, SEED_REMEDY, patches, sets_seed
@@ -34,13 +35,20 @@ _ERROR_NAME = re.compile(r"^[\w.]+: ", re.MULTILINE)
 
 
 class KeepForms(ClearSolutions):  # type: ignore[misc]
-    """nbgrader wipes an answer cell that marks no solution. This empties only a form's blanks."""
+    """Clears the solutions, but only empties the blanks of a form.
 
-    def preprocess(self, nb: Any, resources: Any) -> Any:
+    nbgrader would wipe every answer cell that has no solution markers.
+    """
+
+    def preprocess(
+        self, nb: NotebookNode, resources: ResourcesDict
+    ) -> tuple[NotebookNode, ResourcesDict]:
         self._asked = _traced_names(nb.cells)
         return super().preprocess(nb, resources)
 
-    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> Any:
+    def preprocess_cell(
+        self, cell: NotebookNode, resources: ResourcesDict, index: int
+    ) -> tuple[NotebookNode, ResourcesDict]:
         if cell.cell_type == "code":
             cell.source = without_trial_id(cell.source)
             if is_solution(cell) and (form := blank_form(cell.source, self._asked)):
@@ -50,9 +58,11 @@ class KeepForms(ClearSolutions):  # type: ignore[misc]
 
 
 class DropUnusedPictures(NbGraderPreprocessor):  # type: ignore[misc]
-    """nbgrader takes a model answer's text out of a cell, but leaves its attached pictures."""
+    """Removes the pictures of a model answer. nbgrader removes only its text."""
 
-    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> Any:
+    def preprocess_cell(
+        self, cell: NotebookNode, resources: ResourcesDict, index: int
+    ) -> tuple[NotebookNode, ResourcesDict]:
         for name in list(cell.get("attachments", ())):
             if f"attachment:{name}" not in unquote(cell.source):
                 del cell.attachments[name]
@@ -60,9 +70,12 @@ class DropUnusedPictures(NbGraderPreprocessor):  # type: ignore[misc]
 
 
 class Releaser(NotebookExporter):
-    """The converter builds its exporter just before it deletes the release, so the work is here."""
+    """An exporter that tests the release when it is built.
 
-    def __init__(self, parent: Any, **options: Any) -> None:
+    nbgrader's converter builds its exporter just before it deletes the existing release.
+    """
+
+    def __init__(self, parent: GenerateAssignment, **options: object) -> None:
         super().__init__(parent=parent, **options)  # type: ignore[no-untyped-call]
         try:
             check_path(Path(parent.coursedir.root))
@@ -78,7 +91,7 @@ class Releaser(NotebookExporter):
             raise NbGraderException(str(error)) from None
 
 
-def _try_out(course: Course, assignment: str, converter: Any) -> None:
+def _try_out(course: Course, assignment: str, converter: GenerateAssignment) -> None:
     """Release into a scratch folder, with a copy of the gradebook, and grade the model answers."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         database = _release_into(Path(scratch), course, assignment, converter)
@@ -90,12 +103,12 @@ def _try_out(course: Course, assignment: str, converter: Any) -> None:
             files |= {path.relative_to(folder).as_posix(): path for path in secret_files(folder)}
         for path in sorted(Path(scratch, assignment).glob("*.ipynb")):
             source = folder / path.name
-            notebook, model = read_notebook(path), read_notebook(source)
+            notebook, model = require_notebook(path), require_notebook(source)
             with Gradebook(database) as gradebook:
                 stored = gradebook.find_notebook(path.stem, assignment).source_cells
                 tests = {cell.name: cell.source for cell in stored if cell.locked}
             converter.log.info("Grading the model answers of %s", path.name)
-            blanks = _fill_in(notebook, model, tests)
+            blanks = _insert_model_answers(notebook, model, tests)
             problems = [*_stray_answers(notebook), *_patches(notebook)]
             guard = GuardedExecute(config=converter.config)
             conditions = guard.conditions(course, source, MODEL_STUDENT, files)
@@ -108,8 +121,10 @@ def _try_out(course: Course, assignment: str, converter: Any) -> None:
                 raise MazeError("\n  ".join([f"{path.name} is not ready:", *problems]))
 
 
-def _release_into(scratch: Path, course: Course, assignment: str, converter: Any) -> str:
-    """Return the address of the gradebook's copy, or raise nbgrader's reason for refusing."""
+def _release_into(
+    scratch: Path, course: Course, assignment: str, converter: GenerateAssignment
+) -> str:
+    """Release into the scratch folder, and return the address of the gradebook's copy."""
     database = f"sqlite:///{scratch / 'gradebook.db'}"
     if (course.folder / "gradebook.db").exists():
         shutil.copyfile(course.folder / "gradebook.db", scratch / "gradebook.db")
@@ -124,14 +139,16 @@ def _release_into(scratch: Path, course: Course, assignment: str, converter: Any
     try:
         trial.start()
     except NbGraderException:
-        said = [record.getMessage().strip() for record in errors.buffer]
+        messages = [record.getMessage().strip() for record in errors.buffer]
         # A traceback ends with the error's name, and its message may have several lines.
-        ends = [_ERROR_NAME.split(text)[-1] for text in said if text.startswith("Traceback")]
-        raise MazeError(" ".join((ends or said)[0].split())) from None
+        ends = [_ERROR_NAME.split(text)[-1] for text in messages if text.startswith("Traceback")]
+        raise MazeError(" ".join((ends or messages)[0].split())) from None
     return database
 
 
-def _fill_in(notebook: Any, model: Any, tests: dict[str, str]) -> set[str]:
+def _insert_model_answers(
+    notebook: NotebookNode, model: NotebookNode, tests: dict[str, str]
+) -> set[str]:
     """Put the hidden tests and the model answers into a release. Return the names left blank."""
     answers = {grade_id(cell): cell.source for cell in model.cells if is_solution(cell)}
     blanks: set[str] = set()
@@ -146,18 +163,20 @@ def _fill_in(notebook: Any, model: Any, tests: dict[str, str]) -> set[str]:
     return blanks
 
 
-def _stray_answers(notebook: Any) -> Iterator[str]:
+def _stray_answers(notebook: NotebookNode) -> Iterator[str]:
     """Yield a sentence on each ordinary cell that sets an answer, and so would release it."""
-    code = {n: cell for n, cell in enumerate(notebook.cells, 1) if cell.cell_type == "code"}
+    code = {
+        number: cell for number, cell in enumerate(notebook.cells, 1) if cell.cell_type == "code"
+    }
     answers = [assigned_names(cell.source) for cell in code.values() if is_solution(cell)]
-    tested = words(cell.source for cell in code.values() if is_locked(cell))
+    tested = identifiers(cell.source for cell in code.values() if is_locked(cell))
     for number, cell in code.items():
         names = assigned_names(cell.source) & set().union(*answers) & tested
         if names and not is_solution(cell) and not is_locked(cell):
             yield f"Cell {number} sets {min(names)}, and students would see it. Delete that cell."
 
 
-def _patches(notebook: Any) -> Iterator[str]:
+def _patches(notebook: NotebookNode) -> Iterator[str]:
     """Yield a sentence on the first test that changes something which the answer will not see."""
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     answers = {name for cell in code if is_solution(cell) for name in defined_names(cell.source)}
@@ -167,7 +186,7 @@ def _patches(notebook: Any) -> Iterator[str]:
         return
 
 
-def _remedy(cell: Any, problem: str, source: Path) -> str:
+def _remedy(cell: NotebookNode, problem: str, source: Path) -> str:
     """Return a sentence on why a model answer may fail here and pass in a notebook, or ""."""
     for path in secret_files(source):
         if path.name in problem:
@@ -175,31 +194,38 @@ def _remedy(cell: Any, problem: str, source: Path) -> str:
     return SEED_REMEDY if is_locked(cell) and sets_seed(cell.source) else ""
 
 
-def _problems(cell: Any, outcome: CellResult, blanks: set[str]) -> Iterator[str]:
+def _problems(cell: NotebookNode, outcome: CellResult, blanks: set[str]) -> Iterator[str]:
+    """Yield a sentence on what went wrong in a cell when the model answers were graded."""
     name = grade_id(cell) or "without an ID"
     errors = [output for output in outcome.outputs if output.output_type == "error"]
-    is_test = is_grade(cell) and is_locked(cell)
-    # A hand trace differs by student, and a blank has no model answer.
-    has_no_model = "for_trace(" in cell.source or not blanks.isdisjoint(words([cell.source]))
     if outcome.stop_reason:
         yield f"With the model answers, the cell {name} passes a limit of time or memory."
     elif errors and is_solution(cell):
         yield f"The model answer in {name} raises {errors[0].ename}: {errors[0].evalue}"
-    elif errors and is_test and ("for_trace(" in cell.source or not has_no_model):
-        yield f"The model answer fails the test {name}: {' '.join(errors[0].traceback)}"
-    elif is_test:
-        points = float(cell.metadata.nbgrader.points)
-        asked = sum(out_of for _, out_of in outcome.marks)
-        if outcome.marks and abs(asked - points) > 1e-6:
-            yield (
-                f"The test {name} has {points:g} points in nbgrader's panel, but {asked:g} in its "
-                "call to marks. Make the two agree."
-            )
-        elif points - outcome.points > 1e-6 and not has_no_model:
-            said = " ".join(output.get("text", "") for output in outcome.outputs).strip()
-            yield f"The model answer earns {outcome.points:g} of {points:g} in {name}. {said}"
+    elif is_grade(cell) and is_locked(cell):
+        # A hand trace differs by student, and a blank has no model answer.
+        is_trace = "for_trace(" in cell.source
+        has_model = not is_trace and blanks.isdisjoint(identifiers([cell.source]))
+        if errors and (is_trace or has_model):
+            yield f"The model answer fails the test {name}: {' '.join(errors[0].traceback)}"
+        else:
+            yield from _wrong_points(name, float(cell.metadata.nbgrader.points), outcome, has_model)
 
 
-def _traced_names(cells: list[Any]) -> set[str]:
+def _wrong_points(name: str, points: float, outcome: CellResult, has_model: bool) -> Iterator[str]:
+    """Yield a sentence if a test is not worth its points, or the model answer earns fewer."""
+    asked = sum(out_of for _, out_of in outcome.marks)
+    if outcome.marks and abs(asked - points) > 1e-6:
+        yield (
+            f"The test {name} has {points:g} points in nbgrader's panel, but {asked:g} in its "
+            "call to marks. Make the two agree."
+        )
+    elif has_model and points - outcome.points > 1e-6:
+        printed = " ".join(output.get("text", "") for output in outcome.outputs).strip()
+        yield f"The model answer earns {outcome.points:g} of {points:g} in {name}. {printed}"
+
+
+def _traced_names(cells: list[NotebookNode]) -> set[str]:
+    """Return the names that the tests of hand traces use."""
     tests = [cell.source for cell in cells if is_locked_code(cell)]
-    return words(test for test in tests if "for_trace(" in test)
+    return identifiers(test for test in tests if "for_trace(" in test)

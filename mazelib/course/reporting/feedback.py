@@ -1,8 +1,9 @@
-"""What a graded notebook goes through on its way to a page."""
+"""The steps that prepare a graded notebook to be shown as a page."""
 
 import re
-from typing import Any
 
+from nbconvert.exporters.exporter import ResourcesDict
+from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import is_locked
 from traitlets import Bool
@@ -16,9 +17,14 @@ _TRACE_PART = re.compile(r"^Part \d+: ", re.MULTILINE)
 
 
 class SanitizeCells(NbGraderPreprocessor):  # type: ignore[misc]
-    """For Formgrader and feedback alike, since an earlier release may have graded the notebook."""
+    """Removes active content from a notebook, for both Formgrader and the feedback.
 
-    def preprocess(self, nb: Any, resources: Any) -> Any:
+    Grading does this too, but an earlier release may have graded the notebook.
+    """
+
+    def preprocess(
+        self, nb: NotebookNode, resources: ResourcesDict
+    ) -> tuple[NotebookNode, ResourcesDict]:
         nb.metadata.pop("widgets", None)
         for cell in nb.cells:
             if not is_locked(cell):
@@ -33,7 +39,9 @@ class FeedbackCells(NbGraderPreprocessor):  # type: ignore[misc]
 
     show_tests = Bool(False, help="Whether students see the hidden tests.").tag(config=True)
 
-    def preprocess(self, nb: Any, resources: Any) -> Any:
+    def preprocess(
+        self, nb: NotebookNode, resources: ResourcesDict
+    ) -> tuple[NotebookNode, ResourcesDict]:
         for cell, title in zip(nb.cells, question_titles(nb.cells)):
             released = without_hidden_tests(cell.source) if is_locked(cell) else cell.source
             cell.metadata["question"] = title
@@ -51,5 +59,6 @@ class FeedbackCells(NbGraderPreprocessor):  # type: ignore[misc]
 
 
 def _without_key(text: str) -> str:
+    """Return the feedback on a hand trace without the right answers."""
     text = _TRACE_KEY.sub(". That is not right.", text)
     return text.replace("no answer. That is not right.", "no answer.")

@@ -1,13 +1,12 @@
 """Fill our marks into a Canvas gradebook export or a Moodle grading worksheet."""
 
-import csv
 import re
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
 from ...core.maze import MazeError
-from ...formats.files import replacing
+from ...formats.spreadsheets import write_csv
 from ...trace.words import pluralize
 from ..personal import plain_id
 from ..storage.roster import Student, students_of
@@ -25,7 +24,7 @@ UNMARKED = "Still to be marked by hand, so left as it was (--partial enters the 
 
 
 class Column(NamedTuple):
-    """Where an assignment's grades go."""
+    """The column for an assignment's grades."""
 
     number: int
     maximum: float  # 0 if the file does not say
@@ -66,23 +65,20 @@ def fill(
         if result not in by_line.values():
             listed[f"Could not be matched to a row of {export.name}"].append(result.student)
 
-    # Both sites skip the byte order mark, and Excel needs it.
-    with replacing(save) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
-        csv.writer(stream, delimiter=table.delimiter).writerows(_rows_to_save(table, column))
+    write_csv(save, _rows_to_save(table, column), table.delimiter)
     lines = [f"Wrote {save}, with {pluralize(filled, 'grade')} in {table.headings[column.number]}."]
     if scale != 1:
         lines.append(f"Scaled from {out_of:g} points to the site's {column.maximum:g}.")
     for reason, students in listed.items():
-        lines.append(
-            f"{reason}: " + "; ".join(f"{student.name} ({student.id})" for student in students)
-        )
+        names = "; ".join(f"{student.name} ({student.id})" for student in students)
+        lines.append(f"{reason}: {names}")
     return [*lines, SECOND_IMPORT] if table.is_worksheet else lines
 
 
 def _enter_grades(
     table: Table, column: Column, by_line: dict[int, Result], scale: float, partial: bool
 ) -> tuple[int, defaultdict[str, list[Student]]]:
-    """Change the table. Return the number of grades, and the students to list, by the reason."""
+    """Enter the grades. Return their number, and the students to mention for each reason."""
     filled = 0
     listed: defaultdict[str, list[Student]] = defaultdict(list)
     can_change = table.column("gradecanbechanged")
@@ -118,15 +114,13 @@ def _enter_grades(
 def _rows_to_save(table: Table, column: Column) -> list[list[str]]:
     """Return the rows of the filled file.
 
-    For Canvas, they have no other assignment's column, since that would revert marks that are
-    newer.
+    For Canvas, the columns of other assignments are left out, or newer marks would be reverted.
     """
     rows = [table.headings, *(row.fields for row in table.rows)]
     if not table.is_canvas:
         return rows
-    first = min(
-        n for n, text in enumerate(table.headings) if _CANVAS_ASSIGNMENT.fullmatch(text.strip())
-    )
+    is_assignment = [bool(_CANVAS_ASSIGNMENT.fullmatch(text.strip())) for text in table.headings]
+    first = is_assignment.index(True)
     names = ["student", "id", "sisuserid", "sisloginid", "section"]
     people = [number for name in names if (number := table.column(name)) is not None]
     kept = sorted({*range(first), *people, column.number})
@@ -162,9 +156,9 @@ def _canvas_column(table: Table, titles: list[str]) -> Column:
 
 
 def _moodle_column(table: Table) -> Column:
-    """Return the column headed Grade.
+    """Return the column for the grades in a Moodle worksheet.
 
-    In any language it precedes the last one that has one number.
+    In any language, it comes before the maximum: the last column with one number in every row.
     """
     grade, maximum = table.column("grade"), table.column("maximumgrade")
     candidates = range(1, len(table.headings)) if maximum is None else [maximum]

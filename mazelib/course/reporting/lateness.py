@@ -1,10 +1,10 @@
-"""nbgrader's late penalty, which must give the same result on every route."""
+"""nbgrader's late penalty, which must give the same result with every command."""
 
 import logging
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
+from nbgrader.api import Assignment, SubmittedAssignment
 from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config
@@ -12,7 +12,7 @@ from traitlets.config import Config
 from ...core.maze import MazeError
 
 
-def penalty_rule(settings: Config) -> Any:
+def penalty_rule(settings: Config) -> LateSubmissionPlugin | None:
     """Return the plugin that calculates the late penalty, or None if there is no penalty."""
     step = AssignLatePenalties(config=settings, log=logging.Logger("penalty", logging.ERROR))
     plugin = step.plugin_class(parent=step)
@@ -20,7 +20,7 @@ def penalty_rule(settings: Config) -> Any:
     return None if is_off else plugin
 
 
-def update_penalty(submission: Any, rule: Any) -> None:
+def update_penalty(submission: SubmittedAssignment, rule: LateSubmissionPlugin | None) -> None:
     """Calculate the penalty from the marks and the due date as they are now.
 
     nbgrader calculates it only while it autogrades, which is before any mark is given by hand.
@@ -45,7 +45,9 @@ def refuse_download(settings: Config) -> None:
         )
 
 
-def refuse_unknown_times(settings: Config, assignment: Any, submissions: Iterable[Path]) -> None:
+def refuse_unknown_times(
+    settings: Config, assignment: Assignment, submissions: Iterable[Path]
+) -> None:
     """Raise an error if a late penalty applies, and a submission does not have its time."""
     if assignment.duedate and penalty_rule(settings):
         for folder in submissions:

@@ -15,7 +15,7 @@ from ...formats.reading import parse
 from ..marks import describe_mistake
 
 if TYPE_CHECKING:  # paper exams work without nbgrader
-    from .scores import Result
+    from .scores import MistakeKind, Result
 
 BARS = 10  # in the histogram of scores
 
@@ -31,7 +31,7 @@ class MistakeRow(NamedTuple):
 
 
 class Section:
-    """What the report says about one assignment."""
+    """The part of the report on one assignment."""
 
     def __init__(self, results: list["Result"]) -> None:
         self.results = results
@@ -42,21 +42,23 @@ class Section:
         self.histogram = [0] * BARS
         for score in scores:
             self.histogram[min(BARS - 1, int(BARS * score / (self.max_score or 1)))] += 1
-        self.mistakes = []
-        for name, students in Counter(
-            n for result in results for n in result.mistakes
-        ).most_common():
-            notes = [result.mistakes[name] for result in results if name in result.mistakes]
-            smallest = min(notes, key=lambda note: len(note.maze or note.message))
-            summary = smallest.summary or describe_mistake(smallest.mistake or "")
-            sentence = describe_mistake(smallest.mistake or "")
-            example = smallest.message.removeprefix(summary).removeprefix(sentence).strip()
-            maze = parse(smallest.maze) if smallest.maze else None
-            self.mistakes.append(MistakeRow(students, name.question, summary, example, maze))
+        kinds = Counter(kind for result in results for kind in result.mistakes)
+        self.mistakes = [_mistake_row(kind, results) for kind, _ in kinds.most_common()]
+
+
+def _mistake_row(kind: "MistakeKind", results: list["Result"]) -> MistakeRow:
+    """Return the row on one kind of mistake, with the smallest example in the class."""
+    notes = [result.mistakes[kind] for result in results if kind in result.mistakes]
+    smallest = min(notes, key=lambda note: len(note.maze or note.message))
+    sentence = describe_mistake(smallest.mistake or "")
+    summary = smallest.summary or sentence
+    example = smallest.message.removeprefix(summary).removeprefix(sentence).strip()
+    maze = parse(smallest.maze) if smallest.maze else None
+    return MistakeRow(len(notes), kind.question, summary, example, maze)
 
 
 def write_report(path: Path, results: list["Result"]) -> None:
-    """Write each assignment's spread of scores, its mistakes, and who needs a look by hand."""
+    """Write the report: each assignment's scores, its mistakes, and the students to check."""
     groups = groupby(results, key=lambda result: result.assignment)
     sections = [Section(list(group)) for _, group in groups]
     write_text(path, template("report.html").render(sections=sections))
@@ -64,5 +66,5 @@ def write_report(path: Path, results: list["Result"]) -> None:
 
 @cache
 def template(name: str) -> Template:
-    """Return one of our pages, in which every value stays text."""
+    """Return the template of one of our pages. It escapes every value."""
     return Environment(loader=PackageLoader("mazelib.course"), autoescape=True).get_template(name)

@@ -1,4 +1,4 @@
-"""Work out each student's result, from nbgrader's gradebook and the graded notebooks."""
+"""Calculate each student's result, from nbgrader's gradebook and the graded notebooks."""
 
 import re
 from collections.abc import Iterator
@@ -7,9 +7,10 @@ from enum import StrEnum
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from nbgrader.api import Gradebook
+from nbformat import NotebookNode
+from nbgrader.api import Assignment, Gradebook, SubmittedAssignment
 from nbgrader.utils import is_grade, is_locked
 
 from ..collection.collect import read_receipts
@@ -19,7 +20,14 @@ from ..execution.inputs import Inputs
 from ..execution.sanitize import sanitized_text
 from ..marks import NOTE, MistakeNote, describe_mistake
 from ..storage.files import blocking_link
-from ..storage.notebooks import fingerprint, grade_id, has_run, question_titles, read_notebook
+from ..storage.notebooks import (
+    fingerprint,
+    grade_id,
+    has_run,
+    question_titles,
+    read_notebook,
+    require_notebook,
+)
 from ..storage.roster import Student, from_gradebook
 from ..storage.syntax import computing_line
 from .lateness import penalty_rule, update_penalty
@@ -30,7 +38,7 @@ _PLAIN_FAILURES = {"AssertionError", "NotImplementedError", "RuntimeError"}
 
 
 class Status(StrEnum):
-    """How far a student's work has come."""
+    """The stage that a student's work has reached."""
 
     NOT_HANDED_IN = "not handed in"
     NOT_GRADED = "not graded"
@@ -38,7 +46,7 @@ class Status(StrEnum):
 
 
 class MistakeKind(NamedTuple):
-    """What the class report counts students by."""
+    """The key by which the class report groups students' mistakes."""
 
     question: str
     name: str
@@ -47,7 +55,7 @@ class MistakeKind(NamedTuple):
 
 @dataclass
 class Result:
-    """One student on one assignment. Without a graded submission there is no score, not a 0."""
+    """One student's result on one assignment. Without graded work, the score is None and not 0."""
 
     student: Student
     assignment: str
@@ -90,7 +98,7 @@ def assignment_results(folder: Path, gradebook: Gradebook, name: str) -> Iterato
         elif link := blocking_link(folder / "submitted" / student / name):
             result.status, result.is_unreadable = Status.NOT_GRADED, True
             result.warnings.append(f"{link.name} is a link, which was not followed.")
-        elif reason := why_not_graded(inputs, submission) if submission else "Grading has not run.":
+        elif reason := why_not_graded(inputs, submission):
             result.status = Status.NOT_GRADED
             problems = list(_file_problems(folder, assignment, student))
             result.is_unreadable = len(problems) == len(assignment.notebooks)
@@ -102,32 +110,35 @@ def assignment_results(folder: Path, gradebook: Gradebook, name: str) -> Iterato
     gradebook.db.commit()  # so that Formgrader and the feedback have the same penalties
 
 
-def why_not_graded(inputs: Inputs, submission: Any) -> str | None:
+def why_not_graded(inputs: Inputs, submission: SubmittedAssignment | None) -> str | None:
     """Return why the marks in the gradebook are not for the work and tests as they are, or None."""
+    if submission is None:
+        return "Grading has not run."
     folder = inputs.course_folder
     for notebook in submission.assignment.notebooks:
         path = Path(submission.student_id, submission.name, f"{notebook.name}.ipynb")
         graded, handed_in = read_notebook(folder / "autograded" / path), folder / "submitted" / path
-        if not has_run(graded):
+        if graded is None or not has_run(graded):
             return "Grading has not run to its end."
         if not handed_in.is_file() or not _is_same_work(handed_in, graded):
             return "The notebook has changed since it was graded."
-        facts = graded.metadata.get("mazelib", {})
-        if facts.get("format", 1) > 1:  # an upgrade changes no mark
+        stored = graded.metadata.get("mazelib", {})
+        if stored.get("format", 1) > 1:  # an upgrade changes no mark
             tests = [
                 cell for cell in notebook.source_cells if cell.locked and cell.cell_type == "code"
             ]
             ran = {cell.metadata.nbgrader.checksum for cell in graded.cells if grade_id(cell)}
             if any(test.checksum not in ran for test in tests):
                 return "The tests have changed since it was graded."
-        if inputs.marking >= 4 and facts.get("marking") != inputs.marking:
+        if inputs.marking >= 4 and stored.get("marking") != inputs.marking:
             return "The rules for partial marks have changed since it was graded."
-        if change := inputs.change_since(facts.get("inputs"), submission.student_id):
+        if change := inputs.change_since(stored.get("inputs"), submission.student_id):
             return change
     return None
 
 
-def _is_same_work(handed_in: Path, graded: Any) -> bool:
+def _is_same_work(handed_in: Path, graded: NotebookNode) -> bool:
+    """Return whether the file that was handed in is the one that was graded."""
     if "mazelib" in graded.metadata:
         return graded.metadata.mazelib.fingerprint == fingerprint(handed_in.read_bytes())
     if (notebook := read_notebook(handed_in)) is None:  # a format 1 course keeps no fingerprint
@@ -139,7 +150,8 @@ def _is_same_work(handed_in: Path, graded: Any) -> bool:
     )
 
 
-def _file_problems(folder: Path, assignment: Any, student: str) -> Iterator[str]:
+def _file_problems(folder: Path, assignment: Assignment, student: str) -> Iterator[str]:
+    """Yield a sentence on each notebook of a submission that is missing or cannot be read."""
     for notebook in assignment.notebooks:
         path = folder / "submitted" / student / assignment.name / f"{notebook.name}.ipynb"
         if not path.is_file():
@@ -150,7 +162,8 @@ def _file_problems(folder: Path, assignment: Any, student: str) -> Iterator[str]
             yield f"{path.name} is damaged, or is not a notebook."
 
 
-def _add_marks(result: Result, submission: Any, graded: Path) -> None:
+def _add_marks(result: Result, submission: SubmittedAssignment, graded: Path) -> None:
+    """Add a graded submission's score, warnings and mistakes to the result."""
     result.status = Status.GRADED
     result.score = round(max(0.0, submission.score - submission.late_submission_penalty), 2)
     result.needs_hand_mark = bool(submission.needs_manual_grade)
@@ -158,12 +171,13 @@ def _add_marks(result: Result, submission: Any, graded: Path) -> None:
         penalty = submission.late_submission_penalty
         cost = f", which cost {penalty:g} points" if penalty else ""
         result.warnings.append(f"Handed in {max(hours, 0.1):.1f} hours late{cost}.")
-    shown: list[Any] = []
+    shown: list[object] = []  # all that the student's feedback shows
     for notebook in sorted(submission.notebooks, key=lambda notebook: notebook.name):
         path = graded / f"{notebook.name}.ipynb"
-        cells, scores = read_notebook(path), {grade.name: grade.score for grade in notebook.grades}
-        _add_notes(result, cells)
-        result.question_scores += _question_scores(cells, scores)
+        graded_notebook = require_notebook(path)
+        scores = {grade.name: grade.score for grade in notebook.grades}
+        _add_notes(result, graded_notebook)
+        result.question_scores += _question_scores(graded_notebook, scores)
         comments = {comment.name: comment.comment for comment in notebook.comments}
         shown += [sorted(scores.items()), sorted(comments.items()), fingerprint(path.read_bytes())]
         for grade in notebook.grades:
@@ -182,7 +196,7 @@ def _add_marks(result: Result, submission: Any, graded: Path) -> None:
         result.warnings.append("Some code is wrong in a way that the check cannot name.")
 
 
-def _question_scores(notebook: Any, scores: dict[str, float]) -> list[float]:
+def _question_scores(notebook: NotebookNode, scores: dict[str, float]) -> list[float]:
     """Return the score under each heading. Without headings, each graded cell is a question."""
     titles = zip(question_titles(notebook.cells), map(grade_id, notebook.cells))
     graded = [(title, scores[name]) for title, name in titles if name in scores]
@@ -192,8 +206,8 @@ def _question_scores(notebook: Any, scores: dict[str, float]) -> list[float]:
     return [round(sum(score for _, score in parts), 2) for _, parts in questions]
 
 
-def _add_notes(result: Result, notebook: Any) -> None:
-    """Add what repairing and running the notebook left in it. A warning is stored as a "look"."""
+def _add_notes(result: Result, notebook: NotebookNode) -> None:
+    """Add the warnings and mistakes that are stored in a notebook. A warning's key is "look"."""
     warn = result.warnings.append
     result.warnings.extend(notebook.metadata.get("mazelib", {}).get("looks", []))
     answer: list[str] = []  # the student's cells of code since the last locked cell
@@ -211,8 +225,8 @@ def _add_notes(result: Result, notebook: Any) -> None:
             if refused := _REFUSED.search(output.get("evalue") or note.get("message", "")):
                 warn(f"The cell {grade_id(cell) or number} tried to {refused[1]}.")
             elif is_grade(cell) and "ename" in output and output.ename not in _PLAIN_FAILURES:
-                words = f": {output.evalue:.100}" if output.evalue else ""
-                warn(f"{grade_id(cell)} raised {output.ename}{words}.")
+                message = f": {output.evalue:.100}" if output.evalue else ""
+                warn(f"{grade_id(cell)} raised {output.ename}{message}.")
         if is_locked(cell):
             if "for_trace(" in cell.source and (line := computing_line(answer)):
                 warn(f"The hand trace runs code: {line:.100}")

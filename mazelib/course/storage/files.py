@@ -8,7 +8,7 @@ from pathlib import Path
 
 MAX_WARNINGS = 5  # about one student's files
 # Python, Jupyter and file managers leave these behind. They are never part of an assignment.
-_LITTER = {"__pycache__", ".ipynb_checkpoints", ".DS_Store", "Thumbs.db"}
+_JUNK_FILES = {"__pycache__", ".ipynb_checkpoints", ".DS_Store", "Thumbs.db"}
 
 
 def data_files(folder: Path) -> dict[str, Path]:
@@ -60,7 +60,7 @@ def is_link(path: Path) -> bool:
 
 
 def blocking_link(submission: Path) -> Path | None:
-    """Return a link that stands in place of the submission's folder, a notebook or its time."""
+    """Return a link that takes the place of the submission's folder, notebook or timestamp."""
     paths = [submission.parent, submission, submission / "timestamp.txt"]
     return next(filter(is_link, [*paths, *submission.glob("*.ipynb")]), None)
 
@@ -75,5 +75,5 @@ def ignore_patterns(folder: str, paths: list[Path]) -> list[str]:
 
 def _walk(folder: Path) -> Iterator[Path]:
     for parent, folders, files in os.walk(folder):  # it does not enter a link to a folder
-        folders[:] = [name for name in folders if name not in _LITTER]
-        yield from (Path(parent, name) for name in folders + files if name not in _LITTER)
+        folders[:] = [name for name in folders if name not in _JUNK_FILES]
+        yield from (Path(parent, name) for name in folders + files if name not in _JUNK_FILES)

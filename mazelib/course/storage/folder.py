@@ -8,11 +8,14 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ...core.maze import MazeError
 from ...formats.files import read_file, write_text
 from .roster import Student, enroll
+
+if TYPE_CHECKING:
+    from nbgrader.api import Gradebook
 
 FORMAT = 4
 COURSE_ID = "mazes"
@@ -33,7 +36,7 @@ class Course:
     marking: dict[str, int] = field(default_factory=dict)
     old_exams: tuple[str, ...] | None = None  # if `key` was once the secret: its exams
 
-    def gradebook(self) -> Any:
+    def gradebook(self) -> "Gradebook":
         """Open nbgrader's database, for a `with` block."""
         from nbgrader.api import Gradebook  # paper exams work without nbgrader
 
@@ -60,7 +63,7 @@ class Course:
         return replace(self, format=FORMAT, marking=older)
 
     def released(self, assignment: str) -> list[Path]:
-        """Return the notebooks that students get, or an error if there are none yet."""
+        """Return the notebooks that students get, or raise MazeError if there are none yet."""
         if notebooks := sorted((self.folder / "release" / assignment).glob("*.ipynb")):
             return notebooks
         names = self.assignments()
@@ -71,7 +74,7 @@ class Course:
 
 
 def open_course(folder: Path) -> Course:
-    """Return the course in a folder, or an error if there is none."""
+    """Return the course in a folder, or raise MazeError if there is none."""
     file = folder.resolve() / "course.json"
     if not file.is_file():
         raise MazeError(f"{file.parent} is not a course. Make one with: mazelib course init")
@@ -100,7 +103,10 @@ def check_path(folder: Path) -> None:
 
 
 def create_course(folder: Path, key: str | None, students: list[Student]) -> list[str]:
-    """Make a whole course or nothing, in a new or empty folder. Return its assignments' names."""
+    """Create a course in a new or empty folder, and return the names of its assignments.
+
+    If anything fails, the folder is left as it was.
+    """
     if folder.is_file() or any(not path.name.startswith(_DRAFT) for path in folder.glob("*")):
         raise MazeError(f"{folder} exists and is not empty. Name a new folder for the course.")
     key = secrets.token_hex(4) if key is None else key
@@ -121,7 +127,7 @@ def create_course(folder: Path, key: str | None, students: list[Student]) -> lis
         _start_gradebook(draft.folder / "gradebook.db")
         with draft.gradebook() as gradebook:
             enroll(gradebook, students)
-        if folder.exists():  # a shell may be standing in it, so it cannot be replaced
+        if folder.exists():  # it may be a terminal's current folder, so it cannot be replaced
             for path in list(draft.folder.iterdir()):
                 path.rename(folder / path.name)
         else:
@@ -131,7 +137,7 @@ def create_course(folder: Path, key: str | None, students: list[Student]) -> lis
 
 
 def _start_gradebook(path: Path) -> None:
-    """Note the database's version. nbgrader would run `alembic`, which may not be on the path."""
+    """Create the database with its version, so that nbgrader need not find and run `alembic`."""
     from alembic.script import ScriptDirectory
     from nbgrader.dbutil import ALEMBIC_DIR
 
@@ -155,7 +161,7 @@ def add_assignment(course: Course, name: str, source: Path) -> Path:
 
 
 def stock_assignments() -> list[Path]:
-    """Return our own assignments. They hold solutions, so only a checkout has them."""
+    """Return the built-in assignments. They hold solutions, so only a checkout has them."""
     for checkout in [Path(__file__).parents[3], Path.cwd()]:
         if sources := sorted((checkout / "assignments").glob("*.ipynb")):
             return sources

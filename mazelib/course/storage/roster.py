@@ -1,12 +1,15 @@
-"""A class list, and its place in nbgrader's gradebook."""
+"""Read a class list, and add its students to nbgrader's gradebook."""
 
 import re
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...core.maze import MazeError
 from ...formats.files import PathLike
 from ..personal import plain_id
 from .tables import ID_HEADINGS, Table, TableRow, read_table
+
+if TYPE_CHECKING:  # paper exams work without nbgrader
+    from nbgrader import api
 
 MAX_STUDENTS = 5000
 NAME_HEADINGS = ["name", "fullname", "student", "studentname", "姓名", "firstname", "givenname"]
@@ -51,7 +54,7 @@ def read_roster(path: PathLike, encoding: str | None = None) -> list[Student]:
 
 
 def students_of(table: Table) -> list[tuple[TableRow, Student]]:
-    """Return each row that stands for a student, and what it says about them."""
+    """Return each row that describes a student, with that student."""
     id_column, email_column = table.column(*ID_HEADINGS), table.email_column
     name_columns = [table.column(*FIRST_NAME_HEADINGS), table.column(*SURNAME_HEADINGS)]
     if None in name_columns:
@@ -77,13 +80,15 @@ def students_of(table: Table) -> list[tuple[TableRow, Student]]:
     return found
 
 
-def enroll(gradebook: Any, students: list[Student]) -> None:
+def enroll(gradebook: "api.Gradebook", students: list[Student]) -> None:
     """Add students to nbgrader's gradebook. Someone with a known id or email is updated."""
     known = {plain_id(entry.email): entry for entry in gradebook.students if entry.email}
     known |= {plain_id(entry.id): entry for entry in gradebook.students}
     for student in students:
-        if same := known.get(plain_id(student.id)) or known.get(plain_id(student.email)):
-            student = student._replace(id=same.id, name=student.name or from_gradebook(same).name)
+        if existing := known.get(plain_id(student.id)) or known.get(plain_id(student.email)):
+            student = student._replace(
+                id=existing.id, name=student.name or from_gradebook(existing).name
+            )
         # Formgrader shows "last, first". A first name that followed a comma keeps its space, from
         # which `from_gradebook` knows to write the name in that order again.
         name = student.name or student.id
@@ -96,7 +101,7 @@ def enroll(gradebook: Any, students: list[Student]) -> None:
         gradebook.update_or_create_student(student.id, first_name=first, last_name=last, **given)
 
 
-def from_gradebook(entry: Any) -> Student:
+def from_gradebook(entry: "api.Student") -> Student:
     """Return a student of nbgrader's gradebook, with the name as the roster gave it."""
     first, last = entry.first_name or "", entry.last_name or ""
     name = f"{last},{first}" if first.startswith(" ") else f"{first} {last}".strip()

@@ -1,4 +1,4 @@
-"""What can be told about a cell of code without running it."""
+"""Read the statements and names of a code cell without running it."""
 
 import ast
 import re
@@ -75,7 +75,7 @@ def global_names(statement: ast.stmt) -> tuple[set[str], set[str]]:
     return defined, used
 
 
-def words(sources: Iterable[str]) -> set[str]:
+def identifiers(sources: Iterable[str]) -> set[str]:
     """Return everything in these cells that could be a name, even inside a string."""
     return set(re.findall(r"[^\W\d]\w*", "\n".join(sources)))
 
@@ -108,7 +108,7 @@ def given_statements(test: str, answers: set[str]) -> list[str]:
 
 
 def computing_line(cells: list[str]) -> str | None:
-    """Return the first statement that calls something or reads a name from another cell.
+    """Return the first statement that calls a function or reads a name from another cell.
 
     >>> computing_line(["top = (1, 2)\\nall = [top]", "top = run[3]"])
     'top = run[3]'
@@ -123,5 +123,6 @@ def computing_line(cells: list[str]) -> str | None:
 
 
 def _calls(statement: ast.stmt) -> set[str]:
+    """Return the names of the functions that a statement calls, except for the harmless ones."""
     called = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
     return {ast.unparse(function).split(".")[-1] for function in called} - _HARMLESS_CALLS

@@ -75,18 +75,18 @@ class Table:
         return columns
 
     def participant(self, row: TableRow) -> str:
-        """Return the number in a worksheet's "Participant 77", in any language, or else nothing."""
+        """Return the number in a worksheet's "Participant 77", in any language, or else ""."""
         match = _PARTICIPANT.fullmatch(row.get(self.column("identifier") or 0))
         return match[1] if match else ""
 
     @property
     def is_canvas(self) -> bool:
-        """Is it an export of Canvas's gradebook?"""
+        """Whether the table is an export of Canvas's gradebook."""
         return None not in (self.column("id"), self.column("student", "sisloginid"))
 
     @property
     def is_worksheet(self) -> bool:
-        """Is it a Moodle grading worksheet? Its headings may be in any language."""
+        """Whether the table is a Moodle grading worksheet. Its headings may be in any language."""
         if self.is_canvas or not self.rows or not self.participant(self.rows[0]):
             return False
         numbers = self.rows[0].fields[_FIRST_GRADE_COLUMN + 1 : -1]  # dates follow the maximum
@@ -103,12 +103,13 @@ class Table:
         """The column of email addresses, by its heading or, in a worksheet, its first value."""
         column = self.column(*EMAIL_HEADINGS)
         if column is None and self.is_worksheet:
-            return next((n for n, text in enumerate(self.rows[0].fields) if "@" in text), None)
+            fields = enumerate(self.rows[0].fields)
+            return next((number for number, text in fields if "@" in text), None)
         return column
 
 
 def read_table(path: PathLike, trim: bool = False, encoding: str | None = None) -> Table:
-    """Find the headings and the delimiter, and read the rows. `trim` drops leading spaces."""
+    """Return the table in a CSV file. With `trim`, spaces before a field are dropped."""
     data = read_file(path)
     refuse_binary(data)
     if len(data) > MAX_BYTES:
@@ -129,7 +130,7 @@ def read_table(path: PathLike, trim: bool = False, encoding: str | None = None) 
 
 
 def alphanumeric(text: str) -> str:
-    """Return only the letters and digits of a text, in lower case.
+    """Return only the letters and digits of a string, in lower case.
 
     >>> alphanumeric("Zoë O'Neil")
     'zoëoneil'
@@ -140,6 +141,7 @@ def alphanumeric(text: str) -> str:
 def _rows(
     path: PathLike, text: str, delimiter: str, strict: bool, trim: bool
 ) -> Iterator[TableRow]:
+    """Yield the rows that are not empty. Without `strict`, stop quietly at a bad quote."""
     lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=trim)
     line = 1

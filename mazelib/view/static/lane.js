@@ -88,7 +88,7 @@ class LaneView {
   show(frame) {
     const [, position, total, rest] = frame.caption.match(/^(step [\d,]+(?= of))?( of [\d,]+)?(.*)/s);
     this.caption.replaceChildren(position ?? "", element("span", { class: "ml-future" }, total ?? ""), rest);
-    this.source.dataset.lit = frame.lit;
+    this.source.dataset.lit = frame.line_caption;
     const words = withCode(frame.reason);
     if (frame.verdict) words.unshift(element("b", {}, frame.verdict), " ");
     if (frame.result) words.push(" ", element("b", {}, frame.result));

@@ -42,17 +42,18 @@ class PictureSequence {
 const sequences = new Map(
   Object.entries(run.sequences).map(([name, data]) => [name, new PictureSequence(data)]),
 );
-const steps = run.frames.map(({ step }) => step); // a long run keeps only some
-const join = (numbers) => numbers.map((number) => run.pieces[number]).join("");
+const steps = run.steps; // a long run keeps only some
+const frames = (await unpack("frames").text()).split("\n");
+const fragments = (numbers) => numbers.map((number) => run.fragments[number]);
 
 function frameAt(step) {
-  const frame = run.frames[countUpTo(steps, step) - 1];
+  const frame = JSON.parse(frames[countUpTo(steps, step) - 1]);
   const lanes = frame.lanes.map((lane) => ({
     ...lane,
-    panels: join(lane.panels),
-    chart: join(lane.chart),
-    sketches: lane.sketches.map(join),
-    tree: join(lane.tree),
+    panels: fragments(lane.panels).join(""),
+    chart: fragments(lane.chart).join(""),
+    sketches: fragments(lane.sketches),
+    tree: fragments(lane.tree),
     // Drawn only when shown, since the player also looks at frames that it does not show yet.
     get pictures() {
       return lane.pictures.map(({ sequence, index, alt }) => sequences.get(sequence).draw(index, alt));
@@ -65,7 +66,7 @@ function nearest(step, direction) {
   return steps[direction < 0 ? countUpTo(steps, step) - 1 : countUpTo(steps, step - 1)] ?? step;
 }
 
-// As `answer` in asking.py.
+// As `answer` in queries.py.
 async function answer(lane, tries, step) {
   for (const [subject, direction] of tries) {
     const its = run.subjects[lane][subject] ?? [];

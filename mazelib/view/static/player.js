@@ -10,10 +10,10 @@ class Player {
   constructor(setup, frames, step, onMove) {
     Object.assign(this, { last: setup.last, frames, step, onMove, moves: [], timer: null, trail: [] });
     this.lanes = setup.lanes.map((lane, index) => {
-      if (!lane.asking) return new LaneView(lane);
-      return new AskingLaneView(lane, { ask: (tries) => this.ask(index, tries), goTo: (...to) => this.goTo(...to), goBack: () => this.goBack() });
+      if (!lane.index) return new LaneView(lane);
+      return new ProgramLaneView(lane, { ask: (tries) => this.ask(index, tries), goTo: (...to) => this.goTo(...to), goBack: () => this.goBack() });
     });
-    this.passing = new Passing(setup.lanes.length === 1 ? setup.lanes[0].asking?.passed : []);
+    this.passing = new Passing(setup.lanes.length === 1 ? setup.lanes[0].index?.passed : []);
     const kind = this.lanes.length === 1 ? "ml-alone" : "ml-shared";
     this.stage = element("div", { class: `ml-lanes ${kind}`, tabindex: -1 });
     this.stage.append(...this.lanes.map((lane) => lane.root));

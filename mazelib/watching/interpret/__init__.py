@@ -1,1 +1,1 @@
-"""Read a recording: find its board, its stack and its tree, and put its steps into words."""
+"""Interpret a recording: find its board, its stack and its tree, and explain its steps."""

@@ -1,108 +1,131 @@
-"""A grid of a program, as one name held it through the run, with every write to it."""
+"""A program's board: the grid that one name holds during the run, with every write to it."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import product
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from ...core.maze import Cell
 from ..record.calls import NEVER
 from ..record.contents import MAZE
-from ..record.objects import SEQUENCES, UNSET, Edit, HeapObject, is_same, parts_of, shape_of
+from ..record.objects import (
+    SEQUENCES,
+    UNSET,
+    Edit,
+    HeapObject,
+    Recorded,
+    has_shape,
+    is_same,
+    parts_of,
+    shape_of,
+)
 from ..record.sites import ProbeEvent, Site
 from .recording import SAMPLE, Bindings, Recording, held_at, without_repeats
 
-Rows = list[list[Any]]
+Rows = list[list[Recorded]]
 
 
 class Write(NamedTuple):
-    """At a step, a cell took a new value."""
+    """A new value for a cell, at a step."""
 
     step: int
     cell: Cell
-    value: Any
+    value: Recorded
 
 
 class Lookup(NamedTuple):
-    """The code named a cell of a grid. Its indexes may be negative, or past the end."""
+    """A cell that the code read or wrote. Its indexes may be negative, or past the end."""
 
-    grid: Any
+    grid: Recorded
     row: int
     col: int | None  # None if the row was not there
     is_store: bool
 
 
-def is_our_maze(value: Any) -> bool:
+def is_our_maze(value: Recorded) -> TypeGuard[HeapObject]:
     """Return whether a recorded value is an `ml.Maze`."""
     return type(value) is HeapObject and value.type_info is MAZE
 
 
-def as_grid(value: Any) -> Any:
-    """Return the recorded value that holds the rows. That of a Maze is its array."""
+def as_grid(value: Recorded) -> Recorded:
+    """Return the recorded value that holds the rows. For a Maze, that is its array."""
     return value.items["grid"] if is_our_maze(value) else value
 
 
-def is_row(value: Any) -> bool:
+def is_row(value: Recorded) -> bool:
     """Return whether a recorded value is a string, or a sequence that is known whole."""
-    return type(value) is str or (shape_of(value) in SEQUENCES and not _is_cut(value))
+    return type(value) is str or (shape_of(value) in SEQUENCES and not _is_truncated(value))
 
 
-def cells_of(row: Any, step: int) -> Any:
+def cells_of(row: Recorded, step: int) -> Sequence[Recorded]:
     """Return a row's values at a step."""
     return row if type(row) is str else parts_of(row, step)
 
 
-def rows_of(grid: Any, step: int) -> Rows | None:
+def rows_of(grid: Recorded, step: int) -> Rows | None:
     """Return a copy of a grid's values at a step, or None if the recorded value is no grid."""
-    rows = parts_of(grid, step) if type(grid) is not str and is_row(grid) else ()
-    return [list(cells_of(row, step)) for row in rows] if rows and all(map(is_row, rows)) else None
+    if type(grid) is str or not is_row(grid):
+        return None
+    rows = parts_of(grid, step)
+    if not rows or not all(map(is_row, rows)):
+        return None
+    return [list(cells_of(row, step)) for row in rows]
 
 
-def has_cell(rows: Rows, cell: Cell) -> bool:
+def has_cell(rows: Sequence[Sequence[Recorded]], cell: Cell) -> bool:
     """Return whether a cell is inside these rows."""
     return 0 <= cell[0] < len(rows) and 0 <= cell[1] < len(rows[cell[0]])
 
 
-def shape_at(grid: Any, step: int) -> tuple[int, int]:
+def shape_at(grid: Recorded, step: int) -> tuple[int, int]:
     """Return how many rows a recorded grid has, and how long the first one is."""
     rows = parts_of(grid, step)
     return len(rows), len(cells_of(rows[0], step)) if rows else 0
 
 
-def indexes_in(event: ProbeEvent) -> tuple[Any, Any]:
+def as_cell(parts: Sequence[Recorded]) -> Cell | None:
+    """Return these recorded values as a cell if they are two ints, and otherwise None."""
+    if len(parts) != 2:
+        return None
+    row, col = parts
+    return (row, col) if type(row) is int and type(col) is int else None
+
+
+def indexes_in(event: ProbeEvent) -> tuple[Recorded, Recorded]:
     """Return the two indexes of `table[a][b]` or of `array[a, b]`. The second may be UNSET."""
     owner, first, second = event.values
-    is_pair = shape_of(owner) == "array" and type(first) is tuple and len(first) == 2
-    return first if is_pair else (first, second)
+    if has_shape(owner, "array") and type(first) is tuple and len(first) == 2:
+        return first
+    return first, second
 
 
-def lookup_in(event: ProbeEvent, step: int, grid: Any = None) -> Lookup | None:
-    """Return the cell that an event names, if it does. A row alone is looked for in `grid`."""
+def lookup_in(event: ProbeEvent, step: int, grid: Recorded = None) -> Lookup | None:
+    """Return the cell that an event looks up, or None. `grid` is where a single row may be."""
     site, _, (owner, first, second) = event
     if site.kind == "test" or owner is None:
         return None
     is_store = site.kind == "store"
     if type(first) is not int:
-        pair = parts_of(first, step)  # as in `array[row, col]`
-        is_cell = list(map(type, pair)) == [int, int] and shape_of(owner) == "array"
-        return Lookup(owner, pair[0], pair[1], is_store) if is_cell else None
+        cell = as_cell(parts_of(first, step))  # as in `array[row, col]`
+        return Lookup(owner, *cell, is_store) if cell and has_shape(owner, "array") else None
     if len(site.indexes) == 2:
         if second is UNSET:
             return Lookup(owner, first, None, is_store)
         return Lookup(owner, first, second, is_store) if type(second) is int else None
     for rows in (grid, getattr(owner, "parent", None)):  # as in `row = grid[r]`, and then `row[c]`
-        numbers = [n for n, row in enumerate(parts_of(rows, step)) if row is owner]
-        if (
-            numbers
-            and shape_of(rows) in SEQUENCES
-            and (len(numbers) == 1 or type(owner) is HeapObject)
-        ):
+        if shape_of(rows) not in SEQUENCES:
+            continue
+        numbers = [number for number, row in enumerate(parts_of(rows, step)) if row is owner]
+        # Equal strings may be one object, and then the row's number is not known.
+        if len(numbers) == 1 or (numbers and type(owner) is HeapObject):
             return Lookup(rows, numbers[0], first, is_store)
     return None
 
 
-def cells_read(recording: Recording, grid: Any, events: range, step: int) -> list[Cell]:
+def cells_read(recording: Recording, grid: Recorded, events: range, step: int) -> list[Cell]:
     """Return the cells of a grid that some events read. One outside it keeps its indexes."""
     cells, rows = [], parts_of(grid, step)
     for event in map(recording.probe_log.__getitem__, events):
@@ -118,21 +141,23 @@ def cells_read(recording: Recording, grid: Any, events: range, step: int) -> lis
 
 
 class Board:
-    """`bindings` says which grid the name holds from each step on."""
+    """The grid that a name holds at each step, and the writes to its cells."""
 
     def __init__(self, name: str, bindings: Bindings, first_read: int = 0) -> None:
         self.name, self.bindings = name, without_repeats(bindings)
         self.writes: list[Write] = []
-        self.shape_changes: list[
-            int
-        ] = []  # the steps at which it became another size or another puzzle
+        self.shape_changes: list[int] = []  # the steps that give it another size or puzzle
         self.first_read = first_read
+        self._cached_at = lru_cache(maxsize=8)(self.at)
         self._find_writes()
+        self._row_writes: dict[int, list[int]] = defaultdict(list)
+        for write in self.writes:
+            self._row_writes[write.cell[0]].append(write.step)
         self.last: Rows = next(filter(None, map(self.at, self._late_steps())), [[]])
         self.given = self.given_at(first_read) or self.last  # as the code first read it
         self.shape = len(self.last), max(map(len, self.last))
 
-    def grid_at(self, step: int) -> Any:
+    def grid_at(self, step: int) -> Recorded:
         """Return the recorded grid at a step."""
         return held_at(self.bindings, step)
 
@@ -143,30 +168,30 @@ class Board:
     def made_at(self, step: int) -> Rows | None:
         """Return the rows as they were when the grid took the size that it has at a step."""
         index = bisect_right(self.shape_changes, step)
-        return self.at(self.shape_changes[index - 1]) if index else None
+        return self._cached_at(self.shape_changes[index - 1]) if index else None
 
     def given_at(self, step: int) -> Rows | None:
-        """Return the same, but with what was filled in before the code first read it."""
+        """Return the rows as `made_at` does, with what was filled in before the first read."""
         index = bisect_right(self.shape_changes, step)
         made = self.shape_changes[index - 1] if index else None
-        return None if made is None else self.at(max(made, min(step, self.first_read)))
+        return None if made is None else self._cached_at(max(made, min(step, self.first_read)))
 
     def first_reads(
-        self, recording: Recording, most: int, since: int = 0
-    ) -> dict[tuple[Any, Cell], int]:
-        """Return the step of each cell's first read, in up to `most` runs of each lookup."""
-        found: dict[tuple[Any, Cell], int] = {}
-        for site in (site for site in recording.lookups if site.kind == "read"):
-            if any(self._reads(recording, site, SAMPLE)):
-                for step, grid, cell in self._reads(recording, site, most):
+        self, recording: Recording, limit: int, since: int = 0
+    ) -> dict[tuple[Recorded, Cell], int]:
+        """Return the step of each cell's first read, in up to `limit` runs of each lookup."""
+        found: dict[tuple[Recorded, Cell], int] = {}
+        for site in recording.lookups:
+            if site.kind == "read" and any(self._reads(recording, site, SAMPLE)):
+                for step, grid, cell in self._reads(recording, site, limit):
                     if step >= since:
                         found[grid, cell] = min(step, found.get((grid, cell), step))
         return found
 
     def _reads(
-        self, recording: Recording, site: Site, most: int
-    ) -> Iterator[tuple[int, Any, Cell]]:
-        for step, event in recording.sample(site, most):
+        self, recording: Recording, site: Site, limit: int
+    ) -> Iterator[tuple[int, Recorded, Cell]]:
+        for step, event in recording.sample(site, limit):
             grid = self.grid_at(step)
             lookup = lookup_in(event, step, grid)
             if lookup and lookup.grid is grid and lookup.col is not None:
@@ -179,21 +204,32 @@ class Board:
 
     def writes_at(self, step: int) -> list[Write]:
         """Return the writes that first show at a step."""
-        first = bisect_left(self.writes, step, key=attrgetter("step"))
-        return self.writes[first : bisect_right(self.writes, step, key=attrgetter("step"))]
+        return self.writes_between(step - 1, step)
+
+    def writes_between(self, first: int, last: int) -> list[Write]:
+        """Return the writes that first show after step `first`, up to step `last`."""
+        start = bisect_right(self.writes, first, key=attrgetter("step"))
+        return self.writes[start : bisect_right(self.writes, last, key=attrgetter("step"))]
+
+    def last_change(self, row: int, step: int) -> int:
+        """Return the last step, up to this one, that wrote to a row or gave the grid its size."""
+        writes = self._row_writes.get(row, [])
+        written, made = bisect_right(writes, step), bisect_right(self.shape_changes, step)
+        return max(writes[written - 1] if written else 0, self.shape_changes[made - 1])
 
     def _late_steps(self) -> list[int]:
         """Return the end, and then earlier steps, in case the grid has been emptied."""
         return [NEVER, self.first_read, *self.shape_changes[::-1][:50]]
 
     def _find_writes(self) -> None:
+        """Fill in `writes` and `shape_changes`, from the edits to the grid and to its rows."""
         edits: dict[int, list[tuple[HeapObject, Edit]]] = defaultdict(list)
         for obj in self.objects():
             for edit in obj.edits:
                 edits[edit.timestamp.step].append((obj, edit))
         switches = dict(self.bindings)
         grid, seen = None, set()
-        rows: list[Any] = []
+        rows: list[Recorded] = []
         numbers: dict[HeapObject, list[int]] = {}
         for step in sorted({*edits, *switches}):
             grid = switches.get(step, grid)
@@ -208,9 +244,8 @@ class Board:
                     self._reshape(step)
                 elif row in numbers:
                     changed = [*enumerate(edit.added, edit.at), *edit.moves]
-                    self.writes += [
-                        Write(step, (n, c), v) for n in numbers[row] for c, v in changed
-                    ]
+                    for number, (col, value) in product(numbers[row], changed):
+                        self.writes.append(Write(step, (number, col), value))
 
     def objects(self) -> dict[HeapObject, None]:
         """Return each grid that the name holds, and each of their rows."""
@@ -223,7 +258,10 @@ class Board:
             value for value in values if type(value) is HeapObject and is_row(value)
         )
 
-    def _compare(self, step: int, old_rows: list[Any], new_rows: list[Any], is_new: bool) -> None:
+    def _compare(
+        self, step: int, old_rows: list[Recorded], new_rows: list[Recorded], is_new: bool
+    ) -> None:
+        """Add the writes that turn the old rows into the new ones, or else a change of shape."""
         old = [cells_of(row, step - 1) for row in old_rows]
         new = [cells_of(row, step) for row in new_rows]
         if list(map(len, old)) != list(map(len, new)) or not old:
@@ -244,11 +282,11 @@ class Board:
             self.shape_changes.append(step)
 
 
-def _is_cut(value: Any) -> bool:
-    return type(value) is HeapObject and value.is_cut
+def _is_truncated(value: Recorded) -> bool:
+    return type(value) is HeapObject and value.is_truncated
 
 
-def _row_numbers(rows: Any) -> dict[HeapObject, list[int]]:
+def _row_numbers(rows: Sequence[Recorded]) -> dict[HeapObject, list[int]]:
     numbers: dict[HeapObject, list[int]] = defaultdict(list)
     for number, row in enumerate(rows):
         if type(row) is HeapObject:

@@ -12,10 +12,10 @@ from .board import Board
 from .evaluation import Evaluator, names_in, parse
 from .recording import Recording
 
-JUDGED_WRITES, LOOK_AHEAD = 100, 8
+SAMPLED_WRITES, LOOK_AHEAD = 100, 8
 
 
-class Placing(NamedTuple):
+class BoardWrite(NamedTuple):
     """A line inside a loop that writes to the board, with expressions for its row and column."""
 
     line: Line
@@ -25,79 +25,81 @@ class Placing(NamedTuple):
 
 
 class CandidateCells:
-    """Learns from the writes that were made which variables name the cell."""
+    """Finds the cell being tried. The recorded writes show which expressions name it."""
 
     def __init__(self, recording: Recording, board: Board) -> None:
         self._recording = recording
-        options: dict[tuple[Function, Line], list[list[str]]] = {}
-        for write in board.writes[:JUDGED_WRITES]:
-            step = recording.step_that_made(write.step)
-            call = recording.call_at(step)
-            evaluator = Evaluator(recording, call, step)
-            key = call.function, recording.line_at(step)
-            known = options.get(key) or [list(_integer_expressions(evaluator, key[1]))] * 2
-            options[key] = [
-                [text for text in texts if evaluator.value(parse(text)) == index]
-                for texts, index in zip(known, write.cell)
-            ]
-        self._placings: dict[Function, Placing] = {}
-        for (function, line), (rows, cols) in sorted(options.items(), key=_line_number):
-            loops = [
-                loop
-                for loop in recording.lines_of(function)
-                if line.line_number in loop.statement.body
-            ]
+        self._sites: dict[Function, BoardWrite] = {}
+        options = _index_expressions(recording, board)
+        for function, line in sorted(options, key=lambda pair: pair[1].line_number):
+            rows, cols = options[function, line]
+            lines = recording.lines_of(function)
+            loops = [loop for loop in lines if line.line_number in loop.statement.body]
             if rows and cols and loops and rows[0] != cols[0]:
-                self._placings.setdefault(
-                    function, Placing(line, loops[-1], parse(rows[0]), parse(cols[0]))
-                )
+                site = BoardWrite(line, loops[-1], parse(rows[0]), parse(cols[0]))
+                self._sites.setdefault(function, site)
 
     def at(self, step: int) -> tuple[Cell, bool] | None:
-        """Return the cell that is being tried, and whether this step refuses it."""
+        """Return the cell that is being tried, and whether this step rejects it."""
         recording = self._recording
-        if step >= recording.steps or not self._placings:
+        if step >= recording.steps or not self._sites:
             return None
         call, own_step = recording.call_at(step), step
-        while call.function not in self._placings:  # a helper may make the test
+        while call.function not in self._sites:  # a helper may make the test
             if not call.parent or call.function.is_recursive:
                 return None
             own_step = recording.last_step_of(call.parent, call.began)
             call = call.parent
-        placing, line = self._placings[call.function], recording.line_at(own_step)
-        if own_step in (call.began, call.ended) or not self._leads_to(line, placing, call):
+        site, line = self._sites[call.function], recording.line_at(own_step)
+        if own_step in (call.began, call.ended) or not self._leads_to(line, site, call):
             return None
         evaluator = Evaluator(recording, call, own_step)
-        row, col = evaluator.value(placing.row), evaluator.value(placing.col)
+        row, col = evaluator.value(site.row), evaluator.value(site.col)
         if type(row) is not int or type(col) is not int:
             return None
         is_test = isinstance(line.statement.node, ast.If)
-        return (row, col), is_test and self._is_refused(step, call, placing)
+        return (row, col), is_test and self._is_refused(step, call, site)
 
-    def _leads_to(self, line: Line, placing: Placing, call: Call) -> bool:
+    def _leads_to(self, line: Line, site: BoardWrite, call: Call) -> bool:
         """Return whether a line is in the loop before the write, when the cell is already known."""
-        first, end = line.line_number, placing.line.line_number
-        if not placing.loop.line_number <= first < end:
+        first, end = line.line_number, site.line.line_number
+        if not site.loop.line_number <= first < end:
             return False
         lines = self._recording.lines_of(call.function)
         between = [other for other in lines if first <= other.line_number < end]
-        names = names_in(placing.row) | names_in(placing.col)
+        names = names_in(site.row) | names_in(site.col)
         return all(
             names.isdisjoint([*other.local_stores, *other.global_stores]) for other in between
         )
 
-    def _is_refused(self, step: int, call: Call, placing: Placing) -> bool:
+    def _is_refused(self, step: int, call: Call, site: BoardWrite) -> bool:
         """Return whether the loop goes on next, without another test and without the write."""
         recording = self._recording
         for later in range(step + 1, min(step + LOOK_AHEAD, recording.steps)):
             line = recording.line_at(later)
-            if line is placing.loop and recording.call_at(later) is call:
+            if line is site.loop and recording.call_at(later) is call:
                 return True
-            is_undecided = (
-                isinstance(line.statement.node, ast.If) or recording.call_at(later) is not call
-            )
-            if is_undecided or line is placing.line:
+            is_test = isinstance(line.statement.node, ast.If)
+            if is_test or recording.call_at(later) is not call or line is site.line:
                 break
         return False
+
+
+def _index_expressions(
+    recording: Recording, board: Board
+) -> dict[tuple[Function, Line], list[list[str]]]:
+    """Return the expressions equal to the row and the column, by the line that writes a cell."""
+    options: dict[tuple[Function, Line], list[list[str]]] = {}
+    for write in board.writes[:SAMPLED_WRITES]:
+        step = recording.step_that_made(write.step)
+        call, line = recording.call_at(step), recording.line_at(step)
+        evaluator = Evaluator(recording, call, step)
+        if (call.function, line) not in options:
+            texts = list(_integer_expressions(evaluator, line))
+            options[call.function, line] = [texts[:], texts[:]]
+        for texts, index in zip(options[call.function, line], write.cell):
+            texts[:] = [text for text in texts if evaluator.value(parse(text)) == index]
+    return options
 
 
 def _integer_expressions(evaluator: Evaluator, line: Line) -> Iterator[str]:
@@ -108,7 +110,3 @@ def _integer_expressions(evaluator: Evaluator, line: Line) -> Iterator[str]:
             yield from (ast.unparse(part) for part in parts if names_in(part))
     for name, value in evaluator.recording.variables(evaluator.call, evaluator.step).items():
         yield f"len({name})" if type(value) is HeapObject else name
-
-
-def _line_number(option: tuple[tuple[Function, Line], object]) -> int:
-    return option[0][1].line_number

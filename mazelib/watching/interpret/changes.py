@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 from ...trace.words import pluralize
 from ..record.calls import CALL, LINE
-from ..record.objects import UNSET, Edit, HeapObject, is_same
+from ..record.objects import UNSET, Edit, HeapObject, Recorded, is_same
+from .aliasing import AccessPath, Names, describe_aliases
+from .control_flow import looping_over
 from .recording import Recording
-from .remarks import looping_over
-from .sharing import Names, Place, are_one
 from .text import as_written, in_words, is_definition, to_text
 
-MAX_TOLD = 4  # objects, edits of one object, and variables
+MAX_LISTED = 4  # a sentence names at most so many objects, edits of one object, or variables
 LONGEST_VALUE = 40
 
 
@@ -28,26 +27,28 @@ class Changes:
             self.end += 1
         if recording.actions[step] == CALL or self._is_in_lambda(step):
             self.end = step
-        edited = (obj for later in range(step, self.end) for obj in recording.edited_at(later + 1))
-        self.edits = {
-            obj: obj.edits_between(step, self.end) for obj in edited if obj.born.step <= step
-        }
+        self.edits: dict[HeapObject, list[Edit]] = {}
+        for later in range(step + 1, self.end + 1):
+            for obj in recording.edited_at(later):
+                if obj.created.step <= step:
+                    self.edits[obj] = obj.edits_between(step, self.end)
 
     def phrases(self) -> list[str]:
         """Return a phrase for each change to an object, and then for each new value of a name."""
-        edits = [(obj, edit) for obj in list(self.edits)[:MAX_TOLD] for edit in self.edits[obj]]
+        listed = list(self.edits)[:MAX_LISTED]
+        edits = [(obj, edit) for obj in listed for edit in self.edits[obj]]
         if len(edits) == 2 and _is_swap(edits[0][1], edits[1][1]):
             values = in_words(self._text(edit.removed[0]) for _, edit in edits)
             phrases = [f"swaps {values}, at {in_words(self._target(*pair) for pair in edits)}"]
         else:
-            phrases = [words for obj in list(self.edits)[:MAX_TOLD] for words in self._of(obj)]
-        if len(self.edits) > MAX_TOLD:
-            phrases.append(f"changes {pluralize(len(self.edits) - MAX_TOLD, 'more object')}")
+            phrases = [phrase for obj in listed for phrase in self._phrases_for(obj)]
+        if len(self.edits) > MAX_LISTED:
+            phrases.append(f"changes {pluralize(len(self.edits) - MAX_LISTED, 'more object')}")
         return phrases + [f"sets {name} to {text}" for name, text in self.assignments()]
 
     def assignments(self) -> list[tuple[str, str]]:
         """Return each variable that gets a different value, with that value as text."""
-        assigned: dict[str, Any] = {}
+        assigned: dict[str, Recorded] = {}
         for step in range(self._step, self.end):
             assigned |= self._recording.assignments(step + 1, self.call)
         return [
@@ -56,42 +57,48 @@ class Changes:
             if name in self.line.statement.stored
             and value is not UNSET
             and not is_definition(value)
-        ][:MAX_TOLD]
+        ][:MAX_LISTED]
 
     def side_effects(self) -> list[str]:
-        """Return sentences on the other names and the open loops that these changes reach."""
+        """Return sentences about the aliases and the running loops that these changes affect."""
         shared = self._before.shared() if self.edits else {}
         sentences = []
-        for obj in list(self.edits)[:MAX_TOLD]:
+        for obj in list(self.edits)[:MAX_LISTED]:
             if obj in shared:
-                sentences.append(are_one(obj, shared[obj]))
+                sentences.append(describe_aliases(obj, shared[obj]))
             if all(edit.replaces for edit in self.edits[obj]):
                 continue
             if call := looping_over(self._recording, obj, self._step):
-                where = "" if call is self.call else f" in an active call of {call.function.name}"
-                where = " at the top level" if where and not call.parent else where
+                if call is self.call:
+                    where = ""
+                elif call.parent:
+                    where = f" in an active call of {call.function.name}"
+                else:
+                    where = " at the top level"
                 sentences.append(f"A `for` loop{where} is still going through {self._name(obj)}.")
         return sentences
 
     def _is_in_lambda(self, step: int) -> bool:
         return self._recording.actions[step] == LINE and self._recording.line_at(step).is_anonymous
 
-    def _of(self, obj: HeapObject) -> list[str]:
+    def _phrases_for(self, obj: HeapObject) -> list[str]:
+        """Return a phrase for each edit of an object, or one phrase for all if there are many."""
         edits = self.edits[obj]
         stores = [edit.at for edit in edits if edit.replaces or type(obj.items) is dict]
         # An index means little once it is written again, or once other items have come or gone.
-        if len(edits) > MAX_TOLD or (stores and len(set(stores)) < len(edits)):
+        if len(edits) > MAX_LISTED or (stores and len(set(stores)) < len(edits)):
             return [f"changes {self._name(obj)} to {self._text(obj)}"]
         describe = self._in_list if type(obj.items) is list else self._at_key
         return [describe(obj, edit) for edit in edits]
 
     def _in_list(self, obj: HeapObject, edit: Edit) -> str:
+        """Return the phrase for an edit of a list."""
         name, size = self._name(obj), len(obj.at(self._step))
         if edit.replaces:
             return f"sets {self._target(obj, edit)} to {self._text(edit.added[0])}"
         if not edit.added and not edit.removed:
             return f"reorders {name} to {self._text(obj)}"
-        if (edit.added and edit.removed) or len(edit.added + edit.removed) > MAX_TOLD:
+        if (edit.added and edit.removed) or len(edit.added + edit.removed) > MAX_LISTED:
             return f"changes {name} to {self._text(obj)}"
         items = in_words(map(self._text, edit.added + edit.removed))
         if edit.moves:
@@ -110,6 +117,7 @@ class Changes:
         return f"removes {items} from {'the front of ' if edit.at == 0 else ''}{name}"
 
     def _at_key(self, obj: HeapObject, edit: Edit) -> str:
+        """Return the phrase for an edit of a set, a dict or an object."""
         name, key = self._name(obj), self._text(edit.at)
         if edit.moves:
             return f"reorders {name} to {self._text(obj)}"
@@ -120,6 +128,7 @@ class Changes:
         return f"deletes {self._target(obj, edit)}"
 
     def _target(self, obj: HeapObject, edit: Edit) -> str:
+        """Return the name of the item or the field that an edit changes."""
         if place := self._place(obj):
             return place.inside(obj, edit.at, self._step).text
         if obj.type_info.shape == "object":
@@ -127,6 +136,7 @@ class Changes:
         return f"item {self._text(edit.at)} of {self._name(obj)}"
 
     def _name(self, obj: HeapObject) -> str:
+        """Return an expression for an object or, if there is none, its value as text."""
         place = self._place(obj)
         if place is None:
             return to_text(obj, self._step, LONGEST_VALUE)
@@ -135,35 +145,36 @@ class Changes:
         is_hidden = field in ("_items", "queue") and field not in self.line.statement.names
         return owner if dot and is_hidden else place.text
 
-    def _place(self, obj: HeapObject) -> Place | None:
+    def _place(self, obj: HeapObject) -> AccessPath | None:
         """Return an expression that gives the object both before the line and after it."""
         for place in self._places(obj):
             if self._before.value_at(place.path) is obj is self._after.value_at(place.path):
                 return place
         return None
 
-    def _places(self, obj: HeapObject) -> Iterator[Place]:
-        """Yield where an object may be. The places that the line itself spells come first."""
-        yield from self._spelled
+    def _places(self, obj: HeapObject) -> Iterator[AccessPath]:
+        """Yield the expressions that may give an object. Those that the line uses come first."""
+        yield from self._looked_up
         names = self.line.statement.names
-        yield from (Place(name, (name,)) for name in self._before.variables_with(obj, names))
+        yield from (AccessPath(name, (name,)) for name in self._before.variables_with(obj, names))
         places = self._reachable.get(obj, []) if obj in self.edits else []
         yield from sorted(places, key=lambda place: place.path[0] not in names)
 
     @cached_property
-    def _reachable(self) -> dict[HeapObject, list[Place]]:
+    def _reachable(self) -> dict[HeapObject, list[AccessPath]]:
         return self._before.places()
 
     @cached_property
-    def _spelled(self) -> list[Place]:
-        spelled = []
+    def _looked_up(self) -> list[AccessPath]:
+        """The containers that the line looks in, and the items that it finds, newest first."""
+        places = []
         for site, _, (owner, index, _) in list(self._recording.probe_log.of_step(self._step))[-50:]:
             if site.kind != "test" and site.text and type(owner) is HeapObject:
-                place = Place(site.text, tuple(site.text.split(".")))
+                place = AccessPath(site.text, tuple(site.text.split(".")))
                 if owner.type_info.shape == "array" and type(index) is tuple:
                     index = index[0]
-                spelled += [place.inside(owner, index, self._step), place]
-        return spelled[::-1]
+                places += [place.inside(owner, index, self._step), place]
+        return places[::-1]
 
     @cached_property
     def _before(self) -> Names:
@@ -173,7 +184,7 @@ class Changes:
     def _after(self) -> Names:
         return Names(self._recording, self.call, self.end)
 
-    def _text(self, value: Any) -> str:
+    def _text(self, value: Recorded) -> str:
         return to_text(value, self.end, LONGEST_VALUE)
 
 

@@ -7,35 +7,48 @@ from typing import Any
 
 from ...trace.narration import ENTERS
 from ..record.calls import NEVER
-from ..record.objects import Edit, HeapObject, Timestamp, is_same, parts_of
+from ..record.objects import (
+    Edit,
+    HeapObject,
+    Recorded,
+    Timestamp,
+    TypeInfo,
+    has_shape,
+    is_same,
+    parts_of,
+    shape_of,
+)
 from .history import ContainerHistory
 from .recording import Recording, name_of
 
 MAX_NODE_FIELDS = 5
-MAX_STILL_HEADS = 10  # that hardly change, and so could only be of a list that grows at its tail
-MAX_PAIRED = 8  # lists of numbers
+MAX_UNCHANGED_HEADS = 10  # a head that hardly changes can only be of a list that grows at its tail
+MAX_PAIRED = 8  # so many lists of numbers are tried as rows and columns
 Series = list[tuple[Timestamp, Any]]  # each value that a variable or a field took
 
 
 def array_stacks(recording: Recording) -> Iterator[ContainerHistory]:
     """Yield each list of blank slots whose top is a number that the code counts up and down."""
     counters = sorted({name for line in recording.lines for name in line.source.counters})
-    for slots in recording.changed:
-        first = slots.first
-        is_blank = (
-            slots.type_info.shape in ("list", "array") and len(first) > 2 and first[-1] is first[-2]
-        )
-        if is_blank and slots.edits and all(edit.replaces for edit in slots.edits):
-            for counter in counters:
-                if slots.parent:
-                    tops = _field_series(slots.parent, counter)
-                else:
-                    tops = _variable_series(recording, counter).get(slots.born.call.number, [])
-                if history := _array_stack(slots, [top for top in tops if type(top[1]) is int]):
-                    yield history
+    for slots in filter(_is_fixed_array, recording.changed):
+        for counter in counters:
+            if slots.parent:
+                tops = _field_series(slots.parent, counter)
+            else:
+                tops = _variable_series(recording, counter).get(slots.created.call.number, [])
+            if history := _array_stack(slots, [top for top in tops if type(top[1]) is int]):
+                yield history
+
+
+def _is_fixed_array(obj: HeapObject) -> bool:
+    """Return whether a list starts with blank slots, and only has its slots written."""
+    if obj.type_info.shape not in ("list", "array") or len(obj.first) <= 2 or not obj.edits:
+        return False
+    return obj.first[-1] is obj.first[-2] and all(edit.replaces for edit in obj.edits)
 
 
 def _array_stack(slots: HeapObject, tops: Series) -> ContainerHistory | None:
+    """Return the pushes and pops of an array, or None if these values are not its top."""
     blank, values = slots.first[-1], slots.first[:]
     writes = [edit for edit in slots.edits if not is_same(edit.added[0], blank)]
     if not tops or not writes:
@@ -46,7 +59,7 @@ def _array_stack(slots: HeapObject, tops: Series) -> ContainerHistory | None:
         return None
     history, held, size = ContainerHistory(name_of(slots)), list[int](), 0
     waiting = {0} if values[0] is not blank else set()  # written, and not yet under the top
-    events: list[tuple[Timestamp, Any]] = [*tops, *((edit.timestamp, edit) for edit in writes)]
+    events: Series = [*tops, *((edit.timestamp, edit) for edit in writes)]
     for timestamp, event in sorted(events, key=lambda pair: pair[0].step):
         if type(event) is Edit:
             values[event.at] = event.added[0]
@@ -66,10 +79,10 @@ def linked_stacks(recording: Recording) -> list[ContainerHistory]:
     objects = [obj for obj in recording.changed if obj.type_info.shape == "object"]
     heads, relinks = _heads(recording, objects), _relinks(objects)
     # `self.tail` meets the same nodes as `self.head`, but holds each for less time.
-    found: dict[Any, tuple[int, ContainerHistory]] = {}
+    found: dict[Recorded, tuple[int, ContainerHistory]] = {}
     for number, (name, series) in enumerate(heads):
-        is_worth_a_look = len(series) > 2 or number < MAX_STILL_HEADS
-        if is_worth_a_look and (linked := _linked_stack(name, series, relinks)):
+        is_possible = len(series) > 2 or number < MAX_UNCHANGED_HEADS
+        if is_possible and (linked := _linked_stack(name, series, relinks)):
             first_node, history = linked
             time = _time_held(history, recording.steps)
             if time > found.get(first_node, (0,))[0]:
@@ -81,8 +94,12 @@ def _heads(recording: Recording, objects: list[HeapObject]) -> list[tuple[str, S
     """Return the name and the values of each field or variable that could hold the first node."""
     heads: list[tuple[str, Series]] = []
     for owner in objects:
-        edits = (edit for edit in owner.edits if edit.added and _is_node(edit.added[0]))
-        for field in dict.fromkeys(e.at for e in edits if _form(e.added[0]) != owner.type_info):
+        fields = [
+            edit.at
+            for edit in owner.edits
+            if edit.added and _is_node(edit.added[0]) and _type_of(edit.added[0]) != owner.type_info
+        ]
+        for field in dict.fromkeys(fields):
             heads.append((f"{name_of(owner)}.{field}", _field_series(owner, field)))
     for name in dict.fromkeys(obj.name for obj in recording.held if _is_node(obj)):
         if name and name != "self":
@@ -91,36 +108,43 @@ def _heads(recording: Recording, objects: list[HeapObject]) -> list[tuple[str, S
     return heads
 
 
-def _relinks(objects: list[HeapObject]) -> dict[Any, Series]:
+def _relinks(objects: list[HeapObject]) -> dict[Recorded, Series]:
     """Return each change of a node's link, as (node, new link), by the type of the node."""
-    relinks: dict[Any, Series] = defaultdict(list)
+    relinks: dict[Recorded, Series] = defaultdict(list)
     for node in objects:
         for edit in node.edits:
-            if edit.replaces and node.type_info in (_form(edit.added[0]), _form(edit.removed[0])):
+            if edit.replaces and node.type_info in (
+                _type_of(edit.added[0]),
+                _type_of(edit.removed[0]),
+            ):
                 relinks[node.type_info].append((edit.timestamp, (node, edit.added[0])))
     return relinks
 
 
 def _time_held(history: ContainerHistory, steps: int) -> int:
     """Return the total number of steps that the entries spend in a container."""
-    time = sum(
-        change.timestamp.step * (-1 if change.change == ENTERS else 1) for change in history.changes
-    )
+    time = 0
+    for change, _, timestamp in history.changes:
+        if change == ENTERS:
+            time -= timestamp.step
+        else:
+            time += timestamp.step
     return time + steps * (len(history.entries) - history.pops)
 
 
 def _linked_stack(
-    name: str, heads: Series, relinks: dict[Any, Series]
-) -> tuple[Any, ContainerHistory] | None:
+    name: str, heads: Series, relinks: dict[Recorded, Series]
+) -> tuple[Recorded, ContainerHistory] | None:
+    """Return the first node and the history of a linked stack, or None if it is not one."""
     first = next((node for _, node in heads if node is not None), None)
     history, seen, deepest = ContainerHistory(name), set(), 0
-    held: deque[tuple[Any, int]] = deque()  # (node, entry), from the head on
+    held: deque[tuple[Recorded, int]] = deque()  # (node, entry), from the head on
 
-    def enter(node: Any, timestamp: Timestamp) -> tuple[Any, int]:
+    def enter(node: Recorded, timestamp: Timestamp) -> tuple[Recorded, int]:
         seen.add(id(node))
         return node, history.enter(_payload(node, timestamp.step), timestamp)
 
-    for timestamp, event, is_head in _in_order(heads, relinks[_form(first)]):
+    for timestamp, event, is_head in _in_order(heads, relinks[_type_of(first)]):
         nodes = [held[index][0] if index < len(held) else None for index in (0, 1)]
         if not is_head:
             node, link = event
@@ -148,14 +172,10 @@ def _in_order(heads: Series, relinks: Series) -> list[tuple[Timestamp, Any, bool
 
 def paired_lists(histories: list[ContainerHistory]) -> Iterator[ContainerHistory]:
     """Yield each list of rows and list of columns that always grow and shrink together."""
-    numbers = [
-        history
-        for history in histories
-        if history.pops and set(map(type, history.entries)) == {int}
-    ]
-    for rows, cols in combinations(
-        sorted(numbers, key=lambda history: history.steps[0])[:MAX_PAIRED], 2
-    ):
+    popped = [history for history in histories if history.pops]
+    numbers = [history for history in popped if set(map(type, history.entries)) == {int}]
+    numbers.sort(key=lambda history: history.steps[0])
+    for rows, cols in combinations(numbers[:MAX_PAIRED], 2):
         if all(change[:2] == other[:2] for change, other in zip(rows.changes, cols.changes)):
             history = ContainerHistory(f"{rows.name} and {cols.name}")
             for (change, entry, timestamp), other in zip(rows.changes, cols.changes):
@@ -169,52 +189,53 @@ def paired_lists(histories: list[ContainerHistory]) -> Iterator[ContainerHistory
             yield history
 
 
-def _form(value: Any) -> Any:
+def _type_of(value: Recorded) -> TypeInfo | None:
     return value.type_info if type(value) is HeapObject else None
 
 
-def _is_node(value: Any) -> bool:
+def _is_node(value: Recorded) -> bool:
     """Return whether it is an object with a few fields, or a tuple that ends with a link."""
     parts = parts_of(value, NEVER)
-    if type(value) is HeapObject and value.type_info.shape == "object":
+    if has_shape(value, "object"):
         return 2 <= len(parts) <= MAX_NODE_FIELDS
-    is_tuple = type(value) is tuple or (
-        type(value) is HeapObject and value.type_info.shape == "tuple"
-    )
-    return is_tuple and len(parts) == 2 and (parts[1] is None or _is_tuple_link(parts[1]))
+    return shape_of(value) == "tuple" and len(parts) == 2 and _is_tuple_link(parts[1])
 
 
-def _is_tuple_link(value: Any) -> bool:
+def _is_tuple_link(value: Recorded) -> bool:
     while type(value) is tuple and len(value) == 2:
         value = value[1]
     return value is None or (type(value) is HeapObject and value.type_info.shape == "tuple")
 
 
-def _is_link(node: Any, part: Any) -> bool:
-    return _form(part) is not None and _form(part) == _form(node)
+def _is_link(node: Recorded, part: Recorded) -> bool:
+    return _type_of(part) is not None and _type_of(part) == _type_of(node)
 
 
-def _next(node: Any, step: int) -> Any:
+def _next(node: Recorded, step: int) -> Recorded:
+    """Return the node that a node links to, or None."""
     parts = parts_of(node, step)
-    if type(node) is tuple or node.type_info.shape == "tuple":
+    if shape_of(node) == "tuple":
         return parts[-1]
     return next((part for part in parts if _is_link(node, part)), None)
 
 
-def _payload(node: Any, step: int) -> Any:
+def _payload(node: Recorded, step: int) -> Recorded:
     """Return what a node holds beside its links."""
     link = _next(node, step)
-    parts = [
-        p for p in parts_of(node, step) if p is not None and p is not link and not _is_link(node, p)
-    ]
+    parts = [part for part in parts_of(node, step) if part is not None and part is not link]
+    parts = [part for part in parts if not _is_link(node, part)]
     return parts[0] if len(parts) == 1 else tuple(parts)
 
 
 def _field_series(owner: HeapObject, field: str) -> Series:
+    """Return each value that an object's field takes."""
     if owner.type_info.shape != "object":
         return []
-    first = [(owner.born, owner.first[field])] if field in owner.first else []
-    return first + [(e.timestamp, e.added[0]) for e in owner.edits if e.at == field and e.added]
+    series = [(owner.created, owner.first[field])] if field in owner.first else []
+    for edit in owner.edits:
+        if edit.at == field and edit.added:
+            series.append((edit.timestamp, edit.added[0]))
+    return series
 
 
 def _variable_series(recording: Recording, name: str) -> dict[int, Series]:

@@ -4,11 +4,10 @@ import ast
 import operator
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
 
 from ..record.calls import Call
 from ..record.lines import Line
-from ..record.objects import UNSET, HeapObject, shape_of
+from ..record.objects import UNSET, HeapObject, Items, Recorded, has_shape, is_overridden
 from .recording import Recording
 
 OPERATORS = {
@@ -34,7 +33,7 @@ class Evaluator:
         is_local = name in self._locals or name in self._local_names
         return self.call if is_local else self.recording.calls[0]
 
-    def value(self, node: ast.AST) -> Any:
+    def value(self, node: ast.AST) -> Recorded:
         """Return the recorded value of a variable, a field, an item or simple arithmetic."""
         match node:
             case ast.Name(name):
@@ -52,31 +51,43 @@ class Evaluator:
             case ast.BinOp(left, operation, right):
                 return _calculate(operation, self.value(left), self.value(right))
             case ast.Call(ast.Name("len"), [argument]):
-                items = items_of(self.value(argument), self.step)
-                return UNSET if items is None else len(items)
+                return self._length(self.value(argument))
         return UNSET
 
-    def place(self, node: ast.Attribute | ast.Subscript) -> tuple[Any, Any]:
+    def _length(self, value: Recorded) -> Recorded:
+        """Return what `len(value)` gives, or UNSET if the program's own code decides that."""
+        is_redefined = "len" in self._globals or "len" in self._local_names
+        if is_redefined or has_shape(value, "object") or is_overridden(value, "__len__"):
+            return UNSET
+        items = items_of(value, self.step)
+        return UNSET if items is None else len(items)
+
+    def place(self, node: ast.Attribute | ast.Subscript) -> tuple[Recorded, Recorded]:
         """Return the object that `a.b` or `a[b]` looks in, and the key that it looks for."""
         owner = self.value(node.value)
         if isinstance(node, ast.Attribute):
             if type(owner) is HeapObject and node.attr in owner.type_info.fields:
                 return owner, owner.type_info.fields.index(node.attr)
-            return owner, node.attr if shape_of(owner) == "object" else UNSET
+            is_computed = is_overridden(owner, node.attr) or is_overridden(
+                owner, "__getattribute__"
+            )
+            return owner, node.attr if has_shape(owner, "object") and not is_computed else UNSET
+        if is_overridden(owner, "__getitem__"):
+            return owner, UNSET
         key = self.value(node.slice)
-        if shape_of(owner) == "array" and type(key) is tuple and len(key) == 2:
+        if has_shape(owner, "array") and type(key) is tuple and len(key) == 2:
             return item_of(owner, key[0], self.step), key[1]
-        return owner, UNSET if shape_of(owner) == "object" else key
+        return owner, UNSET if has_shape(owner, "object") else key
 
 
-def items_of(value: Any, step: int) -> Any:
+def items_of(value: Recorded, step: int) -> Items:
     """Return the items of a recorded string or collection, or None if they are not all known."""
     if type(value) is HeapObject:
-        return None if value.is_cut else value.at(step)
+        return None if value.is_truncated else value.at(step)
     return value if type(value) in (str, tuple) else None
 
 
-def item_of(owner: Any, key: Any, step: int) -> Any:
+def item_of(owner: Recorded, key: Recorded, step: int) -> Recorded:
     """Return the item or the field of a recorded value, or UNSET if it has none there."""
     items = items_of(owner, step)
     if type(items) is dict:
@@ -85,7 +96,7 @@ def item_of(owner: Any, key: Any, step: int) -> Any:
     return items[key] if is_inside else UNSET
 
 
-def _calculate(operation: ast.operator, left: Any, right: Any) -> Any:
+def _calculate(operation: ast.operator, left: Recorded, right: Recorded) -> Recorded:
     if type(left) is not int or type(right) is not int or type(operation) not in OPERATORS:
         return UNSET
     try:
@@ -100,7 +111,7 @@ def expressions_of(line: Line) -> list[ast.expr]:
     Those that use a variable of a comprehension or a lambda are left out, since such variables
     are not recorded.
     """
-    nodes = list(own_nodes(line.statement.node)) if line.statement.node else []
+    nodes = list(own_nodes(line.statement.node))
     unrecorded = {node.arg for node in nodes if isinstance(node, ast.arg)}
     for node in nodes:
         if isinstance(node, ast.comprehension):
@@ -109,8 +120,10 @@ def expressions_of(line: Line) -> list[ast.expr]:
     return [node for node in expressions if not unrecorded or unrecorded.isdisjoint(names_in(node))]
 
 
-def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
+def own_nodes(node: ast.AST | None) -> Iterator[ast.AST]:
     """Yield the parts of a statement, but not those on the lines of its block."""
+    if node is None:
+        return
     yield node
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.stmt | ast.ExceptHandler):
@@ -140,8 +153,17 @@ def as_stored(node: ast.expr, line: Line) -> ast.expr:
         return node
     for statement in reversed(line.source.statements.values()):
         owner = statement.node
-        if isinstance(owner, ast.ClassDef) and owner.lineno <= line.line_number <= (
-            owner.end_lineno or 0
-        ):
-            return parse(text.replace(".__", f"._{owner.name.lstrip('_')}__"))
+        if not isinstance(owner, ast.ClassDef):
+            continue
+        if owner.lineno <= line.line_number <= (owner.end_lineno or 0):
+            return _mangled(text, owner.name)
     return node
+
+
+def _mangled(text: str, class_name: str) -> ast.expr:
+    """Return the syntax tree of an expression, with `_Class__field` for each `__field`."""
+    tree = ast.parse(text, mode="eval").body
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Attribute) and node.attr[:2] == "__" and node.attr[-2:] != "__":
+            node.attr = f"_{class_name.lstrip('_')}{node.attr}"
+    return tree

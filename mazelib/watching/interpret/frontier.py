@@ -3,6 +3,7 @@
 from bisect import bisect_right
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...core.maze import Cell
 from ...trace.narration import ENTERS, Container
@@ -12,7 +13,7 @@ from .cells import PLAIN
 
 
 class Frontier:
-    """Entry `i` is in the container from step `entered[i]` until just before step `left[i]`."""
+    """The entries of a search. Entry `i` is held from step `entered[i]` until `left[i] - 1`."""
 
     def __init__(self, candidate: Candidate) -> None:
         history = self.history = candidate.history
@@ -20,7 +21,7 @@ class Frontier:
         self.name = history.name.removesuffix("._items").removesuffix(".queue")
         self.kind: Container = candidate.kind
         self.is_calls = history.is_calls
-        self.is_route = candidate.is_route  # does each entry lead on from the one below it?
+        self.is_route = candidate.is_route  # was each entry reached from the one below it?
         self.entries = history.entries  # recorded values
         self.cells: list[Cell | None] = candidate.cells  # None where an entry is not surely a cell
         self._decoder = candidate.decoder
@@ -37,9 +38,9 @@ class Frontier:
         """Where an entry is, in the words of a legend."""
         if self.is_calls:
             return "active calls"
-        return (
-            f"in {self.name.split('.')[0][:10]}" if self.kind == "list" else f"in the {self.kind}"
-        )
+        if self.kind == "list":
+            return f"in {self.name.split('.')[0][:10]}"
+        return f"in the {self.kind}"
 
     def cell_label(self, entry: int) -> str:
         """Return an entry's cell as the program writes it, which may be as (x, y)."""
@@ -54,22 +55,22 @@ class Frontier:
         """Return the entries that it has held by a step."""
         return np.flatnonzero(self._has_held(step)).tolist()
 
-    def at_work(self, step: int) -> int | None:
-        """Return the entry that the search is at: the end of a route, or else the last one out."""
+    def current(self, step: int) -> int | None:
+        """Return the entry that the search is at: the end of a route, or else the last popped."""
         if self.is_route:
             return next(reversed(self.held_at(step)), None)
         gone = np.flatnonzero(self._has_held(step) & (self.left <= step))[::-1]
         return int(gone[self.left[gone].argmax()]) if len(gone) else None
 
-    def _has_held(self, step: int) -> np.ndarray:
+    def _has_held(self, step: int) -> NDArray[np.bool_]:
         """Return a mask of the entries so far, in the list of this name that changed last."""
         done = bisect_right(self.steps, step)
         generation = self._generations[self.history.changes[done - 1].entry] if done else -1
         return (self.entered <= step) & (self._generations == generation)
 
 
-def one_after_another(ranked: list[Candidate]) -> list[Candidate]:
-    """Return the best search, and each other that works only while no better one does."""
+def non_overlapping(ranked: list[Candidate]) -> list[Candidate]:
+    """Return the best search, and each other that does not run at the same time as a better."""
     kept: list[tuple[int, int, Candidate]] = []
     for candidate in ranked:
         first, last = candidate.changes[0].timestamp.step, candidate.changes[-1].timestamp.step
@@ -78,6 +79,6 @@ def one_after_another(ranked: list[Candidate]) -> list[Candidate]:
     return [candidate for _, _, candidate in sorted(kept, key=lambda span: span[0])]
 
 
-def in_turn(frontiers: list[Frontier], step: int) -> int:
-    """Return the index of the search whose turn it is at a step."""
+def active_index(frontiers: list[Frontier], step: int) -> int:
+    """Return the index of the search that is running at a step."""
     return max(0, bisect_right(frontiers, step, key=lambda frontier: frontier.steps[0]) - 1)

@@ -1,12 +1,13 @@
 """What went into and out of each list or deque of a run, and each recursive function."""
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import NamedTuple
 
 from ...trace.narration import ENTERS, LEAVES
 from ..record.calls import Call, Function
 from ..record.differences import list_edits
-from ..record.objects import Edit, HeapObject, Timestamp
+from ..record.objects import Edit, HeapObject, Recorded, Timestamp
 from .recording import Recording, name_of
 
 MAX_FIRST_ENTRIES = 500  # a list that starts longer, and is never popped, is data
@@ -14,7 +15,7 @@ MAX_LISTS = 50  # a name that holds more lists than this, and never pops one, is
 
 
 class ContainerChange(NamedTuple):
-    """An entry entered or left."""
+    """A push or a pop of one entry."""
 
     change: int  # ENTERS or LEAVES
     entry: int  # an index into the history's entries
@@ -26,20 +27,18 @@ class ContainerHistory:
 
     def __init__(self, name: str, is_calls: bool = False) -> None:
         self.name, self.is_calls = name, is_calls
-        self.entries: list[Any] = []  # recorded values
+        self.entries: list[Recorded] = []  # recorded values
         self.steps: list[int] = []  # at which each entered
-        self.generations: list[
-            int
-        ] = []  # which container of this name each was in, counting from 0
+        self.generations: list[int] = []  # for each entry, which container of this name it was in
         self.changes: list[ContainerChange] = []
         self.pops = 0
         self.generation = 0  # that of the entries to come
-        self.is_made_anew = False  # whether the name has held more than one list
+        self.is_recreated = False  # whether the name has held more than one list
         self.objects: list[HeapObject] = []  # the lists that it is made of
         self.calls: list[Call] = []  # the call of each entry, if they are calls
 
-    def enter(self, value: Any, timestamp: Timestamp) -> int:
-        """Add an entry, and give its index."""
+    def enter(self, value: Recorded, timestamp: Timestamp) -> int:
+        """Add an entry, and return its index."""
         self.changes.append(ContainerChange(ENTERS, len(self.entries), timestamp))
         self.entries.append(value)
         self.steps.append(timestamp.step)
@@ -47,9 +46,25 @@ class ContainerHistory:
         return len(self.entries) - 1
 
     def leave(self, entry: int, timestamp: Timestamp, is_pop: bool = True) -> None:
-        """`slots[2] = "c"` replaces an entry, and pops none."""
-        self.pops += is_pop
+        """Remove an entry. It is not a pop if another replaces it, as in `slots[2] = "c"`."""
+        if is_pop:
+            self.pops += 1
         self.changes.append(ContainerChange(LEAVES, entry, timestamp))
+
+    def sample(self, count: int | None = None) -> list[tuple[Recorded, int]]:
+        """Return the first entries, or all of them, each with the step at which it entered."""
+        return list(zip(self.entries[:count], self.steps))
+
+    def restarts(self, count: int | None = None) -> set[int]:
+        """Return the entries that start a search, among those of the first `count` changes.
+
+        The line that pushes the first entry pushes these, and other lines push the rest.
+        """
+        pushes = [change for change in self.changes[:count] if change.change == ENTERS]
+        lines = [push.timestamp.line for push in pushes]
+        if len(set(lines)) < 2:
+            return set()
+        return {entry for entry, line in enumerate(lines) if line is lines[0]}
 
     def put_in_order(self) -> None:
         """Sort the changes by step, and number the entries as they enter."""
@@ -62,7 +77,7 @@ class ContainerHistory:
         self.generations = [self.generations[entry] for entry in order]
 
     def sources(self, count: int) -> list[tuple[int | None, int | None]]:
-        """Return, for each of the first entries, the one below it and the one last out."""
+        """Return, for each of the first entries, the one below it and the one last popped."""
         held: dict[int, list[int]] = defaultdict(list)
         last_out: dict[int, int] = {}
         found: list[tuple[int | None, int | None]] = []
@@ -85,16 +100,19 @@ def list_histories(recording: Recording, removals: dict[str, str]) -> list[Conta
     unchanged = [obj for obj in recording.held if len(obj.items) == 1 or obj.name in removals]
     objects = dict.fromkeys(recording.changed + unchanged)
     lists = [obj for obj in objects if obj.type_info.shape == "list"]
-    successor = {obj.rebuilt_from: obj for obj in lists if obj.rebuilt_from and _goes_on(obj)}
+    successor = {
+        obj.rebuilt_from: obj for obj in lists if obj.rebuilt_from and _continues_old_list(obj)
+    }
     later = set(successor.values())
     by_name: dict[tuple[str, Function | None], list[list[HeapObject]]] = defaultdict(list)
     for first in dict.fromkeys([*lists, *successor]):
         if first not in later:
-            generation = [first]
-            while generation[-1] in successor:
-                generation.append(successor[generation[-1]])
-            if (name := name_of(first)) and not any(obj.is_cut for obj in generation):
-                by_name[name, _function_of(first)].append(generation)
+            versions = [first]
+            while versions[-1] in successor:
+                versions.append(successor[versions[-1]])
+            name = name_of(first)
+            if name and not any(obj.is_truncated for obj in versions):
+                by_name[name, _function_of(first)].append(versions)
     histories = (_history(name, generations) for (name, _), generations in by_name.items())
     return [history for history in histories if history.changes]
 
@@ -122,59 +140,62 @@ def _function_of(obj: HeapObject) -> Function | None:
     return obj.function or (obj.parent.function if obj.parent else None)
 
 
-def _goes_on(new: HeapObject) -> bool:
+def _continues_old_list(new: HeapObject) -> bool:
     """Return whether a rebuilt list is the old one with a few changes."""
     old = new.rebuilt_from.items if new.rebuilt_from else []
     return len(old) <= 1 or not {old[0], old[-1]}.isdisjoint([*new.first[:2], *new.first[-2:]])
 
 
 def _history(name: str, generations: list[list[HeapObject]]) -> ContainerHistory:
+    """Return the history of one name. A generation is a list and those rebuilt from it."""
     history = ContainerHistory(name)
-    history.is_made_anew = len(generations) > 1 or len(generations[0]) > 1
+    history.is_recreated = len(generations) > 1 or len(generations[0]) > 1
     edits = [_edits_of(generation) for generation in generations]
-    is_popped = any(
-        len(edit.removed) > len(edit.added) for generation in edits for edit in generation
-    )
-    if not is_popped and (
-        len(generations) > MAX_LISTS or len(generations[0][0].first) > MAX_FIRST_ENTRIES
-    ):
+    is_popped = any(len(edit.removed) > len(edit.added) for edit in chain(*edits))
+    is_data = len(generations) > MAX_LISTS or len(generations[0][0].first) > MAX_FIRST_ENTRIES
+    if is_data and not is_popped:
         return history
-    for generation, its_edits in sorted(
-        zip(generations, edits), key=lambda pair: pair[0][0].born.step
-    ):
-        is_only_written = its_edits and all(len(e.removed) == len(e.added) for e in its_edits)
-        if not is_only_written:
-            history.objects += generation
-            _follow(
-                history, [Edit(generation[0].born, 0, (), tuple(generation[0].first)), *its_edits]
-            )
-            history.generation += 1
+    oldest_first = sorted(zip(generations, edits), key=lambda pair: pair[0][0].created.step)
+    for generation, own_edits in oldest_first:
+        if own_edits and all(len(edit.removed) == len(edit.added) for edit in own_edits):
+            continue  # its length never changes
+        creation = Edit(generation[0].created, 0, (), tuple(generation[0].first))
+        _add_edits(history, [creation, *own_edits])
+        history.objects += generation
+        history.generation += 1
     if history.generation > 1:
         history.put_in_order()
     return history
 
 
 def _edits_of(generation: list[HeapObject]) -> list[Edit]:
+    """Return the edits of a generation, with those that turn each list into the next."""
     edits = generation[0].edits[:]
     for old, new in zip(generation, generation[1:]):
-        edits += list_edits(new.born, old.items, new.first) + new.edits
+        edits += list_edits(new.created, old.items, new.first) + new.edits
     return edits
 
 
-def _follow(history: ContainerHistory, edits: list[Edit]) -> None:
-    """Entries are told apart by their place or, if a sort or a heap moves them, by their value."""
+def _add_edits(history: ContainerHistory, edits: list[Edit]) -> None:
+    """Add the pushes and pops that one list's edits make.
+
+    An entry is identified by its index or, if a sort or a heap moves entries, by its value.
+    """
     is_by_value = any(edit.moves for edit in edits)
-    by_place: list[int] = []
-    by_value: dict[Any, list[int]] = defaultdict(list)
+    by_index: list[int] = []
+    by_value: dict[Recorded, list[int]] = defaultdict(list)
     for edit in edits:
         timestamp, at, removed, added, _ = edit
-        gone = by_place[at : at + len(removed)]
+        gone = by_index[at : at + len(removed)]
         if is_by_value:
             gone = [by_value[value].pop(0) for value in removed if by_value[value]]
         for entry in reversed(gone):
             history.leave(entry, timestamp, is_pop=not edit.replaces)
-        is_at_front = at == 0 and bool(by_place)
-        new = [history.enter(value, timestamp) for value in (added[::-1] if is_at_front else added)]
-        by_place[at : at + len(removed)] = new[::-1] if is_at_front else new
-        for entry in new if is_by_value else ():
-            by_value[history.entries[entry]].append(entry)
+        if at == 0 and by_index:  # at the front of a list, the last item enters first
+            new = [history.enter(value, timestamp) for value in reversed(added)][::-1]
+        else:
+            new = [history.enter(value, timestamp) for value in added]
+        by_index[at : at + len(removed)] = new
+        if is_by_value:
+            for entry in sorted(new):
+                by_value[history.entries[entry]].append(entry)

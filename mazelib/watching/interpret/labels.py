@@ -1,22 +1,19 @@
-"""The words in each node of a tree of calls: its arguments, and its result."""
-
-from bisect import bisect_right
-from typing import Any
+"""The text in each node of a tree of calls: its arguments, and its result."""
 
 from ...trace.tree import NO_NODE, SearchTree
 from ..record.calls import NEVER, Call, Function
-from ..record.objects import HeapObject, is_same, parts_of, shape_of
+from ..record.objects import HeapObject, Recorded, has_shape, is_same, parts_of
 from .board import Board
 from .printed import Printed
 from .recording import Recording, name_of
-from .text import is_definition, shorten, to_text
+from .text import shorten, to_text
 
 LONGEST_VALUE, LONGEST_LABEL = 16, 26  # characters
-JUDGED_CALLS = 300  # by which a function's telling parameters are chosen
+SAMPLED_CALLS = 300  # the parameters to show are chosen by so many calls of a function
 
 
 class CallLabels:
-    """A node is labelled with the arguments that tell it from the calls around it."""
+    """Labels each node with the arguments that distinguish it from the calls around it."""
 
     tree: SearchTree
 
@@ -24,14 +21,14 @@ class CallLabels:
         self._recording, self._log = recording, recording.log
         self._board, self._printed = board, printed
         self.calls: list[Call] = []  # of each node
-        self.last_calls: dict[int, Call] = {}  # of a generator that is gone on with
-        self._telling: dict[Function, tuple[list[int], bool]] = {}
+        self.last_calls: dict[int, Call] = {}  # by node, the last call of a resumed generator
+        self._label_parameters: dict[Function, tuple[list[int], bool]] = {}
 
     def is_wrapped(self, call: Call, outer: int) -> bool:
-        """Return whether a decorator's wrapper makes this call, with its own arguments."""
+        """Return whether a decorator's wrapper makes this call. If so, both share one node."""
         if outer == NO_NODE or self.calls[outer] is not call.parent:
             return False
-        if call.parent.function is call.function or not call.parent.function.borrowed:
+        if call.parent.function is call.function or not call.parent.function.free_variables:
             return False
         given, own = self._log.arguments(call.parent), self._log.arguments(call)
         starred = tuple(parts_of(given[0], call.began)) if given else ()
@@ -43,13 +40,13 @@ class CallLabels:
     def label(self, node: int) -> str:
         """Return a label such as "row=2, Q at (1, 3)"."""
         call = self.calls[node]
-        if call.function not in self._telling:
-            self._telling[call.function] = self._choose(call.function)
-        places, needs_more = self._telling[call.function]
+        if call.function not in self._label_parameters:
+            self._label_parameters[call.function] = self._choose(call.function)
+        places, needs_more = self._label_parameters[call.function]
         parts = self._arguments(call, places, by_name=True)
         if needs_more:
             parts += self._what_led_to(node, places)
-        if len({other.function for other in self.calls[:JUDGED_CALLS]}) > 1 or not parts:
+        if len({other.function for other in self.calls[:SAMPLED_CALLS]}) > 1 or not parts:
             return f"{call.function.name}({', '.join(parts)})"
         return ", ".join(parts)
 
@@ -62,7 +59,7 @@ class CallLabels:
             return answer
         if call.ending != "returns":
             return ""
-        return self.handed_back(call) or to_text(call.result, call.ended, LONGEST_VALUE)
+        return self.returned_parameter(call) or to_text(call.result, call.ended, LONGEST_VALUE)
 
     def _answer(self, call: Call) -> str:
         """Return what a call adds to a list of results, or else the one line that it prints."""
@@ -72,15 +69,17 @@ class CallLabels:
         lines = self._printed.text[first:end].strip().splitlines()
         return f"prints {shorten(lines[0], LONGEST_VALUE)}" if len(lines) == 1 else ""
 
-    def handed_back(self, call: Call) -> str:
-        """Return the parameter whose own list or set the call returns."""
-        is_collection = type(call.result) is HeapObject and call.result.type_info.shape != "object"
-        pairs = zip(call.function.parameters, self._log.arguments(call) if is_collection else ())
+    def returned_parameter(self, call: Call) -> str:
+        """Return the name of the parameter whose list or set the call returns, or ""."""
+        if type(call.result) is not HeapObject or call.result.type_info.shape == "object":
+            return ""
+        pairs = zip(call.function.parameters, self._log.arguments(call))
         return next((name for name, value in pairs if value is call.result), "")
 
     def _choose(self, function: Function) -> tuple[list[int], bool]:
         """Return the parameters that differ between calls, and whether some calls stay alike."""
-        nodes = [n for n, call in enumerate(self.calls) if call.function is function][:JUDGED_CALLS]
+        nodes = [node for node, call in enumerate(self.calls) if call.function is function]
+        del nodes[SAMPLED_CALLS:]
         arguments = [self._log.arguments(self.calls[node]) for node in nodes]
         varying = [
             place
@@ -92,35 +91,31 @@ class CallLabels:
         def width(place: int) -> int:
             return max(len(self._arguments(self.calls[node], [place], True)[0]) for node in nodes)
 
-        def has_twins(places: list[int]) -> bool:
+        def has_duplicates(places: list[int]) -> bool:
             seen = {(self.tree.parents[n], *self._arguments(self.calls[n], places)) for n in nodes}
             return len(seen) < len(nodes)
 
         places: list[int] = []
         for place in sorted(varying, key=width):
             is_short = sum(map(width, [*places, place])) <= LONGEST_LABEL
-            if is_short or not places or has_twins(places):
+            if is_short or not places or has_duplicates(places):
                 places.append(place)
         if not places and not self._board:  # as in a recursion that never gets anywhere
-            places = [p for p, value in enumerate(arguments[0]) if type(value) is not HeapObject][
-                :3
-            ]
-        return sorted(places), not places or has_twins(places)
+            kinds = map(type, arguments[0])
+            places = [place for place, kind in enumerate(kinds) if kind is not HeapObject][:3]
+        return sorted(places), not places or has_duplicates(places)
 
-    def _is_board(self, value: Any) -> bool:
+    def _is_board(self, value: Recorded) -> bool:
         return bool(self._board and any(grid is value for _, grid in self._board.bindings[:50]))
 
     def _arguments(self, call: Call, places: list[int], by_name: bool = False) -> list[str]:
-        """Return some arguments. With `by_name`, one that is passed around has its name."""
+        """Return some arguments as "name=value". With `by_name`, a shared object is named."""
         values, names, parts = self._log.arguments(call), call.function.parameters, []
         for place in places:
             value = values[place]
-            is_list = shape_of(value) == "list" and value.edits
-            is_holder = shape_of(value) == "object" and not _plain_fields(value, call.began)
-            is_passed_around = by_name and (is_list or is_holder)
-            name = (
-                name_of(value) if is_passed_around and value.function is not call.function else ""
-            )
+            name = ""
+            if by_name and has_shape(value, "list", "object") and _is_passed_around(value, call):
+                name = name_of(value)
             parts.append(f"{names[place]}={name or _brief(value, call.began)}")
         return parts
 
@@ -136,41 +131,46 @@ class CallLabels:
                 return [f"put {text} at {cell}"]
             return [f"{text} at {cell}"]
         for place, value in enumerate(self._log.arguments(call)):
-            is_list = shape_of(value) == "list" and not self._is_board(value)
-            is_worked_on = is_list and any(edit.removed for edit in value.edits[:JUDGED_CALLS])
-            if place not in places and (
-                is_worked_on or is_list and value.edits_between(since, call.began)
-            ):
+            if place in places or not has_shape(value, "list") or self._is_board(value):
+                continue
+            is_popped = any(edit.removed for edit in value.edits[:SAMPLED_CALLS])
+            if is_popped or value.edits_between(since, call.began):
                 return self._arguments(call, [place])
         # An inner function may work on a list of the function around it.
         return [] if places else self._last_changed_list(call, since)
 
     def _last_changed_list(self, call: Call, since: int) -> list[str]:
         """Return the list that changed last between a step and the call, as "name=value"."""
-        first, last = (
-            bisect_right(self._recording.edit_steps, step) for step in (since, call.began)
-        )
+        first, last = self._recording.edits_by(since), self._recording.edits_by(call.began)
         edited = self._recording.edited[last - 1] if first < last else None
-        if edited and shape_of(edited) == "list" and (name := name_of(edited)).isidentifier():
+        if edited and has_shape(edited, "list") and (name := name_of(edited)).isidentifier():
             return [f"{name}={_brief(edited, call.began)}"]
         return []
 
 
-def _plain_fields(obj: HeapObject, step: int) -> list[Any]:
+def _is_passed_around(obj: HeapObject, call: Call) -> bool:
+    """Return whether an argument comes from another function, and its value makes no good label."""
+    if obj.function is call.function:
+        return False
+    if obj.type_info.shape == "list":
+        return bool(obj.edits)
+    return not _plain_fields(obj, call.began)
+
+
+def _plain_fields(obj: HeapObject, step: int) -> list[Recorded]:
     return [part for part in parts_of(obj, step) if type(part) not in (HeapObject, type(None))]
 
 
-def _brief(value: Any, step: int) -> str:
+def _brief(value: Recorded, step: int) -> str:
     """Return a short text for a value. An object is known by its first plain fields."""
-    is_instance = shape_of(value) == "object" and not is_definition(value)
-    if is_instance and (plain := _plain_fields(value, step)):
+    if has_shape(value, "object") and (plain := _plain_fields(value, step)):
         return f"{value.type_info.name}({', '.join(to_text(part, step, 8) for part in plain[:2])})"
     return to_text(value, step, LONGEST_VALUE)
 
 
-def kept_by(call: Call, recording: Recording) -> Any:
+def kept_by(call: Call, recording: Recording) -> Recorded:
     """Return the list, tuple or string that a call adds to a list, if it changes nothing else."""
-    first, last = (bisect_right(recording.edit_steps, step) for step in (call.began, call.ended))
+    first, last = recording.edits_by(call.began), recording.edits_by(call.ended)
     if last - first != 1 or recording.edited[first].type_info.shape != "list":
         return None
     edit = recording.edited[first].edits_at(recording.edit_steps[first])[0]

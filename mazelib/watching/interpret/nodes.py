@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from ..record.calls import NEVER
-from ..record.objects import HeapObject, TypeInfo, shape_of
+from ..record.objects import HeapObject, Recorded, TypeInfo, has_shape, keyed_items
 from .evaluation import items_of
 
 SAMPLED_OBJECTS = 2000
@@ -17,14 +17,14 @@ class NodeLink(NamedTuple):
     field: str
     target: HeapObject | None
     holder: HeapObject  # the node itself, or the collection in its field
-    key: Any  # where the target is in that holder
+    key: Recorded  # where the target is in that holder
 
 
 Links = dict[HeapObject, list[NodeLink]]
 
 
 class NodeTypes:
-    """A class makes nodes if one of its objects holds another of the same class."""
+    """The classes of linked nodes. A class is one if an object of it holds another."""
 
     def __init__(self, objects: list[HeapObject]) -> None:
         sample = objects[:: len(objects) // SAMPLED_OBJECTS + 1]
@@ -34,15 +34,19 @@ class NodeTypes:
             for field, value in _all_values(obj):
                 if value is not None:
                     self._used.add((obj.type_info, field))
-                for step in (obj.born.step, NEVER):
+                for step in (obj.created.step, NEVER):
                     links = _links_in(obj, field, value, step)
-                    held[obj.type_info, field] |= {link[1].type_info for link in links if link[1]}
+                    targets = [link.target for link in links if link.target]
+                    held[obj.type_info, field].update(target.type_info for target in targets)
         # A field that holds nodes may also hold leaves of another class, as in an expression tree.
-        self.types = {kind for (own, _), kinds in held.items() if own in kinds for kind in kinds}
+        self.types: set[TypeInfo] = set()
+        for (own, _), kinds in held.items():
+            if own in kinds:
+                self.types |= kinds
         self._link_fields = {place for place, kinds in held.items() if kinds & self.types}
         self.back_fields, self.chains = self._directions([obj for obj in sample if self.has(obj)])
 
-    def has(self, value: Any) -> bool:
+    def has(self, value: Recorded) -> TypeGuard[HeapObject]:
         """Return whether a recorded value is a node."""
         return type(value) is HeapObject and value.type_info in self.types
 
@@ -79,14 +83,14 @@ class NodeTypes:
         chains = {kind for kind, own in slots.items() if _is_chain(own, paired)}
         return upward, chains
 
-    def reach(self, roots: Iterable[HeapObject], step: int, most: int) -> Links:
-        """Return the roots and the nodes that they lead to, nearest first, up to `most` nodes."""
+    def reach(self, roots: Iterable[HeapObject], step: int, limit: int) -> Links:
+        """Return the roots and the nodes that they lead to, nearest first, up to `limit` nodes."""
         waiting = list(dict.fromkeys(roots))
         found: Links = dict.fromkeys(waiting, [])
         for node in waiting:  # the list grows as the loop goes through it
             found[node] = self.links(node, step)
             for link in found[node]:
-                if link.target and link.target not in found and len(found) < most:
+                if link.target and link.target not in found and len(found) < limit:
                     found[link.target] = []
                     waiting.append(link.target)
         return found
@@ -103,21 +107,21 @@ def _is_chain(slots: set[str], paired: dict[str, set[str]]) -> bool:
     return (len(slots) == 1 or is_doubly_linked) and not any("[" in slot for slot in slots)
 
 
-def _all_values(obj: HeapObject) -> Iterator[tuple[str, Any]]:
+def _all_values(obj: HeapObject) -> Iterator[tuple[str, Recorded]]:
     yield from obj.first.items()
     yield from ((edit.at, edit.added[0]) for edit in obj.edits[:50] if edit.added)
 
 
-def _links_in(node: HeapObject, field: str, value: Any, step: int) -> list[NodeLink]:
+def _links_in(node: HeapObject, field: str, value: Recorded, step: int) -> list[NodeLink]:
     """Return the objects that a field holds, directly or in a collection."""
-    if value is None or shape_of(value) == "object":
+    if value is None or has_shape(value, "object"):
         return [NodeLink(field, value, node, field)]
-    items = items_of(value, step) if type(value) is HeapObject else None
+    if type(value) is not HeapObject:
+        return []
     links = []
-    pairs: Any = items.items() if type(items) is dict else enumerate(items or ())
-    for key, item in pairs:
-        if shape_of(item) == "object" and type(key) is not HeapObject:
+    for key, item in keyed_items(items_of(value, step) or []):
+        if has_shape(item, "object") and type(key) is not HeapObject:
             links.append(NodeLink(field, item, value, key))
-        elif shape_of(key) == "object":
+        elif has_shape(key, "object"):
             links.append(NodeLink(field, key, value, key))
     return links

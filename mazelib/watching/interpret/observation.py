@@ -1,4 +1,4 @@
-"""What was seen of a run's containers."""
+"""The pushes and pops of a function's run, as the child process sends them back."""
 
 import json
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from ...trace.narration import ENTERS, Container
 
 
 class Event(NamedTuple):
-    """A cell entered or left a container."""
+    """A push or a pop of a cell."""
 
     change: int  # ENTERS or LEAVES
     cell: Cell
@@ -27,8 +27,8 @@ class ObservedContainer(NamedTuple):
     was_popped: bool = False
     is_one_object: bool = False  # rather than a new list each time
     kind: Container = "list"
-    is_route: bool = False  # whether each entry leads on from the one below it
-    # The returns by which a call raised, or gave anything but no, as indexes into `events`.
+    is_route: bool = False  # whether each entry was reached from the one below it
+    # The indexes in `events` of the returns that raise, or whose value is not false or empty.
     answers: frozenset[int] = frozenset()
 
     @property
@@ -48,7 +48,7 @@ class ObservedContainer(NamedTuple):
 
     @property
     def is_like_a_frontier(self) -> bool:
-        """Is it one container that begins at an end of the maze, and that cells are taken from?"""
+        """Whether it is one container that begins at the start or a goal, and is popped."""
         return self.begins_at_an_end and self.was_popped and self.is_one_object
 
 
@@ -71,19 +71,17 @@ class Observation(NamedTuple):
 def packed(seen: Observation) -> Observation:
     """Return an observation with its events as one string, which is far quicker to send."""
     places: dict[Location, int] = {}
-    rows = [
-        [
-            (change, *cell, places.setdefault(place, len(places)), why)
-            for change, cell, place, why in container.events
-        ]
-        for container in seen.containers
-    ]
+    rows: list[list[tuple[object, ...]]] = []
+    for container in seen.containers:
+        rows.append([])
+        for change, cell, place, why in container.events:
+            rows[-1].append((change, *cell, places.setdefault(place, len(places)), why))
     containers = [container._replace(events=[]) for container in seen.containers]
     return seen._replace(containers=containers, packed_events=json.dumps([list(places), rows]))
 
 
 def observation(run: Run) -> Observation:
-    """Return what was seen of a run. That is nothing if its process was lost."""
+    """Return a run's Observation, unpacked. It is empty if the child process was lost."""
     if run.observed and run.observed.packed_events:
         places, all_rows = json.loads(run.observed.packed_events)
         places = [Location(*place) for place in places]

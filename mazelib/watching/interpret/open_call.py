@@ -1,17 +1,17 @@
-"""A call as it stood at one step."""
+"""The state of a call at one step."""
 
 from functools import cached_property
-from typing import Any
 
 from ..record.calls import Call
+from ..record.objects import Recorded
 from .recording import Recording
 from .text import to_text
 
-IN_A_PANEL = 44  # characters of a value
+PANEL_VALUE_LENGTH = 44  # characters of a value
 
 
 class OpenCall:
-    """It has the function's `name`, and its `variables`."""
+    """An active call at one step, with its function's `name` and its `variables`."""
 
     def __init__(self, call: Call, recording: Recording, step: int) -> None:
         self.call, self._recording, self._step = call, recording, step
@@ -19,7 +19,7 @@ class OpenCall:
         self.ending = call.ending if call.ended == step else None  # if it ends at this step
 
     @cached_property
-    def values(self) -> dict[str, Any]:
+    def values(self) -> dict[str, Recorded]:
         """Each variable's recorded value."""
         return self._recording.variables(self.call, self._step)
 
@@ -32,15 +32,15 @@ class OpenCall:
     def changed(self) -> list[str]:
         """The variables that are new or different since the step before."""
         recording, step = self._recording, self._step
-        assigned, has_edits = (
-            recording.assignments(step, self.call),
-            recording.has_edits(step - 1, step),
-        )
+        assigned = recording.assignments(step, self.call)
+        has_edits = recording.has_edits(step - 1, step)
         return [
             name
             for name, value in self.values.items()
             if name in assigned
-            or (has_edits and recording.texts.text(value, step, IN_A_PANEL)[1].start == step)
+            or (
+                has_edits and recording.texts.text(value, step, PANEL_VALUE_LENGTH)[1].start == step
+            )
         ]
 
     def __repr__(self) -> str:

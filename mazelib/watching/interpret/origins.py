@@ -2,9 +2,9 @@
 
 import ast
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, TypeGuard
 
 from ..record.calls import Call
 from ..record.lines import Line
@@ -12,10 +12,12 @@ from ..record.objects import (
     UNSET,
     Edit,
     HeapObject,
+    Items,
+    Recorded,
     Timestamp,
     ever_held,
+    has_shape,
     parts_of,
-    shape_of,
     step_of,
 )
 from .evaluation import Evaluator, parse
@@ -26,7 +28,7 @@ MAX_ROWS = 125
 
 
 class Origins:
-    """An origin is the step whose line is about to store the value."""
+    """Finds the origin of a value: the step whose line is about to store it."""
 
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
@@ -36,14 +38,14 @@ class Origins:
 
     def of_variable(self, call: Call, name: str, step: int) -> int:
         """Return the origin of a variable's value. That of an argument is the caller's line."""
-        changed = self._recording.last_change(call, name, step)
+        changed = self._recording.last_assignment(call, name, step)
         if changed == call.began and call.parent:
             return self._recording.last_step_of(call.parent, changed)
         return self._recording.step_that_made(changed)
 
     def of_object(self, obj: HeapObject) -> int:
         """Return the step that made an object."""
-        return self._line_step(obj.born)
+        return self._line_step(obj.created)
 
     def of_picture(self, picture: DataPicture) -> int:
         """Return the origin of a picture's whole value."""
@@ -75,7 +77,7 @@ class Origins:
             return self.of_items(owner, evaluator.step)[key]
         return self.of_expression(node.value, evaluator)
 
-    def of_items(self, obj: HeapObject, step: int) -> Any:
+    def of_items(self, obj: HeapObject, step: int) -> Items:
         """Return a list or a dict like the object's own, with the origin of each item."""
         return self._shadow(obj).at(step)
 
@@ -84,41 +86,40 @@ class Origins:
         origin = self.of_expression(node, evaluator) or 0
         return self.last_change(evaluator.value(node), evaluator.step, origin)
 
-    def last_change(self, value: Any, step: int, otherwise: int) -> int:
+    def last_change(self, value: Recorded, step: int, otherwise: int) -> int:
         """Return the step that last changed a collection, or `otherwise` for any other value."""
         if type(value) is not HeapObject or value.type_info.shape == "object":
             return otherwise
-        version = bisect_right(self._recording.edit_steps, step)
+        version = self._recording.edits_by(step)
         if self._last_edits.get(value, (None,))[0] != version:
             self._last_edits[value] = version, self._last_edit(value, step)
         edit = self._last_edits[value][1]
         return self._line_step(edit.timestamp) if edit else otherwise
 
     def _last_edit(self, value: HeapObject, step: int) -> Edit | None:
-        is_table = self._has_rows(value) and len(value.at(step)) <= MAX_ROWS
-        rows = list(filter(_is_row, parts_of(value, step))) if is_table else []
-        edits = [
-            obj.edits[done - 1]
-            for obj in [value, *rows]
-            if (done := bisect_right(obj.edits, step, key=step_of))
-            and (obj is value or obj.parent is value)
-        ]
+        """Return the last edit up to a step, to a collection or to one of its own rows."""
+        objects = [value]
+        if self._has_rows(value) and len(value.at(step)) <= MAX_ROWS:
+            rows = filter(_is_row, parts_of(value, step))
+            objects += [row for row in rows if row.parent is value]
+        edits = []
+        for obj in objects:
+            if done := bisect_right(obj.edits, step, key=step_of):
+                edits.append(obj.edits[done - 1])
         return max(edits, key=step_of, default=None)
 
     def of_removed(
         self, obj: HeapObject, first: int, last: int, line: Line
-    ) -> list[tuple[Any, int]]:
+    ) -> list[tuple[Recorded, int]]:
         """Return each item that a line takes out between two steps, with its origin."""
-        edits = obj.edits_between(first, last)
-        shadows = self._shadow(obj).edits_between(first, last) if edits else []
-        return [
-            pair
-            for edit, shadow in zip(edits, shadows)
-            if not edit.added and edit.timestamp.line.statement is line.statement
-            for pair in zip(
-                [edit.at] if obj.type_info.shape == "set" else edit.removed, shadow.removed
-            )
-        ]
+        edits = _removals(obj, first, last)
+        shadows = _removals(self._shadow(obj), first, last) if edits else []
+        found: list[tuple[Recorded, Any]] = []
+        for edit, shadow in zip(edits, shadows):
+            if edit.timestamp.line.statement is line.statement:
+                items = [edit.at] if obj.type_info.shape == "set" else edit.removed
+                found += zip(items, shadow.removed)
+        return found
 
     def _line_step(self, timestamp: Timestamp) -> int:
         return self._recording.last_step_of(timestamp.call, timestamp.step)
@@ -127,23 +128,37 @@ class Origins:
         """Return a copy of an object, with every edit, that holds origins in place of items."""
         if obj in self._shadows:
             return self._shadows[obj]
-        shadow = self._shadows[obj] = HeapObject(obj.type_info, None, obj.born)
+        shadow = self._shadows[obj] = HeapObject(obj.type_info, None, obj.created)
         made, is_list = self.of_object(obj), type(obj.items) is list
         shadow.items = [made] * len(obj.first) if is_list else dict.fromkeys(obj.first, made)
-        added_at: dict[Any, int] = {}  # an item that a sort or a heap moves keeps its origin
-        for timestamp, at, removed, added, moves in obj.edits:
+        added_at: dict[Recorded, int] = {}  # an item that a sort or a heap moves keeps its origin
+        for timestamp, at, removed, added, moves in self._stores(obj):
             origin = self._line_step(timestamp)
             if moves:
                 old = [added_at.get(item, made) for item in removed]
+            elif is_list:
+                old = shadow.items[at : at + len(removed)]
             else:
-                old = shadow.items[at : at + len(removed)] if is_list else []
-                old = [shadow.items[at]] if removed and not is_list else old
+                old = [shadow.items[at]] if removed else []
             added_at.update(dict.fromkeys(added, origin))
-            moved = tuple((index, added_at.get(item, made)) for index, item in moves)
-            moved = moved if is_list else moves  # a dict's keys move, and not its values
-            shadow.change(Edit(timestamp, at, tuple(old), (origin,) * len(added), moved))
+            if is_list:  # in a dict the keys move, and they stay as they are
+                moves = tuple((index, added_at.get(item, made)) for index, item in moves)
+            shadow.change(Edit(timestamp, at, tuple(old), (origin,) * len(added), moves))
         return shadow
 
+    def _stores(self, obj: HeapObject) -> Iterator[Edit]:
+        """Yield an object's edits in order, with an edit for each rewrite among them."""
+        done = 0
+        for timestamp, _, at, edits_before in self._recording.rewrites.get(obj, ()):
+            yield from obj.edits[done:edits_before]
+            yield Edit(timestamp, at, (UNSET,), (UNSET,))
+            done = edits_before
+        yield from obj.edits[done:]
 
-def _is_row(value: Any) -> bool:
-    return shape_of(value) in ("list", "array")
+
+def _removals(obj: HeapObject, first: int, last: int) -> list[Edit]:
+    return [edit for edit in obj.edits_between(first, last) if not edit.added]
+
+
+def _is_row(value: Recorded) -> TypeGuard[HeapObject]:
+    return has_shape(value, "list", "array")

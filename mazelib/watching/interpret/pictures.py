@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from ..record.calls import Call
-from ..record.objects import HeapObject, is_same, parts_of, shape_of
+from ..record.objects import HeapObject, Items, Recorded, is_same, parts_of
 from .evaluation import items_of
 from .nodes import NodeLink
 from .pointers import Pointer
@@ -22,7 +22,7 @@ class DataPicture:
 
     name: str
     call: Call
-    value: Any  # as it was recorded
+    value: Any  # a recorded value, whose type follows from `kind`
     kind: Kind
     recording: Recording
     step: int
@@ -44,7 +44,7 @@ class DataPicture:
         return as_written(self.name).removesuffix("._items")
 
     @cached_property
-    def items(self) -> Any:
+    def items(self) -> Items:
         """The recorded items or rows."""
         return items_of(self.value, self.step)
 
@@ -59,14 +59,14 @@ class DataPicture:
         if self.kind == "table":
             return [list(map(self._plain, items_of(row, self.step))) for row in self.items]
         if self.kind == "dict":
-            values: dict[Any, Any] = {}
+            values: dict[Recorded, Recorded] = {}
             for key, value in self.items.items():
                 shown = self._plain(key)
                 values[f"{shown} #{len(values)}" if shown in values else shown] = self._plain(value)
             return values
-        return (
-            list(map(self._plain, self.items)) if self.kind == "array" else self._plain(self.value)
-        )
+        if self.kind == "array":
+            return list(map(self._plain, self.items))
+        return self._plain(self.value)
 
     @property
     def links(self) -> list[tuple[int, str, int]]:
@@ -75,33 +75,35 @@ class DataPicture:
         A node in a set, or one that is a key, is drawn but has no expression to list it by.
         """
         numbers = {node: number for number, node in enumerate(self.nodes)}
-        return [
-            (numbers[node], _link_text(link, self.step), numbers[link.target])
-            for node, links in self.nodes.items()
-            for link in links
-            if link.target and link.target in numbers and link.key is not link.target
-        ]
+        found = []
+        for node, links in self.nodes.items():
+            for link in links:
+                if link.target and link.target in numbers and link.key is not link.target:
+                    found.append((numbers[node], _link_text(link, self.step), numbers[link.target]))
+        return found
 
     @property
-    def pointers(self) -> dict[str, Any]:
-        """For each expression of the lit call that points into this value, where it points."""
+    def pointers(self) -> dict[str, Recorded]:
+        """For each expression of the current call that points into this value, where it points."""
         return {marker.text: marker.at for marker in self.markers if marker.is_index}
 
-    def fields_of(self, node: HeapObject) -> dict[str, Any]:
+    def fields_of(self, node: HeapObject) -> dict[str, Recorded]:
         """Return the recorded fields of a node that are not links."""
         linked = {link.field for link in self.nodes[node]}
         return {name: value for name, value in node.at(self.step).items() if name not in linked}
 
-    def keys_read(self, obj: Any) -> list[Any]:
+    def keys_read(self, obj: Recorded) -> list[Recorded]:
         """Return the indexes or keys at which this step's line looks in an array or a dict."""
         events = self.recording.probe_log.of_step(self.step)
         reads = [event.values for event in events if event.site.kind == "read"]
         return [key for owner, key, _ in reads if is_same(owner, obj)]
 
-    def keys_written(self, obj: Any) -> list[Any]:
+    def keys_written(self, obj: Recorded) -> list[Any]:
         """Return the indexes, keys or fields of an object that got a new value just now."""
+        if type(obj) is not HeapObject:
+            return []
         keys: list[Any] = []
-        for edit in obj.edits_at(self.step) if type(obj) is HeapObject else ():
+        for edit in obj.edits_at(self.step):
             if type(obj.items) is dict:
                 keys.append(edit.at)
             elif edit.moves:
@@ -110,16 +112,22 @@ class DataPicture:
                 keys += range(edit.at, edit.at + len(edit.added))
         return keys
 
-    def swapped(self, obj: Any) -> tuple[int, int] | None:
+    def swapped(self, obj: Recorded) -> tuple[int, int] | None:
         """Return the two indexes of a list whose items have just changed places, if any have."""
-        written = sorted(set(self.keys_written(obj))) if shape_of(obj) != "dict" else []
-        if len(written) != 2 or len(old := obj.at(self.step - 1)) != len(new := obj.at(self.step)):
+        if type(obj) is not HeapObject or obj.type_info.shape == "dict":
+            return None
+        written = sorted(set(self.keys_written(obj)))
+        if len(written) != 2:
+            return None
+        old, new = obj.at(self.step - 1), obj.at(self.step)
+        if len(old) != len(new):
             return None
         first, second = written
         is_swap = is_same(old[first], new[second]) and is_same(old[second], new[first])
         return (first, second) if is_swap else None
 
-    def _plain(self, value: Any) -> Any:
+    def _plain(self, value: Recorded) -> Recorded:
+        """Return a number, a string or a tuple as it is, and any other recorded value as text."""
         if type(value) is HeapObject and value.type_info.name == "tuple":
             return tuple(map(self._plain, parts_of(value, self.step)))
         is_plain = value is None or type(value) in (bool, int, float, str, tuple)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 
 class Printed(NamedTuple):
-    """All that a program printed. From `steps[k]` on, it is `lengths[k]` long."""
+    """All that a program printed. From `steps[k]` on, the output is `lengths[k]` long."""
 
     text: str
     steps: NDArray[np.int32]

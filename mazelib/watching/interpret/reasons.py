@@ -1,4 +1,4 @@
-"""Why a test came out as it did: the part that decided, with its values."""
+"""Explain the result of a test: name the part that decided it, with its values."""
 
 import ast
 
@@ -8,18 +8,18 @@ from ..record.sites import ProbeEvent
 from .recording import Recording
 from .text import in_words, shorten, to_text
 
-LONGEST_PART, LONGEST_VALUE, MOST_VALUES = 60, 30, 4
+LONGEST_PART, LONGEST_VALUE, MAX_VALUES = 60, 30, 4
 LEADING_STEPS = 4  # a test this close before a return is what led to it
-MAX_EVENTS = 300  # that are gone through, backwards, to find the last test
+MAX_EVENTS = 300  # the search for the last test goes back so many events
 
 
 def tests_of(recording: Recording, step: int) -> list[ProbeEvent]:
-    """The parts of tests that were worked out between a step and the next."""
+    """Return the parts of tests that were evaluated between a step and the next."""
     return [event for event in recording.probe_log.of_step(step) if event.site.kind == "test"]
 
 
 def is_smallest(event: ProbeEvent) -> bool:
-    """Is it a part with no parts of its own? `not (a and b)` has two."""
+    """Return whether a part of a test has no parts of its own. `not (a and b)` has two."""
     return event.site in event.site.siblings
 
 
@@ -29,7 +29,7 @@ def reason(tests: list[ProbeEvent], step: int, is_past: bool = False) -> str:
     if not parts:
         return ""
     last = parts[-1]
-    # The variables of a comprehension or a lambda are gone by the time that it is told of.
+    # The variables of a comprehension or a lambda no longer exist when the sentence is shown.
     verb = "was" if is_past or last.site.is_repeated else "is"
 
     def told(test: ProbeEvent, evidence: list[ProbeEvent]) -> str:
@@ -71,7 +71,7 @@ def deciding_step(recording: Recording, call: Call) -> int | None:
 
 
 def last_reason(recording: Recording, step: int) -> tuple[str, int]:
-    """The reason of the last test before a step, and the step of that test."""
+    """Return the reason of the last test before a step, and the step of that test."""
     log = recording.probe_log
     end = log.indexes(step, step).start
     for index in range(end - 1, max(-1, end - MAX_EVENTS), -1):
@@ -89,6 +89,7 @@ def code(text: str) -> str:
 
 
 def _since(parts: list[ProbeEvent], step: int, verb: str) -> str:
+    """Return a clause such as ", since n is 3" with the operands of some parts, or ""."""
     values = {}
     for site, holds, recorded in parts:
         if site.fixes_operand == holds:
@@ -96,11 +97,15 @@ def _since(parts: list[ProbeEvent], step: int, verb: str) -> str:
         for operand, value in zip(site.operands, recorded):
             text = "" if value is UNSET else to_text(value, step, LONGEST_VALUE)
             # A set that is cut short may leave out the very item that was looked for.
-            is_cut = GAP in text and site.text.endswith(f" in {operand}")
-            if text and not is_cut and not (type(value) is bool and _is_whole(operand, site.text)):
+            is_truncated = GAP in text and site.text.endswith(f" in {operand}")
+            if (
+                text
+                and not is_truncated
+                and not (type(value) is bool and _is_whole(operand, site.text))
+            ):
                 subject = "it" if operand == site.text and len(parts) == 1 else operand
                 values[_as_one_line(subject)] = text
-    clauses = [f"{name} {verb} {text}" for name, text in values.items()][-MOST_VALUES:]
+    clauses = [f"{name} {verb} {text}" for name, text in values.items()][-MAX_VALUES:]
     return f", since {in_words(clauses)}" if clauses else ""
 
 

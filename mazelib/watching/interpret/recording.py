@@ -1,26 +1,29 @@
-"""A finished recording, with the indexes that make it quick to ask."""
+"""A finished recording, with indexes that make queries on it fast."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from typing import Any
+from operator import attrgetter
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..record.calls import LINE, RETURN, Call, Function
 from ..record.lines import Line
-from ..record.objects import UNSET, HeapObject, Timestamp, ever_held
+from ..record.objects import UNSET, HeapObject, Recorded, Rewrite, Timestamp, ever_held, has_shape
 from ..record.recorder import Recorder
 from ..record.sites import ProbeEvent, Site
 from .text import TextCache
 
-SAMPLE = 40  # facts of one site
-Bindings = list[tuple[int, Any]]  # from each step on, what a name holds
+T = TypeVar("T")
+SAMPLE = 40  # events of one site
+Bindings = list[tuple[int, Recorded]]  # from each step on, what a name holds
 
 
 class Recording:
-    """A run may still be going on in another thread, so what it adds to is copied or counted."""
+    """The facts of a run. It copies the lists that the program's other threads may extend."""
 
     def __init__(self, recorder: Recorder) -> None:
         self.actions, self.step_lines = recorder.actions, recorder.step_lines
@@ -30,11 +33,17 @@ class Recording:
         self.changed, self.log = recorder.heap.changed[:], recorder.variables.log
         self.edit_steps, self.edited = recorder.heap.edit_steps, recorder.heap.edited
         self.errors = recorder.errors
-        self.last_shared: tuple[Any, dict[HeapObject, Any]] = None, {}  # kept by `Names.shared`
+        self._item_rewrites = recorder.heap.rewrites
+        self._variable_rewrites = recorder.variables.rewrites
+        self.last_shared: tuple[object, dict[HeapObject, Any]] = (
+            None,
+            {},
+        )  # kept by `Names.shared`
         self.texts = TextCache()
-        self._followed: dict[str, Bindings] = {}
+        self._bindings: dict[str, Bindings] = {}
         count = len(self.log.values)
         self._names = list(self.log.codes)
+        # Sort the changes by call and by name, so that those of one variable are side by side.
         keys = np.array(self.log.calls[:count], np.int64) * len(self._names)
         keys += self.log.names[:count] if count else 0
         self._by_variable = keys.argsort(kind="stable").astype(np.int32)
@@ -57,11 +66,11 @@ class Recording:
         return call.parent or call if self.actions[step] == RETURN else call
 
     def line_after(self, step: int) -> Line:
-        """Return the line that this call is running."""
+        """Return the line that runs after a step. After a return, it is the caller's."""
         is_return = self.actions[step] == RETURN
         return self.lines[self.call_at(step).called_from] if is_return else self.line_at(step)
 
-    def only_looks(self, call: Call, most_steps: int) -> bool:
+    def is_read_only(self, call: Call, most_steps: int) -> bool:
         """Return whether a call ends within some steps, with no call and no edit of its own."""
         if call.ended - call.began > most_steps or self.has_edits(call.began, call.ended):
             return False
@@ -76,11 +85,37 @@ class Recording:
         first, last = bisect_left(self.edit_steps, step), bisect_right(self.edit_steps, step)
         return list(dict.fromkeys(self.edited[first:last]))
 
+    def edits_by(self, step: int) -> int:
+        """Return how many edits have been made by a step, to all objects together."""
+        return bisect_right(self.edit_steps, step)
+
+    def stores_by(self, step: int) -> int:
+        """Return how many edits and rewrites have been made by a step. Each can move an origin."""
+        rewrites = bisect_right(self._item_rewrites, step, key=attrgetter("timestamp.step"))
+        return self.edits_by(step) + rewrites
+
+    @cached_property
+    def rewrites(self) -> dict[HeapObject, list[Rewrite]]:
+        """For each object, the assignments that stored the value which was already there."""
+        found: dict[HeapObject, list[Rewrite]] = {}
+        for rewrite in self._item_rewrites[:]:
+            found.setdefault(rewrite.obj, []).append(rewrite)
+        return found
+
+    @cached_property
+    def _rewrite_steps(self) -> dict[tuple[int, str], list[int]]:
+        """The steps of such assignments to each variable, by its call's number and its name."""
+        log, found = self._variable_rewrites, defaultdict(list)
+        names = list(log.codes)
+        for step, call, code in zip(log.steps, log.calls, log.names):
+            found[call, names[code]].append(step)
+        return found
+
     def has_edits(self, first: int, last: int) -> bool:
         """Return whether any edit first shows after step `first`, up to step `last`."""
         return bisect_right(self.edit_steps, first) < bisect_right(self.edit_steps, last)
 
-    def _variables(self, call: Call, step: int) -> dict[str, Any]:
+    def _variables(self, call: Call, step: int) -> dict[str, Recorded]:
         """Return the recorded value of each variable of a call, oldest first. Do not change it."""
         found, values = {}, self.log.values
         for name, (steps, changes) in self._changes_in(call.number).items():
@@ -90,17 +125,16 @@ class Recording:
         return found
 
     def _find_changes_in(self, call: int) -> dict[str, tuple[Sequence[int], Sequence[int]]]:
-        """For each variable of a call, return the step and the log's index of each change."""
+        """Return the step and the log's index of each change, for each variable of a call."""
         width, found = len(self._names), []
         first, end = self._keys.searchsorted([call * width, (call + 1) * width]).tolist()
         keys, changes, steps = self._keys.data, self._by_variable.data, self._sorted_steps.data
         while first < end:
             last = bisect_right(keys, keys[first], first, end)
-            found.append(
-                (self._names[keys[first] % width], (steps[first:last], changes[first:last]))
-            )
+            name = self._names[keys[first] % width]
+            found.append((name, (steps[first:last], changes[first:last])))
             first = last
-        return dict(sorted(found, key=lambda variable: variable[1][1][0]))
+        return dict(sorted(found, key=lambda variable: variable[1][1][0]))  # by first change
 
     @cached_property
     def linking_steps(self) -> list[int]:
@@ -115,12 +149,16 @@ class Recording:
     def version(self, call: Call, step: int) -> tuple[int, ...]:
         """Return counts that stay the same while a call's variables and all objects do."""
         counts = [bisect_right(steps, step) for steps, _ in self._changes_in(call.number).values()]
-        return bisect_right(self.edit_steps, step), *counts
+        rewrites = bisect_right(self._variable_rewrites.steps, step)
+        return self.edits_by(step), rewrites, *counts
 
-    def last_change(self, call: Call, name: str, step: int) -> int:
-        """Return the step at which a variable's present value first showed."""
+    def last_assignment(self, call: Call, name: str, step: int) -> int:
+        """Return the step at which the last assignment to a variable first showed."""
         steps, _ = self._changes_in(call.number)[name]
-        return steps[bisect_right(steps, step) - 1]
+        changed = steps[bisect_right(steps, step) - 1]
+        rewrites = self._rewrite_steps.get((call.number, name), ())
+        done = bisect_right(rewrites, step)
+        return max(changed, rewrites[done - 1]) if done else changed
 
     def last_step_of(self, call: Call, step: int) -> int:
         """Return a call's own last step before `step`, passing over the calls that it made."""
@@ -174,7 +212,7 @@ class Recording:
                 objects += new
         return [obj for obj in objects if obj.type_info.shape == "object"]
 
-    def assignments(self, step: int, call: Call) -> dict[str, Any]:
+    def assignments(self, step: int, call: Call) -> dict[str, Recorded]:
         """Return the call's variables, and the global ones, that get a new value at a step."""
         log = self.log
         changes = range(bisect_left(log.steps, step), bisect_right(log.steps, step))
@@ -184,7 +222,7 @@ class Recording:
             if change not in log.found and log.calls[change] in (0, call.number)
         }
 
-    def changes_of(self, name: str) -> Iterator[tuple[int, Call, Any]]:
+    def changes_of(self, name: str) -> Iterator[tuple[int, Call, Recorded]]:
         """Yield the step, the call and the value of each change to any variable of this name."""
         log, code = self.log, self.log.codes.get(name, -1)
         for change in np.flatnonzero(np.array(log.names[: len(self._keys)]) == code).tolist():
@@ -198,16 +236,16 @@ class Recording:
             dict.fromkeys(value for value in self.log.values[:] if type(value) is HeapObject)
         )
 
-    def follow(self, name: str) -> Bindings:
+    def bindings_of(self, name: str) -> Bindings:
         """Return what `grid` or `self.cells` holds, in the newest call that has it."""
-        if name not in self._followed:
-            self._followed[name] = self._follow(name)
-        return self._followed[name][:]
+        if name not in self._bindings:
+            self._bindings[name] = self._find_bindings(name)
+        return self._bindings[name][:]
 
-    def _follow(self, name: str) -> Bindings:
+    def _find_bindings(self, name: str) -> Bindings:
         variable, *fields = name.split(".")
         bindings: Bindings = []
-        calls: list[tuple[Call, Any]] = []
+        calls: list[tuple[Call, Recorded]] = []
 
         def leave_calls_before(step: int) -> None:
             while calls and calls[-1][0].ended < step:
@@ -231,7 +269,7 @@ class Recording:
 
     @cached_property
     def lookups(self) -> dict[Site, NDArray[np.int32]]:
-        """The indexes of the facts of each lookup that ran, in the order of their first runs."""
+        """The indexes of the events of each lookup, in the order in which the lookups first ran."""
         numbers = np.array(self.probe_log.numbers[:], np.uint32)
         order = numbers.argsort(kind="stable").astype(np.int32)
         used, starts = np.unique(numbers[order], return_index=True)
@@ -249,7 +287,7 @@ class Recording:
             yield self.step_of_event(index), self.probe_log[index]
 
     def step_of_event(self, index: int) -> int:
-        """Return the step after which an event was noted."""
+        """Return the step after which an event was recorded."""
         return bisect_right(self.probe_log.first_of_step, index) - 1
 
 
@@ -264,15 +302,15 @@ def name_of(obj: HeapObject, levels: int = 3) -> str:
     return f"{owner}[{obj.key!r}]" if owner and type(obj.key) in (int, str, tuple) else ""
 
 
-def held_at(bindings: Bindings, step: int) -> Any:
+def held_at(bindings: Sequence[tuple[int, T]], step: int) -> T | None:
     """Return what a name holds at a step, or None before it holds anything."""
-    index = bisect_right(bindings, step, key=lambda holder: holder[0])
+    index = bisect_right(bindings, step, key=lambda binding: binding[0])
     return bindings[index - 1][1] if index else None
 
 
-def without_repeats(bindings: Bindings) -> Bindings:
+def without_repeats(bindings: list[tuple[int, T]]) -> list[tuple[int, T]]:
     """Return only the steps at which the name takes another value."""
-    kept: Bindings = []
+    kept: list[tuple[int, T]] = []
     for step, value in dict(bindings).items():
         if not kept or kept[-1][1] is not value:
             kept.append((step, value))
@@ -280,12 +318,9 @@ def without_repeats(bindings: Bindings) -> Bindings:
 
 
 def _field_of(bindings: Bindings, field: str) -> Bindings:
-    owners = [
-        (step, value)
-        for step, value in bindings
-        if type(value) is HeapObject and value.type_info.shape == "object"
-    ]
-    owners = without_repeats([(step, value) for step, value in owners if field in value.items])
+    """Return the values of one field of the objects that a name holds."""
+    objects = [(step, value) for step, value in bindings if has_shape(value, "object")]
+    owners = without_repeats([(step, obj) for step, obj in objects if field in obj.items])
     found = []
     for (step, owner), (end, _) in zip(owners, [*owners[1:], (2**31, None)]):
         if field in owner.at(step):

@@ -19,7 +19,7 @@ from ...trace.words import pluralize
 from .listing import Listing
 from .observation import Event, ObservedContainer, observation
 
-STOPPED_STEPS, STOPPED_STEPS_PER_CELL = 2000, 10  # that are shown of a run which never ended
+STOPPED_STEPS, STOPPED_STEPS_PER_CELL = 2000, 10  # so many are shown of a run that was stopped
 ENDINGS = {"crash": "The error was raised here.", "stop": "The run was stopped here."}
 FAR = 30_000  # a cell further off the grid than this is stored as if it were here
 
@@ -91,7 +91,7 @@ def _listing_of(places: set[Location]) -> Listing:
 
 
 def _path_in(run: Run) -> list[Cell] | None:
-    """The path that it returned, alone or beside something else, as in `return path, steps`."""
+    """Return the path that the run returned, alone or as in `return path, steps`."""
     parts = run.value if isinstance(run.value, tuple) else ()
     paths = [returned_path(replace(run, value=value)) for value in (run.value, *parts)]
     return next((path for path in paths if path), None)
@@ -100,11 +100,11 @@ def _path_in(run: Run) -> list[Cell] | None:
 def _without_last_returns(
     calls: ObservedContainer, events: list[Event], may_lead_to_goal: set[int], run: Run
 ) -> list[Event]:
-    """Drop the last returns if they only hand an answer or an exception up: no backtracking."""
+    """Return the events without the last returns that only pass up an answer or an error."""
     last = len(events) - 1
     while events[last].change == LEAVES:
-        hands_up_an_exception = run.ending != "returned" and last in calls.answers
-        if last not in may_lead_to_goal and not hands_up_an_exception:
+        propagates_exception = run.ending != "returned" and last in calls.answers
+        if last not in may_lead_to_goal and not propagates_exception:
             break
         last -= 1
     return events[: last + 1]
@@ -113,7 +113,7 @@ def _without_last_returns(
 def _pops_on_a_route(
     stack: ObservedContainer, events: list[Event], maze: Maze, path: list[Cell] | None
 ) -> set[int]:
-    """The indexes of the pops whose cell may have led to a goal, and so is no dead end."""
+    """Return the indexes of the pops whose cell may have led to a goal: no dead ends."""
     found = set()
     on_path = set(path or ())
     last_push = max(index for index, event in enumerate(events) if event.change == ENTERS)
@@ -144,6 +144,7 @@ def _step_kinds(
     may_lead_to_goal: set[int],
     listing: Listing,
 ) -> list[StepKind]:
+    """Return the StepKind of each push and pop, with its line and its sentence."""
     kinds = []
     kind_of, push_verb, pop_verb = cache(StepKind), _push_verb(stack), _pop_verb(stack)
     held: Counter[Cell] = Counter()
@@ -158,11 +159,8 @@ def _step_kinds(
         following = events[index + 1] if index + 1 < len(events) else None
         is_dead_end = stack.kind == "stack" and not held[cell] and index not in may_lead_to_goal
         # On a route it may be put straight back. Otherwise, what is pushed next comes from it.
-        if (
-            following
-            and following.change == ENTERS
-            and (following.cell == cell or not stack.is_route)
-        ):
+        is_push_next = following and following.change == ENTERS
+        if following and is_push_next and (following.cell == cell or not stack.is_route):
             is_dead_end = False
         if is_dead_end and not digs:
             is_dead_end = maze.is_open(cell) and all(near in held for near in maze.neighbors(cell))
@@ -195,7 +193,7 @@ def _pop_verb(stack: ObservedContainer) -> str:
 
 
 def _about(maze: Maze, cell: Cell, digs: bool, held: Counter[Cell]) -> str:
-    """A few words on a cell that is being pushed."""
+    """Return a clause about a cell that is being pushed, such as ", which is a wall"."""
     if not maze.in_bounds(cell):
         return ", which is outside the grid"
     if not digs and not maze.is_open(cell):
@@ -210,31 +208,32 @@ def _about(maze: Maze, cell: Cell, digs: bool, held: Counter[Cell]) -> str:
 def _ending(
     run: Run, maze: Maze, digs: bool, path: list[Cell] | None, reached: bool
 ) -> tuple[Outcome, str]:
+    """Return a run's outcome and summary. `reached` says whether it pushed start and goal."""
     if run.ending != "returned":
         return run.ending, f"It {how_it_failed(run)}."
     if digs:
         return "carved", "It returned this grid."
     if path:
         if fault := path_fault(path, maze):
-            return "found", f"It {fault.words}."
+            return "found", f"It {fault.description}."
         return "found", f"It returned a path of {pluralize(len(path), 'cell')}."
     answer = run.value[0] if isinstance(run.value, tuple) and run.value else run.value
-    says_no = not answer or answer == -1
+    is_negative = not answer or answer == -1
     if measure(maze).distances[maze.goal] < 0:
-        if says_no:
+        if is_negative:
             return "no_path", f"It returned {run.shown}, and indeed there is no path."
         return "finished", f"It returned {run.shown}. There is no path."
     if reached:
         return "found", f"It reached the goal, and returned {run.shown}."
     if answer is True:
         return "found", f"It returned {run.shown}, and indeed there is a path."
-    if says_no and not (answer is None and (run.printed or run.changed_arguments)):
+    if is_negative and not (answer is None and (run.printed or run.changed_arguments)):
         return "no_path", f"It returned {run.shown}, but there is a path."
     return "finished", f"It returned {run.shown}."  # its answer may be in what it printed
 
 
 def dug_at(events: list[Event], shape: tuple[int, ...]) -> dict[Cell, int]:
-    """The step at which a generator first pushed each cell, or pushed past it."""
+    """Return the step at which a generator first pushed each cell, or a cell just past it."""
     steps: dict[Cell, int] = {}
     stack: list[Cell] = []
     for step, event in enumerate(events):
@@ -251,7 +250,7 @@ def dug_at(events: list[Event], shape: tuple[int, ...]) -> dict[Cell, int]:
 
 
 def _infer_digging(maze: Maze, events: list[Event], last_step: int) -> Edits:
-    """Open each cell as it is pushed, with the wall behind it, and the rest at the last step."""
+    """Return edits that open each cell when it is pushed, and the rest at the last step."""
     when = np.full(maze.grid.shape, last_step, np.int32)
     for cell, step in dug_at(events, maze.grid.shape).items():
         when[cell] = step

@@ -1,13 +1,22 @@
 """Choose the values to draw at a step: those that were asked for, and those that are used most."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..record.calls import Call
-from ..record.objects import SEQUENCES, UNSET, HeapObject, is_same, parts_of, shape_of
+from ..record.objects import (
+    SEQUENCES,
+    UNSET,
+    HeapObject,
+    Items,
+    Recorded,
+    has_shape,
+    is_same,
+    parts_of,
+    shape_of,
+)
 from .board import Board, as_grid
 from .evaluation import Evaluator, items_of, names_in, parse
 from .graph_run import GraphRun
@@ -29,22 +38,25 @@ class Named(NamedTuple):
 
     name: str
     call: Call
-    value: Any
+    value: Recorded
 
 
 class Rank(NamedTuple):
-    """What speaks for drawing a value. A field counts only if those above it are equal."""
+    """How much a value deserves a picture. A field counts only if those above it are equal."""
 
     is_main: bool  # the board or the graph that a search runs on
     is_in_use: bool = False
     is_container: bool = False
-    is_own: bool = False  # whether the lit call holds it
+    is_own: bool = False  # whether the current call holds it
     uses: float = 0
 
 
 @dataclass(eq=False)
 class Selector:
-    """`shown` has each expression of `--show`, with its values, or with None if it is a name."""
+    """Chooses the pictures of each step.
+
+    `shown` has each expression of `--show`, with its values, or with None if it is only a name.
+    """
 
     recording: Recording
     shown: dict[str, Bindings | None] = field(default_factory=dict)
@@ -56,8 +68,8 @@ class Selector:
 
     def __post_init__(self) -> None:
         self.node_types = NodeTypes(self.recording.instances)
-        self._last_choice: tuple[Any, list[Named]] = None, []
-        self._last_nodes: tuple[Any, Links] = None, {}
+        self._last_choice: tuple[object, list[Named]] = None, []
+        self._last_nodes: tuple[object, Links] = None, {}
         self._finder = PointerFinder(self.recording)
         self._contained = {obj for held in self.containers for obj in held.objects}
         self._has_linked_stack = any(not held.objects for held in self.containers)
@@ -117,14 +129,13 @@ class Selector:
             for name, value in level:
                 if type(value) is HeapObject:
                     inner += self._parts(name, value, step)
-                elif (
-                    type(value) not in (str, tuple) or len(value) < 2 or not self.usage.count(value)
-                ):
-                    continue
-                yield Named(name, call, value)
+                    yield Named(name, call, value)
+                elif _is_plain_sequence(value) and self.usage.count(value):
+                    yield Named(name, call, value)
             level = inner
 
-    def _parts(self, name: str, obj: HeapObject, step: int) -> list[tuple[str, Any]]:
+    def _parts(self, name: str, obj: HeapObject, step: int) -> list[tuple[str, Recorded]]:
+        """Return the name and value of an object's fields, or of the objects in a collection."""
         if obj.type_info.shape == "object":
             is_opaque = self.node_types.has(obj) or is_definition(obj)
             fields = {} if is_opaque else obj.at(step)
@@ -136,10 +147,11 @@ class Selector:
         return [
             (f"{name}[{key!r}]", item)
             for key, item in pairs
-            if type(key) in (int, str) and shape_of(item) == "object"
+            if type(key) in (int, str) and has_shape(item, "object")
         ]
 
     def _asked_for(self, calls: list[Call], step: int) -> Iterator[Named]:
+        """Yield the values of `--show`. For an object, yield the collections in its fields."""
         for text, bindings in self.shown.items():
             names = names_in(parse(text))
             owners = (call for call in calls if names & self.recording.variables(call, step).keys())
@@ -148,7 +160,7 @@ class Selector:
                 value = Evaluator(self.recording, owner, step).value(parse(text))
             else:
                 value = held_at(bindings, step) if bindings and bindings[0][0] <= step else UNSET
-            parts = self._parts(text, value, step) if shape_of(value) == "object" else []
+            parts = self._parts(text, value, step) if has_shape(value, "object") else []
             drawable = [
                 Named(name, owner, part) for name, part in parts if type(part) is HeapObject
             ]
@@ -156,10 +168,10 @@ class Selector:
                 yield from drawable[:MAX_PICTURES] or [Named(text, owner, value)]
 
     def _others(
-        self, candidates: list[Named], chosen: list[Named], own: set[Any], step: int
+        self, candidates: list[Named], chosen: list[Named], own: set[Recorded], step: int
     ) -> list[Named]:
         """Return the values to draw beside the chosen ones. They are kept while nothing changes."""
-        edits = bisect_right(self.recording.edit_steps, step)
+        edits = self.recording.edits_by(step)
         main = self.board and self.board.grid_at(step), self.graph and self.graph.graph_at(step)
         version = candidates, chosen, own, edits, main, self.usage.phase(step)
         if self._last_choice[0] != version:
@@ -167,14 +179,13 @@ class Selector:
         return self._last_choice[1]
 
     def _most_used(
-        self, candidates: list[Named], chosen: list[Named], own: set[Any], step: int
+        self, candidates: list[Named], chosen: list[Named], own: set[Recorded], step: int
     ) -> list[Named]:
         """Return the best candidates. One that is in use now goes before one that is used more."""
-        ranks = {
-            named: rank
-            for named in candidates
-            if (rank := self._rank(named.value, named.value in own, step))
-        }
+        ranks = {}
+        for named in candidates:
+            if rank := self._rank(named.value, named.value in own, step):
+                ranks[named] = rank
         picked: list[Named] = []
         for named in sorted(ranks, key=ranks.__getitem__, reverse=True):
             has_room = len(chosen) + len(picked) < MAX_PICTURES or ranks[named].is_main
@@ -186,19 +197,17 @@ class Selector:
 
         def order(named: Named) -> tuple[bool, bool, int, int]:
             kind = self._kind(named.value, step)
-            is_flat = kind in ("array", "dict") or (
-                kind == "table" and 4 * ranks[named].uses < most
-            )
-            born = named.value.born.step if type(named.value) is HeapObject else 0
-            return not ranks[named].is_main, is_flat, born, candidates.index(named)
+            is_minor_table = kind == "table" and 4 * ranks[named].uses < most
+            is_flat = kind in ("array", "dict") or is_minor_table
+            created = named.value.created.step if type(named.value) is HeapObject else 0
+            return not ranks[named].is_main, is_flat, created, candidates.index(named)
 
         return sorted(picked, key=order)
 
-    def _rank(self, value: Any, is_own: bool, step: int) -> Rank | None:
+    def _rank(self, value: Recorded, is_own: bool, step: int) -> Rank | None:
         """Return a key that is greater for a value that matters more, or None not to draw it."""
-        is_searched = bool(self.graph and self.graph.is_drawn) or bool(
-            self.meaning and (self.meaning.kind or self.meaning.is_searched)
-        )
+        has_board = self.meaning and (self.meaning.kind or self.meaning.is_searched)
+        is_searched = has_board or (self.graph and self.graph.is_drawn)
         if is_searched and self._is_main(value, step):
             return Rank(True, uses=0 if self.node_types.has(value) else 1)
         count = self.usage.count(value)
@@ -213,7 +222,7 @@ class Selector:
         first, last = self.usage.span(value)
         return Rank(False, first <= step <= last, is_container, is_own, count)
 
-    def _is_main(self, value: Any, step: int) -> bool:
+    def _is_main(self, value: Recorded, step: int) -> bool:
         if self.graph and self.graph.is_drawn:
             return self._meaning(value, step) == "graph"
         return bool(self.board and value is self.board.grid_at(step))
@@ -226,10 +235,11 @@ class Selector:
             return True
         if self._meaning(first.value, step) == self._meaning(second.value, step) == "graph":
             return True
-        is_nested = shape_of(first.value) == "dict" or self._kind(first.value, step) == "table"
+        is_nested = has_shape(first.value, "dict") or self._kind(first.value, step) == "table"
         return is_nested and second.value in parts_of(first.value, step)
 
-    def _kind(self, value: Any, step: int) -> Kind:
+    def _kind(self, value: Recorded, step: int) -> Kind:
+        """Return the kind of picture that a value's shape calls for."""
         items, shape = items_of(value, step), shape_of(value)
         if self.node_types.has(value):
             return "nodes"
@@ -243,7 +253,8 @@ class Selector:
         are_lists = shape_of(items[0]) in ("list", "array")
         return "table" if (is_board or are_lists) and _are_rows(items) else "array"
 
-    def _meaning(self, value: Any, step: int) -> Meaning | None:
+    def _meaning(self, value: Recorded, step: int) -> Meaning | None:
+        """Return what the run proves a value to be, such as "maze" or "graph", or None."""
         if self.graph and self.graph.is_drawn:
             graph = self.graph.graph_at(step)
             return "graph" if graph and graph.is_kept_in(value, step) else None
@@ -251,6 +262,7 @@ class Selector:
         return self.meaning.kind if is_board and self.meaning else None
 
     def _picture(self, named: Named, evaluator: Evaluator, step: int) -> DataPicture:
+        """Return the picture of a value, with its meaning and its pointers."""
         name, call, value = named
         kind = self._kind(value, step)
         picture = DataPicture(name, call, value, kind, self.recording, step)
@@ -268,9 +280,8 @@ class Selector:
             if callee.parent is not caller:
                 break
             step = self.recording.last_step_of(caller, callee.began)
-            pointers = self._finder.pointers(
-                Evaluator(self.recording, caller, step), picture.value, ""
-            )
+            evaluator = Evaluator(self.recording, caller, step)
+            pointers = self._finder.pointers(evaluator, picture.value, "")
             found = [
                 pointer._replace(is_index=False)
                 for pointer in pointers
@@ -291,21 +302,22 @@ class Selector:
         if held and not picture.shown_as:
             picture.name, picture.call, picture.value = held[0]
         most = MAX_CHAIN if picture.value.type_info in types.chains else MAX_NODES
-        edits = bisect_right(self.recording.edit_steps, step)
+        edits = self.recording.edits_by(step)
         if self._last_nodes[0] != (picture.value, edits):
             self._last_nodes = (picture.value, edits), types.reach([picture.value], step, most)
         picture.nodes = self._last_nodes[1]
-        if others := [named.value for named in held if named.value not in picture.nodes]:
+        roots = [named.value for named in seeds if types.has(named.value)]
+        if others := [root for root in roots if root not in picture.nodes]:
             picture.nodes = types.reach([picture.value, *others], step, most)
         nodes = list(picture.nodes)
-        markers: dict[Any, Pointer] = {}
+        markers: dict[Recorded, Pointer] = {}
         for name, call, value in visible:
             if type(value) is HeapObject and value in picture.nodes:
-                is_lit = evaluator.step == step and evaluator.value(parse(name)) is value
-                if is_lit or call.parent is None:
+                is_current = evaluator.step == step and evaluator.value(parse(name)) is value
+                if is_current or call.parent is None:
                     # In a method, `self.top` and `stack.top` are the same thing.
                     key = name.rpartition(".")[1:], value
-                    markers.setdefault(key, Pointer(name, nodes.index(value), is_index=is_lit))
+                    markers.setdefault(key, Pointer(name, nodes.index(value), is_index=is_current))
         picture.markers = list(markers.values())
 
 
@@ -320,9 +332,9 @@ def _open_calls(call: Call) -> tuple[list[Call], list[Call]]:
     return by_age, sorted(oldest.values(), key=lambda other: other.number)
 
 
-def _first_names(groups: list[list[Named]]) -> dict[Any, Named]:
+def _first_names(groups: list[list[Named]]) -> dict[Recorded, Named]:
     """Return the first name that each value has in these groups."""
-    names: dict[Any, Named] = {}
+    names: dict[Recorded, Named] = {}
     for group in groups:
         for named in group:
             names.setdefault(named.value, named)
@@ -339,9 +351,14 @@ def _names_of_rows(table: DataPicture, variables: list[Named]) -> list[Pointer]:
     return [Pointer(name, table.items.index(value), is_index=False) for name, _, value in held]
 
 
-def _are_rows(items: Any) -> bool:
+def _is_plain_sequence(value: Recorded) -> bool:
+    """Return whether a value is a string or a plain tuple, with at least two items."""
+    return (type(value) is str or type(value) is tuple) and len(value) > 1
+
+
+def _are_rows(items: Items) -> bool:
     return all(
-        type(row) in (str, tuple) or (shape_of(row) in SEQUENCES and not row.is_cut)
+        type(row) in (str, tuple) or (shape_of(row) in SEQUENCES and not row.is_truncated)
         for row in items
     )
 

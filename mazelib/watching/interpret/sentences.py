@@ -1,22 +1,30 @@
-"""The sentence of a program's step. It tells recorded facts, and is empty if there are none."""
+"""The explanation of a program's step. It states recorded facts, and is empty if there are none."""
 
 import ast
 from collections import defaultdict
-from typing import Any
 
 from ...trace.words import pluralize
 from ..record.calls import CALL, RETURN, Call
-from ..record.objects import SEQUENCES, UNSET, HeapObject, is_same, shape_of
+from ..record.objects import (
+    SEQUENCES,
+    UNSET,
+    HeapObject,
+    Recorded,
+    is_overridden,
+    is_same,
+    shape_of,
+)
 from ..record.sites import ProbeEvent
-from .changes import LONGEST_VALUE, MAX_TOLD, Changes
+from .board import indexes_in
+from .changes import LONGEST_VALUE, MAX_LISTED, Changes
+from .control_flow import items_to_go, last_logged, logged_at, sites_around
 from .evaluation import item_of
 from .printed import Printed
 from .reasons import code, deciding_step, is_smallest, reason, tests_of
 from .recording import Recording
-from .remarks import items_to_go, latest_remark, remarks_at, sites_around
 from .text import in_words, shorten, to_text
 
-STEPS_OF_A_MEMO = 6  # at most, in a call that only looks its answer up
+STEPS_OF_A_MEMO = 6  # a call that only looks up its answer has at most so many steps
 
 
 def explain(recording: Recording, step: int, output: Printed) -> str:
@@ -26,9 +34,8 @@ def explain(recording: Recording, step: int, output: Printed) -> str:
         return _call(recording, call)
     changes = Changes(recording, step)
     phrases = changes.phrases()
-    if printed := output.text[output.length_at(step) : output.length_at(changes.end)].removesuffix(
-        "\n"
-    ):
+    printed = output.text[output.length_at(step) : output.length_at(changes.end)].removesuffix("\n")
+    if printed:
         phrases.append(f"prints {shorten(repr(printed), LONGEST_VALUE)}")
     if error := recording.errors.get(step):
         phrases.append("exits the program" if error == "SystemExit" else f"raises {error}")
@@ -37,24 +44,30 @@ def explain(recording: Recording, step: int, output: Printed) -> str:
         sentences.append(f"Then its caller {_joined(phrases)}." if phrases else "")
     else:
         sentences = _line(recording, step, changes, phrases)
-    sentences += [*changes.side_effects(), *_remarks(recording, step), odd_index(recording, step)]
+    sentences += [
+        *changes.side_effects(),
+        *_on_caches_and_filters(recording, step),
+        explain_index(recording, step),
+    ]
     return " ".join(filter(None, sentences))
 
 
 def _call(recording: Recording, call: Call) -> str:
+    """Return the sentences of a step that begins a call."""
     pairs = zip(call.function.parameters, recording.log.arguments(call))
     arguments = [
         f"{name}={_text(value, call.began)}" for name, value in pairs if value is not UNSET
     ]
     words = f"{'Resume' if call.resumes else 'Call'} {call.function.name}({', '.join(arguments)})."
     step = deciding_step(recording, call) if call.function.is_recursive else None
-    if step is None or not recording.only_looks(call, STEPS_OF_A_MEMO):
+    if step is None or not recording.is_read_only(call, STEPS_OF_A_MEMO):
         return words
     why = reason(tests_of(recording, step), step)
     return f"{words} It will return at once: {why[:1].lower()}{why[1:]}"
 
 
 def _return(recording: Recording, call: Call) -> list[str]:
+    """Return the sentences about how a call ends."""
     name = call.function.name
     if call.ending == "is closed":
         return [f"The generator {name} is closed."]
@@ -74,7 +87,7 @@ def _return(recording: Recording, call: Call) -> list[str]:
 
 def memo_entry(recording: Recording, call: Call) -> str:
     """Return the entry, such as "memo[3]", from which a call took an earlier call's answer."""
-    if call.ending != "returns" or not recording.only_looks(call, STEPS_OF_A_MEMO):
+    if call.ending != "returns" or not recording.is_read_only(call, STEPS_OF_A_MEMO):
         return ""
     if _is_constant(getattr(recording.line_at(call.ended).statement.node, "value", None)):
         return ""
@@ -102,9 +115,8 @@ def _rest_of_test(recording: Recording, step: int) -> str:
 def _line(recording: Recording, step: int, changes: Changes, phrases: list[str]) -> list[str]:
     """Return the sentences of a step that runs a line."""
     node, call = changes.line.statement.node, changes.call
-    if isinstance(node, ast.For | ast.AsyncFor) and (
-        words := _loop(recording, step, changes, phrases)
-    ):
+    is_loop = isinstance(node, ast.For | ast.AsyncFor)
+    if is_loop and (words := _loop(recording, step, changes, phrases)):
         return [words]
     gives_a_value = call.ended == changes.end > step and call.result is not None
     if gives_a_value and not (isinstance(node, ast.Return) and _is_constant(node.value)):
@@ -151,49 +163,51 @@ def _why(recording: Recording, step: int) -> str:
 
 
 def _case(recording: Recording, step: int, case: ast.match_case) -> str:
+    """Return a sentence that says whether the subject matches a `case`, or "" if unknown."""
     line, call = recording.line_at(step), recording.call_at(step)
     matches = sites_around(recording, line, "subject")
     if not matches or line.line_number != case.pattern.lineno:
         return ""
-    subject = _text(latest_remark(recording, matches[-1], call, step)[1], step)
-    if any(site.kind == "match" for site, _ in remarks_at(recording, step)):
+    subject = _text(last_logged(recording, matches[-1], call, step)[1], step)
+    if any(site.kind == "match" for site, _ in logged_at(recording, step)):
         return f"{subject} matches this case."
-    is_in_guard = (
-        step + 1 < recording.steps
-        and call.ended != step + 1
-        and (
-            recording.actions[step + 1] == CALL
-            or recording.line_at(step + 1).statement.node is case
-        )
-    )
-    return "" if is_in_guard or step in recording.errors else f"{subject} does not match this case."
+    if step in recording.errors:
+        return ""
+    if step + 1 < recording.steps and call.ended != step + 1:
+        following = recording.line_at(step + 1).statement.node
+        if recording.actions[step + 1] == CALL or following is case:
+            return ""  # the guard is still being evaluated
+    return f"{subject} does not match this case."
 
 
-def _remarks(recording: Recording, step: int) -> list[str]:
+def _on_caches_and_filters(recording: Recording, step: int) -> list[str]:
+    """Return sentences on what a cache answered, and on what a comprehension left out."""
     sentences = []
     left_out = defaultdict(list)  # by the part of the test that decided
-    for site, value in remarks_at(recording, step):
+    for site, value in logged_at(recording, step):
         if site.kind == "cached":
             sentences.append(f"{site.text} is not called: its cache answers {_text(value, step)}.")
         elif site.kind == "left out":
             test = recording.probe_log[value[1]]
             left_out[test.site.text, test.holds].append(value[0])
-    for (text, holds), values in list(left_out.items())[:MAX_TOLD]:
-        named = [_text(value, step) for value in values[:MAX_TOLD]]
-        if len(values) > MAX_TOLD:
-            named.append(f"{len(values) - MAX_TOLD:,} more")
+    for (text, holds), values in list(left_out.items())[:MAX_LISTED]:
+        named = [_text(value, step) for value in values[:MAX_LISTED]]
+        if len(values) > MAX_LISTED:
+            named.append(f"{len(values) - MAX_LISTED:,} more")
         why = f"{code(text)} is {holds}"
         sentences.append(f"The comprehension leaves out {in_words(named)}, for which {why}.")
-    return list(dict.fromkeys(sentences))[:MAX_TOLD]
+    return list(dict.fromkeys(sentences))[:MAX_LISTED]
 
 
-def odd_index(recording: Recording, step: int) -> str:
-    """Return a sentence on an index of this step that is out of range, or negative by surprise."""
+def explain_index(recording: Recording, step: int) -> str:
+    """Return a sentence if an index of this step is out of range or unexpectedly negative."""
     has_failed = recording.errors.get(step) == "IndexError"
     for index in reversed(recording.probe_log.indexes(step, step)[-50:]):
         event = recording.probe_log[index]
         for (owner, key), text in zip(_lookups_in(event, step), event.site.indexes):
             if type(key) is not int or not (shape_of(owner) in SEQUENCES or type(owner) is str):
+                continue
+            if is_overridden(owner, "__getitem__"):
                 continue
             if has_failed and item_of(owner, key, step) is UNSET:
                 return f"The index {key} is out of range, in {_as_code(event, step)}."
@@ -202,25 +216,25 @@ def odd_index(recording: Recording, step: int) -> str:
     return ""
 
 
-def _lookups_in(event: ProbeEvent, step: int) -> list[tuple[Any, Any]]:
+def _lookups_in(event: ProbeEvent, step: int) -> list[tuple[Recorded, Recorded]]:
     """Return the (container, key) of each lookup in `memo[n]`, `grid[r][c]` or `array[r, c]`."""
-    owner, first, second = event.values
-    if event.site.kind == "test" or first is UNSET:
+    if event.site.kind == "test" or event.values[1] is UNSET:
         return []
-    if shape_of(owner) == "array" and type(first) is tuple and len(first) == 2:
-        first, second = first
+    owner, (first, second) = event.values[0], indexes_in(event)
     if second is UNSET:
         return [(owner, first)]
     return [(owner, first), (item_of(owner, first, step), second)]
 
 
 def _as_code(event: ProbeEvent, step: int) -> str:
+    """Return a lookup with the values of its indexes, such as "grid[2][3]"."""
     keys = "".join(f"[{_text(key, step)}]" for key in event.values[1:] if key is not UNSET)
     return f"{event.site.text or '…'}{keys}"
 
 
 def _joined(phrases: list[str]) -> str:
-    """
+    """Return the phrases as one, without repeating the word "sets".
+
     >>> _joined(["sets a to 1", "sets b to 2"])
     'sets a to 1 and b to 2'
     """
@@ -237,5 +251,5 @@ def _is_computed(index: str) -> bool:
     return not index.isidentifier() and not index.lstrip("-").isdigit() and index[0] not in "'\""
 
 
-def _text(value: Any, step: int) -> str:
+def _text(value: Recorded, step: int) -> str:
     return to_text(value, step, LONGEST_VALUE)

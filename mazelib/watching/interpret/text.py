@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from enum import Enum
 from functools import lru_cache
@@ -11,10 +11,19 @@ from typing import Any
 
 from ..record.calls import NEVER
 from ..record.contents import CLASS, MAZE
-from ..record.objects import GAP, HeapObject, Summary, is_gap, step_of
+from ..record.objects import (
+    GAP,
+    HeapObject,
+    Items,
+    Recorded,
+    Summary,
+    has_shape,
+    is_gap,
+    step_of,
+)
 
 LONGEST = 200
-LAST_ITEMS = 3  # that are kept of a long collection, because its newest items are at its end
+LAST_ITEMS = 3  # the end of a long collection is kept, because its newest items are there
 SHORTEST_FIELD = 12  # characters
 MAX_CACHED = 5000
 SIMPLE_TYPES = {type(None), bool, float, str, int}
@@ -22,19 +31,21 @@ NO_TAGS: Mapping[HeapObject, str] = {}
 
 
 def to_text(
-    value: Any, step: int, most: int = LONGEST, tags: Mapping[HeapObject, str] = NO_TAGS
+    value: Recorded, step: int, limit: int = LONGEST, tags: Mapping[HeapObject, str] = NO_TAGS
 ) -> str:
-    """A value at a step, in about `most` characters at most. A HeapObject's tag stands before it.
+    """Return a value at a step as text, in about `limit` characters at most.
 
-    >>> to_text((1000, 2000, 3000, 4000, 5000, 6000), 0, most=26)
+    A HeapObject that is in `tags` has its tag before it.
+
+    >>> to_text((1000, 2000, 3000, 4000, 5000, 6000), 0, limit=26)
     '(1000, …, 5000, 6000)'
     """
     if (whole := _simple_text(value)) is not None:
-        return whole if len(whole) <= most else _cut_simple(value, whole, most)
-    return _Writer(step, tags).cut(value, most)
+        return whole if len(whole) <= limit else _cut_simple(value, whole, limit)
+    return _Writer(step, tags).cut(value, limit)
 
 
-def _simple_text(value: Any) -> str | None:
+def _simple_text(value: Recorded) -> str | None:
     """Return the text of a number, a string or a flat tuple of those, and otherwise None."""
     if SIMPLE_TYPES.issuperset(map(type, value if type(value) is tuple else [value])):
         with suppress(ValueError):  # Python refuses to write a very long number
@@ -43,48 +54,55 @@ def _simple_text(value: Any) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def _cut_simple(value: Any, whole: str, most: int) -> str:
-    """`whole` keeps the cache from taking (1,) for (True,)."""
-    return _Writer(0, NO_TAGS).cut(value, most)
+def _cut_simple(value: Recorded, whole: str, limit: int) -> str:
+    """Return a simple value's shortened text. In the cache, `whole` tells (1,) from (True,)."""
+    return _Writer(0, NO_TAGS).cut(value, limit)
 
 
 class TextCache:
     """Remembers each object's text until the object, or one inside it, changes."""
 
     def __init__(self) -> None:
-        self._known: dict[Any, tuple[str, range]] = {}
+        self._known: dict[Hashable, tuple[str, range]] = {}
 
     def text(
-        self, value: Any, step: int, most: int = LONGEST, tags: Mapping[HeapObject, str] = NO_TAGS
+        self,
+        value: Recorded,
+        step: int,
+        limit: int = LONGEST,
+        tags: Mapping[HeapObject, str] = NO_TAGS,
     ) -> tuple[str, range]:
         """Return what `to_text` does, and the steps through which that stays the same."""
         if type(value) is not HeapObject:
-            return to_text(value, step, most, tags), range(NEVER)
-        key = value, most, *tags.items()
+            return to_text(value, step, limit, tags), range(NEVER)
+        key = value, limit, *tags.items()
         if key not in self._known or step not in self._known[key][1]:
             if len(self._known) > MAX_CACHED:
                 self._known.clear()
             writer, first, end = _Writer(step, tags), 0, NEVER
-            text = writer.cut(value, most)
+            text = writer.cut(value, limit)
             for obj in writer.objects_read:
                 done = bisect_right(obj.edits, step, key=step_of)
-                first = max(first, step_of(obj.edits[done - 1])) if done else first
-                end = min(end, step_of(obj.edits[done])) if done < len(obj.edits) else end
+                if done:
+                    first = max(first, step_of(obj.edits[done - 1]))
+                if done < len(obj.edits):
+                    end = min(end, step_of(obj.edits[done]))
             self._known[key] = text, range(first, end)
         return self._known[key]
 
 
-def shorten(text: str, most: int) -> str:
-    """Cut the middle out of a string that has more than `most` characters.
+def shorten(text: str, limit: int) -> str:
+    """Cut the middle out of a string that has more than `limit` characters.
 
     >>> shorten("abcdefghij", 6)
     'abc…ij'
     """
-    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+    return text if len(text) <= limit else f"{text[: limit // 2]}…{text[1 - limit // 2 :]}"
 
 
 def in_words(parts: Iterable[str]) -> str:
-    """
+    """Return the parts as a list in a sentence.
+
     >>> in_words(["a", "b", "c"])
     'a, b and c'
     """
@@ -102,21 +120,23 @@ def as_written(text: str) -> str:
     return re.sub(r"(^|\.)_[^\W_]\w*?__(?=\w)", r"\1__", text)
 
 
-def is_definition(value: Any) -> bool:
-    """Is it a function, a module, or a class with no data of its own?"""
+def is_definition(value: Recorded) -> bool:
+    """Return whether a value is a function, a module, or a class with no data of its own."""
     if type(value) is HeapObject:
         return value.type_info is CLASS and not value.items
     return type(value) is Summary and value.text.startswith(("<function", "<module", "<class"))
 
 
 class _Writer:
+    """Writes recorded values as they were at one step."""
+
     def __init__(self, step: int, tags: Mapping[HeapObject, str]) -> None:
         self._step, self._tags = step, tags
-        self.objects_read: dict[HeapObject, Any] = {}  # each with its items
-        self._open: list[Any] = []  # those that are being written: a list may hold itself
+        self.objects_read: dict[HeapObject, Items] = {}  # each with its items
+        self._open: list[Recorded] = []  # those that are being written: a list may hold itself
 
-    def whole(self, value: Any, room: int) -> str | None:
-        """The whole text, or None if it needs more room."""
+    def whole(self, value: Recorded, room: int) -> str | None:
+        """Return a value's whole text, or None if it needs more room."""
         if type(value) is tuple and (text := _simple_text(value)):
             return text if len(text) <= room else None
         if not self._has_parts(value):
@@ -132,8 +152,8 @@ class _Writer:
         is_all = len(parts) == len(self._items(value)) and room >= 0
         return f"{opening}{', '.join(parts)}{closing}" if is_all else None
 
-    def cut(self, value: Any, room: int) -> str:
-        """The whole text if it fits, and otherwise its first and last parts."""
+    def cut(self, value: Recorded, room: int) -> str:
+        """Return a value's whole text if it fits, and otherwise its first and last parts."""
         if text := self.whole(value, room):
             return text
         if not self._has_parts(value):
@@ -143,14 +163,15 @@ class _Writer:
             return f"{opening}{GAP}{closing}"
         room -= len(opening) + len(closing) + len(", …")
         self._open.append(value)
-        is_object = type(value) is HeapObject and (
-            value.type_info.shape == "object" or value.type_info.fields
+        has_fields = has_shape(value, "object") or (
+            type(value) is HeapObject and value.type_info.fields
         )
-        parts = self._fields(value, room) if is_object else self._ends(value, room)
+        parts = self._fields(value, room) if has_fields else self._ends(value, room)
         self._open.pop()
         return f"{opening}{', '.join(parts)}{closing}"
 
-    def _ends(self, value: Any, room: int) -> list[str]:
+    def _ends(self, value: Recorded, room: int) -> list[str]:
+        """Return the texts of the first and the last items that fit, with a gap between them."""
         items = self._items(value)
         newest = islice(reversed(items), max(0, min(LAST_ITEMS, len(items) - 1)))
         last = self._as_many_as_fit(value, newest, max(room // 2, min(room, 10)))[::-1]
@@ -162,7 +183,8 @@ class _Writer:
         parts = [*first, GAP, *last] if len(first) + len(last) < len(items) else first + last
         return [part for at, part in enumerate(parts) if part != GAP or parts[at - 1 : at] != [GAP]]
 
-    def _fields(self, value: HeapObject, room: int) -> list[str]:
+    def _fields(self, value: Recorded, room: int) -> list[str]:
+        """Return the texts of an object's fields, which share the room."""
         items = self._items(value)
         parts: list[str] = []
         for index, key in enumerate(items):
@@ -175,7 +197,8 @@ class _Writer:
             room -= len(text) + len(", ")
         return parts
 
-    def _as_many_as_fit(self, value: Any, keys: Iterable[Any], room: int) -> list[str]:
+    def _as_many_as_fit(self, value: Recorded, keys: Iterable[Recorded], room: int) -> list[str]:
+        """Return the whole texts of the items at these keys, until the room is used up."""
         parts = []
         for index, key in enumerate(keys):
             label, item = self._labelled(value, key, index)
@@ -186,8 +209,8 @@ class _Writer:
             room -= len(parts[-1]) + len(", ")
         return parts
 
-    def _labelled(self, value: Any, key: Any, index: int) -> tuple[str, Any]:
-        """What stands before an item, and the item. Only a dict and an object have real keys."""
+    def _labelled(self, value: Any, key: Any, index: int) -> tuple[str, Recorded]:
+        """Return an item's label and the item. For a sequence or a set, `key` is the item."""
         if type(value) is tuple or is_gap(key):
             return "", key
         if value.type_info.shape == "dict":
@@ -197,17 +220,18 @@ class _Writer:
         fields = value.type_info.fields
         return f"{fields[index]}=" if index < len(fields) else "", key
 
-    def _items(self, value: Any) -> Any:
+    def _items(self, value: Any) -> Items:
         if type(value) is tuple:
             return value
         if value not in self.objects_read:
             self.objects_read[value] = value.at(self._step)
         return self.objects_read[value]
 
-    def _has_parts(self, value: Any) -> bool:
+    def _has_parts(self, value: Recorded) -> bool:
         return type(value) is tuple or (type(value) is HeapObject and value.type_info is not MAZE)
 
     def _brackets(self, value: Any) -> tuple[str, str]:
+        """Return the text before and the text after a value's items."""
         if type(value) is tuple or value.type_info.name == "tuple":
             return "(", ",)" if len(self._items(value)) == 1 else ")"
         tag, (name, shape, *_) = self._tags.get(value, ""), value.type_info
@@ -221,7 +245,8 @@ class _Writer:
             return tag + "{", "}"
         return f"{tag}{name}(", ")"
 
-    def _atom(self, value: Any) -> str:
+    def _atom(self, value: Recorded) -> str:
+        """Return the text of a value that is written without any items."""
         if type(value) is Summary:
             return value.text
         if type(value) is HeapObject:

@@ -1,13 +1,12 @@
 """A program's run as a Trace. A step is a line, a call or a return."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ...core.maze import Cell
 from ...trace.trace import Outcome, State, Trace
@@ -15,10 +14,10 @@ from ...trace.tree import SearchTree
 from ..record.calls import ACTIONS, Call
 from ..record.objects import HeapObject, Summary
 from .board import Board, Rows, cells_read, has_cell
-from .frontier import Frontier, in_turn
+from .frontier import Frontier, active_index
 from .graph_run import GraphRun, GraphState
 from .listing import Listing
-from .notes import Note
+from .node_attributes import NodeAttribute
 from .open_call import OpenCall
 from .origins import Origins
 from .pictures import DataPicture
@@ -26,14 +25,14 @@ from .printed import Printed
 from .reasons import tests_of
 from .recording import Recording
 from .selection import Selector
-from .sentences import explain, odd_index
+from .sentences import explain, explain_index
 from .text import to_text
 from .values_read import ValuesRead
 
 
 @dataclass(eq=False, repr=False)
 class ProgramTrace(Trace["ProgramState"]):
-    """What `watch_code` and `%%watch` give. It has no maze and no path."""
+    """The result of `watch_code` and `%%watch`. It has no maze and no path."""
 
     recording: Recording  # of every step but the last, which only says how the run ended
     listing: Listing
@@ -44,7 +43,7 @@ class ProgramTrace(Trace["ProgramState"]):
     printed: Printed
     title: str = "Your program"
     board: Board | None = None
-    marks: Note | None = None
+    marks: NodeAttribute | None = None
     graph: GraphRun | None = None
     frontiers: list[Frontier] = field(default_factory=list)  # of the search, one after another
     trees: list[SearchTree | None] = field(default_factory=list)  # one for each of those
@@ -64,10 +63,6 @@ class ProgramTrace(Trace["ProgramState"]):
         """All that the program printed."""
         return self.printed.text
 
-    def output_by(self, step: int) -> str:
-        """Return what the program has printed before a step."""
-        return self.printed.before(step)
-
     @cached_property
     def origins(self) -> Origins:
         """The step that gave each value."""
@@ -80,34 +75,35 @@ class ProgramTrace(Trace["ProgramState"]):
 
     def frontier_at(self, step: int) -> Frontier | None:
         """Return the container or the function that is searching at a step."""
-        return self.frontiers[in_turn(self.frontiers, step)] if self.frontiers else None
+        return self.frontiers[active_index(self.frontiers, step)] if self.frontiers else None
 
     def tree_at(self, step: int) -> SearchTree | None:
-        """Return the tree of that search."""
-        return self.trees[in_turn(self.frontiers, step)] if self.trees else self.tree
+        """Return the tree of the search that is running at a step."""
+        return self.trees[active_index(self.frontiers, step)] if self.trees else self.tree
 
     @cached_property
     def jumps(self) -> dict[str, NDArray[np.intp]]:
-        """The steps at which the main picture or the search changes, and those that back up."""
+        """The steps at which the main picture or the search changes, and those that backtrack."""
         parts = [self.marks, self.graph, *self.frontiers]
-        changes: list[Any] = [part.steps for part in parts if part]
+        changes: list[Sequence[int]] = [part.steps for part in parts if part]
         if self.board:
             changes += [self.board.shape_changes, [write.step for write in self.board.writes]]
         if not (self.board or self.graph) or not any(map(len, changes)):
             changes.append(self.recording.edit_steps)
         if not any(map(len, changes)) and self.tree:
-            changes = [self.tree.born]
+            changes = [self.tree.created_at]
         trees = {id(tree): tree for tree in [self.tree, *self.trees] if tree}.values()
         # A call's backtrack is on the return itself, so as to show its value.
-        backtracks = [tree.backtracks - (tree.noun == "call") for tree in trees]
+        backtracks = [
+            tree.backtracks - 1 if tree.noun == "call" else tree.backtracks for tree in trees
+        ]
         return {"change": self._steps_in([[0], *changes]), "backtrack": self._steps_in(backtracks)}
 
     def changes_by(self, step: int) -> tuple[int, int]:
         """Return two counts that stay the same until an object or a search changes."""
-        edits = bisect_right(self.recording.edit_steps, step)
-        return edits, bisect_right(self.jumps["change"].data, step)
+        return self.recording.stores_by(step), bisect_right(self.jumps["change"].data, step)
 
-    def _steps_in(self, lists: list[Any]) -> NDArray[np.intp]:
+    def _steps_in(self, lists: Sequence[ArrayLike]) -> NDArray[np.intp]:
         steps = np.unique(np.concatenate([[], *lists]).astype(np.intp))
         return steps[steps < len(self)]
 
@@ -123,7 +119,7 @@ class ProgramTrace(Trace["ProgramState"]):
         return min(ahead, last) if step < last else None
 
     def step_back_over(self, step: int) -> int | None:
-        """Return the same, backwards."""
+        """Return the previous step of this step's call, with the calls that it made left out."""
         call, behind = self.call_at(step), step - 1
         while behind > 0 and self.call_at(behind).parent is call:
             behind = self.call_at(behind).began - 1
@@ -141,7 +137,7 @@ class ProgramTrace(Trace["ProgramState"]):
 
 @dataclass(frozen=True, repr=False)
 class ProgramState(State):
-    """How a program stands at one step. At a "line" step, that line is about to run."""
+    """The state of a program at one step. At a "line" step, that line is about to run."""
 
     trace: ProgramTrace
 
@@ -187,10 +183,9 @@ class ProgramState(State):
         rows = self.trace.board.at(self.step) if self.trace.board else None
         for row in rows or []:
             if not {HeapObject, Summary}.isdisjoint(map(type, row)):
-                row[:] = [
-                    to_text(v, self.step, 40) if type(v) in (HeapObject, Summary) else v
-                    for v in row
-                ]
+                for col, value in enumerate(row):
+                    if type(value) in (HeapObject, Summary):
+                        row[col] = to_text(value, self.step, 40)
         return rows
 
     @cached_property
@@ -203,7 +198,7 @@ class ProgramState(State):
 
     @property
     def conditions(self) -> list[tuple[str, bool]]:
-        """The text and the value of each part of a test that this step works out."""
+        """The text and the value of each part of a test that this step evaluates."""
         is_last = self.step == len(self.trace) - 1
         tests = [] if is_last else tests_of(self.trace.recording, self.step)
         return [(test.site.text, test.holds) for test in tests if test.site.is_part]
@@ -231,7 +226,7 @@ class ProgramState(State):
 
     @property
     def stack(self) -> list[Cell] | None:
-        """The same, or None unless they are held in a stack or by calls."""
+        """The cells of `frontier` if a stack or the calls hold them, and otherwise None."""
         frontier = self.trace.frontier_at(self.step)
         return self.frontier if frontier and frontier.kind == "stack" else None
 
@@ -243,7 +238,7 @@ class ProgramState(State):
 
     @property
     def dead_ends(self) -> frozenset[Cell]:
-        """Always empty: we see what a program does with a cell, and not what it means by that."""
+        """An empty set. A recording does not show which cells a program takes for dead ends."""
         return frozenset()
 
     @property
@@ -255,12 +250,12 @@ class ProgramState(State):
 
     @property
     def value(self) -> None:
-        """Always None."""
+        """None. Only the states of the library's own solvers have a value."""
 
     @property
     def output(self) -> str:
         """All that the program has printed so far."""
-        return self.trace.output_by(self.step)
+        return self.trace.printed.before(self.step)
 
     @property
     def explanation(self) -> str:
@@ -268,15 +263,15 @@ class ProgramState(State):
         trace = self.trace
         if self.step < len(trace) - 1:
             return explain(trace.recording, self.step, trace.printed)
-        cause = (
-            odd_index(trace.recording, self.step - 1)
-            if self.action == "crash" and self.step
-            else ""
-        )
+        cause = ""
+        if self.action == "crash" and self.step > 0:
+            cause = explain_index(trace.recording, self.step - 1)
         return f"{cause} {trace.summary}".strip()
 
     def _on_board(self, entries: Iterable[int]) -> list[Cell]:
-        board, frontier = self.board, self.trace.frontier_at(self.step)
+        # Only the size of the board matters here, and `made_at` gives that without a new copy.
+        board = self.trace.board.made_at(self.step) if self.trace.board else None
+        frontier = self.trace.frontier_at(self.step)
         if not board or not frontier:
             return []
         cells = (frontier.cells[index] for index in entries)

@@ -16,7 +16,7 @@ from .printed import Printed
 from .recording import Recording
 from .sentences import memo_entry
 
-LONGEST_REFUSAL = 200  # steps
+LONGEST_BASE_CASE = 200  # in steps
 
 
 def tree_of_entries(
@@ -29,24 +29,22 @@ def tree_of_entries(
     tree.jumps_back = frontier.kind == "stack" and not frontier.is_route
     events = [(timestamp.step, change, entry) for change, entry, timestamp in history.changes]
     tree.grow(events, frontier.is_route, history.generations)
-    # What the line that began the search pushes later is a new start, and comes from no entry.
-    lines = [timestamp.line for change, _, timestamp in history.changes if change == ENTERS]
-    for entry, line in enumerate(lines if len(set(lines)) > 1 and not frontier.is_route else ()):
-        if line is lines[0]:
-            tree.parents[entry] = NO_NODE
+
     taken = [(step, entry) for step, change, entry in events if change == LEAVES]
     tree.ended = {entry: step for step, entry in taken}
     if not frontier.is_route:
+        for entry in history.restarts():
+            tree.parents[entry] = NO_NODE
         parents = set(tree.parents)
         for (step, entry), (following, _) in zip(taken, taken[1:]):
-            if entry not in parents and _is_passed_by(recording, range(step, following - 1)):
-                tree.quiet.add(entry)
+            if entry not in parents and _is_skipped(recording, range(step, following - 1)):
+                tree.pruned.add(entry)
     return tree
 
 
-def _is_passed_by(recording: Recording, steps: range) -> bool:
-    """Return whether an entry's turn changes nothing, and goes through no neighbors."""
-    if len(steps) > LONGEST_REFUSAL or recording.has_edits(steps.start, steps.stop):
+def _is_skipped(recording: Recording, steps: range) -> bool:
+    """Return whether the steps after a pop change nothing, and go through no neighbors."""
+    if len(steps) > LONGEST_BASE_CASE or recording.has_edits(steps.start, steps.stop):
         return False
     return not any(isinstance(recording.line_at(step).statement.node, ast.For) for step in steps)
 
@@ -75,22 +73,22 @@ def tree_of_calls(recording: Recording, board: Board | None, printed: Printed) -
             moves.append((call.ended + 1, LEAVES, outer))
             if call.ending != "yields":
                 tree.ended[node_of[call]] = call.ended
-        if call.is_dropped and not labels.handed_back(call):
+        if call.is_dropped and not labels.returned_parameter(call):
             tree.dropped.add(node_of[call])
     for step, _, node in sorted(moves):  # within one step, a return is before a call
         tree.move(step, node)
-    _judge_leaves(tree, labels.calls, recording, printed.steps.tolist())
+    _classify_leaves(tree, labels.calls, recording, printed.steps.tolist())
     leaves = set(tree.ended).difference(tree.parents)
-    tree.remembered = {node for node in leaves if memo_entry(recording, labels.calls[node])}
-    tree.quiet -= tree.remembered
-    tree.answers -= tree.remembered
+    tree.memoized = {node for node in leaves if memo_entry(recording, labels.calls[node])}
+    tree.pruned -= tree.memoized
+    tree.answers -= tree.memoized
     return tree
 
 
-def _judge_leaves(
+def _classify_leaves(
     tree: SearchTree, calls: list[Call], recording: Recording, output_steps: Sequence[int]
 ) -> None:
-    """A leaf either gives an answer, or is turned away at once, or looks about and gives up."""
+    """Add each leaf that finds an answer to `answers`, and each base case to `pruned`."""
     leaves = sorted(set(tree.ended).difference(tree.parents))
     printing = set()
     for node in leaves:
@@ -104,7 +102,7 @@ def _judge_leaves(
         elif not recording.has_edits(call.began, call.ended) and not _has_a_loop(call, recording):
             is_no = call.result is None or call.result is False or call.result in (0, -1)
             if is_no or (type(call.result) is HeapObject and not call.result.items):
-                tree.quiet.add(node)
+                tree.pruned.add(node)
     if printing and not _prints_everywhere(tree, calls, output_steps):
         tree.answers |= printing
 
@@ -119,4 +117,4 @@ def _prints_everywhere(tree: SearchTree, calls: list[Call], output_steps: Sequen
 def _has_a_loop(call: Call, recording: Recording) -> bool:
     steps = range(call.began, min(call.ended, recording.steps))
     own = (step for step in steps if recording.step_calls[step] == call.number)
-    return len(steps) > LONGEST_REFUSAL or any(recording.line_at(s).statement.body for s in own)
+    return len(steps) > LONGEST_BASE_CASE or any(recording.line_at(s).statement.body for s in own)

@@ -4,10 +4,9 @@ import ast
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from typing import Any
 
 from ..record.lines import Line
-from ..record.objects import HeapObject
+from ..record.objects import HeapObject, Recorded
 from .evaluation import Evaluator, as_stored, names_in, own_nodes
 from .nodes import NodeTypes
 from .recording import Recording, name_of
@@ -16,19 +15,26 @@ SAMPLED_RUNS = 24  # of each line
 
 
 class Usage:
-    """The lists that one variable holds in different calls count together, and so do all nodes."""
+    """How often, and when, the program uses each value.
+
+    The lists that one variable holds in different calls count together, and so do all nodes.
+    """
 
     def __init__(self, recording: Recording, node_types: NodeTypes) -> None:
         self._node_types = node_types
-        self._groups: dict[Any, Hashable] = {}
+        self._groups: dict[Recorded, Hashable] = {}
         self._counts: Counter[Hashable] = Counter()
         self._spans: dict[Hashable, tuple[int, int]] = {}
         self._edited: set[Hashable] = set()
         for obj in recording.changed:
             edits = obj.edits
-            first, last = (edits[end].timestamp.step if edits else obj.born.step for end in (0, -1))
-            is_row = obj.parent and obj.parent.type_info.shape != "object"
-            for value in [obj, obj.parent] if is_row else [obj]:
+            first, last = (
+                edits[end].timestamp.step if edits else obj.created.step for end in (0, -1)
+            )
+            used = [obj]
+            if obj.parent and obj.parent.type_info.shape != "object":  # a row counts for its table
+                used.append(obj.parent)
+            for value in used:
                 self._add(value, len(edits) or 1, first - 1, last)
                 self._edited.add(self.group(value))
         for line in recording.lines:
@@ -37,7 +43,7 @@ class Usage:
             step for first, last in self._spans.values() for step in (first, last + 1)
         )
 
-    def group(self, value: Any) -> Hashable:
+    def group(self, value: Recorded) -> Hashable:
         """Return the key under which a value is counted."""
         if type(value) is not HeapObject:
             return value
@@ -46,11 +52,11 @@ class Usage:
             self._groups[value] = (value.function, name) if name else value
         return self._node_types if self._node_types.has(value) else self._groups[value]
 
-    def count(self, value: Any) -> float:
+    def count(self, value: Recorded) -> float:
         """Return about how often the program uses a value."""
         return self._counts.get(self.group(value), 0)
 
-    def span(self, value: Any) -> tuple[int, int]:
+    def span(self, value: Recorded) -> tuple[int, int]:
         """Return about the first and the last step at which the program uses a value."""
         return self._spans.get(self.group(value), (0, 0))
 
@@ -63,17 +69,18 @@ class Usage:
         """About the last step that uses the value which is used most, or -1 if none is used."""
         return max((self._spans[group][1] for group, _ in self._counts.most_common(1)), default=-1)
 
-    def is_edited(self, value: Any) -> bool:
+    def is_edited(self, value: Recorded) -> bool:
         """Return whether the program ever changes a value."""
         return self.group(value) in self._edited
 
-    def _add(self, value: Any, count: int, first: int, last: int) -> None:
+    def _add(self, value: Recorded, count: int, first: int, last: int) -> None:
         group = self.group(value)
         self._counts[group] += count
         known = self._spans.get(group, (first, last))
         self._spans[group] = min(first, known[0]), max(last, known[1])
 
     def _add_line(self, recording: Recording, line: Line) -> None:
+        """Count the uses of each value that a line looks in, from a sample of its runs."""
         owners = [(as_stored(owner, line), is_field) for owner, is_field in _owners_in(line)]
         runs = recording.runs_of(line) if owners else ()
         stride = len(runs) // SAMPLED_RUNS + 1
@@ -90,7 +97,7 @@ class Usage:
 
 def _owners_in(line: Line) -> Iterator[tuple[ast.expr, bool]]:
     """Yield each value that a line looks in, and whether it only takes a field of it."""
-    for node in own_nodes(line.statement.node) if line.statement.node else ():
+    for node in own_nodes(line.statement.node):
         match node:
             case ast.Subscript(owner, index) if names_in(index):
                 yield owner, False

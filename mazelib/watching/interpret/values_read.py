@@ -3,11 +3,11 @@
 import ast
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..record.calls import CALL, LINE, Call
 from ..record.lines import Line
-from ..record.objects import UNSET, HeapObject, is_same
+from ..record.objects import UNSET, HeapObject, Recorded, is_same
 from ..record.sites import ProbeEvent
 from .evaluation import Evaluator, as_stored, expressions_of
 from .origins import Origins
@@ -27,10 +27,10 @@ CALCULATIONS = (
 
 
 class ValueRead(NamedTuple):
-    """`text` is a variable, a field, an item or a call. `origin` is the step that gave it."""
+    """A variable, field, item or call that a line reads. `origin` is the step that gave it."""
 
     text: str
-    value: Any
+    value: Recorded
     step: int  # at which it had that value
     origin: int
     is_result: bool = False
@@ -43,7 +43,7 @@ class Operand(NamedTuple):
     text: str
     stored: ast.expr  # with the names that Python gives to private fields
     is_after_a_call: bool
-    guards: list[tuple[ast.expr, bool]]  # the tests that must come out so for it to run
+    guards: list[tuple[ast.expr, bool]]  # it runs only if these tests have these results
 
 
 class ValuesRead:
@@ -63,8 +63,9 @@ class ValuesRead:
         if recording.actions[step] == LINE:
             return step
         call = recording.call_at(step)
-        is_call = recording.actions[step] == CALL
-        return recording.last_step_of(call.parent or call if is_call else call, step)
+        if recording.actions[step] == CALL and call.parent:
+            call = call.parent
+        return recording.last_step_of(call, step)
 
     def first_origin(self, read: ValueRead) -> int:
         """Return the step that made a value, going back past the lines that only pass it on."""
@@ -97,7 +98,7 @@ class ValuesRead:
                 return step
         return None
 
-    def fields(self, step: int) -> set[tuple[Any, Any]]:
+    def fields(self, step: int) -> set[tuple[Recorded, Recorded]]:
         """Return the object and the name of each field that a line's step reads."""
         recording = self._recording
         evaluator = Evaluator(recording, recording.call_at(step), step)
@@ -109,6 +110,7 @@ class ValuesRead:
         }
 
     def _find(self, step: int) -> list[ValueRead]:
+        """Return the results of a line's calls, the items that it pops, and its other values."""
         recording, origins = self._recording, self._origins
         call, line = recording.call_at(step), recording.line_at(step)
         first, last, callees = self._extent(step)
@@ -123,18 +125,16 @@ class ValuesRead:
                 origin = origins.of_value(operand.stored, evaluator)
                 found[operand.text] = ValueRead(operand.text, value, evaluator.step, origin)
         results = [
-            ValueRead(
-                self._call_text(callee),
-                callee.result,
-                callee.ended,
-                self.line_step(callee.ended),
-                True,
-            )
+            self._result_of(callee)
             for callee in callees[-MAX_CALLS:]
             if callee.ending in ("returns", "yields") and callee.ended < recording.steps
             if callee.function.name != "__init__"
         ]
         return [*results, *self._popped(line, before, last), *found.values()]
+
+    def _result_of(self, call: Call) -> ValueRead:
+        origin = self.line_step(call.ended)
+        return ValueRead(self._call_text(call), call.result, call.ended, origin, is_result=True)
 
     def _call_text(self, call: Call) -> str:
         """Return a call with its arguments, if they are a few short values."""
@@ -173,7 +173,7 @@ class ValuesRead:
         events: list[ProbeEvent] = []
         if any(operand.guards for operand in operands):
             call, step = self._recording.call_at(first), first
-            while step <= last:  # what a call's caller does next is noted at the call's return
+            while step <= last:  # what the line does after a call is recorded at its return
                 inner = self._recording.call_at(step)
                 step = step if inner is call else min(inner.ended, last)
                 events += map(log.__getitem__, log.indexes(step, step)[:MAX_EVENTS])
@@ -227,13 +227,14 @@ def _operands_of(line: Line) -> list[Operand]:
             continue
         if is_updated or isinstance(node.ctx, ast.Load):
             start = node.lineno, node.col_offset
-            is_late = any(
-                (call.end_lineno or 0, call.end_col_offset or 0) <= start for call in calls
-            )
-            found.append(
-                Operand(ast.unparse(node), as_stored(node, line), is_late, guards.get(node, []))
-            )
+            is_late = any(_end_of(call) <= start for call in calls)
+            stored = as_stored(node, line)
+            found.append(Operand(ast.unparse(node), stored, is_late, guards.get(node, [])))
     return found
+
+
+def _end_of(node: ast.expr) -> tuple[int, int]:
+    return node.end_lineno or 0, node.end_col_offset or 0
 
 
 def _guards_in(
@@ -246,17 +247,15 @@ def _guards_in(
         if isinstance(node, ast.BoolOp) and child in node.values[1:]:
             more = ((node.values[node.values.index(child) - 1], isinstance(node.op, ast.And)),)
         elif isinstance(node, ast.IfExp | ast.If | ast.While) and child is not node.test:
-            is_else = child is node.orelse or (
-                isinstance(node.orelse, list) and child in node.orelse
-            )
-            more = ((node.test, not is_else),)
+            otherwise = node.orelse if isinstance(node.orelse, list) else [node.orelse]
+            more = ((node.test, child not in otherwise),)
         if not isinstance(child, ast.stmt) or child.lineno == getattr(node, "lineno", 0):
             yield from _guards_in(child, guards + more)
 
 
 def _has_outcome(test: ast.expr, outcome: bool, events: list[ProbeEvent]) -> bool:
-    """Return whether a test came out so. The last of its parts that ran decides."""
-    start, end = (test.lineno, test.col_offset), (test.end_lineno or 0, test.end_col_offset or 0)
+    """Return whether a test had this result. The last of its parts that ran decides."""
+    start, end = (test.lineno, test.col_offset), _end_of(test)
     for site, holds, _ in reversed(events):
         span = site.span
         if site.kind == "test" and span and start <= span[1:3] and span[3:] <= end:

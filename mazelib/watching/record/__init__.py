@@ -1,1 +1,1 @@
-"""Keep the facts of a run, and draw no conclusion from them."""
+"""Record what a program does. The package `interpret` draws conclusions from that."""

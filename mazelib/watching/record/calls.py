@@ -2,12 +2,12 @@
 
 from array import array
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 ACTIONS = ("line", "call", "return")
 LINE, CALL, RETURN = range(len(ACTIONS))
 NEVER = 2**31 - 1  # the step at which something ends, if it does not
-Ending = Literal["returns", "yields", "raises", "is closed"]
+CallEnding = Literal["returns", "yields", "raises", "is closed"]
 
 
 @dataclass(eq=False)
@@ -18,11 +18,11 @@ class Function:
     file: str
     first_line: int
     parameters: tuple[str, ...] = ()
-    borrowed: tuple[str, ...] = ()  # the variables that it uses of a function around it
+    free_variables: tuple[str, ...] = ()  # the variables of an enclosing function that it uses
     is_short_method: bool = False
     local_names: frozenset[str] = frozenset()  # these hide a global variable of the same name
     global_names: frozenset[str] = frozenset()  # all the other names in its code
-    is_recursive: bool = False  # whether it was called while a call of it was open
+    is_recursive: bool = False  # whether it was called while a call of it was active
     calls: int = 0
 
 
@@ -35,13 +35,13 @@ class Call:
     parent: "Call | None"
     called_from: int  # the number of the line that made it
     began: int
-    first_change: int = 0  # in the VariableLog: its arguments stand there, in order
+    first_change: int = 0  # the index of its first argument in the VariableLog
     ended: int = NEVER  # the step of its return
-    ending: Ending | None = None
-    result: Any = None  # a recorded value
+    ending: CallEnding | None = None
+    result: object = None  # a recorded value
     exception: str = ""  # the name of the one that it raises
     is_dropped: bool = False  # whether the function that called it did nothing with the result
-    resumes: "Call | None" = None  # for a generator that goes on, its first call
+    resumes: "Call | None" = None  # if a generator is resumed, its first call
 
 
 class VariableLog:
@@ -50,17 +50,17 @@ class VariableLog:
     def __init__(self) -> None:
         self.codes: dict[str, int] = {}
         self.steps, self.calls, self.names = array("i"), array("i"), array("i")
-        self.values: list[Any] = []
-        self.found: set[int] = set()  # these are no changes: the value was there before the run
+        self.values: list[object] = []
+        self.found: set[int] = set()  # the indexes of the values that were there before the run
 
-    def add(self, step: int, call: Call, name: str, value: Any) -> None:
-        """Note that a variable took a value."""
+    def add(self, step: int, call: Call, name: str, value: object) -> None:
+        """Record that a variable took a value."""
         self.steps.append(step)
         self.calls.append(call.number)
         self.names.append(self.codes.setdefault(name, len(self.codes)))
         self.values.append(value)
 
-    def arguments(self, call: Call) -> tuple[Any, ...]:
-        """The recorded value of each of a call's parameters."""
+    def arguments(self, call: Call) -> tuple[object, ...]:
+        """Return the recorded value of each of a call's parameters."""
         first = call.first_change
         return tuple(self.values[first : first + len(call.function.parameters)])

@@ -1,20 +1,19 @@
-"""Work out the edits that bring a HeapObject's items up to date with the live object."""
+"""Find the edits that bring a HeapObject's items up to date with the live object."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import compress, count
 from operator import is_not
-from typing import Any
 
-from .objects import Edit, Timestamp, is_same
+from .objects import Edit, Recorded, Timestamp, is_same
 
-ItemAt = Callable[[int], Any]  # gives the live list's item at an index, as a recorded value
+ItemAt = Callable[[int], Recorded]  # gives the live list's item at an index, as a recorded value
 
 
 def list_edit(
-    now: Timestamp, old: list[Any], size: int, item_at: ItemAt, method: str, key: Any
+    now: Timestamp, old: list[Recorded], size: int, item_at: ItemAt, method: str, key: Recorded
 ) -> Edit | None:
-    """The edit that a known method made, found without a look at the whole list. Else None."""
+    """Return the edit that a known method made, without reading the whole list, or else None."""
     grown = size - len(old)
     index = key if type(key) is int and -len(old) <= key < len(old) else None
     if grown > 0 and method in ("append", "extend", "appendleft", "extendleft", "insert"):
@@ -23,7 +22,9 @@ def list_edit(
             at = slice(key).indices(len(old))[1]
         return Edit(now, at, (), tuple(map(item_at, range(at, at + grown))))
     if grown == -1 and method in ("pop", "popleft"):
-        at = 0 if method == "popleft" else (-1 if index is None else index) % len(old)
+        if index is None:
+            index = -1
+        at = 0 if method == "popleft" else index % len(old)
         return Edit(now, at, (old[at],), ())
     if method in ("store", "delete") and index is not None and grown in (0, -1):
         at = index % len(old)
@@ -35,8 +36,8 @@ def list_edit(
     return None
 
 
-def _heap_push(now: Timestamp, old: list[Any], item_at: ItemAt) -> Edit:
-    """The new item rises from the end towards the root, and pushes each parent down."""
+def _heap_push(now: Timestamp, old: list[Recorded], item_at: ItemAt) -> Edit:
+    """Return the edit of a `heappush`. The new item moves up, and each parent moves down."""
     index = len(old)
     moves = [(index, item_at(index))]
     while index and is_same(moves[-1][1], old[(index - 1) // 2]):
@@ -45,8 +46,8 @@ def _heap_push(now: Timestamp, old: list[Any], item_at: ItemAt) -> Edit:
     return Edit(now, len(old), (), (moves[-1][1],), tuple(moves))
 
 
-def _heap_pop(now: Timestamp, old: list[Any], item_at: ItemAt) -> Edit:
-    """From the root down, a child takes its parent's place. Of two equal ones, the right does."""
+def _heap_pop(now: Timestamp, old: list[Recorded], item_at: ItemAt) -> Edit:
+    """Return the edit of a `heappop`. Children move up, and of two equal ones the right does."""
     size, index, moves = len(old) - 1, 0, []
     while index < size:
         item = item_at(index)
@@ -56,8 +57,8 @@ def _heap_pop(now: Timestamp, old: list[Any], item_at: ItemAt) -> Edit:
     return Edit(now, size, (old[0],), (), tuple(moves))
 
 
-def list_edits(now: Timestamp, old: list[Any], new: list[Any]) -> list[Edit]:
-    """The edits between any two lists of recorded values."""
+def list_edits(now: Timestamp, old: list[Recorded], new: list[Recorded]) -> list[Edit]:
+    """Return the edits that turn one list of recorded values into another."""
     differing = list(_differing(old, new))
     if len(old) == len(new):
         if len(differing) > 1 and not _without(old, new):
@@ -71,20 +72,22 @@ def list_edits(now: Timestamp, old: list[Any], new: list[Any]) -> list[Edit]:
     return [Edit(now, first, (*old[first : len(old) - kept],), (*new[first : len(new) - kept],))]
 
 
-def _differing(old: list[Any], new: list[Any]) -> Iterator[int]:
+def _differing(old: list[Recorded], new: list[Recorded]) -> Iterator[int]:
+    """Yield each index at which two lists differ."""
     candidates = compress(count(), map(is_not, old, new))  # at the speed of C
     return (index for index in candidates if not is_same(old[index], new[index]))
 
 
-def _rearrangement(now: Timestamp, old: list[Any], new: list[Any]) -> Edit:
-    """What is in both lists has only moved, so a sort is no push or pop."""
+def _rearrangement(now: Timestamp, old: list[Recorded], new: list[Recorded]) -> Edit:
+    """Return one edit in which the items of both lists only move, as they do in a sort."""
     removed, added = _without(old, new), _without(new, old)
     at = len(old) - len(removed)
     moves = [(index, new[index]) for index in _differing([*old[:at], *added], new)]
     return Edit(now, at, removed, added, tuple(moves))
 
 
-def _without(items: list[Any], others: list[Any]) -> tuple[Any, ...]:
+def _without(items: list[Recorded], others: list[Recorded]) -> tuple[Recorded, ...]:
+    """Return the items that remain after removing one for each of the others."""
     unmatched, left = Counter(others), []
     for item in items:
         unmatched[item] -= 1
@@ -93,7 +96,7 @@ def _without(items: list[Any], others: list[Any]) -> tuple[Any, ...]:
     return tuple(left)
 
 
-def reordering(now: Timestamp, items: dict[Any, Any], keys: list[Any]) -> list[Edit]:
+def reordering(now: Timestamp, items: dict[Recorded, Recorded], keys: list[Recorded]) -> list[Edit]:
     """Return the edit that puts a dict's keys in this order, as after `move_to_end`, if any."""
     old = iter(items)
     kept = next((index for index, key in enumerate(keys) if key not in old), len(keys))
@@ -103,8 +106,13 @@ def reordering(now: Timestamp, items: dict[Any, Any], keys: list[Any]) -> list[E
     return [Edit(now, keys[kept], (value,), (value,), tuple(enumerate(keys))[kept:])]
 
 
-def key_edits(now: Timestamp, old: dict[Any, Any], new: dict[Any, Any], keys: Any) -> list[Edit]:
-    """The edits between two dicts of recorded values, at these keys."""
+def key_edits(
+    now: Timestamp,
+    old: dict[Recorded, Recorded],
+    new: dict[Recorded, Recorded],
+    keys: Iterable[Recorded],
+) -> list[Edit]:
+    """Return the edits between two dicts of recorded values, at these keys."""
     edits = []
     for key in keys:
         removed = (old[key],) if key in old else ()

@@ -14,22 +14,22 @@ import psutil
 from ...running.tracer import Stopped, Tracer, is_student_code
 from ...running.values import describe
 from ...trace.trace import Outcome
-from .overtime import Overtime
 from .recorder import Recorder
+from .watchdog import Watchdog
 
 MAX_LINES = 2_000_000
-OVERTIME_SECONDS = 10  # that a program may run on after those, unrecorded
-MAX_MEGABYTES = 300  # that the process may grow by, with the recording
-MAX_LONG_VALUES = (
-    20_000_000_000  # characters in all: `path += "N"` copies the whole string each time
-)
-MEMORY_CHECK_EVERY, CHARACTERS_PER_STEP = 10_000_000, 2000  # in such characters
+OVERTIME_SECONDS = 10  # how long a program may continue after MAX_LINES, without being recorded
+MAX_MEGABYTES = 300  # how much the process may grow, including the recording
+# `path += "N"` copies the whole string each time. This limits the characters copied in all.
+MAX_LONG_VALUES = 20_000_000_000
+# Memory is checked each time that so many characters are copied. A step counts as 2,000 of them.
+MEMORY_CHECK_EVERY, CHARACTERS_PER_STEP = 10_000_000, 2000
 MAX_OUTPUT = 100_000  # characters
 CUT = "\n… (the rest of the output is left out)\n"
-HEADROOM = 40  # calls that the recorder itself needs, on top of the program's deepest
+HEADROOM = 40  # the recorder's own calls need this much room above the recursion limit
 
 
-class Ending(NamedTuple):
+class ProgramEnding(NamedTuple):
     """How a run ended."""
 
     outcome: Outcome
@@ -39,7 +39,7 @@ class Ending(NamedTuple):
 
 
 class Output:
-    """Passes on what the program prints, and notes the step at which it does."""
+    """A stream that forwards what the program prints, and records the step of each write."""
 
     def __init__(self, stream: TextIO, recorder: Recorder) -> None:
         self._stream, self._actions = stream, recorder.actions
@@ -48,6 +48,7 @@ class Output:
         self.steps, self.lengths = array("i"), array("i")
 
     def write(self, text: str) -> int:
+        """Forward and record a string, up to MAX_OUTPUT characters in all."""
         if not self.is_recording:
             return self._stream.write(text)
         length = self.lengths[-1] if self.lengths else 0
@@ -72,22 +73,25 @@ class Execution(Recorder):
     def __init__(self) -> None:
         super().__init__(needs_text=True)
         self.output = Output(sys.stdout, self)
-        self.ending = Ending("finished", "The program finished.")
+        self.ending = ProgramEnding("finished", "The program finished.")
         self.result: Any = None  # of a notebook cell's last line
-        self.has_finalizers = False  # whether an object of the run does something when it dies
+        self.has_finalizers = False  # whether a class of the program has `__del__`
         self._tracer = Tracer(MAX_LINES, self._end_all_loops)
         self.is_cut_short = False  # whether the program went on after the last step
-        self._tracer.observer, self._tracer.on_last_line = self, self._run_on
+        self._tracer.observer, self._tracer.on_last_line = self, self._continue_untraced
         self._thread, self._process = get_ident(), psutil.Process()
         self._first_memory = self._process.memory_info().rss
         self._growth = self._next_memory_check = 0
-        self._limit = ""  # which one stopped the program
-        self._overtime: Overtime | None = None
-        self.probes.turns_left, self.probes.on_last_turn = MAX_LINES, self._on_last_turn
+        self._limit = ""  # a phrase that names the limit which stopped the program
+        self._watchdog: Watchdog | None = None
+        self.probes.iterations_left, self.probes.on_last_iteration = (
+            MAX_LINES,
+            self._on_last_iteration,
+        )
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Trace the code inside. However it ends, that goes into `ending`."""
+        """Trace the code inside the `with` block, and store how it ended in `ending`."""
         earlier_trace, earlier_profile = sys.gettrace(), sys.getprofile()
         limit, is_whole = sys.getrecursionlimit(), True
         sys.setrecursionlimit(limit + HEADROOM)
@@ -100,15 +104,15 @@ class Execution(Recorder):
                 sys.setprofile(earlier_profile)
                 sys.settrace(earlier_trace)
                 self.probes.thread = None
-                if self._overtime:
-                    self._overtime.cancel()
+                if self._watchdog:
+                    self._watchdog.cancel()
         except BaseException as error:
             self.ending = _ending_of(error)
         if self._tracer.is_stopped:  # even if the program caught that
-            self.ending = Ending("stopped", f"The program was stopped {self._limit}.")
+            self.ending = ProgramEnding("stopped", f"The program was stopped {self._limit}.")
         if sys.getrecursionlimit() == limit + HEADROOM:
             sys.setrecursionlimit(limit)
-        self._tell_of_a_gap(is_whole)
+        self._report_missing_steps(is_whole)
         self.result = self.probes.result
         self.has_finalizers = any(hasattr(kind, "__del__") for kind in self.heap.type_infos)
         self.close()
@@ -131,19 +135,22 @@ class Execution(Recorder):
         return is_too_large
 
     def _end_all_loops(self) -> None:
-        self.probes.turns_left, self.probes.thread = 0, None
+        self.probes.iterations_left, self.probes.thread = 0, None
 
-    def _on_last_turn(self) -> None:
-        """Iterations stand in for lines once the tracer is lost. Other threads count them too."""
+    def _on_last_iteration(self) -> None:
+        """Stop the program or its recording when the loops reach their limit of iterations.
+
+        Iterations are counted because lines cannot be counted once Python has removed the tracer.
+        """
         if get_ident() != self._thread:
             return
         if self._tracer.is_stopped:
             self._tracer.stop()
-        self.probes.turns_left = MAX_LINES
-        if sys.gettrace() != self._tracer.on_call and not self._overtime:
-            self._run_on()
+        self.probes.iterations_left = MAX_LINES
+        if sys.gettrace() != self._tracer.on_call and not self._watchdog:
+            self._continue_untraced()
 
-    def _run_on(self) -> None:
+    def _continue_untraced(self) -> None:
         """End the recording, and give the program its original code and some more time."""
         sys.settrace(None)
         self.end()
@@ -151,16 +158,16 @@ class Execution(Recorder):
         self._first_memory = self._process.memory_info().rss
         self._limit = f"{OVERTIME_SECONDS} seconds after its recording was full"
         files = {line.file for line in self.lines}
-        self._overtime = Overtime(self._tracer, files, OVERTIME_SECONDS, self._is_too_large)
-        self._overtime.start()
+        self._watchdog = Watchdog(self._tracer, files, OVERTIME_SECONDS, self._is_too_large)
+        self._watchdog.start()
 
-    def _tell_of_a_gap(self, is_whole: bool) -> None:
-        """Say so if the program went on after the last step."""
+    def _report_missing_steps(self, is_whole: bool) -> None:
+        """Add a sentence to the summary if the program continued after the last step."""
         summary = self.ending.summary
         is_explained = self.wants_stop or self.ending.is_interrupted
         if self.failure and self.failure != "RecursionError":
             why = f"because of a fault in mazelib ({self.failure}), and not in the program"
-        elif self._overtime:
+        elif self._watchdog:
             why = f"because its limit is {MAX_LINES:,} lines"
         elif "RecursionError" in summary or (not self.failure and (is_whole or is_explained)):
             return
@@ -170,20 +177,23 @@ class Execution(Recorder):
         self.ending = self.ending._replace(summary=f"{summary} The recording ends earlier, {why}.")
 
 
-def _ending_of(error: BaseException) -> Ending:
+def _ending_of(error: BaseException) -> ProgramEnding:
+    """Return how a run ended, given the exception that ended it."""
     if isinstance(error, KeyboardInterrupt | Stopped):
-        return Ending("stopped", "The program was interrupted.", is_interrupted=True)
+        return ProgramEnding("stopped", "The program was interrupted.", is_interrupted=True)
     if isinstance(error, SystemExit) and error.code in (None, 0):
-        return Ending("finished", "The program finished by calling exit.")
+        return ProgramEnding("finished", "The program finished by calling exit.")
     if isinstance(error, SystemExit):
         words = describe(error, "{message}")
-        return Ending("crashed", f"The program called exit with an error: {words}", _line_of(error))
+        return ProgramEnding(
+            "crashed", f"The program called exit with an error: {words}", _line_of(error)
+        )
     words = describe(error, "{name}: {message}")
-    return Ending("crashed", f"The program crashed. {words}", _line_of(error))
+    return ProgramEnding("crashed", f"The program crashed. {words}", _line_of(error))
 
 
 def _line_of(error: BaseException) -> tuple[str, int] | None:
-    """The innermost line of the student's own code that the error came through."""
+    """Return the innermost line of the student's own code in an error's traceback."""
     places = [(frame.f_code.co_filename, n) for frame, n in traceback.walk_tb(error.__traceback__)]
     own = [place for place in places if is_student_code(place[0]) and linecache.getline(*place)]
     if isinstance(error, RecursionError) and own:  # blame the line that made the calls

@@ -1,16 +1,15 @@
 """A run with the student's own expressions to draw, such as `--show [len(peg) for peg in pegs]`."""
 
 import ast
-from typing import Any
 
 from ...core.maze import MazeError
 from .calls import RETURN
 from .execution import Execution
-from .objects import UNSET, HeapObject
+from .objects import UNSET, HeapObject, Recorded
 
 
 class Expression:
-    """`values` has its recorded value from each step on, or UNSET while it cannot be evaluated."""
+    """An expression of `--show`. `values` has each step that changes it, with the new value."""
 
     def __init__(self, text: str) -> None:
         try:
@@ -19,12 +18,12 @@ class Expression:
             raise MazeError(f"{text!r} is not a Python expression: {error.msg}.") from None
         self.names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
         self.code = compile(tree, "<shown>", "eval")
-        self.values: list[tuple[int, Any]] = [(0, UNSET)]
+        self.values: list[tuple[int, Recorded]] = [(0, UNSET)]
         self.error = "no line ran"
 
 
 class ExpressionExecution(Execution):
-    """Evaluates each expression whenever its value may have changed."""
+    """A run that evaluates each expression whenever its value may have changed."""
 
     def __init__(self, expressions: list[Expression]) -> None:
         super().__init__()
@@ -32,7 +31,7 @@ class ExpressionExecution(Execution):
         self._seen: tuple[int, int] | None = None
 
     def on_change(self) -> None:
-        """An expression may call the program's functions, so the probes rest meanwhile."""
+        """Evaluate the expressions, and record each value that is new."""
         seen = len(self.heap.edited), len(self.variables.log.values)
         if seen == self._seen and self.actions[-1] != RETURN:
             return
@@ -43,7 +42,9 @@ class ExpressionExecution(Execution):
             if value is not last and (is_part_of_the_program or _copy(value) != _copy(last)):
                 expression.values.append((len(self.actions), value))
 
-    def _evaluate(self, expression: Expression) -> Any:
+    def _evaluate(self, expression: Expression) -> Recorded:
+        """Return an expression's recorded value, or UNSET if it raises an exception."""
+        # The expression may call the program's functions, so turn the probes off.
         thread, self.probes.thread = self.probes.thread, None
         try:
             value = eval(expression.code, self.visible(expression.names))
@@ -55,7 +56,7 @@ class ExpressionExecution(Execution):
         return self.heap.record(value)
 
 
-def _copy(value: Any, levels: int = 2) -> Any:
+def _copy(value: Recorded, levels: int = 2) -> Recorded:
     """Return a recorded value in a form that can be compared with another."""
     if type(value) is not HeapObject or not levels:
         return value

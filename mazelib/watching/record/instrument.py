@@ -4,16 +4,17 @@
 
     if comparison(not not operand(grid[index_in(r + 1, grid)][second_index(c)]) == 0)
 
-Each probe notes its value and gives it back. They are the methods of `Probes`. A probe is slow
-while Python traces, so a variable gets none of its own: reading it a second time changes nothing.
+Each probe records its value and returns it. Probes are the methods of `Probes`. A call is slow
+while Python traces, so a variable gets no probe of its own. It is passed to another probe instead.
 """
 
 import ast
 from contextlib import suppress
 from copy import copy
+from types import EllipsisType
 from typing import Any, TypeVar
 
-from .sites import MAX_OPERANDS, Site, Span
+from .sites import MAX_OPERANDS, Site, SiteKind, Span, new_site_number
 from .source import last_name
 
 PLACEHOLDER = "\0the probes"  # a constant, which is swapped for the Probes after compiling
@@ -28,8 +29,9 @@ SAME_LENGTH = ("enumerate", "reversed")
 EQUALITIES = {ast.Eq: True, ast.Is: True, ast.NotEq: False, ast.IsNot: False}
 TARGET_PARTS = (ast.Name, ast.Tuple, ast.List, ast.Starred, ast.Store)
 ARITHMETIC = (ast.Name, ast.Constant, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.Load)
-Placed = ast.expr | ast.stmt | ast.pattern
-Node = TypeVar("Node", bound=ast.AST)
+Located = ast.expr | ast.stmt | ast.pattern
+Argument = ast.expr | int | str | EllipsisType  # of a probe
+SyntaxNode = TypeVar("SyntaxNode", bound=ast.AST)
 READING_METHODS = {
     *("index", "count", "keys", "values", "items", "copy", "peek", "is_empty", "empty"),
     *("neighbors", "is_open", "in_bounds"),
@@ -38,19 +40,16 @@ NOT_RUN = {"annotation", "returns", "type_params"}
 
 
 class Instrumenter(ast.NodeTransformer):
-    """After `visit`, `sites` has each site that the tree now reports on."""
+    """Adds probes to a syntax tree. After `visit`, `sites` has the place of each probe."""
 
     def __init__(self, text: str, file: str, tree: ast.AST) -> None:
         self.sites: list[Site] = []
         self._file, self._lines = file, [line.encode() for line in text.split("\n")]
-        functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
-        methods = {n for c in ast.walk(tree) if isinstance(c, ast.ClassDef) for n in c.body}
-        plain = [node for node in functions if node not in methods and not node.decorator_list]
-        self._own_functions = {node.name for node in plain}
+        self._own_functions = _undecorated_functions(tree)
         self._is_repeated = False
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
-        """Leave annotations as they are, since a program can read their text."""
+        """Visit a node's children, but not its annotations, whose text a program can read."""
         if type(node).__name__ == "TypeAlias":
             return node
         kept = {name: getattr(node, name) for name in NOT_RUN if hasattr(node, name)}
@@ -71,7 +70,7 @@ class Instrumenter(ast.NodeTransformer):
 
     def visit_While(self, node: ast.While) -> ast.AST:
         self.visit_If(node)
-        node.body.insert(0, _statement(node.body[0], "turn", None))
+        node.body.insert(0, _statement(node.body[0], "iteration", None))
         return node
 
     def visit_For(self, node: ast.For | ast.AsyncFor) -> ast.AST:
@@ -84,19 +83,21 @@ class Instrumenter(ast.NodeTransformer):
             wrapper.args[0] = _probe("looping", wrapper.args[0], site.number)
         else:
             node.iter = _probe("looping", node.iter, site.number)
-        node.body.insert(0, _statement(node.body[0], "turn", None))
+        node.body.insert(0, _statement(node.body[0], "iteration", None))
         return node
 
     visit_AsyncFor = visit_For
 
     def visit_Match(self, node: ast.Match) -> ast.AST:
         site = self._site("subject", node)
-        node.subject = _probe("remark", self.visit(node.subject), site.number)
+        node.subject = _probe("log_value", self.visit(node.subject), site.number)
         for case in node.cases:
             site = self._site("match", case.pattern)
             case.guard = case.guard and self._test(case.guard, [])
             case.body = self._block(case.body)
-            case.body.insert(0, _statement(case.guard or case.pattern, "remark", True, site.number))
+            case.body.insert(
+                0, _statement(case.guard or case.pattern, "log_value", True, site.number)
+            )
         return node
 
     def visit_Lambda(self, node: ast.expr) -> ast.AST:
@@ -108,7 +109,7 @@ class Instrumenter(ast.NodeTransformer):
     visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp = visit_Lambda
 
     def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
-        """`if test` becomes `if test or left_out(item)`, which is just as true."""
+        """Turn each `if test` into `if test or left_out(item)`, which has the same truth value."""
         tests, node.ifs = node.ifs, []
         is_named = all(isinstance(part, TARGET_PARTS) for part in ast.walk(node.target))
         self.generic_visit(node)
@@ -122,7 +123,7 @@ class Instrumenter(ast.NodeTransformer):
         return node
 
     def visit_Compare(self, node: ast.expr) -> ast.AST:
-        """A test outside an `if`, as in `return 0 <= r < rows and is_free`."""
+        """Add probes to a test outside an `if`, as in `return 0 <= r < rows and is_free`."""
         return self._test(node, [], is_branch=False)
 
     visit_BoolOp = visit_Compare
@@ -133,9 +134,10 @@ class Instrumenter(ast.NodeTransformer):
         if not _is_one_index(node.slice):
             self.generic_visit(node)
             if not is_read:
-                node.value = _probe("changing", node.value, Site("store", "").number, method)
+                node.value = _probe("changing", node.value, new_site_number(), method)
             return node
         lookups = [node]
+        # A longer chain is recorded in pairs, from the left.
         if _chain_length(node) % 2 == 0 and isinstance(node.value, ast.Subscript):
             lookups.insert(0, node.value)
         owner = lookups[0].value
@@ -153,6 +155,7 @@ class Instrumenter(ast.NodeTransformer):
         return node
 
     def _probe_lookups(self, lookups: list[ast.Subscript], site: Site) -> None:
+        """Add the fewest probes that record the container and the indexes of a lookup."""
         first, indexes = lookups[0], [lookup.slice for lookup in lookups]
         if len(indexes) == 2 and all(isinstance(index, ast.Name) for index in indexes):
             first.value = _probe("cell", self.visit(first.value), site.number, *map(copy, indexes))
@@ -169,21 +172,18 @@ class Instrumenter(ast.NodeTransformer):
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         self.generic_visit(node)
         if not isinstance(node.ctx, ast.Load):
-            node.value = _probe(
-                "changing", node.value, Site("store", "").number, "store", node.attr
-            )
+            node.value = _probe("changing", node.value, new_site_number(), "store", node.attr)
         return node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
-        """`todo += more` changes the list that the target holds."""
+        """Add a probe to `todo += more`, which changes the list that `todo` holds."""
         self.generic_visit(node)
         target = node.target
         if isinstance(target, ast.Name):
             is_growing = isinstance(node.op, ast.Add | ast.BitOr)
             name = ast.copy_location(ast.Name(target.id, ast.Load()), node.value)
-            number = Site("store", "").number
             method = "extend" if is_growing else ""
-            node.value = _probe("in_place", node.value, number, method, name)
+            node.value = _probe("in_place", node.value, new_site_number(), method, name)
         elif isinstance(target.value, ast.Call):
             target.value.args[2] = ast.Constant("update in place")
         return node
@@ -212,7 +212,10 @@ class Instrumenter(ast.NodeTransformer):
     def _test(
         self, node: ast.expr, siblings: list[Site], is_branch: bool = True, is_part: bool = True
     ) -> ast.expr:
-        """A branch needs only the truth of a part. Anywhere else, its value must stay."""
+        """Return a test with a probe around each part of it.
+
+        With `is_branch`, only the truth of a part matters. Otherwise its value must be kept.
+        """
         if isinstance(node, ast.BoolOp):
             node.values = [self._test(part, siblings, is_branch, is_part) for part in node.values]
             return node
@@ -237,8 +240,11 @@ class Instrumenter(ast.NodeTransformer):
         return _probe("test", node, site.number)
 
     def _comparison(self, node: ast.Compare, site: Site, is_branch: bool) -> ast.expr:
-        """Hand each variable to the test's own probe. `...` stands for a side that has a probe."""
-        sides, shown = [node.left, *node.comparators], list[Any]()
+        """Return a comparison inside a probe, which also gets the values of both sides.
+
+        A side that is more than a variable gets a probe of its own, and is passed as `...`.
+        """
+        sides, shown = [node.left, *node.comparators], list[Argument]()
         may_assign = any(isinstance(part, ast.Call | ast.NamedExpr) for part in ast.walk(sides[1]))
         for index, side in enumerate(sides):
             if _is_literal(side):
@@ -254,9 +260,11 @@ class Instrumenter(ast.NodeTransformer):
         return _probe("comparison", _as_bool(node) if is_branch else node, site.number, *shown)
 
     def _with_operands(self, node: ast.expr, site: Site) -> ast.expr:
+        """Return a part of a test with a probe around each value that explains its result."""
+
         def operand(value: ast.expr) -> ast.expr:
-            is_telling = not _is_literal(value) and not isinstance(value, ast.Starred)
-            if not is_telling or len(site.operands) == MAX_OPERANDS:
+            is_informative = not _is_literal(value) and not isinstance(value, ast.Starred)
+            if not is_informative or len(site.operands) == MAX_OPERANDS:
                 return self.visit(value)
             site.operands.append(self._text(value))
             number = site.number + 1 + len(site.operands)
@@ -276,7 +284,7 @@ class Instrumenter(ast.NodeTransformer):
             return call
         return self.visit(node)
 
-    def _site(self, kind: Any, node: Placed) -> Site:
+    def _site(self, kind: SiteKind, node: Located) -> Site:
         last = node.end_lineno or node.lineno
         column = len(self._lines[node.lineno - 1][: node.col_offset].decode())
         end_column = len(self._lines[last - 1][: node.end_col_offset].decode())
@@ -284,20 +292,31 @@ class Instrumenter(ast.NodeTransformer):
         self.sites.append(Site(kind, self._text(node) if kind in ("test", "match") else "", span))
         return self.sites[-1]
 
-    def _text(self, node: Placed) -> str:
+    def _text(self, node: Located) -> str:
         lines = self._lines[node.lineno - 1 : node.end_lineno]
         lines[-1] = lines[-1][: node.end_col_offset]
         return b"\n".join(lines)[node.col_offset :].decode()
 
 
 def keep_result(tree: ast.Module) -> None:
-    """Hand the value of a last expression to the probes, since a notebook shows it."""
+    """Pass the value of a last expression to the probes, since a notebook shows it."""
     if tree.body and isinstance(last := tree.body[-1], ast.Expr):
         last.value = _probe("keep", last.value)
 
 
-def _probe(name: str, value: ast.expr, *others: Any) -> ast.expr:
-    """A call that stands where `value` stood. Its own parts keep to the first of those lines."""
+def _undecorated_functions(tree: ast.AST) -> set[str]:
+    """Return the names of the functions that are not methods and have no decorator."""
+    names, methods = set(), set()
+    for node in ast.walk(tree):  # a class comes before its methods
+        if isinstance(node, ast.ClassDef):
+            methods.update(node.body)
+        elif isinstance(node, ast.FunctionDef) and node not in methods and not node.decorator_list:
+            names.add(node.name)
+    return names
+
+
+def _probe(name: str, value: ast.expr, *others: Argument) -> ast.expr:
+    """Return a call of a probe, to replace `value` at the same position in the source."""
     extra = [arg if isinstance(arg, ast.expr) else ast.Constant(arg) for arg in others]
     method = ast.Attribute(ast.Constant(PLACEHOLDER), name, ast.Load())
     call = ast.Call(method, [value, *extra], [])
@@ -307,12 +326,13 @@ def _probe(name: str, value: ast.expr, *others: Any) -> ast.expr:
     return ast.copy_location(call, value)
 
 
-def _statement(place: Placed, name: str, first: Any, *others: Any) -> ast.stmt:
+def _statement(place: Located, name: str, first: bool | None, *others: Argument) -> ast.stmt:
     """Return a statement that calls a probe, on the first line of another node."""
     return _moved_to(place, ast.Expr(_probe(name, ast.Constant(first), *others)))
 
 
-def _moved_to(place: Placed, tree: Node) -> Node:
+def _moved_to(place: Located, tree: SyntaxNode) -> SyntaxNode:
+    """Give every node of a tree the position of `place`, and return the tree."""
     for node in ast.walk(tree):
         if isinstance(node, ast.expr | ast.stmt):
             node.lineno = node.end_lineno = place.lineno
@@ -335,16 +355,16 @@ def _is_one_index(node: ast.expr) -> bool:
 
 
 def _chain_length(node: ast.expr) -> int:
-    """2 for `grid[r][c]`. A longer chain is noted in pairs, from the left."""
+    """Return how many lookups are chained, such as 2 for `grid[r][c]`."""
     if isinstance(node, ast.Subscript) and _is_one_index(node.slice):
         return 1 + _chain_length(node.value)
     return 0
 
 
 def _is_dotted_name(node: ast.expr) -> bool:
-    return (
-        _is_dotted_name(node.value) if isinstance(node, ast.Attribute) else type(node) is ast.Name
-    )
+    while isinstance(node, ast.Attribute):
+        node = node.value
+    return isinstance(node, ast.Name)
 
 
 def _is_literal(node: ast.expr) -> bool:

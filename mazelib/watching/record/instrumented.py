@@ -13,28 +13,28 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-from ...running.tracer import PLAIN_CODE, is_student_code
+from ...running.tracer import ORIGINAL_CODE, is_student_code
 from .instrument import PLACEHOLDER, Instrumenter, keep_result
 from .probes import Probes
 from .sites import Site
 
 FUTURE = __future__.annotations.compiler_flag
+CodeKey = tuple[str, int, tuple[str, ...], int]  # equal for a function's two versions
 
 
 class _Compiled(NamedTuple):
-    plain: CodeType
+    original: CodeType
     probed: CodeType  # with the placeholder
     sites: list[Site]
 
 
 class InstrumentedCode:
-    """The probed code of one run."""
+    """The code with probes for one run, and the original of each piece of it."""
 
     def __init__(self, probes: Probes) -> None:
         self._probes = probes
-        self._pairs: dict[
-            int, tuple[CodeType, CodeType]
-        ] = {}  # (probed, plain), by the id of the first
+        # Each (probed, original) pair, by the id of the probed code.
+        self._pairs: dict[int, tuple[CodeType, CodeType]] = {}
 
     def is_probed(self, code: CodeType) -> bool:
         """Return whether this code has the probes of this run."""
@@ -42,16 +42,16 @@ class InstrumentedCode:
 
     def compile(self, text: str, file: str, flags: int, keeps_result: bool) -> CodeType:
         """Return the program's instrumented code. A mistake in the text raises SyntaxError."""
-        plain = compile(text, file, "exec", flags, dont_inherit=True)  # so warnings come once
+        original = compile(text, file, "exec", flags, dont_inherit=True)  # so warnings come once
         instrumented = self._instrumented_of(_compiled(text, file, flags, keeps_result))
-        return instrumented[_key(plain, 0)]
+        return instrumented[_key(original, 0)]
 
     def probe_earlier_functions(self) -> None:
         """Instrument each of the student's functions whose text has not changed."""
         by_file: dict[tuple[str, int], list[FunctionType]] = {}
-        for function in gc.get_objects():
-            if type(function) is FunctionType and is_student_code(function.__code__.co_filename):
-                code = function.__code__
+        for function in _all_functions():
+            code = function.__code__
+            if is_student_code(code.co_filename):
                 by_file.setdefault((code.co_filename, code.co_flags & FUTURE), []).append(function)
         for (file, flags), functions in by_file.items():
             flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
@@ -66,42 +66,49 @@ class InstrumentedCode:
         text = "".join(linecache.getlines(file))
         with suppress(SyntaxError, ValueError, RecursionError):
             instrumented = self._instrumented_of(_compiled(text, file, flags, keeps_result=False))
-            keys = _keys_of_plain_code(text, file, flags)
+            keys = _keys_of_original_code(text, file, flags)
             for function in functions:
-                plain = PLAIN_CODE.get(function.__code__, function.__code__)
-                if probed := instrumented.get(keys.get(plain)):
-                    self._pairs[id(probed)] = probed, plain
+                original = ORIGINAL_CODE.get(function.__code__, function.__code__)
+                if original in keys and (probed := instrumented.get(keys[original])):
+                    self._pairs[id(probed)] = probed, original
                     function.__code__ = probed
         return [function for function in functions if not self.is_probed(function.__code__)]
 
     def restore(self) -> None:
-        """Give each function its plain code, also those that the run has made."""
-        instrumented = [
-            probed for probed, _ in self._pairs.values() if probed.co_name != "<module>"
-        ]
-        for function in gc.get_referrers(*instrumented) if instrumented else []:
-            if type(function) is FunctionType and self.is_probed(function.__code__):
+        """Give each function its original code, also those that the run has made."""
+        if all(probed.co_name == "<module>" for probed, _ in self._pairs.values()):
+            return
+        for function in _all_functions():
+            if self.is_probed(function.__code__):
                 function.__code__ = self._pairs[id(function.__code__)][1]
 
-    def _instrumented_of(self, compiled: _Compiled) -> dict[Any, CodeType]:
+    def _instrumented_of(self, compiled: _Compiled) -> dict[CodeKey, CodeType]:
+        """Return each piece of instrumented code by its key, and remember its original."""
         self._probes.probe_log.sites |= {site.number: site for site in compiled.sites}
         instrumented = dict(_keyed(self._with_probes(compiled.probed)))
-        for key, plain in _keyed(compiled.plain):
+        for key, original in _keyed(compiled.original):
             if key in instrumented:
-                self._pairs[id(instrumented[key])] = instrumented[key], plain
-                PLAIN_CODE[instrumented[key]] = plain
+                self._pairs[id(instrumented[key])] = instrumented[key], original
+                ORIGINAL_CODE[instrumented[key]] = original
         return instrumented
 
     def _with_probes(self, constant: Any) -> Any:
+        """Return a code object or a constant, with this run's Probes for each placeholder."""
         if isinstance(constant, CodeType):
             return constant.replace(co_consts=tuple(map(self._with_probes, constant.co_consts)))
         return self._probes if type(constant) is str and constant == PLACEHOLDER else constant
 
 
+def _all_functions() -> list[FunctionType]:
+    """Return every function that exists in this process."""
+    return [value for value in gc.get_objects() if type(value) is FunctionType]
+
+
 @lru_cache(maxsize=256)
 def _compiled(text: str, file: str, flags: int, keeps_result: bool) -> _Compiled:
+    """Return a file's code without and with probes."""
     with warnings.catch_warnings(action="ignore"):
-        plain = compile(text, file, "exec", flags, dont_inherit=True)
+        original = compile(text, file, "exec", flags, dont_inherit=True)
         tree, sites = ast.parse(text), []
         with suppress(RecursionError):  # an expression of hundreds of terms stays without probes
             instrumenter = Instrumenter(text, file, tree)
@@ -109,12 +116,15 @@ def _compiled(text: str, file: str, flags: int, keeps_result: bool) -> _Compiled
         if keeps_result:
             keep_result(tree)
         ast.fix_missing_locations(tree)
-        return _Compiled(plain, compile(tree, file, "exec", flags, dont_inherit=True), sites)
+        return _Compiled(original, compile(tree, file, "exec", flags, dont_inherit=True), sites)
 
 
 @lru_cache(maxsize=256)
-def _keys_of_plain_code(text: str, file: str, flags: int) -> dict[CodeType, Any]:
-    """Python compiles a file whole, and IPython each statement alone. Their code can differ."""
+def _keys_of_original_code(text: str, file: str, flags: int) -> dict[CodeType, CodeKey]:
+    """Return the key of each code object that compiling a file can give.
+
+    Python compiles a file whole, and IPython compiles each statement alone. The code can differ.
+    """
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(text)
         modules = [tree, *(ast.Module([statement], []) for statement in tree.body)]
@@ -122,9 +132,9 @@ def _keys_of_plain_code(text: str, file: str, flags: int) -> dict[CodeType, Any]
     return {code: key for codes in ([whole], alone) for key, code in _keyed(*codes)}
 
 
-def _keyed(*codes: CodeType) -> Iterator[tuple[Any, CodeType]]:
-    """Each code object inside these, with a key that its instrumented copy has too."""
-    seen: Counter[Any] = Counter()
+def _keyed(*codes: CodeType) -> Iterator[tuple[CodeKey, CodeType]]:
+    """Yield each code object inside these, with a key that its instrumented copy also has."""
+    seen: Counter[CodeKey] = Counter()
     waiting = list(codes)[::-1]
     while waiting:
         code = waiting.pop()
@@ -133,5 +143,5 @@ def _keyed(*codes: CodeType) -> Iterator[tuple[Any, CodeType]]:
         waiting += [inner for inner in code.co_consts[::-1] if isinstance(inner, CodeType)]
 
 
-def _key(code: CodeType, repeats: int) -> tuple[Any, ...]:
+def _key(code: CodeType, repeats: int) -> CodeKey:
     return code.co_qualname, code.co_firstlineno, code.co_freevars, repeats

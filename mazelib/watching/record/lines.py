@@ -11,7 +11,7 @@ LOCAL_STORES = ("STORE_FAST", "STORE_DEREF", "DELETE_FAST", "DELETE_DEREF")
 
 
 class Line:
-    """It is made the first time that it runs. The lines of one statement share their names."""
+    """A line of the program that has run. All lines of a statement share its variables."""
 
     def __init__(self, number: int, code: "Code", line_number: int) -> None:
         self.number = number  # among all the lines that have run
@@ -32,14 +32,17 @@ class Line:
         # The variables of a comprehension or a class are not those of the call around it.
         self.local_stores = tuple(local_stores) if code.is_function else ()
         self.global_stores = tuple(global_stores)
-        self.outer_stores = tuple(name for name in local_stores if name in code.borrowed)
+        self.outer_stores = tuple(name for name in local_stores if name in code.free_variables)
+        self.local_targets = self.statement.targets.intersection(self.local_stores)
+        self.global_targets = self.statement.targets.intersection(self.global_stores)
         self.stores = {*local_stores, *global_stores}
-        self.is_idle = self.is_probed and not self.stores  # it sets no variable that is followed
+        self.sets_nothing = self.is_probed and not self.stores  # of the recorded variables
         self.is_anonymous = code.is_anonymous
-        self.unread = [name for name, is_first in loads.items() if is_first]  # of the globals
+        # The global variables that it reads. They are looked up the first time that it runs.
+        self.unread = [name for name, is_first in loads.items() if is_first]
 
-    def may_rebuild(self, name: str) -> bool:
-        """Might it make a name's new value out of its old one, as `todo = todo[:-1]` does?"""
+    def may_rebuild(self, name: object) -> bool:
+        """Return whether it may make a name's new value from the old, as in `todo = todo[:-1]`."""
         return name in self.statement.rebuilds or not self.source.statements
 
 
@@ -47,7 +50,7 @@ class Code:
     """A function, a module, a class body or a comprehension."""
 
     def __init__(self, code: CodeType, is_function: bool, is_probed: bool) -> None:
-        self.file, self.borrowed = code.co_filename, code.co_freevars
+        self.file, self.free_variables = code.co_filename, code.co_freevars
         self.is_function, self.is_probed = is_function, is_probed
         self.is_anonymous = code.co_name in ("<lambda>", "<genexpr>")
         self.instructions = code.co_code

@@ -1,7 +1,7 @@
-"""The small calls that are compiled into a program. Each notes a value, and gives it back.
+"""The small calls that are compiled into a program. Each records a value, and returns it.
 
 They run for nearly every line, so the commonest cases call no other function. They do nothing in
-another thread, or once the recording has ended.
+another thread, or after the recording has ended.
 """
 
 import queue
@@ -11,15 +11,16 @@ from collections.abc import Callable
 from functools import cache, partial
 from threading import get_ident
 from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
+from ...core.maze import Maze
 from ...core.stack import Stack
 from ...running.tracer import is_student_code
-from .contents import LONGEST_TEXT, MAZE, contents_of, fields_of, is_networkx, is_plain
+from .contents import LONGEST_STRING, MAZE, contents_of, fields_of, is_networkx, is_plain
 from .heap import Heap
-from .objects import UNSET, HeapObject
+from .objects import UNSET, HeapObject, Recorded
 from .sites import MAZE_LOOKUP, ProbeLog
 
 CHANGING_FUNCTIONS = (  # these change their first argument
@@ -33,6 +34,8 @@ INNER_METHODS: list[tuple[type, dict[str, str]]] = [
     (queue.LifoQueue, {"put": "append", "get": "pop"}),
     (queue.Queue, {"put": "append", "get": "popleft"}),
 ]
+T = TypeVar("T")
+Result = TypeVar("Result")
 BOOLS = (bool, np.bool_)
 SIZED = {list, tuple, str, range, set, frozenset, dict, deque}
 SIZED |= {type({}.keys()), type({}.values()), type({}.items())}
@@ -40,122 +43,122 @@ BUILT_IN_FUNCTIONS: tuple[type, ...] = (BuiltinFunctionType, type([].__setitem__
 CACHED_FUNCTION = type(cache(len))
 
 
-class Change:
-    """A live object that the running line may change. It is let go when the change is noted."""
+class PendingChange:
+    """A live object that the running line may change. It is held until the line is recorded."""
 
     __slots__ = ("value", "method", "key", "is_function")
 
-    def __init__(self, value: Any, method: str, key: Any = UNSET, is_function: bool = False):
+    def __init__(self, value: object, method: str, key: object = UNSET, is_function: bool = False):
         self.value, self.method, self.key = value, method, key
         self.is_function = is_function  # if so, the object is the call's first argument
 
 
-class Notes:
-    """What the probes know so far of the line that one frame is running, by the site's number."""
+class PendingLine:
+    """What the probes know so far about the line that a frame is running, by site number."""
 
-    __slots__ = ("values", "changes", "made", "is_unsure")
+    __slots__ = ("values", "changes", "last_call", "needs_full_scan")
 
     def __init__(self) -> None:
-        self.values: dict[int, Any] = {}
-        self.changes: dict[int, Change] = {}
-        self.made: Change | None = None  # that of the last call which came back
-        self.is_unsure = False  # whether anything at all may have changed
+        self.values: dict[int, Any] = {}  # an operand, or the index of a lookup in the log
+        self.changes: dict[int, PendingChange] = {}
+        self.last_call: PendingChange | None = None  # the change by the last call that returned
+        self.needs_full_scan = False  # whether anything at all may have changed
 
 
 class Probes:
-    """`on_failure` takes any error of ours, so that the program never sees it."""
+    """The probes of one run. They pass errors to `on_failure`, so the program sees none."""
 
     def __init__(
         self, heap: Heap, probe_log: ProbeLog, on_failure: Callable[[Exception], None]
     ) -> None:
         self.heap, self.probe_log, self._on_failure = heap, probe_log, on_failure
         self._known, self._numbers, self._values = heap.known, probe_log.numbers, probe_log.values
-        self._remarks, self._steps = probe_log.remarks, probe_log.first_of_step
-        self.notes = Notes()  # of the frame that is running
+        self._logged, self._steps = probe_log.logged, probe_log.first_of_step
+        self.pending = PendingLine()  # of the frame that is running
         self.thread: int | None = get_ident()  # the one that is being recorded
-        self.notes_reads = True  # if not, only changes are noted, and no tests, lookups or remarks
-        self.turns_left = sys.maxsize
-        self.on_last_turn: Callable[[], None] = lambda: None
-        self.result: Any = None
+        self.records_reads = True  # if False, only changes are recorded
+        self.iterations_left = sys.maxsize
+        self.on_last_iteration: Callable[[], None] = lambda: None
+        self.result: object = None
 
     def close(self) -> None:
-        """Let go of the recording. A generator that was left unfinished still calls its probes."""
+        """Release the recording. An unfinished generator can still call the probes afterwards."""
         vars(self).clear()
-        self.thread, self.turns_left, self.notes_reads = None, sys.maxsize, False
+        self.thread, self.iterations_left, self.records_reads = None, sys.maxsize, False
 
-    def turn(self, _: None) -> None:
-        """A loop begins an iteration. This can end it, whatever the program catches."""
-        self.turns_left -= 1
-        if self.turns_left < 0:
-            self.on_last_turn()
+    def iteration(self, _: None) -> None:
+        """Count an iteration of a loop. This can stop a loop that catches every exception."""
+        self.iterations_left -= 1
+        if self.iterations_left < 0:
+            self.on_last_iteration()
 
     def looping(self, items: Any, site: int) -> Any:
-        """What a `for` loop is about to go through. If it is not followed, its length will do."""
-        if self.notes_reads and get_ident() == self.thread:
+        """Record the collection that a `for` loop is about to go through, or else its length."""
+        if self.records_reads and get_ident() == self.thread:
             kind = type(items)
             seen: HeapObject | int | None = None
             if kind in SIZED or (kind is np.ndarray and items.ndim):
                 seen = len(items[: sys.maxsize] if kind is range else items)
                 if (obj := self._known.get(id(items))) and len(obj.items) == seen:
                     seen = obj
-            self._remarks[site] += len(self._steps), seen
+            self._logged[site] += len(self._steps), seen
         return items
 
-    def left_out(self, item: Any, site: int) -> None:
-        """An item has failed the test of a comprehension."""
-        if self.notes_reads and get_ident() == self.thread:
-            seen = item if type(item) is int else self._seen(item)
-            self._remarks[site] += len(self._steps), (seen, len(self._numbers) - 1)
+    def left_out(self, item: object, site: int) -> None:
+        """Record an item that failed the test of a comprehension."""
+        if self.records_reads and get_ident() == self.thread:
+            seen = item if type(item) is int else self._snapshot(item)
+            self._logged[site] += len(self._steps), (seen, len(self._numbers) - 1)
 
-    def remark(self, value: Any, site: int) -> Any:
-        """A value that is only to be remembered."""
-        if self.notes_reads and get_ident() == self.thread:
-            self._remarks[site] += len(self._steps), self._seen(value)
+    def log_value(self, value: T, site: int) -> T:
+        """Record a value, such as the subject of a `match`."""
+        if self.records_reads and get_ident() == self.thread:
+            self._logged[site] += len(self._steps), self._snapshot(value)
         return value
 
-    def keep(self, value: Any) -> None:
-        """The value of the cell's last line."""
+    def keep(self, value: object) -> None:
+        """Keep the value of the cell's last line."""
         self.result = value
 
     def operand(self, value: Any, number: int) -> Any:
-        """One side of a comparison."""
-        if self.notes_reads and get_ident() == self.thread:
+        """Keep an operand until its test is recorded."""
+        if self.records_reads and get_ident() == self.thread:
             kind = type(value)
-            if kind is int or value is None or (kind is str and len(value) <= LONGEST_TEXT):
-                self.notes.values[number] = value
+            if kind is int or value is None or (kind is str and len(value) <= LONGEST_STRING):
+                self.pending.values[number] = value
             else:
-                self.notes.values[number] = self._seen(value)
+                self.pending.values[number] = self._snapshot(value)
         return value
 
-    def test(self, value: Any, site: int) -> Any:
-        """One part of a test."""
-        if self.notes_reads and get_ident() == self.thread and type(value) in BOOLS:
-            take = self.notes.values.pop
+    def test(self, value: T, site: int) -> T:
+        """Record the result of one part of a test, with its operands."""
+        if self.records_reads and get_ident() == self.thread and type(value) in BOOLS:
+            take = self.pending.values.pop
             self._values += take(site + 2, UNSET), take(site + 3, UNSET), take(site + 4, UNSET)
             self._numbers.append(site if value else site + 1)
         return value
 
-    def comparison(self, value: Any, site: int, left: Any = UNSET, right: Any = UNSET) -> Any:
-        """A part of a test, together with the variables that it compares."""
-        if self.notes_reads and get_ident() == self.thread and type(value) in BOOLS:
+    def comparison(self, value: T, site: int, left: object = UNSET, right: object = UNSET) -> T:
+        """Record a comparison's result and both sides. For `...`, `operand` has the value."""
+        if self.records_reads and get_ident() == self.thread and type(value) in BOOLS:
             if left is ...:
-                left = self.notes.values.pop(site + 2, UNSET)
+                left = self.pending.values.pop(site + 2, UNSET)
             elif type(left) is not int and left is not None:
-                left = self._seen(left)
+                left = self._snapshot(left)
             if right is ...:
-                right = self.notes.values.pop(site + 3, UNSET)
+                right = self.pending.values.pop(site + 3, UNSET)
             elif right is not UNSET and type(right) is not int:
-                right = self._seen(right)
+                right = self._snapshot(right)
             self._values += left, right, UNSET
             self._numbers.append(site if value else site + 1)
         return value
 
-    def index_in(self, key: Any, site: int, owner: Any) -> Any:
-        """The first index of a lookup, together with the variable that it looks in."""
-        if self.notes_reads and get_ident() == self.thread:
+    def index_in(self, key: T, site: int, owner: object) -> T:
+        """Record the first index of a lookup, with the container that it looks in."""
+        if self.records_reads and get_ident() == self.thread:
             obj = self._known.get(id(owner))
             if obj and type(key) is int and not obj.type_info.adds_keys:
-                self.notes.values[site] = len(self._values)
+                self.pending.values[site] = len(self._values)
                 self._values += obj, key, UNSET
                 self._numbers.append(site)
             else:
@@ -163,36 +166,39 @@ class Probes:
                 self.index(key, site)
         return key
 
-    def owner(self, value: Any, site: int) -> Any:
-        """What a lookup looks in."""
-        if self.notes_reads and get_ident() == self.thread:
+    def owner(self, value: T, site: int) -> T:
+        """Record the container of a lookup."""
+        if self.records_reads and get_ident() == self.thread:
             obj = self._known.get(id(value))
-            if obj is None:
-                obj = self._safely(self._other_owner, value)
-            elif obj.type_info.adds_keys:
-                self.changing(value, ~site, "setdefault")
-            self.notes.values[site] = len(self._values)
-            self._values += obj, UNSET, UNSET
+            owner = obj or self._safely(self._other_owner, value)
+            if obj and obj.type_info.adds_keys:
+                self.changing(value, ~site, "setdefault")  # `~site` is a key that no site has
+            self.pending.values[site] = len(self._values)
+            self._values += owner, UNSET, UNSET
             self._numbers.append(site)
         return value
 
-    def index(self, key: Any, site: int) -> Any:
-        """The first index of a lookup."""
-        if self.notes_reads and get_ident() == self.thread and site in self.notes.values:
-            self._values[self.notes.values[site] + 1] = key if type(key) is int else self._seen(key)
-            if self.notes.changes and ~site in self.notes.changes:
+    def index(self, key: T, site: int) -> T:
+        """Record the first index of a lookup."""
+        if self.records_reads and get_ident() == self.thread and site in self.pending.values:
+            self._values[self.pending.values[site] + 1] = (
+                key if type(key) is int else self._snapshot(key)
+            )
+            if self.pending.changes and ~site in self.pending.changes:
                 self.changing_at(key, ~site)
         return key
 
-    def second_index(self, key: Any, site: int) -> Any:
-        """The `col` of `grid[row][col]`."""
-        if self.notes_reads and get_ident() == self.thread and site in self.notes.values:
-            self._values[self.notes.values[site] + 2] = key if type(key) is int else self._seen(key)
+    def second_index(self, key: T, site: int) -> T:
+        """Record the `col` of `grid[row][col]`."""
+        if self.records_reads and get_ident() == self.thread and site in self.pending.values:
+            self._values[self.pending.values[site] + 2] = (
+                key if type(key) is int else self._snapshot(key)
+            )
         return key
 
-    def cell(self, value: Any, site: int, row: Any, col: Any) -> Any:
-        """All three at once, for `grid[row][col]`."""
-        if not self.notes_reads or get_ident() != self.thread:
+    def cell(self, value: T, site: int, row: object, col: object) -> T:
+        """Record the container and both indexes of `grid[row][col]` in one call."""
+        if not self.records_reads or get_ident() != self.thread:
             return value
         obj = self._known.get(id(value))
         if obj and type(row) is type(col) is int and not obj.type_info.adds_keys:
@@ -204,34 +210,34 @@ class Probes:
             self.second_index(col, site)
         return value
 
-    def changing(self, value: Any, site: int, method: str, key: Any = UNSET) -> Any:
-        """An object that is about to get a new item or attribute, or to lose one."""
+    def changing(self, value: T, site: int, method: str, key: object = UNSET) -> T:
+        """Remember an object that is about to gain or lose an item or an attribute."""
         if get_ident() == self.thread:
-            if self.notes.made:
-                self._safely(self.note_last_call, self.notes)
-            if site in self.notes.changes:  # as in a comprehension
-                self._safely(self._note, self.notes.changes.pop(site))
+            if self.pending.last_call:
+                self._safely(self.record_last_call, self.pending)
+            if site in self.pending.changes:  # as in a comprehension
+                self._safely(self._record, self.pending.changes.pop(site))
             if id(value) in self._known or type(value) is np.ndarray:
-                self.notes.changes[site] = Change(value, method, key)
+                self.pending.changes[site] = PendingChange(value, method, key)
             elif type(value) is np.flatiter:
-                self.notes.changes[site] = Change(value.base, "")
+                self.pending.changes[site] = PendingChange(getattr(value, "base", None), "")
         return value
 
-    def changing_at(self, key: Any, site: int) -> Any:
-        """The index at which it is changed."""
-        if get_ident() == self.thread and site in self.notes.changes:
-            self.notes.changes[site].key = key
+    def changing_at(self, key: T, site: int) -> T:
+        """Remember the index or key at which that object changes."""
+        if get_ident() == self.thread and site in self.pending.changes:
+            self.pending.changes[site].key = key
         return key
 
-    def in_place(self, value: Any, site: int, method: str, target: Any) -> Any:
-        """The right side of `target += value`."""
+    def in_place(self, value: T, site: int, method: str, target: object) -> T:
+        """Remember that `target += value` may change the target."""
         if type(target) is not int and type(target) is not str:
             self.changing(target, site, method)
             self.changing_at(value, site)
         return value
 
     def calling(self, function: Any, site: int, arguments: int) -> Any:
-        """What is about to be called, and with how many positional arguments."""
+        """Remember what a call may change. `arguments` counts its positional arguments."""
         kind = type(function)
         if kind is BuiltinFunctionType and type(function.__self__) in SIZED:
             is_harmless = self.thread and id(function.__self__) not in self._known
@@ -241,74 +247,82 @@ class Probes:
             return function
         try:
             if change := self._change_by(function, arguments):
-                if self.notes.made:
-                    self.note_last_call(self.notes)
-                self.notes.changes[site] = change
+                if self.pending.last_call:
+                    self.record_last_call(self.pending)
+                if self.pending.changes:
+                    self._record_stores()
+                self.pending.changes[site] = change
         except Exception as error:
             self._on_failure(error)
         return function
 
-    def argument(self, value: Any, site: int) -> Any:
-        """The first argument of a call."""
-        if get_ident() == self.thread and (change := self.notes.changes.get(site)):
-            if self.notes.made:  # as in `done.append(todo.pop())`
-                self._safely(self.note_last_call, self.notes)
+    def argument(self, value: T, site: int) -> T:
+        """Remember the first argument of a call that may change something."""
+        if get_ident() == self.thread and (change := self.pending.changes.get(site)):
+            if self.pending.last_call:  # as in `done.append(todo.pop())`
+                self._safely(self.record_last_call, self.pending)
             if not change.is_function:
                 change.key = value
             elif id(value) in self._known or type(value) is np.ndarray:
                 change.value = value
         return value
 
-    def called(self, result: Any, site: int) -> Any:
-        """A call has come back. Its change is noted later: the tracer slows a probe down."""
-        if get_ident() == self.thread and (change := self.notes.changes.pop(site, None)):
+    def called(self, result: T, site: int) -> T:
+        """Remember that a call has returned. Its change is recorded later, which is faster."""
+        if get_ident() == self.thread and (change := self.pending.changes.pop(site, None)):
             if change.method == "cached":
                 if change.key == len(self._steps):  # no line of it has run
-                    self.remark(result, site)
+                    self.log_value(result, site)
             elif change.method == "get" and issubclass(type(change.value), dict):
                 self.owner(change.value, site)
                 self.index(change.key, site)
             else:
-                if self.notes.made:
-                    self._safely(self.note_last_call, self.notes)
-                self.notes.made = change
+                if self.pending.last_call:
+                    self._safely(self.record_last_call, self.pending)
+                self.pending.last_call = change
         return result
 
-    def look_up(self, maze: Any, cell: Any) -> None:
-        """The program asked a Maze about a cell."""
+    def look_up(self, maze: Maze, cell: object) -> None:
+        """Record that the program asked a Maze about a cell."""
         self.owner(maze.grid, MAZE_LOOKUP.number)
         self.index(cell, MAZE_LOOKUP.number)
 
-    def note_last_call(self, notes: Notes) -> None:
+    def record_last_call(self, pending: PendingLine) -> None:
         """Bring the heap up to date with the last call, before anything else changes."""
-        change, notes.made = notes.made, None
+        change, pending.last_call = pending.last_call, None
         if change:
-            self._note(change)
+            self._record(change)
 
-    def note_changes(self, notes: Notes) -> None:
+    def record_changes(self, pending: PendingLine) -> None:
         """Bring the heap up to date with what a line has stored."""
-        while notes.changes:
-            self._note(notes.changes.pop(next(iter(notes.changes))))
+        while pending.changes:
+            self._record(pending.changes.pop(next(iter(pending.changes))))
 
-    def _safely(self, work: Callable[[Any], Any], value: Any) -> Any:
+    def _record_stores(self) -> None:
+        """Record the line's finished stores, before a call can move their items."""
+        for site, change in list(self.pending.changes.items()):
+            if change.method in ("store", "delete") and change.key is not UNSET:
+                self._record(self.pending.changes.pop(site))
+
+    def _safely(self, work: Callable[[T], Result], value: T) -> Result | None:
         try:
             return work(value)
         except Exception as error:
             self._on_failure(error)
             return None
 
-    def _seen(self, value: Any) -> Any:
-        """Return the recorded value for a live one, without beginning to follow it."""
+    def _snapshot(self, value: object) -> Recorded:
+        """Return the recorded value for a live one, without recording its later changes."""
         obj = self._known.get(id(value))
         if obj and obj.type_info is self.heap.type_infos.get(type(value)):
             return obj
         return value if is_plain(value) else self._safely(self.heap.snapshot, value)
 
-    def _other_owner(self, value: Any) -> Any:
+    def _other_owner(self, value: object) -> Recorded:
         return value if is_plain(value) else self.heap.find(value)
 
-    def _change_by(self, function: Any, arguments: int) -> Change | None:
-        """What a call may change unseen. The student's own functions are traced instead."""
+    def _change_by(self, function: Any, arguments: int) -> PendingChange | None:
+        """Return the change that a call may make in code that is not traced, or None."""
         kind, owner = type(function), None
         if kind is MethodType:
             function, owner = function.__func__, function.__self__
@@ -317,23 +331,24 @@ class Probes:
                 return None
         elif kind in BUILT_IN_FUNCTIONS:
             owner = function.__self__
-        elif kind is CACHED_FUNCTION and _is_students(function.__wrapped__):
-            return Change(None, "cached", len(self._steps), is_function=True)
+        elif kind is CACHED_FUNCTION and _is_student_function(function.__wrapped__):
+            return PendingChange(None, "cached", len(self._steps), is_function=True)
         elif kind is not MethodDescriptorType and not kind.__name__.startswith(("cython", "_Arr")):
             has_output = kind is np.ufunc and arguments > function.nin
-            self.notes.is_unsure |= kind is partial or has_output
+            self.pending.needs_full_scan |= kind is partial or has_output
             return None
         name = function.__name__
         if type(owner) is np.ndarray or id(owner) in self._known:
-            return Change(owner, name)
+            return PendingChange(owner, name)
         is_changing = name.startswith(CHANGING_FUNCTIONS) or name == "at"  # as in `np.add.at`
-        return Change(None, name, is_function=True) if is_changing else None
+        return PendingChange(None, name, is_function=True) if is_changing else None
 
-    def _note(self, change: Change) -> None:
+    def _record(self, change: PendingChange) -> None:
+        """Bring the heap up to date with one change."""
         heap, value, method = self.heap, change.value, change.method
         obj = heap.find(value)
         if type(value) is np.ndarray and value.base is not None and value.flags.writeable:
-            self.notes.is_unsure |= not (obj and obj.parent)  # a view, and not just a row
+            self.pending.needs_full_scan |= not (obj and obj.parent)  # a view, and not just a row
         if obj is None:
             return
         if method == "update in place":  # `self.todo += more` changes the list inside too
@@ -342,22 +357,21 @@ class Probes:
                 for _, field_value in contents_of(value, obj.type_info):
                     self._update_if_grown(field_value)
         elif obj.type_info.shape == "object" and method not in ("store", "delete"):
-            self._note_inside(obj, value, method)
+            self._record_inner_change(obj, value, method)
         else:
             is_known = not change.is_function or "heap" in method
             heap.update(obj, value, method if is_known else "", change.key)
 
-    def _update_if_grown(self, value: Any) -> None:
+    def _update_if_grown(self, value: object) -> None:
         if self.heap.find(value):
             self.heap.record(value)
 
-    def _note_inside(self, obj: HeapObject, value: Any, method: str) -> None:
-        """A library's method was called on an object that holds a list or a graph."""
+    def _record_inner_change(self, obj: HeapObject, value: object, method: str) -> None:
+        """Record what a library's method did to the list or the graph inside an object."""
         kind = type(value)
         if inner_method := _inner_methods(kind).get(method.removesuffix("_nowait")):
-            items = fields_of(value, obj.type_info).get(
-                "_items" if issubclass(kind, Stack) else "queue"
-            )
+            field = "_items" if issubclass(kind, Stack) else "queue"
+            items = fields_of(value, obj.type_info).get(field)
             if inner_object := self.heap.find(items):
                 self.heap.update(inner_object, items, inner_method)
         elif is_networkx(kind):
@@ -374,5 +388,5 @@ def _inner_methods(kind: type) -> dict[str, str]:
     return {}
 
 
-def _is_students(function: Any) -> bool:
+def _is_student_function(function: object) -> bool:
     return type(function) is FunctionType and is_student_code(function.__code__.co_filename)

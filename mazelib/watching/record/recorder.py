@@ -1,9 +1,10 @@
-"""The one recorder of a student's code. It keeps facts, and draws no conclusion from them.
+"""The recorder of a student's code. It keeps facts, and draws no conclusion from them.
 
 Python tells it before each line, call and return, and the probes tell it what the line did in
 between. It calls none of the program's code, and keeps none of its objects alive.
 """
 
+import ast
 import dis
 import inspect
 import linecache
@@ -13,12 +14,12 @@ from collections.abc import Iterator
 from types import CodeType, FrameType
 from typing import Any
 
-from .calls import CALL, LINE, RETURN, Call, Ending, Function
+from .calls import CALL, LINE, RETURN, Call, CallEnding, Function
 from .heap import Heap
 from .instrumented import InstrumentedCode
 from .lines import Code, Line
 from .objects import Timestamp
-from .probes import Notes, Probes
+from .probes import PendingLine, Probes
 from .sites import ProbeLog
 from .source import Statement
 from .variables import Module, Scope, Variables
@@ -30,9 +31,12 @@ RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENER
 
 
 class _Frame:
-    """A frame that is running. That of a lambda or a comprehension shares its caller's scope."""
+    """A running frame. That of a lambda or a comprehension shares its caller's scope.
 
-    __slots__ = ("frame", "caller", "code", "scope", "module", "line", "notes", "error")
+    The bottom of the stack is an empty _Frame, with None for everything but its scope.
+    """
+
+    __slots__ = ("frame", "caller", "code", "scope", "module", "line", "pending", "error")
 
     def __init__(self, frame: Any, caller: Any, code: Any, scope: Scope, module: Any) -> None:
         self.frame, self.scope = frame, scope
@@ -40,16 +44,16 @@ class _Frame:
         self.code: Code = code
         self.module: Module = module
         self.line: Line | None = None  # the one that is running
-        self.notes = Notes()
+        self.pending = PendingLine()
         self.error = ""  # the name of the exception that it has not caught yet
 
 
 class Recorder:
-    """An observer for a Tracer. With `needs_text`, code that has no source text is passed over."""
+    """An observer for a Tracer. With `needs_text`, it skips code that has no source text."""
 
     def __init__(self, needs_text: bool) -> None:
         self.wants_stop = False
-        self.has_ended = False  # the recording, although the program may still run
+        self.has_ended = False  # whether recording has ended, although the program may still run
         self.failure = ""  # the error of ours that ended the recording early
         # For each step: its kind, the number of its line, and the number of its call.
         self.actions, self.step_lines, self.step_calls = array("B"), array("i"), array("i")
@@ -66,26 +70,24 @@ class Recorder:
         self._needs_text = needs_text
         self._top = _Frame(None, None, None, Scope(self.calls[0]), None)
         self._codes: dict[int, tuple[CodeType, Code | None]] = {}  # by id: hashing code is slow
-        self._passed_codes: set[int] = set()  # the ids of those whose calls are left out for now
+        self._skipped_codes: set[int] = set()  # the ids of those whose calls are left out for now
         self._function_of: dict[Code, Function] = {}
         self._modules: dict[int, Module] = {}
         self._open: dict[Function, list[_Frame]] = defaultdict(list)
-        self._suspended: dict[int, tuple[Scope, Notes]] = {}  # generators, by their frame's id
+        self._suspended: dict[
+            int, tuple[Scope, PendingLine]
+        ] = {}  # generators, by their frame's id
         self._statement: Statement | None = None  # the one that is running, if it is one step
         self._lines_of_statement: set[int] = set()  # those of its lines that have had their step
         self._returned: Call | None = None  # the call that the latest step ended
         self._is_unwinding = False
 
     def on_event(self, frame: FrameType, event: str, arg: Any) -> None:
-        """Take one event of the student's own code."""
+        """Record one event of `sys.settrace` in the student's own code."""
         top = self._top
         try:
             if frame is not top.frame:
-                if (
-                    event == "call"
-                    and not self.has_ended
-                    and id(frame.f_code) not in self._passed_codes
-                ):
+                if event == "call" and not self.has_ended:
                     self._on_call(frame)
             elif event == "line":
                 line = top.code.lines.get(frame.f_lineno) or self._line_of(top)
@@ -99,19 +101,19 @@ class Recorder:
         except Exception as error:
             self._fail(error)
 
-    def on_maze_call(self, method: str, maze: Any, cell: Any) -> None:
-        """Take the cell that the student passed to `Maze.neighbors` or `Maze.is_open`."""
-        if self.probes.notes_reads and self.probes.thread and self._top.frame:
+    def on_maze_call(self, method: str, maze: Any, cell: object) -> None:
+        """Record the cell that the student passed to `Maze.neighbors` or `Maze.is_open`."""
+        if self.probes.records_reads and self.probes.thread and self._top.frame:
             self.probes.look_up(maze, cell)
 
     def on_change(self) -> None:
-        """Called before each step. A variable or an object may have changed."""
+        """Do nothing. A subclass can use this hook, which is called before each step."""
 
     def check_limits(self) -> None:
-        """Called now and then, to set `wants_stop`."""
+        """Do nothing. A subclass can set `wants_stop` in this hook, which is called regularly."""
 
-    def visible(self, names: set[str]) -> dict[str, Any]:
-        """The live value of each name, in the innermost open call that has it, or else globally."""
+    def visible(self, names: set[str]) -> dict[str, object]:
+        """Return each name's live value, from the innermost call that has it or from the module."""
         module = next(iter(self._modules.values()))
         found = {name: module.names[name] for name in names if name in module.names}
         for running in self._newest_frames():
@@ -126,17 +128,17 @@ class Recorder:
         return {name for scope in scopes for name in scope.values}
 
     def follow_only(self, names: set[str]) -> None:
-        """Record only the variables and functions of these names, until a line runs that is new."""
-        self.variables.only, self.probes.notes_reads = names, False
-        self.heap.cuts_entries = True
+        """Record only the variables and functions with these names, until a new line runs."""
+        self.variables.only, self.probes.records_reads = names, False
+        self.heap.truncates_entries = True
         for line in self.lines:
-            line.is_idle = line.is_probed and line.stores.isdisjoint(names)
+            line.sets_nothing = line.is_probed and line.stores.isdisjoint(names)
         editing = {edit.timestamp.line for obj in self.heap.changed for edit in obj.edits}
         for key, (code, found) in self._codes.items():
             lines = found.lines.values() if found else []
             is_named = not names.isdisjoint([code.co_name, *code.co_varnames, *code.co_freevars])
-            if not is_named and all(line.is_idle and line not in editing for line in lines):
-                self._passed_codes.add(key)
+            if not is_named and all(line.sets_nothing and line not in editing for line in lines):
+                self._skipped_codes.add(key)
         for running in self._frames():
             if running.scope.call.function.name not in names:
                 self.variables.forget_others(len(self.actions), running.scope)
@@ -144,11 +146,11 @@ class Recorder:
 
     def follow_all(self) -> None:
         """Record everything again."""
-        self.variables.only, self.probes.notes_reads, step = None, True, len(self.actions)
-        self.heap.cuts_entries = False
-        self._passed_codes.clear()
+        self.variables.only, self.probes.records_reads, step = None, True, len(self.actions)
+        self.heap.truncates_entries = False
+        self._skipped_codes.clear()
         for line in self.lines:
-            line.is_idle = line.is_probed and not line.stores
+            line.sets_nothing = line.is_probed and not line.stores
         for running in self._frames():
             module = running.module
             self.variables.scan(step, module, module.names, list(module.values))
@@ -158,14 +160,14 @@ class Recorder:
                 )
 
     def end(self) -> None:
-        """Record no more, and let go of the program's frames."""
-        self.has_ended, self.probes.thread, self.probes.notes = True, None, Notes()
+        """Stop recording, and release the program's frames."""
+        self.has_ended, self.probes.thread, self.probes.pending = True, None, PendingLine()
         self._top = _Frame(None, None, None, Scope(self.calls[0]), None)
         self._open.clear()
         self._suspended.clear()
 
     def close(self) -> None:
-        """Let go of the program's namespaces and classes too."""
+        """Stop recording, restore the original code, and release all of the program's objects."""
         self.end()
         self.instrumented.restore()
         self.probes.close()
@@ -174,6 +176,9 @@ class Recorder:
 
     def _fail(self, error: Exception) -> None:
         self.failure = self.failure or type(error).__name__
+        self._ignore_events()
+
+    def _ignore_events(self) -> None:
         self.has_ended, self.probes.thread, self._top.frame = True, None, None
 
     def _now(self) -> Timestamp:
@@ -204,6 +209,7 @@ class Recorder:
         return top.code.lines[number]
 
     def _on_line(self, top: _Frame, line: Line) -> None:
+        """Record what the last line changed, and add a step unless this line has had its step."""
         statement = line.statement
         is_new_step = True
         if statement is self._statement:
@@ -214,44 +220,39 @@ class Recorder:
         else:
             self._statement = None
         if is_new_step and (last := top.line):
-            notes = top.notes
-            has_notes = notes.changes or notes.made or notes.is_unsure
-            if has_notes or not last.is_idle or self._returned or self.heap.unreferenced:
-                self._catch_up(top, last, line)
+            pending = top.pending
+            has_pending = pending.changes or pending.last_call or pending.needs_full_scan
+            if has_pending or not last.sets_nothing or self._returned or self.heap.unreferenced:
+                self._record_changes(top, last, line)
         top.line, top.error, self._is_unwinding = line, "", False
         if line.unread:
-            self.variables.find(len(self.actions) - (not is_new_step), top.module, line.unread)
+            step = len(self.actions) if is_new_step else len(self.actions) - 1
+            self.variables.find(step, top.module, line.unread)
             line.unread = []
         if is_new_step:
             self._add_step(LINE, line, top)
 
     def _on_call(self, frame: FrameType) -> None:
+        """Push a _Frame. If it belongs to a named function, also record the call and add a step."""
+        if id(frame.f_code) in self._skipped_codes:
+            return
         caller = self._top
         code = (self._codes.get(id(frame.f_code)) or self._add_code(frame.f_code))[1]
         if code is None:
             return
         function = self._function_of.get(code)
-        if function and caller.line:
-            if (
-                not caller.line.is_idle
-                or caller.notes.made
-                or caller.notes.is_unsure
-                or self._returned
-            ):
-                self._catch_up(caller, caller.line, is_midway=True)
-        elif caller.notes.made:
-            self.probes.note_last_call(caller.notes)
+        self._before_call(caller, is_function=function is not None)
         module = self._modules.get(id(frame.f_globals)) or self._add_module(frame.f_globals)
         top = _Frame(frame, caller, code, caller.scope, module)
-        earlier, notes = self._suspended.pop(id(frame), (None, None))
-        if notes and not _is_starting(frame):
-            top.notes = notes
+        earlier, pending = self._suspended.pop(id(frame), (None, None))
+        if pending and not _is_starting(frame):
+            top.pending = pending
         line = code.lines.get(frame.f_lineno) or self._line_of(top)
         if function:
             top.scope = self._begin_call(function, caller, line)
-            if earlier and top.notes is notes:
+            if earlier and top.pending is pending:
                 top.scope.call.resumes = _first_call(earlier)
-        self._top, self.probes.notes = top, top.notes
+        self._top, self.probes.pending = top, top.pending
         if function:
             self._open[function].append(top)
             self.variables.begin(len(self.actions), top.scope, frame.f_locals)
@@ -262,7 +263,18 @@ class Recorder:
             self._statement = None
             self._add_step(CALL, line, top)
 
+    def _before_call(self, caller: _Frame, is_function: bool) -> None:
+        """Record what the caller's line has changed so far."""
+        line, pending = caller.line, caller.pending
+        if is_function and line:
+            has_pending = pending.last_call or pending.needs_full_scan or self._returned
+            if has_pending or not line.sets_nothing:
+                self._record_changes(caller, line, is_midway=True)
+        elif pending.last_call:
+            self.probes.record_last_call(pending)
+
     def _add_code(self, code: CodeType) -> tuple[CodeType, Code | None]:
+        """Return a code object with its Code, which is None if the code is not recorded."""
         is_hidden = self._needs_text and not linecache.getlines(code.co_filename)
         is_function = bool(code.co_flags & inspect.CO_OPTIMIZED) and code.co_name[0] != "<"
         found = None
@@ -273,8 +285,8 @@ class Recorder:
         self._codes[id(code)] = code, found
         return code, found
 
-    def _add_module(self, names: dict[str, Any]) -> Module:
-        """Only the first module's variables are shown."""
+    def _add_module(self, names: dict[str, object]) -> Module:
+        """Return a new Module for a namespace. Only the first module's variables are shown."""
         call = Call(-1, self.calls[0].function, None, 0, 0) if self._modules else self.calls[0]
         self._modules[id(names)] = Module(call, names)
         return self._modules[id(names)]
@@ -288,13 +300,14 @@ class Recorder:
         function.calls += 1
         return Scope(call)
 
-    def _on_return(self, top: _Frame, result: Any) -> None:
+    def _on_return(self, top: _Frame, result: object) -> None:
+        """Pop a _Frame. If it belongs to a named function, also record how the call ends."""
         caller, frame = top.caller, top.frame
-        has_changes = top.notes.changes or top.notes.made
+        has_changes = top.pending.changes or top.pending.last_call
         if top.line and (top.code.is_function or not caller.frame or has_changes):
-            self._catch_up(top, top.line, is_midway=False)
+            self._record_changes(top, top.line, is_midway=False)
         elif top.line and (top.line.outer_stores or top.line.global_stores):
-            self._catch_up(top, top.line, is_midway=True)
+            self._record_changes(top, top.line, is_midway=True)
         ending = _ending(top)
         if top.code.is_function:
             call, only = top.scope.call, self.variables.only
@@ -306,58 +319,90 @@ class Recorder:
             self._add_step(RETURN, top.line or self._line_of(top), top)
             self._open[call.function].pop()
             if call.ending == "yields":
-                self._suspended[id(frame)] = top.scope, top.notes
+                self._suspended[id(frame)] = top.scope, top.pending
             else:
                 self.variables.close(top.scope)
             self._statement, self._returned = None, call
         self._is_unwinding = ending == "raises"
-        self._top, self.probes.notes, top.frame = caller, caller.notes, None
+        self._top, self.probes.pending, top.frame = caller, caller.pending, None
 
     def _on_exception(self, top: _Frame, kind: type) -> None:
         top.error = kind.__name__
         if top.line:
-            self._catch_up(top, top.line)
+            rewrites = len(self.heap.rewrites)
+            self._record_changes(top, top.line)
+            del self.heap.rewrites[rewrites:]  # the exception may have prevented the assignment
             if not self._is_unwinding and kind is not GeneratorExit:
                 self.raised, self.errors[len(self.actions) - 1] = self._now(), top.error
         self._statement = None
 
-    def _catch_up(
+    def _record_changes(
         self, top: _Frame, line: Line, following: Line | None = None, is_midway: bool = False
     ) -> None:
-        """Note whatever a line has changed. `following` is the one that runs next, if any."""
-        step, notes = len(self.actions), top.notes
-        if notes.made:
-            self.probes.note_last_call(notes)
-        if notes.changes and not is_midway:
-            self.probes.note_changes(notes)
+        """Record whatever a line has changed. `following` is the line that runs next, if any."""
+        step, pending = len(self.actions), top.pending
+        if pending.last_call:
+            self.probes.record_last_call(pending)
+        if pending.changes and not is_midway and not _is_still_updating(line, following):
+            self.probes.record_changes(pending)
+        are_all_new = True
         if line.local_stores:
-            self.variables.scan(step, top.scope, top.frame.f_locals, line.local_stores)
+            are_all_new = self.variables.scan(
+                step, top.scope, top.frame.f_locals, line.local_stores
+            )
         if line.global_stores:
-            self._scan_globals(top, line, following, is_midway)
+            are_all_new &= self._scan_globals(top, line, following, is_midway)
         if line.outer_stores:
             for running in self._newest_frames():
                 self._scan_shared(running)
-        if returned := self._returned:
-            is_direct = returned.parent is top.scope.call and top.code.is_function and not is_midway
-            if is_direct and returned.ending == "returns" and returned.result is not None:
-                returned.is_dropped = line.statement.drops == returned.function.name
-            if top.code.shared and top.code.is_function:
-                self._scan_shared(top)
-        if notes.is_unsure or not line.is_probed:
-            notes.is_unsure = False
+        if not are_all_new and not is_midway:
+            self._record_rewrites(top, line, following)
+        if self._returned:
+            self._after_return(top, line, self._returned, is_midway)
+        if pending.needs_full_scan or not line.is_probed:
+            pending.needs_full_scan = False
             self._scan_everything(top)
         if self.heap.unreferenced and not is_midway:
             self.heap.sweep()
 
+    def _after_return(self, top: _Frame, line: Line, returned: Call, is_midway: bool) -> None:
+        """Record whether a line ignores a call's result, and the variables that the call set."""
+        is_direct = returned.parent is top.scope.call and top.code.is_function and not is_midway
+        if is_direct and returned.ending == "returns" and returned.result is not None:
+            returned.is_dropped = line.statement.drops == returned.function.name
+        if top.code.shared and top.code.is_function:
+            self._scan_shared(top)
+
+    def _record_rewrites(self, top: _Frame, line: Line, following: Line | None) -> None:
+        """Record the variables that a line assigned to, if its assignment has surely happened."""
+        statement, step = line.statement, len(self.actions)
+        if top.error or (following and following.statement is statement):
+            return
+        if statement.body and not (following and following.line_number in statement.body):
+            return  # the loop has ended
+        if line.local_targets:
+            self.variables.add_rewrites(step, top.scope, line.local_targets)
+        if line.global_targets:
+            self.variables.add_rewrites(step, top.module, line.global_targets)
+        if line.outer_stores:
+            name = top.frame.f_code.co_qualname
+            for outer in self._newest_frames():
+                if name.startswith(f"{outer.frame.f_code.co_qualname}.<locals>."):
+                    names = statement.targets.intersection(line.outer_stores, outer.code.shared)
+                    self.variables.add_rewrites(step, outer.scope, names)
+
     def _scan_globals(
         self, top: _Frame, line: Line, following: Line | None, is_midway: bool
-    ) -> None:
-        """Note the globals that a line set, even to the value that an earlier run left in them."""
+    ) -> bool:
+        """Record the globals that a line set, and return whether all of them changed.
+
+        A value that an earlier run left in a variable counts as new when a line assigns it again.
+        """
         module, statement = top.module, line.statement
-        goes_on = following and following.statement is statement and line is not following
-        is_over = not (is_midway or goes_on or top.error)
+        continues = following and following.statement is statement and line is not following
+        is_over = not (is_midway or continues or top.error)
         is_in_loop = following and following.line_number in statement.body
-        unsure = () if is_in_loop else statement.unsure_names
+        unsure = () if is_in_loop else statement.maybe_unset
         names = [
             name
             for name in line.global_stores
@@ -365,14 +410,15 @@ class Recorder:
             or (is_over and name not in unsure)
             or not module.is_stale(name)
         ]
-        self.variables.scan(len(self.actions), module, module.names, names)
+        return self.variables.scan(len(self.actions), module, module.names, names)
 
     def _scan_shared(self, running: _Frame) -> None:
-        """An inner function may have set a variable that it shares with this call."""
+        """Record the variables that a call shares with inner functions, which may have set them."""
         if names := running.code.shared:
             self.variables.scan(len(self.actions), running.scope, running.frame.f_locals, names)
 
     def _scan_everything(self, top: _Frame) -> None:
+        """Compare all visible objects, after a line whose changes the probes cannot see."""
         module = top.module
         self.variables.scan(len(self.actions), module, module.names, list(module.values))
         values = [module.names.get(name) for name in module.values]
@@ -387,14 +433,16 @@ class Recorder:
             running = running.caller
 
     def _newest_frames(self) -> list[_Frame]:
-        """The newest open call of each function, outermost first."""
+        """Return the newest active call of each function, outermost first."""
         newest = [running[-1] for running in self._open.values() if running]
         return sorted(newest, key=lambda running: running.scope.call.began)
 
 
 def _function_for(code: CodeType) -> Function:
     count = code.co_argcount + code.co_kwonlyargcount
-    count += bool(code.co_flags & inspect.CO_VARARGS) + bool(code.co_flags & inspect.CO_VARKEYWORDS)
+    for flag in (inspect.CO_VARARGS, inspect.CO_VARKEYWORDS):
+        if code.co_flags & flag:
+            count += 1
     is_method = "." in code.co_qualname.rpartition("<locals>.")[2]
     is_short = len({line for _, _, line in code.co_lines()}) <= SHORT_METHOD
     return Function(
@@ -402,11 +450,18 @@ def _function_for(code: CodeType) -> Function:
         code.co_filename,
         code.co_firstlineno,
         parameters=code.co_varnames[:count],
-        borrowed=code.co_freevars,
+        free_variables=code.co_freevars,
         is_short_method=is_method and is_short,
         local_names=frozenset(code.co_varnames + code.co_cellvars + code.co_freevars),
         global_names=frozenset(code.co_names),
     )
+
+
+def _is_still_updating(line: Line, following: Line | None) -> bool:
+    """Return whether a statement like `a[i] += …` continues, and so has not stored its result."""
+    statement = line.statement
+    continues = following is not None and following.statement is statement
+    return continues and isinstance(statement.node, ast.AugAssign)
 
 
 def _first_call(suspended: Scope) -> Call:
@@ -415,12 +470,13 @@ def _first_call(suspended: Scope) -> Call:
 
 
 def _is_starting(frame: FrameType) -> bool:
-    """Is a generator at its very beginning? Its frame may have the address of a dead one."""
+    """Return whether a generator is at its beginning. Its frame may reuse an old address."""
     operation, argument = frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2]
     return dis.opname[operation] == "RESUME" and argument & 3 == 0
 
 
-def _ending(top: _Frame) -> Ending:
+def _ending(top: _Frame) -> CallEnding:
+    """Return how a frame is ending, which shows in its last instruction."""
     operation = top.code.instructions[top.frame.f_lasti]
     if operation in RETURNS:
         return "returns"

@@ -1,4 +1,4 @@
-"""The places in a program's text that have a probe, and the events that those have noted."""
+"""The places in a program's source that have a probe, and the events that the probes record."""
 
 from array import array
 from collections import defaultdict
@@ -7,16 +7,23 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, Literal, NamedTuple
 
+from .objects import Recorded
+
 MAX_OPERANDS = 3
-_numbers = count(0, MAX_OPERANDS + 2)  # a test also takes one for False, and one for each operand
-# What is remarked at each: the container that a `for` loop begins to go through, or its length;
-# the subject of a `match`; that a `case` has matched; the item that a comprehension leaves out,
-# with the index of the test that decided; and the result that `functools.cache` gives at once.
-RemarkKind = Literal["loop", "subject", "match", "left out", "cached"]
+# Each site takes several numbers: one for True, one for False, and one for each operand.
+new_site_number = count(0, MAX_OPERANDS + 2).__next__
+LoggedKind = Literal[
+    "loop",  # logs the collection that a `for` loop goes through, or its length
+    "subject",  # logs the subject of a `match`
+    "match",  # logs that a `case` has matched
+    "left out",  # logs an item that a comprehension leaves out, and the index of the test's event
+    "cached",  # logs the result that `functools.cache` returns without a call
+]
+SiteKind = Literal["test", "read", "store"] | LoggedKind
 
 
 class Span(NamedTuple):
-    """Where an expression stands. Lines count from 1, and columns are characters from 0."""
+    """The position of an expression. Lines count from 1, and columns are characters from 0."""
 
     file: str
     line: int
@@ -27,12 +34,12 @@ class Span(NamedTuple):
 
 @dataclass(eq=False)
 class Site:
-    """A part of a test, a lookup such as `grid[row][col]`, or the place of a remark."""
+    """A part of a test, a lookup such as `grid[row][col]`, or a place that logs a value."""
 
-    kind: Literal["test", "read", "store"] | RemarkKind
+    kind: SiteKind
     text: str  # as the program has it. For a lookup, only the owner, if that is a name.
     span: Span | None = None
-    number: int = field(default_factory=_numbers.__next__)
+    number: int = field(default_factory=new_site_number)
 
     # Of a test:
     operands: list[str] = field(default_factory=list)
@@ -50,23 +57,23 @@ MAZE_LOOKUP = Site("read", "")  # `maze.is_open(cell)` or `maze.neighbors(cell)`
 
 
 class ProbeEvent(NamedTuple):
-    """For a test, `values` are its operands. For a lookup, they are its owner and two indexes."""
+    """One run of a site. `values` are a test's operands, or a lookup's container and indexes."""
 
     site: Site
     holds: bool
-    values: list[Any]
+    values: list[Recorded]
 
 
 class ProbeLog:
-    """All that the probes noted, in order. Event `i` has the three values from `3 * i` on."""
+    """Every event of the probes, in order. Event `i` has the three values from `3 * i` on."""
 
     def __init__(self) -> None:
         self.sites = {MAZE_LOOKUP.number: MAZE_LOOKUP}
         self.numbers = array("I")  # of each event's site, and one more for a test that fails
-        self.values: list[Any] = []
+        self.values: list[Recorded] = []
         self.first_of_step = array("I")
-        # For the number of each site, by turns: how many steps there were, and what it remarked.
-        self.remarks: dict[int, list[Any]] = defaultdict(list)
+        # By site number, a flat list of pairs: the number of steps so far, and the logged value.
+        self.logged: dict[int, list[Any]] = defaultdict(list)
 
     def __getitem__(self, index: int) -> ProbeEvent:
         number = self.numbers[index]
@@ -75,11 +82,11 @@ class ProbeLog:
         return ProbeEvent(site, holds, self.values[3 * index : 3 * index + 3])
 
     def indexes(self, first_step: int, last_step: int) -> range:
-        """The indexes of the events of some steps."""
+        """Return the indexes of the events from one step to another, both included."""
         starts, end = self.first_of_step, len(self.numbers)
         first = starts[first_step] if first_step < len(starts) else end
         return range(first, starts[last_step + 1] if last_step + 1 < len(starts) else end)
 
     def of_step(self, step: int) -> Iterator[ProbeEvent]:
-        """What was noted between a step and the next."""
+        """Return the events between a step and the next."""
         return map(self.__getitem__, self.indexes(step, step))

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Lambda)
 LOOPS = (ast.For, ast.AsyncFor, ast.While)
+PAUSES = (ast.Yield, ast.YieldFrom, ast.Await)
 BLOCKS = (ast.stmt, ast.ExceptHandler, ast.match_case)
 REMOVALS = {"pop", "popleft", "heappop"}
 MUTATORS = {"append", "appendleft", "extend", "add", "update", "remove", "discard", "push", "put"}
@@ -21,12 +22,13 @@ class Statement:
     body: range = range(0)  # the lines of a loop's block
     names: set[str] = field(default_factory=set)  # of the variables and fields that it mentions
     stored: set[str] = field(default_factory=set)  # the variables that it assigns to
+    targets: set[str] = field(default_factory=set)  # those that it always assigns to, if it ends
     is_one_step: bool = False  # whether Python reports its lines more than once in one run
     has_hidden_effects: bool = False  # whether it may change what no probe sees
-    unsure_names: set[str] = field(default_factory=set)  # those that it may leave unset
+    maybe_unset: set[str] = field(default_factory=set)  # those that it may leave unset
     rebuilds: set[str] = field(default_factory=set)  # {"todo"} for `self.todo = self.todo[:-1]`
     exit: ast.Break | ast.Return | None = None  # also in `if found: break`
-    drops: str = ""  # the function that it calls, if it does nothing with the result
+    drops: str = ""  # the function that it calls, if it ignores the result
 
 
 @dataclass
@@ -40,7 +42,7 @@ class Source:
 
 @lru_cache(maxsize=64)
 def read_source(text: str) -> Source:
-    """Parse a file. One that Python cannot parse has no statements."""
+    """Return the facts about a file's text. If it cannot be parsed, it has no statements."""
     source = Source()
     try:
         tree = ast.parse(text)
@@ -56,11 +58,12 @@ def read_source(text: str) -> Source:
 
 
 def last_name(node: ast.expr) -> str:
-    """`todo` for both `todo` and `self.todo`."""
+    """Return the last part of a dotted name: `todo` for both `todo` and `self.todo`."""
     return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
 
 
 def _add_statement(node: ast.stmt | ast.ExceptHandler, source: Source) -> None:
+    """Add a statement to the Source, or merge it with an earlier one on the same line."""
     parts = [part for part in ast.iter_child_nodes(node) if not isinstance(part, BLOCKS)]
     nodes = [inner for part in parts for inner in ast.walk(part)]
     last_line = max([node.lineno, *(getattr(inner, "end_lineno", 0) for inner in nodes)])
@@ -71,18 +74,40 @@ def _add_statement(node: ast.stmt | ast.ExceptHandler, source: Source) -> None:
     if statement := source.statements.get(node.lineno):
         statement.drops = ""
         if not isinstance(statement.node, ast.Assign | ast.Expr):  # as in `if found: best = 1`
-            statement.unsure_names |= stored
+            statement.maybe_unset |= stored
     else:
         statement = _new_statement(node, lines, stored)
-    if statement.body.start not in statement.lines:  # each turn of a one-line loop is a step
-        statement.is_one_step |= has_comprehension or len(lines) > 1 or any(map(_is_denial, nodes))
+    if statement.body.start not in statement.lines:  # a one-line loop has a step per iteration
+        statement.is_one_step |= (
+            has_comprehension or len(lines) > 1 or any(map(_is_negated_group, nodes))
+        )
     statement.stored |= stored
+    _add_targets(node, nodes, statement)
     if isinstance(node, ast.Break | ast.Return):
         statement.exit = node
     for number in lines:
         source.statements.setdefault(number, statement)
     for inner in [node, *nodes]:
-        _note(inner, statement, source)
+        _analyze(inner, statement, source)
+
+
+def _add_targets(node: ast.AST, parts: list[ast.AST], statement: Statement) -> None:
+    """Add the variables that an assignment or a `for` sets, unless it may be skipped or paused."""
+    is_skippable = node is not statement.node and hasattr(statement.node, "body")  # `if a: b = 1`
+    if is_skippable or any(isinstance(part, PAUSES) for part in parts):
+        return
+    match node:
+        case ast.Assign(targets):
+            waiting = targets[:]
+        case ast.AugAssign(target) | ast.For(target) | ast.AnnAssign(target, _, ast.expr()):
+            waiting = [target]
+        case _:
+            return
+    for target in waiting:  # the list grows as the loop goes through it
+        if isinstance(target, ast.Name):
+            statement.targets.add(target.id)
+        elif isinstance(target, ast.Tuple | ast.List):
+            waiting += target.elts
 
 
 def _new_statement(node: ast.AST, lines: range, stored: set[str]) -> Statement:
@@ -92,11 +117,12 @@ def _new_statement(node: ast.AST, lines: range, stored: set[str]) -> Statement:
         statement.drops = last_name(node.value.func)
     if isinstance(node, LOOPS):
         statement.body = range(node.body[0].lineno, (node.body[-1].end_lineno or 0) + 1)
-        statement.unsure_names |= stored
+        statement.maybe_unset |= stored
     return statement
 
 
-def _note(node: ast.AST, statement: Statement, source: Source) -> None:
+def _analyze(node: ast.AST, statement: Statement, source: Source) -> None:
+    """Add what one node of a statement tells to the Statement and the Source."""
     match node:
         case ast.Name(name) | ast.Attribute(_, name):
             statement.names.add(name)
@@ -112,25 +138,25 @@ def _note(node: ast.AST, statement: Statement, source: Source) -> None:
             if isinstance(value, ast.BinOp) and isinstance(value.op, ast.Sub):
                 source.counters |= again
         case ast.Call(function, arguments):
-            _note_call(function, arguments, statement, source)
+            _analyze_call(function, arguments, statement, source)
 
 
-def _note_call(
+def _analyze_call(
     function: ast.expr, arguments: list[ast.expr], statement: Statement, source: Source
 ) -> None:
-    """Note what a call removes items from, and whether it may change what no probe sees."""
+    """Record what a call removes items from, and whether it may change what no probe sees."""
     name = last_name(function)
     if name == "heappop" and arguments:
         source.removals[last_name(arguments[0])] = name
     elif name in REMOVALS and isinstance(function, ast.Attribute):
         source.removals[last_name(function.value)] = name
     # As in `map(seen.add, cells)`.
-    hands_on = any(isinstance(a, ast.Attribute) and a.attr in MUTATORS for a in arguments)
-    statement.has_hidden_effects |= hands_on or name in UNSEEN_CHANGES
+    passes_mutator = any(isinstance(a, ast.Attribute) and a.attr in MUTATORS for a in arguments)
+    statement.has_hidden_effects |= passes_mutator or name in UNSEEN_CHANGES
 
 
-def _is_denial(node: ast.AST) -> bool:
-    """With a probe round `not (a and b)`, newer Pythons report its line twice."""
+def _is_negated_group(node: ast.AST) -> bool:
+    """Return whether a node is like `not (a and b)`, whose line Python may report twice."""
     return isinstance(node, ast.UnaryOp) and isinstance(node.operand, ast.BoolOp)
 
 

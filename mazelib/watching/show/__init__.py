@@ -1,4 +1,4 @@
-"""Pictures and panels for the run of a whole program. Importing this hands them to the views."""
+"""Pictures and panels for the run of a whole program. Importing this registers them with view/."""
 
 from ...view.playback import lane_for
 from ...view.plot import drawing_of

@@ -10,12 +10,12 @@ from ...view.sketch import (
     FAINT,
     LINE,
     Box,
+    Label,
     Layer,
     Link,
     Shape,
     Sketch,
     Stroke,
-    Words,
     curve,
     joined,
     text_width,
@@ -26,15 +26,15 @@ from ..interpret.origins import Origins
 from ..interpret.pictures import DataPicture
 from ..interpret.text import as_written, shorten
 from ..record.objects import UNSET, HeapObject, step_of
-from .parts import (
+from .common import (
     POINTER,
     READ,
-    READ_KEY,
+    READ_ENTRY,
     TITLE,
     WHITE,
     WIDTH,
     WRITTEN,
-    WRITTEN_KEY,
+    WRITTEN_ENTRY,
     label_of,
     outline,
     title_line,
@@ -43,12 +43,20 @@ from .parts import (
 
 BOX, WIDEST_IN_A_ROW, MAX_IN_A_COLUMN = 18, 66, 10
 LONGEST_ITEM, LONGEST_KEY = 26, 14  # letters
-Sizes = Callable[
-    [Any], tuple[float, int, bool]
-]  # `size_of`, with a cache that lasts as long as the run
 
 
-class Slot(NamedTuple):
+class ArraySize(NamedTuple):
+    """What stays the same in a value's picture through the whole run."""
+
+    box_width: float
+    max_length: int
+    with_quotes: bool  # whether strings are written with quotes
+
+
+Sizes = Callable[[Any], ArraySize]  # `size_of`, with a cache that lasts as long as the run
+
+
+class ArraySlot(NamedTuple):
     """One box. A slot with no `text` is empty, or stands for boxes that are left out."""
 
     heading: str  # its index or its key
@@ -56,14 +64,14 @@ class Slot(NamedTuple):
     origin: int = 0
 
 
-GAP = Slot("…")
+GAP = ArraySlot("…")
 
 
 class Strip(NamedTuple):
     """The part of a sequence or a dict that is drawn. The marks go by the slots' positions."""
 
     title: str
-    slots: tuple[Slot, ...]
+    slots: tuple[ArraySlot, ...]
     pointers: tuple[tuple[int, str], ...]
     read: frozenset[int]
     written: frozenset[int]
@@ -82,12 +90,13 @@ def strip_of(
     step, made = picture.step, origins.of_picture(picture)
     items = items_of(value, step)
     is_dict, length = type(items) is dict, len(items)
-    # A key that is looked for and is not there stands after the others.
-    keys = [*items, *{m.at: None for m in markers if m.at not in items}] if is_dict else None
-    read = {
-        at % length if -length <= at < 0 else at
-        for at in _positions(picture.keys_read(value), keys)
-    }
+    keys = None
+    if is_dict:  # a key that is looked up and is missing stands after the others
+        missing = dict.fromkeys(marker.at for marker in markers if marker.at not in items)
+        keys = [*items, *missing]
+    read = set()
+    for at in _positions(picture.keys_read(value), keys):
+        read.add(at + length if -length <= at < 0 else at)
     written = _positions(picture.keys_written(value), keys)
     pointed = _positions((marker.at for marker in markers), keys)
     box_width, longest, with_quotes = sizes(value)
@@ -96,13 +105,13 @@ def strip_of(
     shown = sorted({*_in_use(length, focus, room), *pointed, *read.intersection([length])})
     steps = origins.of_items(value, step) if type(value) is HeapObject else None
 
-    def slot(at: int) -> Slot:
+    def slot(at: int) -> ArraySlot:
         key = at if keys is None else keys[at]
         heading = label_of(key, step, LONGEST_KEY) if is_dict else str(at)
         if not 0 <= at < length:
-            return Slot(heading)
+            return ArraySlot(heading)
         text = _item_text(items, key, step, with_quotes)
-        return Slot(heading, text, made if steps is None else steps[key])
+        return ArraySlot(heading, text, made if steps is None else steps[key])
 
     slots, places = _with_gaps({at: slot(at) for at in shown}, length)
     return Strip(
@@ -137,9 +146,11 @@ def _places_of(positions: Iterable[int], places: dict[int, int]) -> list[int]:
     return [places[at] for at in positions if at in places]
 
 
-def _with_gaps(shown: dict[int, Slot], length: int) -> tuple[tuple[Slot, ...], dict[int, int]]:
+def _with_gaps(
+    shown: dict[int, ArraySlot], length: int
+) -> tuple[tuple[ArraySlot, ...], dict[int, int]]:
     """Return the slots with a gap wherever some are left out, and the new position of each."""
-    slots: list[Slot] = []
+    slots: list[ArraySlot] = []
     places, expected = {}, 0
     for at, slot in shown.items():
         if at > expected:
@@ -162,7 +173,7 @@ def row_sketch(strip: Strip) -> Sketch:
         for slot in strip.slots
     ]
     left = 14.0 if strip.is_dict else strip.box_width + 2  # the place of index -1
-    if strip.slots and strip.slots[0] == Slot("-1") and not strip.is_dict:
+    if strip.slots and strip.slots[0] == ArraySlot("-1") and not strip.is_dict:
         left -= widths[0]
     y, boxes = TITLE + LINE + BOX / 2 - 1, []
     for width in widths:
@@ -174,20 +185,30 @@ def row_sketch(strip: Strip) -> Sketch:
     if not any(slot.text is not None for slot in strip.slots):
         shapes.append(_empty(strip, left + 24, y))
     full = max(left + 4, (strip.capacity + 2) * strip.box_width + 4, title_width(strip.title))
-    ends = [0.0, 0.0]  # of the labels on each of two lines
-    for position, text in _by_position(strip.pointers):
-        x, half = boxes[position].x, text_width(text) / 2
-        middle = max(x, half + 1)
-        line = 0 if middle - half >= ends[0] else 1
-        middle = max(middle, ends[line] + half)
-        ends[line], top = middle + half + 4, y + BOX / 2 + 8 + line * (LINE - 1)
-        shapes.append(Stroke(with_arrowhead([(x, top), (x, y + BOX / 2 + 2)]), POINTER, 1.2))
-        shapes.append(Words(middle, top + 6, text, POINTER, is_bold=True))
+    pointers, right = _pointers_below(strip, boxes)
+    shapes += pointers
     if len(strip.swapped) == 2:
         start, end = ((boxes[position].x, y - BOX / 2 - 1) for position in strip.swapped)
         shapes.append(_both_ways(curve(start, end, 11)))
     shapes += _marks(strip, boxes)
-    return Sketch(max(full, *ends), y + BOX / 2 + 8 + 2 * LINE, [Layer(shapes)], _alt(strip))
+    return Sketch(max(full, right), y + BOX / 2 + 8 + 2 * LINE, [Layer(shapes)], _alt(strip))
+
+
+def _pointers_below(strip: Strip, boxes: list[Box]) -> tuple[list[Shape], float]:
+    """Return the arrows and labels under a row of boxes, and the right edge of the labels."""
+    shapes: list[Shape] = []
+    ends = [0.0, 0.0]  # of the labels on each of two lines
+    for position, text in _by_position(strip.pointers):
+        x, bottom = boxes[position].x, boxes[position].y + BOX / 2
+        half = text_width(text) / 2
+        middle = max(x, half + 1)
+        line = 0 if middle - half >= ends[0] else 1
+        middle = max(middle, ends[line] + half)
+        ends[line] = middle + half + 4
+        top = bottom + 8 + line * (LINE - 1)
+        shapes.append(Stroke(with_arrowhead([(x, top), (x, bottom + 2)]), POINTER, 1.2))
+        shapes.append(Label(middle, top + 6, text, POINTER, is_bold=True))
+    return shapes, max(ends)
 
 
 @lru_cache(maxsize=256)
@@ -205,16 +226,13 @@ def column_sketch(strip: Strip, with_legend: bool = True) -> Sketch:
         _slot(slot, box, is_in_row=False) for slot, box in zip(strip.slots, boxes)
     ]
     if not strip.slots:
-        shapes.append(
-            _empty(
-                strip, headings + width / 2, TITLE + (0.5 if strip.is_dict else count - 0.5) * BOX
-            )
-        )
+        first_row = 0 if strip.is_dict else count - 1
+        shapes.append(_empty(strip, headings + width / 2, TITLE + (first_row + 0.5) * BOX))
     right, labels = headings + width, 14.0
     for position, text in _by_position(strip.pointers):
         y = boxes[position].y
         shapes.append(Stroke(with_arrowhead([(right + 10, y), (right + 2, y)]), POINTER, 1.2))
-        shapes.append(Words(right + 12, y, text, POINTER, "start", is_bold=True))
+        shapes.append(Label(right + 12, y, text, POINTER, "start", is_bold=True))
         labels = max(labels, text_width(text) + 14)
     if len(strip.swapped) == 2:
         start, end = sorted((right + 1, boxes[position].y) for position in strip.swapped)
@@ -238,7 +256,7 @@ def value_sketch(picture: DataPicture, origins: Origins) -> Sketch:
     """Return one box, for a number or any other value that has no picture of its own."""
     text = label_of(picture.value, picture.step, 60)
     box = Box(text_width(text) / 2 + 8, TITLE + BOX / 2, text_width(text) + 12, BOX, WHITE, EDGE)
-    link = Link([box, Words(box.x, box.y, text)], text, origins.of_picture(picture))
+    link = Link([box, Label(box.x, box.y, text)], text, origins.of_picture(picture))
     width = max(box.width + 4, title_width(picture.title))
     return Sketch(
         width, TITLE + BOX + 2, [*title_line(picture.title), link], f"{picture.title}: {text}."
@@ -246,41 +264,44 @@ def value_sketch(picture: DataPicture, origins: Origins) -> Sketch:
 
 
 @lru_cache(maxsize=4096)
-def _slot(slot: Slot, box: Box, is_in_row: bool) -> Layer:
+def _slot(slot: ArraySlot, box: Box, is_in_row: bool) -> Layer:
     if is_in_row:
-        heading = Words(box.x, box.y - BOX / 2 - 6, slot.heading, FAINT)
+        heading = Label(box.x, box.y - BOX / 2 - 6, slot.heading, FAINT)
     else:
-        heading = Words(box.x - box.width / 2 - 3, box.y, slot.heading, FAINT, "end")
+        heading = Label(box.x - box.width / 2 - 3, box.y, slot.heading, FAINT, "end")
     if slot == GAP:
-        return Layer([Words(box.x, box.y, "…" if is_in_row else "⋮", FAINT)])
+        return Layer([Label(box.x, box.y, "…" if is_in_row else "⋮", FAINT)])
     if slot.text is None:
         return Layer([heading, box._replace(fill="none", is_dashed=True, edge_width=0.6)])
-    words = (
-        Words(box.x, box.y, slot.text, FAINT)
-        if slot.text == "None"
-        else Words(box.x, box.y, slot.text)
-    )
-    return Layer([heading, Link([box, words], f"{slot.heading}: {slot.text}", slot.origin)])
+    label = Label(box.x, box.y, slot.text)
+    if slot.text == "None":
+        label = label._replace(color=FAINT)
+    return Layer([heading, Link([box, label], f"{slot.heading}: {slot.text}", slot.origin)])
 
 
 def _empty(strip: Strip, x: float, y: float) -> Link:
-    return Link([Words(x, y, "empty", FAINT)], "empty", strip.origin)
+    return Link([Label(x, y, "empty", FAINT)], "empty", strip.origin)
 
 
 def _marks(strip: Strip, boxes: list[Box], with_legend: bool = True) -> Iterator[Shape]:
     yield from (outline(boxes[position], WRITTEN) for position in sorted(strip.written))
     for position in sorted(strip.read):
         yield outline(boxes[position], READ, 2 if position in strip.written else 0)
-    written = WRITTEN_KEY._replace(meaning="swapped") if strip.swapped else WRITTEN_KEY
-    keys = [key for key, marked in ((READ_KEY, strip.read), (written, strip.written)) if marked]
-    yield from title_line(strip.title, keys if with_legend else ())
+    legend = []
+    if strip.read:
+        legend.append(READ_ENTRY)
+    if strip.written:
+        legend.append(WRITTEN_ENTRY._replace(meaning="swapped") if strip.swapped else WRITTEN_ENTRY)
+    yield from title_line(strip.title, legend if with_legend else ())
 
 
 def _both_ways(points: list[tuple[float, float]]) -> Stroke:
+    """Return a line with an arrowhead at each end."""
     return Stroke([*with_arrowhead(points[::-1])[::-1], *with_arrowhead(points)[-3:]], WRITTEN, 1.4)
 
 
 def _by_position(pointers: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Return one label for each position, with the three shortest names that point there."""
     labels: dict[int, list[str]] = {}
     for position, text in pointers:
         labels.setdefault(position, []).append(shorten(text, 16))
@@ -307,6 +328,7 @@ def _in_use(length: int, focus: list[int], room: int) -> Sequence[int]:
 
 
 def _last_edited(value: Any, step: int, length: int) -> int:
+    """Return the position that changed last, or 0."""
     edits = value.edits if type(value) is HeapObject else []
     done = bisect_right(edits, step, key=step_of)
     if not done or edits[done - 1].moves:
@@ -314,10 +336,11 @@ def _last_edited(value: Any, step: int, length: int) -> int:
     return edits[done - 1].at if type(value.items) is list else length - 1
 
 
-def size_of(value: Any) -> tuple[float, int, bool]:
+def size_of(value: Any) -> ArraySize:
     """Return the width of a value's boxes, its greatest length, and whether strings get quotes."""
     if type(value) is str:
-        return max(BOX, *(text_width(letter) + 5 for letter in f"x{value}")), len(value), False
+        box_width = max([BOX, *(text_width(letter) + 5 for letter in value)])
+        return ArraySize(box_width, len(value), with_quotes=False)
     if type(value) is tuple:
         return _width_of([(item, 0) for item in value], len(value))
     length = longest = len(value.first)
@@ -326,15 +349,15 @@ def size_of(value: Any) -> tuple[float, int, bool]:
         longest = max(longest, length)
     is_dict = type(value.items) is dict
     first = [*value.first, *value.first.values()] if is_dict else value.first
-    items = [(item, value.born.step) for item in first[:: len(first) // 40 + 1]]
+    items = [(item, value.created.step) for item in first[:: len(first) // 40 + 1]]
     for edit in value.edits[:: len(value.edits) // 40 + 1]:
         added = [edit.at, *edit.added] if is_dict else edit.added[:3]
         items += [(item, edit.timestamp.step) for item in added]
     return _width_of(items, longest)
 
 
-def _width_of(items: list[tuple[Any, int]], longest: int) -> tuple[float, int, bool]:
-    """Return what `size_of` does. If one string needs quotes, as '7' does, all get quotes."""
+def _width_of(items: list[tuple[Any, int]], longest: int) -> ArraySize:
+    """Return the size for a sample of items. If one string needs quotes, all get quotes."""
     with_quotes = any(type(item) is str and label_of(item, 0)[0] in "'\"" for item, _ in items)
     labels = (label_of(item, step, LONGEST_ITEM, with_quotes) for item, step in items)
-    return max([BOX, *(text_width(label) + 5 for label in labels)]), longest, with_quotes
+    return ArraySize(max([BOX, *(text_width(label) + 5 for label in labels)]), longest, with_quotes)

@@ -1,29 +1,30 @@
 """The colors of a program's board: its walls, its marks, and the cells that its search holds."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
 from ...core.maze import Cell
-from ...view.sketch import FAINT, Box, Shape, Stroke, Words, text_width
+from ...view.sketch import FAINT, Box, Label, Shape, Stroke, text_width
 from ...view.style import COLORS
-from ..interpret.board import Board
+from ..interpret.board import Board, has_cell
 from ..interpret.candidate_cell import CandidateCells
 from ..interpret.frontier import Frontier
 from ..interpret.meaning import BoardMeaning
-from ..interpret.reach import CellOrigins
+from ..interpret.reachability import CellOrigins
 from ..interpret.trace import ProgramState, ProgramTrace
-from .parts import MARK, WHITE, Key, label_of
+from .cache import VersionedCache
+from .common import MARK, WHITE, LegendEntry, label_of
 
 VALUE_COLORS = ["#ccebc5", "#fbd4ce", "#ffffcc", "#fed9a6", "#e5d8bd"]
 DARK_SQUARE, GIVEN_SQUARE, NOTE_INK = "#e3d9c6", "#e8e8e8", "#6a2fb0"
 SEEN = COLORS["visited"]
 
 
-class CellLook(NamedTuple):
+class CellStyle(NamedTuple):
     """How one cell is drawn. `click` is its entry in `Cells.steps`."""
 
     text: str
@@ -33,27 +34,35 @@ class CellLook(NamedTuple):
     is_bold: bool = False
 
 
+class Overlay(NamedTuple):
+    """The color and the text that the search gives to cells at one step."""
+
+    step: int
+    fills: dict[Cell | None, str]
+    notes: dict[Cell | None, str]
+
+
 def cell_text(value: Any, step: int) -> str:
     """Return a value as a table shows it. A single character needs no quotes."""
     is_character = type(value) is str and len(value) == 1 and value.isprintable()
     return value if is_character else label_of(value, step, 10)
 
 
-class BoardLook:
+class BoardStyle:
     """Decides the colors once for the whole run, and gives the cells of each step."""
 
     def __init__(self, trace: ProgramTrace, board: Board, meaning: BoardMeaning) -> None:
         self._trace, self._board, self._meaning = trace, board, meaning
         self._origins = CellOrigins(trace.recording, board, meaning, trace.frontiers)
         self.candidates = CandidateCells(trace.recording, board)
-        self._rows: dict[int, tuple[Any, tuple[CellLook, ...]]] = {}  # as they were last drawn
-        self._given_at = lru_cache(maxsize=4)(board.given_at)
-        self._plain_looks = lru_cache(maxsize=4096, typed=True)(self._plain_look)
+        self._drawn_rows = VersionedCache[dict[int, tuple[CellStyle, ...]]]()
+        self._last_overlay = Overlay(0, {}, {})
+        self._plain_styles = lru_cache(maxsize=4096, typed=True)(self._plain_style)
         counts = Counter(chain(*board.given))
         written = dict.fromkeys(write.value for write in board.writes)
         values = list(dict.fromkeys([*dict(counts.most_common()), *chain(*board.last), *written]))
-        self._text = cache(lambda value: cell_text(value, 0))
-        blank = meaning.blank if meaning.kind else values[0] if values else None
+        self._text = lru_cache(maxsize=None, typed=True)(partial(cell_text, step=0))
+        blank = meaning.blank if meaning.kind else next(iter(values), None)  # the commonest
         symbols = [value for value in values if value != blank and value not in meaning.walls]
         has_few = len(symbols) <= len(VALUE_COLORS) and meaning.kind in ("maze", None)
         are_numbers = len(symbols) > 2 and all(type(value) in (int, float) for value in symbols)
@@ -63,55 +72,80 @@ class BoardLook:
         self.is_searched = meaning.is_searched
         self.is_compact = bool(meaning.kind or self._colors) and self.widest < 20
         self._searches = [frontier for frontier in trace.frontiers if any(frontier.cells)]
-        self.legend = list({key.meaning: key for key in self._legend()}.values())
+        self.legend = list({entry.meaning: entry for entry in self._legend()}.values())
 
     def cells(
         self, state: ProgramState, values: list[Sequence[Any]], rows: range, cols: range
-    ) -> list[tuple[CellLook, ...]]:
-        """Return the look of each cell in these rows and columns."""
-        step, board, marks = state.step, self._board, self._trace.marks
-        notes = marks.at(step) if marks else {}
-        seen = self._reached(step) if self._meaning.kind == "maze" and not marks else []
-        fills = dict.fromkeys(seen, SEEN) | dict.fromkeys(notes, MARK) | self._search_fills(state)
-        overlays: dict[int, dict[int, tuple[str, str]]] = defaultdict(dict)
-        for cell, fill in fills.items():
-            has_value = marks and not marks.is_yes_or_no and cell in notes
-            if cell:
-                overlays[cell[0]][cell[1]] = fill, self._text(notes[cell][0]) if has_value else ""
-        made, clicks = bisect_right(board.shape_changes, step), self._origins.at(step)
-        ground = board.grid_at(step), made, cols, min(step, board.first_read)
-        since = max([min(step, board.first_read), *board.shape_changes[made - 1 : made]])
-        given = self._given_at(since) or values
-        for row in rows:
-            version = ground, self._origins.writes_by(row, step), overlays[row]
-            if self._rows.get(row, (None,))[0] != version:
-                first = given[row] if row < len(given) else ()
-                self._rows[row] = (
-                    version,
-                    tuple(
-                        self._look_of(
-                            values[row], first, (row, col), overlays[row].get(col), clicks
-                        )
-                        for col in cols[: max(0, len(values[row]) - cols.start)]
-                    ),
-                )
-        return [self._rows[row][1] for row in rows]
+    ) -> list[tuple[CellStyle, ...]]:
+        """Return the style of each cell in these rows and columns.
 
-    def _look_of(
+        Only the cells that have changed since the last call get a new style.
+        """
+        step, board = state.step, self._board
+        overlay = self._overlay_at(state)
+        reshapes = bisect_right(board.shape_changes, step)
+        given = board.given_at(step) or values
+        style_of = partial(self._style_of, values, given, overlay, self._origins.at(step))
+
+        version = board.grid_at(step), reshapes, cols, min(step, board.first_read)
+        drawn = self._drawn_rows.get(version, dict)
+        for row, col in self._cells_changed(overlay):
+            index = col - cols.start
+            if row in drawn and 0 <= index < len(drawn[row]):
+                drawn[row] = (*drawn[row][:index], style_of(row, col), *drawn[row][index + 1 :])
+        self._last_overlay = overlay
+        for row in rows:
+            if row not in drawn:
+                drawn[row] = tuple(style_of(row, col) for col in cols if col < len(values[row]))
+        return [drawn[row] for row in rows]
+
+    def _overlay_at(self, state: ProgramState) -> Overlay:
+        """Return the colors and the notes that the search puts on the board."""
+        marks, frontier = self._trace.marks, self._trace.frontier_at(state.step)
+        fills: dict[Cell | None, str] = {}
+        notes = {}
+        if marks:
+            values = marks.at(state.step)
+            fills = dict.fromkeys(values, MARK)
+            if not marks.is_boolean:
+                notes = {cell: self._text(value) for cell, (value, _) in values.items()}
+        elif frontier and self._meaning.kind == "maze":
+            reached = map(frontier.cells.__getitem__, frontier.seen_by(state.step))
+            fills = dict.fromkeys(reached, SEEN)
+        if frontier and not self._draws_line(frontier):
+            fills.update(dict.fromkeys(state.frontier, COLORS["waiting"]))
+        return Overlay(state.step, fills, notes)
+
+    def _cells_changed(self, overlay: Overlay) -> set[Cell]:
+        """Return the cells that were written, colored or noted since the last overlay."""
+        last = self._last_overlay
+        differences = (overlay.fills.items() ^ last.fills.items()) | (
+            overlay.notes.items() ^ last.notes.items()
+        )
+        steps = sorted([last.step, overlay.step])
+        written = {write.cell for write in self._board.writes_between(*steps)}
+        written.update(self._origins.rewritten(*steps))
+        return {cell for cell, _ in differences if cell} | written
+
+    def _style_of(
         self,
-        now: Sequence[Any],
-        given: Sequence[Any],
-        cell: Cell,
-        overlay: tuple[str, str] | None,
-        clicks: Callable[[Cell], str],
-    ) -> CellLook:
-        """Return a cell's look, with the fill and the note that the search gives it."""
-        value, is_given = now[cell[1]], cell[1] < len(given) and given[cell[1]] == now[cell[1]]
-        text, fill, ink, is_bold = self._plain_looks(value, is_given, sum(cell) % 2)
-        if overlay and fill != COLORS["wall"] and (overlay[0] != SEEN or fill == WHITE):
-            fill = overlay[0]
-            text, ink = (text, ink) if text else (overlay[1], NOTE_INK)
-        return CellLook(text, fill, clicks(cell), ink, is_bold)
+        values: Sequence[Sequence[Any]],
+        given: Sequence[Sequence[Any]],
+        overlay: Overlay,
+        click_of: Callable[[Cell], str],
+        row: int,
+        col: int,
+    ) -> CellStyle:
+        """Return a cell's style, with the fill and the note that the search gives it."""
+        cell, value = (row, col), values[row][col]
+        is_given = has_cell(given, cell) and given[row][col] == value
+        text, fill, ink, is_bold = self._plain_styles(value, is_given, (row + col) % 2)
+        search_fill = overlay.fills.get(cell)
+        if search_fill and fill != COLORS["wall"] and (search_fill != SEEN or fill == WHITE):
+            fill = search_fill
+            if not text:
+                text, ink = overlay.notes.get(cell, ""), NOTE_INK
+        return CellStyle(text, fill, click_of(cell), ink, is_bold)
 
     def search_shapes(
         self, state: ProgramState, box_of: Callable[[int, int], Box]
@@ -123,7 +157,7 @@ class BoardLook:
         if self._draws_line(frontier) and len(state.frontier) > 1:
             boxes = [box_of(*cell) for cell in _corners(state.frontier)]
             yield Stroke([box[:2] for box in boxes], f"{COLORS['stack']}a0", 0.2 * boxes[0].height)
-        entry = frontier.at_work(state.step)
+        entry = frontier.current(state.step)
         if entry is not None and (cell := frontier.cells[entry]):
             box = box_of(*cell)
             if self._meaning.kind == "maze":
@@ -133,9 +167,9 @@ class BoardLook:
                 yield box._replace(edge=COLORS["top"], edge_width=4)
         for cell, count in Counter(state.frontier).items():
             if count > 1 and not frontier.is_calls and (box := box_of(*cell)).height >= 14:
-                yield Words(box.x + 2, box.y + 3, f"×{count}", is_bold=True)
+                yield Label(box.x + 2, box.y + 3, f"×{count}", is_bold=True)
 
-    def _plain_look(self, value: Any, is_given: bool, parity: int) -> tuple[str, str, str, bool]:
+    def _plain_style(self, value: Any, is_given: bool, parity: int) -> tuple[str, str, str, bool]:
         """Return a cell's text, fill, ink and boldness, apart from the search."""
         (kind, blank, walls, _), ink = self._meaning, COLORS["ink"]
         text = "" if kind and value == blank else self._text(value)
@@ -143,44 +177,36 @@ class BoardLook:
             return text if len(walls) > 1 else "", COLORS["wall"], WHITE, False
         if kind == "chessboard":
             return text, DARK_SQUARE if parity else WHITE, ink, True
+        if kind == "sudoku" and text and is_given:
+            return text, GIVEN_SQUARE, ink, True
         if kind == "sudoku" and text:
-            return (
-                (text, GIVEN_SQUARE, ink, True)
-                if is_given
-                else (text, WHITE, COLORS["stack"], False)
-            )
+            return text, WHITE, COLORS["stack"], False
         return text, self._colors.get(value, WHITE), FAINT if value is None else ink, False
-
-    def _reached(self, step: int) -> list[Cell | None]:
-        frontier = self._trace.frontier_at(step)
-        return [frontier.cells[entry] for entry in frontier.seen_by(step)] if frontier else []
-
-    def _search_fills(self, state: ProgramState) -> dict[Cell, str]:
-        frontier = self._trace.frontier_at(state.step)
-        if not frontier or self._draws_line(frontier):
-            return {}
-        return dict.fromkeys(state.frontier, COLORS["waiting"])
 
     def _draws_line(self, frontier: Frontier) -> bool:
         return frontier.is_route and self._meaning.kind == "maze"
 
-    def _legend(self) -> Iterator[Key]:
-        kind, _, walls, _ = self._meaning
+    def _legend(self) -> Iterator[LegendEntry]:
+        kind, blank, walls, _ = self._meaning
         if walls:
-            yield Key(f"wall: {' '.join(sorted(map(self._text, walls)))}", COLORS["wall"])
-        for value, color in self._colors.items() if kind or max(self._board.shape) > 20 else ():
-            yield Key(self._text(value).strip() or repr(value), color)
+            yield LegendEntry(f"wall: {' '.join(sorted(map(self._text, walls)))}", COLORS["wall"])
+        if kind:  # these cells show no text, so the legend says which value they hold
+            name = "open" if kind == "maze" else "empty"
+            yield LegendEntry(f"{name}: {self._text(blank).strip() or repr(blank)}", WHITE)
+        if kind or max(self._board.shape) > 20:  # a smaller table shows the values themselves
+            for value, color in self._colors.items():
+                yield LegendEntry(self._text(value).strip() or repr(value), color)
         if kind == "sudoku":
-            yield Key("given", GIVEN_SQUARE)
+            yield LegendEntry("given", GIVEN_SQUARE)
         if marks := self._trace.marks:
-            yield Key(marks.name.rpartition(".")[2][:13], MARK)
+            yield LegendEntry(marks.name.rpartition(".")[2][:13], MARK)
         for search in self._searches:
             color = COLORS["stack" if self._draws_line(search) else "waiting"]
-            yield Key(search.place, color)
+            yield LegendEntry(search.place, color)
             if kind == "maze" and not marks:
-                yield Key("reached", COLORS["visited"])
+                yield LegendEntry("reached", COLORS["visited"])
             if search.history.pops:
-                yield Key("current", COLORS["top"])
+                yield LegendEntry("current", COLORS["top"])
 
 
 def _corners(route: list[Cell]) -> list[Cell]:

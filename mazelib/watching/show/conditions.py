@@ -1,21 +1,23 @@
-"""Mark the parts of a test in the listing, each with how it came out."""
+"""Mark the conditions in the source code, each with its result."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ...view.lane import Outcome, Test
+from ...view.lane import ConditionMark, ConditionResult
 from ..interpret.listing import Listing
 from ..interpret.reasons import deciding_step, is_smallest, tests_of
 from ..interpret.trace import ProgramState
 from ..record.sites import Site
 
-Outcomes = dict[Site, list[bool]]  # a part runs many times in a comprehension, or not at all
+ResultsBySite = dict[
+    Site, list[bool]
+]  # a condition runs many times in a comprehension, or not at all
 
 
-def marked_tests(state: ProgramState) -> list[Test]:
-    """The marks of a step. A return also has those of the test that led to it."""
+def marked_tests(state: ProgramState) -> list[ConditionMark]:
+    """Return the marks of a step. A return also has the marks of the condition that led to it."""
     trace, step = state.trace, state.step
-    outcomes: Outcomes = {}
+    outcomes: ResultsBySite = {}
     if state.action == "return":
         outcomes |= _outcomes_at(state, deciding_step(trace.recording, state.call))
     if state.action == "crash":
@@ -28,16 +30,16 @@ def marked_tests(state: ProgramState) -> list[Test]:
     return [mark for pair in outcomes.items() for mark in _marks(trace.listing, *pair)]
 
 
-def _outcomes_at(state: ProgramState, step: int | None) -> Outcomes:
-    outcomes: Outcomes = defaultdict(list)
+def _outcomes_at(state: ProgramState, step: int | None) -> ResultsBySite:
+    outcomes: ResultsBySite = defaultdict(list)
     if step is not None and step >= 0:
         for test in filter(is_smallest, tests_of(state.trace.recording, step)):
             outcomes[test.site].append(test.holds)
     return outcomes
 
 
-def _skipped(outcomes: Outcomes) -> Iterator[Site]:
-    """The parts after the one that decided, on the same line."""
+def _skipped(outcomes: ResultsBySite) -> Iterator[Site]:
+    """Yield the conditions on the same line that `and` or `or` did not need to evaluate."""
     for site in outcomes:
         last = [part for part in site.siblings if part in outcomes][-1]
         for later in site.siblings[site.siblings.index(last) + 1 :]:
@@ -45,8 +47,8 @@ def _skipped(outcomes: Outcomes) -> Iterator[Site]:
                 yield later
 
 
-def _marks(listing: Listing, site: Site, values: list[bool]) -> Iterator[Test]:
-    """One for each line that a part stands on. The last one has the tag."""
+def _marks(listing: Listing, site: Site, values: list[bool]) -> Iterator[ConditionMark]:
+    """Yield a mark for each line of a condition. The last mark has the label with the result."""
     if not site.span:
         return
     file, first_line, column, last_line, end_column = site.span
@@ -57,10 +59,10 @@ def _marks(listing: Listing, site: Site, values: list[bool]) -> Iterator[Test]:
         first = column - shift if number == first_line else len(text) - len(text.lstrip())
         end = end_column - shift if number == last_line else len(text)
         if words.strip() == text[first:end].strip():  # not so after a magic such as `%time`
-            yield Test(line, first, end, outcome, tag if number == last_line else "")
+            yield ConditionMark(line, first, end, outcome, tag if number == last_line else "")
 
 
-def _in_short(values: list[bool]) -> tuple[Outcome, str]:
+def _in_short(values: list[bool]) -> tuple[ConditionResult, str]:
     if not values:
         return "skipped", ""
     tag = str(values[0]) if len(values) == 1 else f"{sum(values)} of {len(values)} True"

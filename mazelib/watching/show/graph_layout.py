@@ -8,16 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...view.tree_layout import place_tree
-from ..interpret.graph import Graph
+from ..interpret.graph import RecordedGraph
 
 SEEDS = 8  # layouts that are tried
-Places = dict[Any, NDArray[np.float64]]
+Positions = dict[Any, NDArray[np.float64]]
 
 
-def lay_out(graph: Graph, width: float, height: float, room: tuple[float, float]) -> Places:
+def lay_out(
+    graph: RecordedGraph, width: float, height: float, room: tuple[float, float]
+) -> Positions:
     """Return each node's place in a rectangle. `room` is the width and height that a node needs."""
     edges = graph.all_edges
-    # A set gives its texts in another order on each run, so the nodes are sorted.
+    # A set gives its strings in another order on each run, so the nodes are sorted.
     nodes = list(edges) if graph.is_linked else sorted(edges, key=repr)
     number = {node: index for index, node in enumerate(nodes)}
     pairs = [(number[a], number[b]) for a in nodes for b in edges[a] if a is not b and a != b]
@@ -33,12 +35,12 @@ def lay_out(graph: Graph, width: float, height: float, room: tuple[float, float]
     fitted = [_fitted(points, width, height) / room for points in options]
     if len(fitted) > 1:
         fitted = [_spread(points, np.array([width, height]) / room) for points in fitted]
-    best = min(fitted, key=lambda points: _untidiness(points, list(network.to_undirected().edges)))
+    best = min(fitted, key=lambda points: _penalty(points, list(network.to_undirected().edges)))
     return dict(zip(nodes, best * room))
 
 
 def _by_springs(network: nx.Graph, seed: int) -> NDArray[np.float64]:
-    """Return places by springs. Weak ones between all nodes keep separate parts together."""
+    """Return a force-directed layout. Weak springs between all nodes keep the parts together."""
     springs = nx.complete_graph(network.nodes)
     nx.set_edge_attributes(springs, 0.3 / len(network), "weight")
     springs.add_edges_from(network.edges, weight=1)
@@ -46,7 +48,7 @@ def _by_springs(network: nx.Graph, seed: int) -> NDArray[np.float64]:
     return points @ np.linalg.svd(points - points.mean(axis=0))[2].T if len(points) > 1 else points
 
 
-def _as_tree(graph: Graph, nodes: list[Any]) -> NDArray[np.float64]:
+def _as_tree(graph: RecordedGraph, nodes: list[Any]) -> NDArray[np.float64]:
     """Return places with the roots on top. A single chain goes from left to right."""
     edges = graph.all_edges
     children = {child for node in nodes for child in edges[node] if child != node}
@@ -72,8 +74,8 @@ def _spread(points: NDArray[np.float64], size: NDArray[np.float64]) -> NDArray[n
     return points
 
 
-def _untidiness(points: NDArray[np.float64], edges: list[tuple[int, int]]) -> float:
-    """Return a penalty. An edge that runs through a node is worse than two that cross."""
+def _penalty(points: NDArray[np.float64], edges: list[tuple[int, int]]) -> float:
+    """Return how hard a layout is to read. An edge through a node is worse than a crossing."""
     if not edges:
         return 0
     starts, ends = points[np.transpose(edges)]

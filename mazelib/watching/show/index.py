@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...view.panels import note
-from ..interpret.passing import passed_calls
+from ..interpret.helper_calls import helper_calls
 from ..interpret.text import shorten
 from ..interpret.trace import ProgramTrace
 from ..record.calls import LINE
@@ -21,7 +21,7 @@ NEVER_RUN = (ast.Global, ast.Nonlocal, ast.Try)  # Python may report no step for
 
 
 class ProgramIndex:
-    """The `Index` of a program's lane."""
+    """The `StepIndex` of a program's lane."""
 
     def __init__(self, trace: ProgramTrace, sketcher: Sketcher) -> None:
         self._trace, self._sketcher = trace, sketcher
@@ -32,11 +32,14 @@ class ProgramIndex:
         trace = self._trace
         steps = np.linspace(0, len(trace) - 1, SAMPLED_STEPS).astype(int).tolist()
         states = [trace[step] for step in steps]
-        scenes = [[(s.width, s.height) for s in self._sketcher.sketches(state)] for state in states]
+        scenes = [
+            [(sketch.width, sketch.height) for sketch in self._sketcher.sketches(state)]
+            for state in states
+        ]
         trees = [(tree.width, tree.height) for tree in map(self._sketcher.tree, states) if tree]
         largest = max(scenes, key=lambda sizes: sum(width * height for width, height in sizes))
         runs = self._runs()
-        bounds = [step for call in passed_calls(trace) for step in (call.began, call.ended)]
+        bounds = [step for call in helper_calls(trace) for step in (call.began, call.ended)]
         return {
             "runs": runs,
             "blockers": self._blockers(runs),
@@ -94,10 +97,8 @@ class ProgramIndex:
                 if not runs[blocker]:
                     step, reason = len(trace) - 1, "The program ended first."
                 elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-                    step, reason = (
-                        self.steps_of(f"line {blocker}")[-1],
-                        f"Nothing called {node.name}.",
-                    )
+                    step = self.steps_of(f"line {blocker}")[-1]
+                    reason = f"Nothing called {node.name}."
                 else:
                     step = self.steps_of(f"line {blocker}")[-1]
                     reason = f"This is the last run of line {blocker + 1}, which never led to it."
@@ -112,15 +113,13 @@ class ProgramIndex:
         for line in text.removesuffix("\n").split("\n") if text else []:
             write = bisect_right(ends, end + max(0, len(line) - 1))
             origin = self._trace.recording.step_that_made(int(steps[write]))
-            found.append(
-                (max(0, int(steps[write]) - 1), shorten(line, LONGEST_PRINTED_LINE), origin)
-            )
+            shows_after = max(0, int(steps[write]) - 1)
+            found.append((shows_after, shorten(line, LONGEST_PRINTED_LINE), origin))
             end += len(line) + 1
         half = MAX_PRINTED_LINES // 2
         if len(found) > MAX_PRINTED_LINES:
-            found[half:-half] = [
-                (found[half][0], f"⋮ {len(found) - 2 * half:,} more lines", found[half][2])
-            ]
+            shows_after, _, origin = found[half]
+            found[half:-half] = [(shows_after, f"⋮ {len(found) - 2 * half:,} more lines", origin)]
         return found
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...view.asking import Index
 from ...view.lane import Frame, Jump
+from ...view.queries import StepIndex
 from ...view.wording import position
 from ..interpret.trace import ProgramState, ProgramTrace
 from .conditions import marked_tests
@@ -12,7 +12,7 @@ from .panels import VariablesPanel, printed_panel
 from .sketches import Sketcher
 from .why import why_row
 
-LIT = {
+LINE_CAPTIONS = {
     "line": "The highlighted line is about to run.",
     "call": "The highlighted function is being called.",
     "return": "The highlighted line has just run.",
@@ -28,7 +28,7 @@ class ProgramLane:
         self.jumps = {kind: Jump.between(kind, steps) for kind, steps in trace.jumps.items()}
         self.jumps["over"] = Jump("Step over", trace.step_over, "Back over", trace.step_back_over)
         self._sketcher, self._variables = Sketcher(trace), VariablesPanel()
-        self.index: Index | None = ProgramIndex(trace, self._sketcher)
+        self.index: StepIndex | None = ProgramIndex(trace, self._sketcher)
 
     def __len__(self) -> int:
         return len(self.trace)
@@ -46,7 +46,9 @@ class ProgramLane:
             state.line,
             [self._variables.at(state)],
             result=result,
-            lit=LIT.get(state.action, "The highlighted line was the last to run."),
+            line_caption=LINE_CAPTIONS.get(
+                state.action, "The highlighted line was the last to run."
+            ),
             tests=marked_tests(state),
             sketches=self._sketcher.sketches(state),
             tree=self._sketcher.tree(state),
@@ -55,7 +57,8 @@ class ProgramLane:
         )
 
     def table(self) -> Iterator[Sequence[object]]:
-        """No field begins with the program's text, so no spreadsheet can take one for a formula."""
+        """Yield the rows of the CSV."""
+        # No field begins with the program's text, so no spreadsheet can take one for a formula.
         yield ["step", "action", "line", "calls", "explanation"]
         for step in range(len(self)):
             state = ProgramState(self.trace, step)

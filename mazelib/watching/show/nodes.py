@@ -12,13 +12,13 @@ from ...view.sketch import (
     FAINT,
     LINE,
     Box,
+    Label,
     Layer,
     Link,
     Point,
     Shape,
     Sketch,
     Stroke,
-    Words,
     curve,
     text_width,
     with_arrowhead,
@@ -28,18 +28,19 @@ from ...view.tree_layout import place_tree
 from ..interpret.nodes import NodeLink, NodeTypes
 from ..interpret.origins import Origins
 from ..interpret.pictures import DataPicture
+from ..interpret.pointers import Pointer
 from ..interpret.text import as_written, shorten
 from ..interpret.trace import ProgramState
 from ..record.objects import HeapObject
-from .parts import (
+from .common import (
     POINTER,
     READ,
-    READ_KEY,
+    READ_ENTRY,
     TITLE,
     WHITE,
     WIDTH,
     WRITTEN,
-    WRITTEN_KEY,
+    WRITTEN_ENTRY,
     edge_point,
     label_of,
     outline,
@@ -48,6 +49,8 @@ from .parts import (
 )
 
 MAX_FIELDS, ARROW, MARGIN, LINK = 3, 28, 28, "#4b5563"
+Marks = dict[HeapObject, set[tuple[Any, str]]]  # each object's marked keys, with their colors
+PerNode = dict[HeapObject, tuple[float, float]]  # each node's size or its center
 
 
 class NodesSketcher:
@@ -59,7 +62,7 @@ class NodesSketcher:
         self._is_chain = picture.value.type_info in types.chains
         self._lines = {node: self._find_lines(node) for node in self._nodes}
         self._children: dict[HeapObject, list[HeapObject | None]] = {}
-        self._boxes = self._place(self._span())
+        self._boxes = self._place(self._spanning_trees())
         fields = dict.fromkeys(
             as_written(link.field) for links in self._nodes.values() for link in links
         )
@@ -68,33 +71,30 @@ class NodesSketcher:
 
     def sketch(self, picture: DataPicture, state: ProgramState) -> Sketch:
         """Return the links, then the nodes, and then the variables that hold them."""
-        boxes, marks = self._boxes, _marks(picture, state)
+        marks = _marks(picture, state)
         held = state.graph.held if state.graph else []
         shapes: list[Shape] = []
-        for node, links in self._nodes.items():
-            colors = (
-                [dict(marks.get(link.holder, ())).get(link.key) for link in links] if marks else []
-            )
-            shapes.append(self._links(node, tuple(colors) if any(colors) else ()))
-        shapes += [
-            self._node(node, node in held, frozenset(marks.get(node, ()))) for node in self._nodes
-        ]
+        for node in self._nodes:
+            shapes.append(self._links(node, self._link_colors(node, marks)))
+        for node in self._nodes:
+            shapes.append(self._node(node, node in held, frozenset(marks.get(node, ()))))
         used = {color for node in self._nodes for _, color in marks.get(node, ())}
-        keys = [key for key in (READ_KEY, WRITTEN_KEY) if key.edge in used]
-        shapes.append(
-            Layer([*self._variables(picture), *title_line(picture.title + self._fields, keys)])
-        )
-        right = max(box.x + box.width / 2 for box in boxes.values()) + (
-            44 if self._is_chain else 60
-        )
-        bottom = max(box.y + box.height / 2 for box in boxes.values()) + 16
+        legend = [entry for entry in (READ_ENTRY, WRITTEN_ENTRY) if entry.edge in used]
+        title = picture.title + self._fields
+        shapes.append(Layer([*self._variables(picture), *title_line(title, legend)]))
+
+        right = max(box.x + box.width / 2 for box in self._boxes.values())
+        bottom = max(box.y + box.height / 2 for box in self._boxes.values())
+        width = max(right + (44 if self._is_chain else 60), title_width(title), 280)
         alt = f"{picture.title}: nodes {', '.join(lines[0][1] for lines in self._lines.values())}."
-        return Sketch(
-            max(right, title_width(picture.title + self._fields), 280),
-            max(bottom, 100),
-            shapes,
-            alt,
-        )
+        return Sketch(width, max(bottom + 16, 100), shapes, alt)
+
+    def _link_colors(self, node: HeapObject, marks: Marks) -> tuple[str | None, ...]:
+        """Return the color of each link that is read or written, or nothing if none is."""
+        if not marks:
+            return ()
+        colors = tuple(dict(marks.get(link.holder, ())).get(link.key) for link in self._nodes[node])
+        return colors if any(colors) else ()
 
     def _find_lines(self, node: HeapObject) -> list[tuple[str, str]]:
         """Return the field and the text of each line in a node's box."""
@@ -113,15 +113,15 @@ class NodesSketcher:
 
     def _reachable(self, root: HeapObject) -> list[HeapObject]:
         """Return the root and the drawn nodes that its forward links lead to."""
-        found = {root: None}
-        for node in (waiting := [root]):
-            targets = (link.target for link in self._forward(node))
-            new = {t: None for t in targets if t and t in self._nodes and t not in found}
-            found |= new
-            waiting += new
-        return waiting
+        reached, seen = [root], {root}
+        for node in reached:  # a breadth-first search: the list grows as the loop goes through it
+            for link in self._forward(node):
+                if link.target and link.target in self._nodes and link.target not in seen:
+                    seen.add(link.target)
+                    reached.append(link.target)
+        return reached
 
-    def _span(self) -> list[HeapObject]:
+    def _spanning_trees(self) -> list[HeapObject]:
         """Fill in each node's children, and return the roots. The largest trees come first."""
         targets = {
             link.target
@@ -138,7 +138,8 @@ class NodesSketcher:
                 continue
             roots.append(root)
             placed.add(root)
-            for node in (waiting := [root]):
+            waiting = [root]
+            for node in waiting:
                 self._children[node] = []
                 for link in self._forward(node):
                     if link.target and link.target in self._nodes and link.target not in placed:
@@ -150,36 +151,35 @@ class NodesSketcher:
         return roots
 
     def _place(self, roots: list[HeapObject]) -> dict[HeapObject, Box]:
-        sizes = {
+        sizes: PerNode = {
             node: (max(22, *(text_width(text) + 8 for _, text in lines)), LINE * len(lines) + 6)
             for node, lines in self._lines.items()
         }
-        width, height = map(max, zip(*sizes.values()))
-        if self._is_chain:
-            places, _ = place_tree(roots, self._children.__getitem__, lambda node: 1)
-            pitch = max(width + ARROW, 66)
-            columns = max(3, int((WIDTH - MARGIN) // pitch))
-            # A long chain goes on in the next row.
-            rows = sorted({(int(row), depth // columns) for row, depth in places.values()})
-            centers = {
-                node: (
-                    MARGIN + depth % columns * pitch + width / 2,
-                    TITLE
-                    + 32
-                    + height / 2
-                    + rows.index((int(row), depth // columns)) * (height + 44),
-                )
-                for node, (row, depth) in places.items()
-            }
-        else:
-            places, _ = place_tree(
-                roots, self._children.__getitem__, lambda node: sizes[node][0] + 12
-            )
-            centers = {
-                node: (MARGIN + x, TITLE + 23 + height / 2 + depth * (height + ARROW - 4))
-                for node, (x, depth) in places.items()
-            }
+        centers = self._along_rows(roots, sizes) if self._is_chain else self._as_tree(roots, sizes)
         return {node: Box(*centers[node], *sizes[node], WHITE, LINK, radius=4) for node in centers}
+
+    def _along_rows(self, roots: list[HeapObject], sizes: PerNode) -> PerNode:
+        """Return the center of each node of some chains. A long chain goes on in the next row."""
+        width, height = map(max, zip(*sizes.values()))
+        places, _ = place_tree(roots, self._children.__getitem__, lambda node: 1)
+        pitch = max(width + ARROW, 66)
+        columns = max(3, int((WIDTH - MARGIN) // pitch))
+        rows = sorted({(int(chain), depth // columns) for chain, depth in places.values()})
+        centers = {}
+        for node, (chain, depth) in places.items():
+            row, column = rows.index((int(chain), depth // columns)), depth % columns
+            x = MARGIN + column * pitch + width / 2
+            centers[node] = x, TITLE + 32 + height / 2 + row * (height + 44)
+        return centers
+
+    def _as_tree(self, roots: list[HeapObject], sizes: PerNode) -> PerNode:
+        """Return the center of each node of some trees, with the roots at the top."""
+        height = max(height for _, height in sizes.values())
+        places, _ = place_tree(roots, self._children.__getitem__, lambda node: sizes[node][0] + 12)
+        return {
+            node: (MARGIN + x, TITLE + 23 + height / 2 + depth * (height + ARROW - 4))
+            for node, (x, depth) in places.items()
+        }
 
     def _draw_node(
         self, node: HeapObject, is_held: bool, marks: frozenset[tuple[Any, str]]
@@ -190,7 +190,7 @@ class NodesSketcher:
         steps = origins.of_items(node, self._step)
         shapes: list[Shape] = [Link([box], lines[0][1], origins.of_object(node))]
         for row, (field, text) in enumerate(lines):
-            words = Words(box.x, box.y + (row - (len(lines) - 1) / 2) * LINE, text)
+            words = Label(box.x, box.y + (row - (len(lines) - 1) / 2) * LINE, text)
             step = steps.get(field, origins.of_object(node))
             shapes.append(Link([words], f"{as_written(field)}: {text}", step))
         colors = {color for field, color in marks if field in dict(lines)}
@@ -204,23 +204,19 @@ class NodesSketcher:
             color, width = (marked, 2) if marked else (LINK, 1.1)
             step = self._origins.of_items(link.holder, self._step)[link.key]
             if link.target in self._boxes and link.target:
-                points = self._path(node, link.target)
                 is_back = link not in forward
-                shapes: list[Shape] = [Stroke(points, "#ffffff00", 8)]  # a wider target for a click
-                shapes.append(
-                    Stroke(
-                        with_arrowhead(points),
-                        EDGE if is_back and width < 2 else color,
-                        width,
-                        is_back,
-                    )
-                )
+                if is_back and not marked:
+                    color = EDGE
+                points = self._path(node, link.target)
+                shapes: list[Shape] = [
+                    Stroke(points, "#ffffff00", 8),  # an invisible, wider target for a click
+                    Stroke(with_arrowhead(points), color, width, is_dashed=is_back),
+                ]
                 if _has_label(link):
-                    x, y = ((a + b) / 2 for a, b in zip(points[0], points[-1]))
-                    shapes.append(
-                        Words(x - 3, y - 2, label_of(link.key, self._step, 6), FAINT, "end")
-                    )
-            elif link in forward and (link.target or self._is_chain or width > 1.1):
+                    x, y = ((start + end) / 2 for start, end in zip(points[0], points[-1]))
+                    text = label_of(link.key, self._step, 6)
+                    shapes.append(Label(x - 3, y - 2, text, FAINT, "end"))
+            elif link in forward and (link.target or self._is_chain or marked):
                 shapes = self._stub(box, link, forward, color, width)
             else:
                 continue
@@ -234,20 +230,15 @@ class NodesSketcher:
         text, share = "…" if link.target else "None", (forward.index(link) + 0.5) / len(forward)
         has_next = any(other.target in self._boxes for other in forward)
         if self._is_chain and len(forward) > 1 and (has_next or share < 0.5):
-            return [
-                Stroke(
-                    [(box.x - box.width / 2, box.y), (box.x - box.width / 2 - 6, box.y)],
-                    color,
-                    width,
-                )
-            ]
+            left = box.x - box.width / 2
+            return [Stroke([(left, box.y), (left - 6, box.y)], color, width)]
         if self._is_chain:
             right = box.x + box.width / 2
             line = Stroke(with_arrowhead([(right, box.y), (right + 12, box.y)]), color, width)
-            return [line, Words(right + 14, box.y, text, FAINT, "start")]
+            return [line, Label(right + 14, box.y, text, FAINT, "start")]
         x, bottom = box.x + (share - 0.5) * box.width * 1.6, box.y + box.height / 2
         line = Stroke([((box.x + x) / 2, bottom), (x, bottom + 7)], color, width)
-        return [line, Words(x, bottom + 11, "…" if link.target else "×", FAINT)]
+        return [line, Label(x, bottom + 11, "…" if link.target else "×", FAINT)]
 
     def _path(self, node: HeapObject, target: HeapObject) -> list[Point]:
         box, other = self._boxes[node], self._boxes[target]
@@ -259,63 +250,72 @@ class NodesSketcher:
             y, left = box.y + box.height / 2 + 9, other.x - other.width / 2
             bends = [(box.x, y), (left - 12, y), (left - 12, other.y), (left, other.y)]
             return [(box.x, box.y + box.height / 2), *bends]
-        is_straight = is_child or (box.y != other.y and node not in self._children[target])
-        bend = 0 if is_straight else 7 if node in self._children[target] else 22
+        points_to_parent = node in self._children[target]
+        if is_child or (box.y != other.y and not points_to_parent):
+            return [edge_point(box, other[:2]), edge_point(other, box[:2])]
+        bend = 7 if points_to_parent else 22
         if box.y == other.y and other.x > box.x:
             bend = -bend  # under the chain, since the variables stand above it
-        aim = curve(box[:2], other[:2], 2 * bend)[len(curve(box[:2], other[:2], bend)) // 2]
-        start, end = (
-            edge_point(box, aim if bend else other[:2]),
-            edge_point(other, aim if bend else box[:2]),
-        )
-        return curve(start, end, bend / 2)
+        wider = curve(box[:2], other[:2], 2 * bend)
+        aim = wider[len(wider) // 2]
+        return curve(edge_point(box, aim), edge_point(other, aim), bend / 2)
 
     def _variables(self, picture: DataPicture) -> Iterator[Shape]:
-        """Yield the names above the nodes of a chain, and beside those of a tree."""
+        """Yield the names of up to two variables at each node, those of the current call first."""
         nodes, by_node = list(picture.nodes), defaultdict(list)
-        for marker in picture.markers:
-            by_node[nodes[marker.at]].append(
-                (shorten(as_written(marker.text), 14), marker.is_index)
-            )
-        for node, labels in by_node.items():
-            box = self._boxes[node]
-            labels = sorted(labels, key=lambda label: not label[1])[:2]
-            top = box.y - box.height / 2
+        for marker in sorted(picture.markers, key=lambda marker: not marker.is_index):
+            by_node[nodes[marker.at]].append(marker)
+        for node in dict.fromkeys(nodes[marker.at] for marker in picture.markers):
+            markers = by_node[node][:2]
             if self._is_chain:
-                yield Stroke(with_arrowhead([(box.x, top - 9), (box.x, top - 1)]), POINTER, 1.2)
-            for row, (text, is_lit) in enumerate(labels):
-                color = POINTER if is_lit else FAINT
-                if self._is_chain:
-                    x = max(box.x, text_width(text) / 2)
-                    yield Words(x, top - 15 - row * (LINE - 2), text, color, is_bold=is_lit)
-                else:
-                    is_left = any(
-                        node in below and self._boxes[up].x > box.x
-                        for up, below in self._children.items()
-                    )
-                    reach = text_width(text) / 2  # on the side away from the parent's link
-                    x = max(reach, box.x - reach + 2) if is_left else box.x + reach + 4
-                    y = top - 7 - row * (LINE - 2)
-                    yield Box(x, y, text_width(text), LINE - 3, "#ffffffd0")
-                    yield Words(x, y, text, color, is_bold=is_lit)
-            if not self._is_chain and labels[0][1]:
-                yield Box(box.x, box.y, box.width + 4, box.height + 4, edge=POINTER, radius=6)
+                yield from _names_above(self._boxes[node], markers)
+            else:
+                yield from _names_beside(self._boxes[node], markers, self._is_left_child(node))
+
+    def _is_left_child(self, node: HeapObject) -> bool:
+        parents = (parent for parent, children in self._children.items() if node in children)
+        return any(self._boxes[parent].x > self._boxes[node].x for parent in parents)
 
 
-def _marks(picture: DataPicture, state: ProgramState) -> dict[HeapObject, set[tuple[Any, str]]]:
+def _name_label(marker: Pointer, y: float) -> Label:
+    """Return a variable's name, in bold if the current call has it. The caller sets its x."""
+    color = POINTER if marker.is_index else FAINT
+    return Label(0, y, shorten(as_written(marker.text), 14), color, is_bold=marker.is_index)
+
+
+def _names_above(box: Box, markers: list[Pointer]) -> Iterator[Shape]:
+    """Yield names above a node of a chain, with an arrow to it."""
+    top = box.y - box.height / 2
+    yield Stroke(with_arrowhead([(box.x, top - 9), (box.x, top - 1)]), POINTER, 1.2)
+    for row, marker in enumerate(markers):
+        label = _name_label(marker, top - 15 - row * (LINE - 2))
+        yield label._replace(x=max(box.x, text_width(label.text) / 2))
+
+
+def _names_beside(box: Box, markers: list[Pointer], is_left: bool) -> Iterator[Shape]:
+    """Yield names at a node of a tree, on the side away from the link from its parent."""
+    for row, marker in enumerate(markers):
+        label = _name_label(marker, box.y - box.height / 2 - 7 - row * (LINE - 2))
+        half = text_width(label.text) / 2
+        x = max(half, box.x - half + 2) if is_left else box.x + half + 4
+        yield Box(x, label.y, 2 * half, LINE - 3, "#ffffffd0")
+        yield label._replace(x=x)
+    if markers[0].is_index:
+        yield Box(box.x, box.y, box.width + 4, box.height + 4, edge=POINTER, radius=6)
+
+
+def _marks(picture: DataPicture, state: ProgramState) -> Marks:
     """Return each object's keys that the step reads or writes, with the color of their marks."""
     trace = state.trace
     fields = trace.values_read.fields(state.step) if state.action == "line" else set()
     events = trace.recording.probe_log.of_step(state.step)
     items = {(event.values[0], event.values[1]) for event in events if event.site.kind == "read"}
-    read = {place for place in fields | items if type(place[0]) is HeapObject}
+    read = {(obj, key) for obj, key in fields | items if type(obj) is HeapObject}
     edited = trace.recording.edited_at(state.step)
     written = {(obj, key) for obj in edited for key in picture.keys_written(obj)}
-    marks: dict[HeapObject, set[tuple[Any, str]]] = defaultdict(set)
-    for (holder, key), color in (
-        dict.fromkeys(read, READ) | dict.fromkeys(written, WRITTEN)
-    ).items():
-        marks[holder].add((key, color))
+    marks: Marks = defaultdict(set)
+    for holder, key in read | written:
+        marks[holder].add((key, WRITTEN if (holder, key) in written else READ))
     return marks
 
 

@@ -1,8 +1,7 @@
 """Turn the pictures of a step into sketches, and its search tree too."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from ...view.sketch import Sketch, joined
@@ -10,6 +9,7 @@ from ...view.tree_sketch import WIDTH, TreeSketcher
 from ..interpret.pictures import DataPicture
 from ..interpret.text import to_text
 from ..interpret.trace import ProgramState, ProgramTrace
+from ..record.lines import Line
 from ..record.objects import HeapObject, shape_of
 from .arrays import (
     Strip,
@@ -21,7 +21,8 @@ from .arrays import (
     strip_of,
     value_sketch,
 )
-from .board import BoardLook
+from .board import BoardStyle
+from .cache import VersionedCache
 from .graph import GraphSketcher
 from .nodes import NodesSketcher
 from .tables import TableSketcher
@@ -35,20 +36,22 @@ class Sketcher:
     def __init__(self, trace: ProgramTrace) -> None:
         self._trace = trace
         board, meaning = trace.selector.board, trace.selector.meaning
-        self._board = TableSketcher(BoardLook(trace, board, meaning)) if board and meaning else None
+        self._board = (
+            TableSketcher(BoardStyle(trace, board, meaning)) if board and meaning else None
+        )
         self._tables = lru_cache(maxsize=16)(lambda value: TableSketcher(None))
         self._graphs = cache(GraphSketcher)
         self._sizes = lru_cache(maxsize=256)(size_of)
         self._pushing_lines = lru_cache(maxsize=256)(_pushing_lines)
         self._joined = lru_cache(maxsize=64)(joined)
-        self._strips: dict[str, tuple[Any, Strip]] = {}
-        self._last_nodes: tuple[Any, NodesSketcher] | None = None
+        self._strips = VersionedCache[Strip]()
+        self._nodes = VersionedCache[NodesSketcher]()
         self._trees: dict[int, TreeSketcher] = {}
-        self._last_tree: tuple[Any, Sketch] | None = None
+        self._tree_sketches = VersionedCache[Sketch]()
 
     def sketches(self, state: ProgramState) -> list[Sketch]:
         """Return a sketch for each picture, the main one first. Flat values share a sketch."""
-        groups: dict[Any, list[Sketch]] = {}
+        groups: dict[str | int, list[Sketch]] = {}
         origins, pictures = self._trace.origins, state.pictures
         pegs = self._pegs_among(pictures)
         for index, picture in enumerate(pictures):
@@ -57,17 +60,12 @@ class Sketcher:
                     groups["pegs"] = [pegs_sketch([self._strip(peg) for peg in pegs])]
             elif picture.kind == "value":
                 groups.setdefault("rows", []).append(value_sketch(picture, origins))
-            elif sketch := self._whole(picture, state):
+            elif sketch := self._own_sketch(picture, state):
                 groups[index] = [sketch]
             elif is_upright(strip := self._strip(picture)):
                 groups.setdefault("columns", []).append(column_sketch(strip))
             else:
-                lines = (
-                    self._pushing_lines(picture.value)
-                    if shape_of(picture.value) == "list"
-                    else None
-                )
-                if any(is_pop for _, is_pop in lines or ()):
+                if self._is_stack(picture.value):
                     strip = strip._replace(title=f"{strip.title} (top on the right)")
                 groups.setdefault("rows", []).append(row_sketch(strip))
         return [
@@ -82,40 +80,35 @@ class Sketcher:
         if tree is None or not tree.parents:
             return None
         version = id(tree), tree.moves_by(state.step), state.action == "return"
-        if not self._last_tree or self._last_tree[0] != version:
-            if id(tree) not in self._trees:
-                width = TREE_BESIDE_A_BOARD if trace.board or trace.graph else WIDTH
-                self._trees[id(tree)] = TreeSketcher(tree, width)
-            self._last_tree = version, self._trees[id(tree)].sketch(state.step)
-        return self._last_tree[1]
+        if id(tree) not in self._trees:
+            width = TREE_BESIDE_A_BOARD if trace.board or trace.graph else WIDTH
+            self._trees[id(tree)] = TreeSketcher(tree, width)
+        return self._tree_sketches.get(version, partial(self._trees[id(tree)].sketch, state.step))
+
+    def _is_stack(self, value: Any) -> bool:
+        """Return whether a value is a list that changes only at its end, and is popped."""
+        lines = self._pushing_lines(value) if shape_of(value) == "list" else None
+        return any(is_pop for _, is_pop in lines or ())
 
     def _strip(self, picture: DataPicture) -> Strip:
         """Return a picture's boxes, which are those of the last time if nothing has changed."""
         value, step, recording = picture.value, picture.step, self._trace.recording
-        edits = bisect_right(recording.edit_steps, step), recording.has_edits(step - 1, step)
+        edits = recording.stores_by(step), recording.has_edits(step - 1, step)
         version = value, edits, picture.markers, picture.keys_read(value)
+        make_strip = partial(strip_of, picture, self._trace.origins, self._sizes)
         if type(value) is not HeapObject:
-            return strip_of(picture, self._trace.origins, self._sizes)
-        if self._strips.get(picture.name, (None,))[0] != version:
-            self._strips[picture.name] = (
-                version,
-                strip_of(picture, self._trace.origins, self._sizes),
-            )
-        return self._strips[picture.name][1]
+            return make_strip()
+        return self._strips.get(version, make_strip, key=picture.name)
 
-    def _whole(self, picture: DataPicture, state: ProgramState) -> Sketch | None:
+    def _own_sketch(self, picture: DataPicture, state: ProgramState) -> Sketch | None:
         """Return the sketch of a picture that needs one of its own."""
         trace = self._trace
         if picture.shown_as == "graph" and (graph := state.graph):
             return self._graphs(graph.run, graph.graph).sketch(picture.title, state, graph)
         if picture.kind == "nodes":
-            version = list(picture.nodes), bisect_right(trace.recording.edit_steps, state.step)
-            if not self._last_nodes or self._last_nodes[0] != version:
-                self._last_nodes = (
-                    version,
-                    NodesSketcher(picture, trace.origins, trace.selector.node_types),
-                )
-            return self._last_nodes[1].sketch(picture, state)
+            version = list(picture.nodes), trace.recording.stores_by(state.step)
+            make = partial(NodesSketcher, picture, trace.origins, trace.selector.node_types)
+            return self._nodes.get(version, make).sketch(picture, state)
         if picture.kind != "array" and len(picture.items) <= MAX_PEGS:
             rows = dict(picture.items if picture.kind == "dict" else enumerate(picture.items))
             if self._are_pegs(list(rows.values())):
@@ -141,7 +134,9 @@ class Sketcher:
 
     def _are_pegs(self, values: list[Any]) -> bool:
         """Return whether these are stacks that the same lines push to or pop from."""
-        if len(values) < 2 or any(shape_of(value) != "list" or value.is_cut for value in values):
+        if len(values) < 2 or any(
+            shape_of(value) != "list" or value.is_truncated for value in values
+        ):
             return False
         found = [self._pushing_lines(value) for value in values]
         if None in found:
@@ -150,7 +145,7 @@ class Sketcher:
         return len(set(lines)) < len(lines) and any(is_pop for _, is_pop in lines)
 
 
-def _pushing_lines(obj: HeapObject) -> set[tuple[Any, bool]] | None:
+def _pushing_lines(obj: HeapObject) -> set[tuple[Line, bool]] | None:
     """Return each line that pushes or pops, or None if the list also changes in other ways."""
     lines, length = set(), len(obj.first)
     for edit in obj.edits:

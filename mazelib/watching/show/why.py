@@ -20,11 +20,9 @@ def why_row(state: ProgramState) -> Row:
     reads = trace.values_read.of_line(step)
     reads = [read for read in reads if not (read.is_result and state.action == "call")][:MAX_VALUES]
     label = "The caller read" if state.action == "call" else "This line reads"
-    pieces = (
-        [Piece(label), *(piece for read in reads for piece in _pieces(trace, read))]
-        if reads
-        else []
-    )
+    pieces = [Piece(label)] if reads else []
+    for read in reads:
+        pieces += _pieces(trace, read)
     if (test := trace.values_read.last_test(step)) is not None:
         is_loop = isinstance(trace.recording.line_at(test).statement.node, ast.For)
         words = f"after the {'for' if is_loop else 'test'} on line {trace.lines[test] + 1}"
@@ -33,18 +31,17 @@ def why_row(state: ProgramState) -> Row:
 
 
 def _pieces(trace: ProgramTrace, read: ValueRead) -> Iterator[Piece]:
-    name, value = (
-        shorten(as_written(read.text), LONGEST_TEXT),
-        to_text(read.value, read.step, LONGEST_VALUE),
-    )
-    sign = "removes" if read.is_removed else "→" if read.is_result else "="
-    text = f"{name} {sign} {value}"
-    yield Piece(
-        text,
-        "chip",
-        f"Go to line {trace.lines[read.origin] + 1}, which gave this value",
-        read.origin,
-    )
+    """Yield a link to the line that gave a value, and one to the line that first made it."""
+    name = shorten(as_written(read.text), LONGEST_TEXT)
+    value = to_text(read.value, read.step, LONGEST_VALUE)
+    if read.is_removed:
+        text = f"{name} removes {value}"
+    elif read.is_result:
+        text = f"{name} → {value}"
+    else:
+        text = f"{name} = {value}"
+    hint = f"Go to line {trace.lines[read.origin] + 1}, which gave this value"
+    yield Piece(text, "chip", hint, read.origin)
     if (first := trace.values_read.first_origin(read)) != read.origin:
         hint = "Go past the lines that only pass this value on"
         yield Piece(f"from line {trace.lines[first] + 1}", "index", hint, first)

@@ -1,4 +1,4 @@
-"""Let a program run on at full speed after its recording is full, but only for a while."""
+"""Stop a program that continues for too long after its recording is full."""
 
 import ctypes
 import sys
@@ -12,8 +12,8 @@ from ...running.tracer import Stopped, Tracer
 POLL_SECONDS = 0.02
 
 
-class Overtime(Thread):
-    """Waits beside the program, and stops it after `seconds` or once `is_too_large()` is true.
+class Watchdog(Thread):
+    """A thread that stops the program after `seconds`, or when `is_too_large()` is true.
 
     Nothing traces the program any more, so Python is asked to raise an exception in its thread.
     That happens only while code of one of `files` is running, and never in Jupyter's own code.
@@ -28,11 +28,12 @@ class Overtime(Thread):
         self._is_over = Event()
 
     def run(self) -> None:
+        """Wait until the time or the memory is used up, and then raise an error in the program."""
         tracer = self._tracer
 
         class TimeIsUp(Stopped):
             def __init__(self) -> None:
-                # This runs in the program's thread. With the tracer back, no `except` can go on.
+                # This runs in the program's thread. The tracer then stops any `except` block.
                 tracer.is_stopped = True
                 tracer.trace_again(sys._getframe().f_back)
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import mazelib as ml
 from mazelib.watching.show.why import why_row
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("asking")]
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
 QUEENS = (DATA / "programs/queens.py").read_text(encoding="utf-8")
 PLACING = 'board[row][col] = "Q"'
 
@@ -79,21 +79,21 @@ def test_the_values_that_a_line_reads_can_be_followed_with_the_keyboard(page, tr
     page.locator(".ml-source > div", has_text=PLACING).click()
     go(page, placing)
     page.locator(".ml-reads").focus()
-    go(page, trace.tree.born[0] - 1, "ArrowDown", "Enter")
+    go(page, trace.tree.created_at[0] - 1, "ArrowDown", "Enter")
     go(page, placing, "Backspace")
 
 
 def test_a_node_leads_to_its_call_and_then_to_its_return(page, trace):
     go(page, len(trace) - 1, "End")
     node = trace.tree.parents.index(0)
-    shape = page.locator(f'.ml-tree [data-goes-to="{trace.tree.born[node]}"] > rect')
+    shape = page.locator(f'.ml-tree [data-goes-to="{trace.tree.created_at[node]}"] > rect')
     shape.scroll_into_view_if_needed()
     box = shape.bounding_box()
-    for step in (trace.tree.born[node], trace.tree.ended[node]):
+    for step in (trace.tree.created_at[node], trace.tree.ended[node]):
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         go(page, step)
     page.locator(".ml-tree").focus()
-    go(page, trace.tree.born[0], "ArrowDown", "Enter")
+    go(page, trace.tree.created_at[0], "ArrowDown", "Enter")
 
 
 def test_a_printed_line_leads_to_its_step(page, trace):

@@ -54,7 +54,7 @@ function markedLine(text, marks) {
   return [...parts, letters.slice(done).join("") || (parts.length ? "" : " ")];
 }
 
-class AskingLaneView extends LaneView {
+class ProgramLaneView extends LaneView {
   // `player.ask(tries)`, `player.goTo(step, remark)` and `player.goBack()` move the player.
   constructor(setup, player) {
     super(setup);
@@ -63,15 +63,15 @@ class AskingLaneView extends LaneView {
     this.scene = element("div", { class: "ml-scene" });
     this.side = element("div", { class: "ml-side", tabindex: 0, role: "group", "aria-label": "Values" }, this.panels);
     const notes = element("div", { class: "ml-notes" });
-    notes.innerHTML = setup.asking.notes;
-    this.root.classList.add("ml-asking");
-    const { sizes } = setup.asking;
+    notes.innerHTML = setup.index.notes;
+    this.root.classList.add("ml-program");
+    const { sizes } = setup.index;
     const area = element("div", { class: "ml-area" }, this.scene, this.tree);
     this.fitting = new Fitting(area, this.scene, this.tree, sizes);
     this.root.classList.toggle("ml-plain", !sizes.sketches.length && !sizes.tree);
     this.words = element("div", { class: "ml-words" }, this.heading, this.reason, this.makeWhy(), this.source, this.side);
     this.root.replaceChildren(area, this.words, notes);
-    this.numberLines(setup.asking);
+    this.numberLines(setup.index);
     // After a click with the mouse, the arrows step, and no part shows the keyboard's cursor.
     const onClick = ({ isTrusted, target }) => {
       if (isTrusted && target.closest("[data-goes-to]")) this.root.closest(".ml-lanes").focus({ preventScroll: true });
@@ -79,8 +79,8 @@ class AskingLaneView extends LaneView {
     this.root.addEventListener("click", onClick, true);
     this.listenToValues();
     this.listenToScene();
-    if (setup.asking.hasTree) this.listenToTree();
-    if (setup.asking.printed.length) this.listPrinted(setup.asking.printed);
+    if (setup.index.hasTree) this.listenToTree();
+    if (setup.index.printed.length) this.listPrinted(setup.index.printed);
   }
 
   // The values that the line reads, the way back, and a remark on the last click.
@@ -234,7 +234,8 @@ class AskingLaneView extends LaneView {
     }
     const svgs = frame.sketches.join("");
     if (svgs !== this.sceneSvgs) this.scene.innerHTML = this.sceneSvgs = svgs;
-    if (frame.tree !== this.treeSvg) this.tree.innerHTML = this.treeSvg = frame.tree;
+    const treeSvg = frame.tree.join("");
+    if (treeSvg !== this.treeSvg) this.tree.innerHTML = this.treeSvg = treeSvg;
     this.fitting.fit();
     this.treeChooser?.mark();
     setHtml(this.reads, frame.why);

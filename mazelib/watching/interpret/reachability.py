@@ -1,25 +1,30 @@
-"""When did a search reach a cell or a vertex? If it never did, when was it last nearby?"""
+"""Find the step at which a search reached a cell or a vertex, or else was last near it."""
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
-from typing import Any
+from heapq import merge
+from operator import itemgetter
+from typing import TypeVar
 
 from ...core.maze import DIRECTIONS, Cell
+from ..record.objects import Recorded, parts_of
 from .board import Board, has_cell
 from .frontier import Frontier
 from .meaning import BoardMeaning
 from .recording import Recording
 
-MAX_READS = 20_000  # of one lookup, that are gone through
-# A click on a cell goes to a step. A letter before the step tells static/asking.js what to say.
+T = TypeVar("T")  # a cell or a vertex
+STEP = itemgetter(0)
+MAX_READS = 20_000  # at most so many runs of one lookup are examined
+# A click on a cell goes to a step. A letter before the step tells the browser what to say.
 ONLY_READ, NEVER_REACHED = "r", "n"
 
 
 def visits(
-    recording: Recording, search: Frontier, nodes: Iterable[Any]
-) -> Iterable[tuple[Any, int, int]]:
+    recording: Recording, search: Frontier, nodes: Iterable[T | None]
+) -> Iterable[tuple[T, int, int]]:
     """Yield each entry's cell or vertex, the step that adds it, and the last step that holds it."""
     for node, entered, left in zip(nodes, search.entered.tolist(), search.left.tolist()):
         if node is not None:
@@ -27,7 +32,7 @@ def visits(
             yield node, added, left - 1 if left <= recording.steps else added
 
 
-def nearest(last: dict[Any, int], neighbors: Callable[[Any], Iterable[Any]]) -> dict[Any, int]:
+def nearest(last: dict[T, int], neighbors: Callable[[T], Iterable[T]]) -> dict[T, int]:
     """Return `last`, with a step for each other node too: that of the nearest one in `last`."""
     found = dict(last)
     waiting = sorted(last, key=last.__getitem__, reverse=True)
@@ -39,8 +44,21 @@ def nearest(last: dict[Any, int], neighbors: Callable[[Any], Iterable[Any]]) -> 
     return found
 
 
+def _rewrites_on(board: Board, recording: Recording) -> Iterator[tuple[int, Cell]]:
+    """Yield the step and the cell of each write that stored the value which was already there."""
+    for row in board.objects():
+        last_rows, numbers = None, []
+        for timestamp, _, col, _ in recording.rewrites.get(row, ()):
+            rows = parts_of(board.grid_at(timestamp.step), timestamp.step)
+            if rows is not last_rows:
+                last_rows = rows
+                numbers = [number for number, other in enumerate(rows) if other is row]
+            for number in numbers:
+                yield timestamp.step, (number, col)
+
+
 class CellOrigins:
-    """Where a click on each cell of the board goes."""
+    """Finds the step that a click on each cell of the board goes to."""
 
     def __init__(
         self, recording: Recording, board: Board, meaning: BoardMeaning, frontiers: list[Frontier]
@@ -49,14 +67,14 @@ class CellOrigins:
         self._searches = frontiers if meaning.kind in ("maze", None) else []
         self._unwritten = lru_cache(maxsize=4)(self._find_unwritten)
         self._writes: dict[Cell, list[int]] = defaultdict(list)
-        self._row_writes: dict[int, list[int]] = defaultdict(list)
-        for step, cell, _ in board.writes:
+        self._rewrites = sorted(_rewrites_on(board, recording))
+        for step, cell in merge((write[:2] for write in board.writes), self._rewrites, key=STEP):
             self._writes[cell].append(step)
-            self._row_writes[cell[0]].append(step)
 
-    def writes_by(self, row: int, step: int) -> int:
-        """Return how often a row has been written to by a step."""
-        return bisect_right(self._row_writes.get(row, ()), step)
+    def rewritten(self, first: int, last: int) -> list[Cell]:
+        """Return the cells that got their own value again, after step `first` and up to `last`."""
+        start, end = (bisect_right(self._rewrites, step, key=STEP) for step in (first, last))
+        return [cell for _, cell in self._rewrites[start:end]]
 
     def at(self, step: int) -> Callable[[Cell], str]:
         """Return a function from a cell to its last write, or else to where the search met it."""
@@ -66,26 +84,28 @@ class CellOrigins:
         default = str(recording.step_that_made(made))
 
         def click(cell: Cell) -> str:
-            steps = self._writes.get(cell)
-            if steps and (done := bisect_right(steps, step)) and steps[done - 1] > made:
+            steps = self._writes.get(cell, ())
+            done = bisect_right(steps, step)
+            if done and steps[done - 1] > made:
                 return str(recording.step_that_made(steps[done - 1]))
             return unwritten.get(cell, default)
 
         return click
 
     @cached_property
-    def _reads(self) -> dict[tuple[Any, Cell], int]:
+    def _reads(self) -> dict[tuple[Recorded, Cell], int]:
         return self._board.first_reads(self._recording, MAX_READS)
 
     @cached_property
-    def _visits(self) -> dict[Any, list[tuple[Cell, int, int]]]:
+    def _visits(self) -> dict[Recorded, list[tuple[Cell, int, int]]]:
         by_grid = defaultdict(list)
         for search in self._searches:
             for visit in visits(self._recording, search, search.cells):
                 by_grid[self._board.grid_at(visit[1] + 1)].append(visit)
         return by_grid
 
-    def _find_unwritten(self, grid: Any) -> dict[Cell, str]:
+    def _find_unwritten(self, grid: Recorded) -> dict[Cell, str]:
+        """Return, for each cell, the step at which the search added it, read it or was near it."""
         entries = self._visits.get(grid)
         if not entries:
             return {}
@@ -99,7 +119,7 @@ class CellOrigins:
             return rows[cell[0]][cell[1]] not in self._meaning.walls
 
         last = {cell: held for cell, _, held in entries if has_cell(rows, cell) and is_open(cell)}
-        # The way that the search should have taken comes before a way through a wall.
+        # Measure the distance through open cells first, and through walls only for the rest.
         near = nearest(nearest(last, lambda cell: filter(is_open, beside(cell))), beside)
         found = {cell: f"{NEVER_REACHED}{step}" for cell, step in near.items()}
         for (its_grid, cell), step in self._reads.items():

@@ -11,30 +11,38 @@ from .lane import Frame, Lane, Picture
 from .panels import PieceStyle, Row, RowStyle
 from .sketch import Sketch
 from .style import COLORS, drawable_title
-from .typesetting import LINE, Block, Mark, Pen, column, paragraph
+from .typesetting import LINE, Block, Patch, TextStyle, column, paragraph
 
-COLUMNS = 3  # the lanes in one row of a sheet
+COLUMNS = 3  # the lanes in one row of the image
 SOURCE_LINES, SHARED_SOURCE_LINES = 20, 9  # at most, for a lane alone and for one of several
 WIDTH, MARGIN, GAP, INSET, EDGE = 600, 16, 10, 10, 5  # pixels
 
-LIT, PALE, TINT, FAINT = "#ffe6ad", "#fff7e5", COLORS["visited"], COLORS["cross"]
-TEXT, BOLD, SMALL = Pen(), Pen(weight="bold"), Pen(size=16, color=FAINT)
-CODE = Pen("DejaVu Sans Mono")
-PENS: dict[PieceStyle, Pen] = {
+HIGHLIGHT, PALE, TINT, FAINT = "#ffe6ad", "#fff7e5", COLORS["visited"], COLORS["cross"]
+TEXT, BOLD, SMALL = TextStyle(), TextStyle(weight="bold"), TextStyle(size=16, color=FAINT)
+CODE = TextStyle("DejaVu Sans Mono")
+TEXT_STYLES: dict[PieceStyle, TextStyle] = {
     "text": TEXT,
     "index": CODE._replace(color=FAINT),
     "name": CODE._replace(weight="bold"),
     "code": CODE,
     "chip": CODE,
-    "changed": CODE._replace(ground=LIT),
+    "changed": CODE._replace(background=HIGHLIGHT),
     "tag": BOLD,
 }
 OUTCOMES = {"true": "#c9f0d3", "false": "#fbd0cc", "both": "#e2e4e8"}
-GROUNDS: dict[RowStyle, str] = {"entry": TINT, "in": LIT, "call": TINT, "leaving": TINT}
+ROW_BACKGROUNDS: dict[RowStyle, str] = {
+    "entry": TINT,
+    "in": HIGHLIGHT,
+    "call": TINT,
+    "leaving": TINT,
+}
 
 
 class StillImage:
-    """Each lane is a card, made of bands. `heights` has the room that each band needs."""
+    """The frames of one step as one image. Each lane is a card, made of horizontal bands.
+
+    `heights` has the height of each band.
+    """
 
     def __init__(self, lanes: Sequence[Lane], frames: Sequence[Frame]) -> None:
         make_card = _wide_card if len(lanes) == 1 else _narrow_card
@@ -49,14 +57,14 @@ class StillImage:
         """Paint the cards side by side, with their bands level."""
         card_width = max(band.width for card in self._cards for band in card) + MARGIN
         *tops, card_height = np.cumsum([0, *(self.heights + GAP)]).tolist()
-        sheet = Block(0)
+        still = Block(0)
         for index, bands in enumerate(self._cards):
             card = Block(card_width, card_height)
             for band, top in zip(bands, tops):
                 card.place(band, 0, top)
             row, col = divmod(index, COLUMNS)
-            sheet.place(card, MARGIN + col * card_width, GAP + row * card_height)
-        return Picture(np.asarray(sheet.image()), self._alt)
+            still.place(card, MARGIN + col * card_width, GAP + row * card_height)
+        return Picture(np.asarray(still.image()), self._alt)
 
 
 def _wide_card(lane: Lane, frame: Frame) -> list[Block]:
@@ -99,11 +107,13 @@ def _reason(frame: Frame, width: int) -> Block:
 
 def _pictures(frame: Frame) -> Block:
     images = [Image.fromarray(picture.pixels) for picture in frame.pictures]
-    blocks = [Block(*image.size, [Mark(0, 0, image.size, image)]) for image in images]
+    blocks = [Block(*image.size, [Patch(0, 0, image.size, image)]) for image in images]
     for sketch in filter(None, [*frame.sketches, frame.tree]):
         size = int(sketch.width * DPI / 100), int(sketch.height * DPI / 100)
         blocks.append(
-            Block(max(WIDTH, size[0]), size[1], [Mark(0, 0, size, partial(_painted, sketch, size))])
+            Block(
+                max(WIDTH, size[0]), size[1], [Patch(0, 0, size, partial(_painted, sketch, size))]
+            )
         )
     return column(blocks)
 
@@ -113,20 +123,22 @@ def _painted(sketch: Sketch, size: tuple[int, int]) -> Image.Image:
     return Image.fromarray(sketch.pixels(DPI)).crop((0, 0, *size))
 
 
-def _source(lane: Lane, frame: Frame, most: int) -> Block:
-    """Return the lines around the lit one."""
-    first = max(0, min(frame.line - most // 2, len(lane.source) - most))
+def _source(lane: Lane, frame: Frame, max_lines: int) -> Block:
+    """Return the lines around the highlighted line."""
+    first = max(0, min(frame.line - max_lines // 2, len(lane.source) - max_lines))
     lines = []
-    for index, text in enumerate(lane.source[first : first + most], first):
-        runs, done = [(f"{index + 1:>2} ", PENS["index"])] if lane.index else [], 0
+    for index, text in enumerate(lane.source[first : first + max_lines], first):
+        runs, done = [(f"{index + 1:>2} ", TEXT_STYLES["index"])] if lane.index else [], 0
         for test in sorted(frame.tests):
             if test.line == index and test.first >= done and test.outcome in OUTCOMES:
-                marked = CODE._replace(ground=OUTCOMES[test.outcome])
+                marked = CODE._replace(background=OUTCOMES[test.outcome])
                 runs += [(text[done : test.first], CODE), (text[test.first : test.end], marked)]
                 runs.append((f" {test.tag}".rstrip(), marked._replace(weight="bold")))
                 done = test.end
         line = paragraph([*runs, (text[done:], CODE)], WIDTH, indent=INSET, hang=WIDTH // 6)
-        lines.append(line.shade(COLORS["top"], EDGE).shade(LIT) if index == frame.line else line)
+        lines.append(
+            line.shade(COLORS["top"], EDGE).shade(HIGHLIGHT) if index == frame.line else line
+        )
     return column(lines).shade(COLORS["rule"], 1)
 
 
@@ -142,11 +154,11 @@ def _panels(frame: Frame) -> Block:
 def _row(row: Row) -> Block:
     runs = []
     for piece in row.pieces:
-        pen = PENS[piece.style]
+        style = TEXT_STYLES[piece.style]
         if row.style in ("out", "more", "note"):
-            pen = pen._replace(color=FAINT)
-        runs += [(piece.text, pen), (row.gap * 3, TEXT)]
+            style = style._replace(color=FAINT)
+        runs += [(piece.text, style), (row.gap * 3, TEXT)]
     block = paragraph(runs[:-1], WIDTH, indent=INSET) if runs else Block(WIDTH, LINE)
     if row.style == "printed":
         return block.shade(COLORS["rule"], EDGE)
-    return block.shade(GROUNDS[row.style]) if row.style in GROUNDS else block
+    return block.shade(ROW_BACKGROUNDS[row.style]) if row.style in ROW_BACKGROUNDS else block

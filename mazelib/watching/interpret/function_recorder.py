@@ -10,21 +10,22 @@ from ...core.maze import Cell, Maze
 from ...running.job import Location, Observer
 from ...trace.narration import ENTERS, LEAVES
 from ..record.calls import NEVER
-from ..record.objects import HeapObject, Timestamp, parts_of
+from ..record.objects import HeapObject, Recorded, Timestamp, parts_of
 from ..record.recorder import Recorder
-from .board import Lookup, shape_at
+from .board import Lookup, as_cell, shape_at
 from .candidates import Candidate, candidates
-from .cells import SAMPLE, GridFacts
+from .cells import SAMPLE, GridInfo
 from .history import ContainerChange, ContainerHistory
 from .observation import Event, Observation, ObservedContainer, packed
 from .reasons import last_reason
 from .recording import Recording
 from .visits import Visits
 
-MAX_ASKED, MAX_REASONS = 1000, 3000  # that are sent back
-IDLE_STEPS, IDLE_STEPS_PER_CELL = 475_000, 40  # a run is stopped after so many with no push or pop
-CHANGES, CHANGES_PER_CELL, MAX_CHANGES = 100_000, 10, 1_000_000  # or so many pushes and pops
-STEPS_IN_FULL = 1000  # at least, that are recorded in full after a line has run for the first time
+MAX_ASKED, MAX_REASONS = 1000, 3000  # no more than these are sent to the parent process
+# A run is stopped after so many steps with no push or pop, or after so many pushes and pops.
+IDLE_STEPS, IDLE_STEPS_PER_CELL = 475_000, 40
+CHANGES, CHANGES_PER_CELL, MAX_CHANGES = 100_000, 10, 1_000_000
+STEPS_IN_FULL = 1000  # after a line first runs, at least so many steps are recorded in full
 
 
 def observer_for(
@@ -44,7 +45,7 @@ def observer_for(
 
 
 class FunctionRecorder(Recorder):
-    """A recorder that stops a run which stands still, and reads its own recording."""
+    """A recorder that stops a run which makes no progress, and interprets its recording."""
 
     def __init__(
         self,
@@ -65,16 +66,15 @@ class FunctionRecorder(Recorder):
         self._max_changes = min(CHANGES + CHANGES_PER_CELL * size, MAX_CHANGES)
         self._edits = self._pushes_and_pops = self._changes = self._last_change = 0
 
-    def on_maze_call(self, method: str, maze: Any, cell: Any) -> None:
-        """Also note the cells whose neighbors the function asks for."""
+    def on_maze_call(self, method: str, maze: Any, cell: object) -> None:
+        """Record a call of the maze, and keep each cell whose neighbors are asked for."""
         super().on_maze_call(method, maze, cell)
-        if method == "neighbors" and not self._only_stacks and len(self._asked) < MAX_ASKED:
-            pair = tuple(parts_of(self.heap.snapshot(cell), NEVER))
-            if list(map(type, pair)) == [int, int]:
-                self._asked.append((pair[0], pair[1]))
+        is_wanted = method == "neighbors" and not self._only_stacks and len(self._asked) < MAX_ASKED
+        if is_wanted and (asked := as_cell(parts_of(self.heap.snapshot(cell), NEVER))):
+            self._asked.append(asked)
 
     def check_limits(self) -> None:
-        """See whether the run is getting anywhere."""
+        """Set `wants_stop` if the run has stopped pushing and popping, or does so too often."""
         new, self._edits = self.heap.edited[self._edits :], len(self.heap.edited)
         self._pushes_and_pops += sum(obj.type_info.shape in ("list", "object") for obj in new)
         calls = sum(function.calls for function in self.functions.values() if function.is_recursive)
@@ -92,25 +92,29 @@ class FunctionRecorder(Recorder):
 
     def result(self) -> Observation:
         """Return every container that holds cells, the likeliest stack first."""
-        self.has_ended, self.probes.thread, self._top.frame = True, None, None
+        self._ignore_events()
         recording = Recording(self)
         found = self._candidates(recording)
         if self._only_stacks:
             found = found[:1] + [other for other in found[1:] if _may_be_the_stack(other)]
-        functions = [Location(f.file, f.first_line, f.first_line) for f in recording.functions]
+        functions = [
+            Location(function.file, function.first_line, function.first_line)
+            for function in recording.functions
+        ]
         containers = [self._as_observed(candidate, recording) for candidate in found]
         reason, step = last_reason(recording, recording.steps)
         place = None
         if reason:
             place = self._place(recording.timestamp(step + 1, recording.call_at(step)))
+        self.close()  # or the process would keep every run that it has observed
         return packed(Observation(containers, self._asked[:], functions, reason, place))
 
     def _choose_later(self) -> None:
-        """Choosing goes through the whole recording, so it is done ever less often."""
+        """Set the step for the next choice of the stack. The gaps grow, as a choice is slow."""
         self._next_choice = len(self.actions) + max(STEPS_IN_FULL, len(self.actions) // 8)
 
     def _follow_the_stack(self) -> None:
-        """Once it is clear what may be the stack, and how its cells are read, follow only that."""
+        """Record only the containers that may be the stack, if it is clear which they are."""
         self._choose_later()
         found = self._candidates(Recording(self))
         kept = found[:1] + [other for other in found[1:] if other.is_popped]
@@ -125,17 +129,22 @@ class FunctionRecorder(Recorder):
             self.follow_only(names.union(*map(_variables_of, kept)))
 
     def _candidates(self, recording: Recording) -> list[Candidate]:
-        grid = GridFacts(self._shape, Visits(recording, self._locate), self._maze, is_given=True)
+        """Return the containers and functions that hold cells, the likeliest stack first."""
+        grid = GridInfo(self._shape, Visits(recording, self._locate), self._maze, is_given=True)
         found = [candidate for candidate in candidates(recording, grid) if candidate.score]
         # A list that never changes after the first call is the grid that we gave it.
-        found = [c for c in found if c.history.is_calls or c.changes[-1].timestamp.step > 0]
+        found = [
+            candidate
+            for candidate in found
+            if candidate.history.is_calls or candidate.changes[-1].timestamp.step > 0
+        ]
         if self._stack:
             return [candidate for candidate in found if candidate.is_named(self._stack, recording)]
         # A list that is filled once, and then stays as it is, holds no search.
         return [candidate for candidate in found if candidate.span or len(candidate.changes) == 1]
 
     def _place(self, timestamp: Timestamp) -> Location:
-        """Return the line to light. For a change in a method such as `push`, it is the caller's."""
+        """Return the line to highlight. For a short method such as `push`, it is the caller's."""
         call, line = timestamp.call, timestamp.line
         while call.function.is_short_method and not call.function.is_recursive:
             if call.parent is None or call.parent.parent is None:
@@ -144,7 +153,7 @@ class FunctionRecorder(Recorder):
         return Location(line.file, call.function.first_line, line.line_number)
 
     def _locate(self, lookup: Lookup, step: int) -> Cell | None:
-        """A lookup counts in any grid of the maze's size, or of that size with a wall all round."""
+        """Return a lookup's cell, if its grid has the maze's size, with or without a border."""
         (rows, cols), shape = self._shape, shape_at(lookup.grid, step)
         if lookup.col is None:
             return None
@@ -153,65 +162,67 @@ class FunctionRecorder(Recorder):
         return (lookup.row, lookup.col) if shape == (rows, cols) else None
 
     def _as_observed(self, candidate: Candidate, recording: Recording) -> ObservedContainer:
+        """Return a candidate's pushes and pops of cells, in the form that the parent gets."""
         events: list[Event] = []
         answers, history = set(), candidate.history
-        for change, entry, timestamp in _with_last_lists_emptied(history):
+        for change, entry, timestamp in _with_old_lists_emptied(history):
             cell = candidate.cells[entry]
             if cell is None:
                 continue
             call = timestamp.call
             is_return = history.is_calls and change == LEAVES
-            if is_return and (call.ending != "returns" or not _says_no(call.result)):
+            if is_return and (call.ending != "returns" or not _is_negative(call.result)):
                 answers.add(len(events))
             place, reason = self._place(timestamp), ""
             if len(events) < MAX_REASONS and not self._only_stacks:
-                is_in_method = place.line != timestamp.line.line_number
-                step = call.began if is_in_method else timestamp.step - is_return
+                if place.line != timestamp.line.line_number:  # it is inside a method such as `push`
+                    step = call.began
+                elif is_return:
+                    step = timestamp.step - 1
+                else:
+                    step = timestamp.step
                 reason = last_reason(recording, step)[0]
             is_replaced = change == ENTERS and events and events[-1][:3] == (LEAVES, cell, place)
             if is_replaced and not history.is_calls:  # as by `stack[-1] = (cell, next_way)`
                 events.pop()
             else:
                 events.append(Event(change, cell, place, reason))
+        begins_at_an_end = bool(candidate.score and candidate.score.begins_at_an_end)
         return ObservedContainer(
             history.name,
             events,
             is_calls=history.is_calls,
-            begins_at_an_end=not self._maze
-            or bool(candidate.score and candidate.score.begins_at_an_end),
+            begins_at_an_end=begins_at_an_end or not self._maze,
             was_popped=any(event.change == LEAVES for event in events),
-            is_one_object=not history.is_made_anew,
+            is_one_object=not history.is_recreated,
             kind=candidate.kind,
             is_route=candidate.is_route,
             answers=frozenset(answers),
         )
 
 
-def _with_last_lists_emptied(history: ContainerHistory) -> Iterator[ContainerChange]:
-    """When the same call gives its variable a new list, the entries of the old one leave."""
+def _with_old_lists_emptied(history: ContainerHistory) -> Iterator[ContainerChange]:
+    """Yield a history's changes, and pop a list's entries when its call replaces the list."""
     last_changes = {history.generations[change.entry]: change for change in history.changes}
     held: dict[int, None] = {}
     generation, last = 0, None
     for change in history.changes:
         if history.generations[change.entry] != generation:
-            if (
-                last
-                and last is last_changes[generation]
-                and last.timestamp.call is change.timestamp.call
-            ):
-                yield from (
-                    ContainerChange(LEAVES, entry, change.timestamp) for entry in reversed(held)
-                )
+            is_finished = last is last_changes.get(generation)
+            if last and is_finished and last.timestamp.call is change.timestamp.call:
+                for entry in reversed(held):
+                    yield ContainerChange(LEAVES, entry, change.timestamp)
             generation, held = history.generations[change.entry], {}
         if change.change == ENTERS:
             held[change.entry] = None
         else:
             held.pop(change.entry, None)
-        yield (last := change)
+        last = change
+        yield change
 
 
 def _may_be_the_stack(candidate: Candidate) -> bool:
-    return candidate.history.pops > 0 and not candidate.history.is_made_anew
+    return candidate.history.pops > 0 and not candidate.history.is_recreated
 
 
 def _variables_of(candidate: Candidate) -> list[str]:
@@ -219,8 +230,8 @@ def _variables_of(candidate: Candidate) -> list[str]:
     return [re.split(r"\W", name)[0] for name in candidate.history.name.split(" and ")]
 
 
-def _says_no(result: Any) -> bool:
-    """Is this recorded result false or empty, or a pair such as `False, steps`?"""
+def _is_negative(result: Recorded) -> bool:
+    """Return whether a recorded result is false or empty, or a pair like `False, steps`."""
     value = tuple(parts_of(result, NEVER) or result.items) if type(result) is HeapObject else result
     if type(value) is tuple and value:
         return value[0] is False or value[0] is None

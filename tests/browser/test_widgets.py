@@ -46,6 +46,7 @@ def expect_step(player, step):
     expect(player.locator(".widget-readout")).to_have_text(str(step))
 
 
+@pytest.mark.thorough
 def test_installing_changes_none_of_colab_s_packages(colab):
     freeze = subprocess.check_output([COLAB_PYTHON, "-m", "pip", "freeze"], text=True)
     pins = (DATA / "colab.txt").read_text().splitlines()[1:]
@@ -122,43 +123,6 @@ def test_the_slider_is_never_behind_and_the_arrows_always_step(lab):
     expect_step(player, 19)
 
 
-@pytest.mark.thorough
-def test_behind_a_slow_link_each_control_is_exact_and_each_frame_is_whole(lab):
-    trace = ml.solve(ml.generate(41, 41, seed=3))
-    backtracks = trace.jumps["backtrack"].tolist()
-    with slow_link(lab, 0.150):
-        page = lab.run("player = ml.Player(ml.solve(ml.generate(41, 41, seed=3))); player")
-    player = widget(page)
-    player.evaluate("""box => new MutationObserver(() => (window.seen ??= []).push([
-        +box.querySelector(".ml-lanes").dataset.step, box.querySelector("img").alt,
-        box.querySelector(".ml-reason").textContent, box.querySelector(".ml-lit").textContent,
-    ])).observe(box.querySelector(".ml-lanes"), {attributeFilter: ["data-step"]})""")
-    click = "button => { const step = seen.at(-1)[0]; button.click(); return step }"
-    player.get_by_label("Speed").select_option("30")
-    for name in ["‹ Back", "Next backtrack"]:
-        page.evaluate("window.began = window.seen?.length ?? 0")
-        press(page, "Play")
-        page.wait_for_function("window.seen?.length > began + 20")
-        step = player.get_by_role("button", name=name).evaluate(click)
-        target = step - 1 if name == "‹ Back" else next(one for one in backtracks if one > step)
-        expect_step(player, target)
-        lab.expect_value("player.slider.value", target)  # so no message that could undo it is left
-        assert page.evaluate("seen.at(-1)[0]") == target
-        expect_step(player, target)
-    thrice = "button => [1, 2, 3].forEach(() => button.click())"
-    player.get_by_role("button", name="Next backtrack").evaluate(thrice)
-    expect_step(player, backtracks[backtracks.index(target) + 3])
-
-    player.get_by_label("Speed").select_option("100")
-    press(page, "Play")
-    page.wait_for_function("new Set(seen.map(([step]) => step)).size > 160")
-    assert int(player.locator(".ml-lanes").get_attribute("data-kept")) <= 150
-    for step, alt, reason, line in page.evaluate("seen"):
-        assert f"step {step:,} of" in alt and reason.startswith(trace[step].explanation)
-        assert line == trace.source[trace[step].line]
-
-
-@pytest.mark.thorough
 def test_a_step_needs_no_kernel_and_a_silent_kernel_is_named(lab):
     page = lab.run(PLAYER)
     player = widget(page)
@@ -170,7 +134,6 @@ def test_a_step_needs_no_kernel_and_a_silent_kernel_is_named(lab):
     expect(page.get_by_text("run every cell").locator("visible=true")).to_have_count(1)
 
 
-@pytest.mark.thorough
 def test_every_screen(lab):
     six = "ml.Player(*[ml.solve(ml.example('loops'), name) for name in ml.SOLVERS], step=-1)"
     last = "ml.Player(ml.solve(ml.example()), step=-1)"
@@ -209,6 +172,7 @@ def test_every_screen(lab):
     usual = page.evaluate(sizes)
     lab.command("application:toggle-presentation-mode")
     assert all(large > 1.15 * small for large, small in zip(page.evaluate(sizes), usual))
+    lab.command("application:toggle-presentation-mode")
 
 
 def test_without_its_kernel_a_widget_is_a_picture_that_says_to_run_the_cell(notebook):
@@ -234,7 +198,6 @@ def test_without_its_kernel_a_widget_is_a_picture_that_says_to_run_the_cell(note
     assert accessibility_faults(page, ".ml-still") == []
 
 
-@pytest.mark.thorough
 def test_running_a_cell_again_leaves_no_more_widgets(lab):
     count = "len(__import__('ipywidgets').widgets.widget._instances)"
     page = lab.run(PLAYER)
@@ -245,7 +208,6 @@ def test_running_a_cell_again_leaves_no_more_widgets(lab):
     assert lab.evaluate(count) == first
 
 
-@pytest.mark.thorough
 def test_a_wrong_solver_typed_into_a_cell_leads_to_its_first_wrong_step(lab):
     page = lab.run("")
     page.locator(".jp-Cell .cm-content").last.fill(
@@ -283,7 +245,6 @@ def test_a_drawing_changes_the_route_and_outlives_its_cell(notebook):
     expect(status).to_contain_text("path of 9 cells")
 
 
-@pytest.mark.thorough
 def test_the_notebook_s_shortcuts_work_from_the_editor(lab):
     page = lab.run(EDITOR.format("keys.txt"), "'the next cell'")
     editor, maze = widget(page), page.locator(".ml-maze-input")
@@ -357,11 +318,11 @@ def test_b_is_next_backtrack_and_an_element_may_keep_its_own_keys(lab):
     assert lab.sources() == sources
 
 
-@pytest.mark.thorough
 def test_the_slider_s_number_keeps_up_with_play(lab):
     page = lab.run(PLAYER)
     player = widget(page)
-    player.evaluate("""box => new MutationObserver(() => (window.seen ??= []).push(
+    page.evaluate("window.seen = []")
+    player.evaluate("""box => new MutationObserver(() => seen.push(
         [".ml-lanes", ".widget-readout"].map((part) => box.querySelector(part)).map(
             (part) => part.dataset.step ?? part.textContent)
     )).observe(box, {attributeFilter: ["data-step"], childList: true, subtree: true})""")
@@ -371,7 +332,6 @@ def test_the_slider_s_number_keeps_up_with_play(lab):
     assert [pair for pair in page.evaluate("seen") if pair[0] != pair[1]] == []
 
 
-@pytest.mark.thorough
 def test_the_editor_s_still_follows_a_drawing_made_after_a_reload(lab):
     page = lab.run(EDITOR.format("reload.txt"))
     widget(page)
@@ -419,7 +379,21 @@ def test_only_a_deliberate_answer_counts_in_the_quiz(notebook):
     notebook.expect_value("Out[2].score, Out[2].step", (10, 11))
 
 
-@pytest.mark.thorough
+def test_the_magic_runs_a_cell_once_among_the_notebooks_own_names(lab):
+    earlier, _, cell = (DATA / "programs/queens.py").read_text().partition("board = [[")
+    page = lab.run(
+        f"{earlier}\nruns = 0", f"%%watch\nruns += 1\nboard = [[{cell}\n6 * 7", width=700
+    )
+    expect(page.locator(".ml-lit")).to_have_text("runs += 1")
+    expect(page.locator(".jp-OutputArea-executeResult")).to_contain_text("42")
+    assert lab.evaluate("runs, board[0]") == "(1, ['.', 'Q', '.', '.'])"
+    press(page, "Next backtrack")
+    expect(page.locator(".ml-reason")).to_contain_text("seat returns False.")
+    expect(page.locator(".ml-lit")).to_have_text("return False")
+    expect(page.locator(".ml-scene svg, .ml-tree svg")).to_have_count(2)
+    assert cut_off(page) == [] and accessibility_faults(page, ".ml-live") == []
+
+
 def test_fingers(lab):
     page = lab.run(PLAYER, QUIZ, EDITOR.format("fingers.txt"), has_touch=True, width=1024)
     screen = page.context.new_cdp_session(page)
@@ -446,3 +420,40 @@ def test_fingers(lab):
     touch("End")
     press(page, "Right")
     expect(quiz.locator(".ml-heading")).to_contain_text("2 of 2 right")
+
+
+def test_behind_a_slow_link_each_control_is_exact_and_each_frame_is_whole(lab):
+    trace = ml.solve(ml.generate(41, 41, seed=3))
+    backtracks = trace.jumps["backtrack"].tolist()
+    with slow_link(lab, 0.150):
+        page = lab.run("player = ml.Player(ml.solve(ml.generate(41, 41, seed=3))); player")
+    player = widget(page)
+    player.evaluate("""box => new MutationObserver(() => (window.seen ??= []).push([
+        +box.querySelector(".ml-lanes").dataset.step, box.querySelector("img").alt,
+        box.querySelector(".ml-reason").textContent, box.querySelector(".ml-lit").textContent,
+    ])).observe(box.querySelector(".ml-lanes"), {attributeFilter: ["data-step"]})""")
+    click = "button => { const step = seen.at(-1)[0]; button.click(); return step }"
+    player.get_by_label("Speed").select_option("30")
+    for name in ["‹ Back", "Next backtrack"]:
+        page.evaluate("window.began = window.seen?.length ?? 0")
+        press(page, "Play")
+        page.wait_for_function("window.seen?.length > began + 20")
+        step = player.get_by_role("button", name=name).evaluate(click)
+        target = (
+            step - 1 if name == "‹ Back" else next(later for later in backtracks if later > step)
+        )
+        expect_step(player, target)
+        lab.expect_value("player.slider.value", target)  # so no message that could undo it is left
+        assert page.evaluate("seen.at(-1)[0]") == target
+        expect_step(player, target)
+    thrice = "button => [1, 2, 3].forEach(() => button.click())"
+    player.get_by_role("button", name="Next backtrack").evaluate(thrice)
+    expect_step(player, backtracks[backtracks.index(target) + 3])
+
+    player.get_by_label("Speed").select_option("100")
+    press(page, "Play")
+    page.wait_for_function("new Set(seen.map(([step]) => step)).size > 160")
+    assert int(player.locator(".ml-lanes").get_attribute("data-kept")) <= 150
+    for step, alt, reason, line in page.evaluate("seen"):
+        assert f"step {step:,} of" in alt and reason.startswith(trace[step].explanation)
+        assert line == trace.source[trace[step].line]

@@ -1,4 +1,4 @@
-"""Look up what the probes remarked on loops, `match` statements and comprehensions."""
+"""Answer questions about loops, `match` statements and comprehensions, from the logged values."""
 
 import ast
 from bisect import bisect_left, bisect_right
@@ -9,25 +9,25 @@ import numpy as np
 
 from ..record.calls import LINE, Call
 from ..record.lines import Line
-from ..record.objects import UNSET, HeapObject
-from ..record.sites import RemarkKind, Site
+from ..record.objects import UNSET, HeapObject, Recorded
+from ..record.sites import LoggedKind, Site
 from .recording import Recording
 
-MAX_CALLS = 200  # the newest open calls, whose loops are looked at
+MAX_CALLS = 200  # only the loops of so many of the newest calls are examined
 
 
-def remarks_at(recording: Recording, step: int) -> Iterator[tuple[Site, Any]]:
-    """Yield each value that was remarked between a step and the next, with its site."""
-    for number, remarks in recording.probe_log.remarks.items():
-        places = range(0, len(remarks), 2)
-        first = bisect_left(places, step + 1, key=remarks.__getitem__)
-        for at in places[first : bisect_right(places, step + 1, key=remarks.__getitem__)]:
-            yield recording.probe_log.sites[number], remarks[at + 1]
+def logged_at(recording: Recording, step: int) -> Iterator[tuple[Site, Any]]:
+    """Yield each value that was logged between a step and the next, with its site."""
+    for number, logged in recording.probe_log.logged.items():
+        places = range(0, len(logged), 2)
+        first = bisect_left(places, step + 1, key=logged.__getitem__)
+        for at in places[first : bisect_right(places, step + 1, key=logged.__getitem__)]:
+            yield recording.probe_log.sites[number], logged[at + 1]
 
 
-def sites_around(recording: Recording, line: Line, kind: RemarkKind) -> list[Site]:
-    """Return the `for` loops or the `match` statements round a line, outermost first."""
-    sites = (recording.probe_log.sites[number] for number in sorted(recording.probe_log.remarks))
+def sites_around(recording: Recording, line: Line, kind: LoggedKind) -> list[Site]:
+    """Return the `for` loops or the `match` statements around a line, outermost first."""
+    sites = (recording.probe_log.sites[number] for number in sorted(recording.probe_log.logged))
     return [
         site
         for site in sites
@@ -36,12 +36,12 @@ def sites_around(recording: Recording, line: Line, kind: RemarkKind) -> list[Sit
     ]
 
 
-def latest_remark(recording: Recording, site: Site, call: Call, step: int) -> tuple[int, Any]:
-    """Return the step and the value of a site's last remark in one call, up to a step."""
-    remarks = recording.probe_log.remarks[site.number]
-    places = range(0, len(remarks), 2)
-    while count := bisect_right(places, step + 1, key=remarks.__getitem__):
-        step, value = remarks[2 * count - 2] - 1, remarks[2 * count - 1]
+def last_logged(recording: Recording, site: Site, call: Call, step: int) -> tuple[int, Recorded]:
+    """Return the step and the value that a site last logged in one call, up to a step."""
+    logged = recording.probe_log.logged[site.number]
+    places = range(0, len(logged), 2)
+    while count := bisect_right(places, step + 1, key=logged.__getitem__):
+        step, value = logged[2 * count - 2] - 1, logged[2 * count - 1]
         inner = recording.call_after(step)
         if inner is call:
             return step, value
@@ -56,7 +56,7 @@ def looping_over(recording: Recording, obj: HeapObject, step: int) -> Call | Non
     call, line = recording.call_after(step), recording.line_after(step)
     for _ in range(MAX_CALLS):
         for site in _loops_around(recording, line):
-            if latest_remark(recording, site, call, step)[1] is obj:
+            if last_logged(recording, site, call, step)[1] is obj:
                 return call
         if call.parent is None:
             break
@@ -68,10 +68,10 @@ def items_to_go(recording: Recording, step: int) -> tuple[Site, int] | None:
     """Return the loop that a step's `break` or `return` leaves early, and how many items remain."""
     line, call = recording.line_at(step), recording.call_at(step)
     statement = line.statement
-    loops = (
-        _loops_around(recording, line) if statement.exit and step not in recording.errors else []
-    )
-    if not loops or line.line_number != statement.lines[0] or not (span := loops[-1].span):
+    if not statement.exit or step in recording.errors or line.line_number != statement.lines[0]:
+        return None
+    loops = _loops_around(recording, line)
+    if not loops or not (span := loops[-1].span):
         return None
     header = line.source.statements[span.line]
     inner = (line.source.statements.get(number) for number in header.body)
@@ -80,16 +80,15 @@ def items_to_go(recording: Recording, step: int) -> tuple[Site, int] | None:
         return None
     if statement.node is not statement.exit and not _is_left(recording, step, header.lines):
         return None
-    began, items = latest_remark(recording, loops[-1], call, step)
+    began, items = last_logged(recording, loops[-1], call, step)
     size = len(items.at(step)) if type(items) is HeapObject else items
     if type(size) is not int:
         return None
     # Each iteration but the first begins with a step from the body back to the header.
     is_own = np.array(recording.step_calls[began + 1 : step + 1]) == call.number
     lines = np.array(recording.step_lines[began + 1 : step + 1])[is_own]
-    in_header = np.isin(
-        lines, [other.number for other in recording.lines if other.statement is header]
-    )
+    header_lines = [other.number for other in recording.lines if other.statement is header]
+    in_header = np.isin(lines, header_lines)
     remaining = size - 1 - int((in_header[1:] & ~in_header[:-1]).sum())
     return (loops[-1], remaining) if remaining > 0 else None
 

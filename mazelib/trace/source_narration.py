@@ -1,4 +1,4 @@
-"""Words for a solver that has no pseudocode: its own source, with each `yield` lit in turn."""
+"""The narration of a solver that has no pseudocode. It shows the solver's source code."""
 
 import inspect
 from collections import Counter
@@ -20,19 +20,19 @@ CONTAINER_STEPS: dict[str, tuple[Container, int]] = {
 }
 
 
-class OwnWords:
+class SourceNarrator:
     """Makes a Narration from the names that a solver yields, and the lines that yield them."""
 
-    def __init__(self, solver: Callable[..., Any]) -> None:
+    def __init__(self, solver: Callable[..., object]) -> None:
         self._name = solver.__name__
         self._source, self._first_line = inspect.getsourcelines(solver)
         self._kinds: dict[str, StepKind] = {}
         self._container: Container | None = None
         self._has_numbers = False
-        self._held: Counter[Any] = Counter()
+        self._held: Counter[int] = Counter()
 
     def follow(self, search: Any) -> Generator[Any, None, Any]:
-        """Yield the same search, with each step named for the line that yields it."""
+        """Yield the steps of a search, each with the number of its line added to its name."""
         while True:
             try:
                 step = next(search)
@@ -50,8 +50,8 @@ class OwnWords:
                 self._has_numbers = self._has_numbers or len(rest) > 1
             yield key, *rest
 
-    def _check(self, step: Any, line: int) -> None:
-        """Refuse a step that the player could not show, and name the line that made it."""
+    def _check(self, step: object, line: int) -> None:
+        """Raise a MazeError, which quotes the line, if the player could not show a step."""
         where = f"In {self._name}, `{self._source[line].strip()}`"
         if not (isinstance(step, tuple) and len(step) in (2, 3) and isinstance(step[0], str)):
             raise MazeError(f'{where} must give a name and a cell, as in `yield "push", cell`.')
@@ -67,7 +67,7 @@ class OwnWords:
             raise MazeError(f"{where} takes out a cell that no earlier step put in.")
 
     def narration(self) -> Narration:
-        """Return the words for the steps that were followed."""
+        """Return the narration for the steps that `follow` has yielded."""
         if not self._kinds:
             raise MazeError(f"{self._name} made no step. Yield one for the start, at least.")
         source = [line.rstrip() for line in self._source]

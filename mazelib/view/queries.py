@@ -1,12 +1,12 @@
-"""A run that can be asked: when does this line run next?"""
+"""Answer queries about a run, such as "when does this line run next?"."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
 
-class Index(Protocol):
-    """What a lane supplies for that. static/asking.js shows it."""
+class StepIndex(Protocol):
+    """The steps of a run, indexed by line. static/program_lane.js sends the queries."""
 
     def setup(self) -> dict[str, Any]:
         """Return how often each line ran, what was printed when, and the steps to pass over."""
@@ -15,13 +15,13 @@ class Index(Protocol):
         """Return the sorted steps of a subject such as "line 4". Lines count from 0."""
 
     def subjects(self) -> Iterable[str]:
-        """Return all that have any steps."""
+        """Return every subject that has at least one step."""
 
     def key_steps(self) -> Sequence[int]:
         """Return the steps to keep of a run that is too long for a page."""
 
 
-def answer(index: Index, tries: list[list[str]], step: int) -> int | None:
+def answer(index: StepIndex, tries: list[list[str]], step: int) -> int | None:
     """Return the first step that a [subject, direction] leads to. page.js does the same."""
     for subject, direction in tries:
         steps = index.steps_of(subject)

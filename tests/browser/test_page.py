@@ -17,7 +17,7 @@ from mazelib.view.lane import Frame, Jump, Picture
 from mazelib.view.panels import Panel, Piece, Row
 from mazelib.view.playback import lane_for
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("page")]
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import Any, NamedTuple
 
-from ...view.sketch import EDGE, FAINT, Box, Point, Shape, Words, text_width
+from ...view.sketch import EDGE, FAINT, Box, Label, Point, Shape, text_width
 from ...view.style import COLORS
 from ..interpret.text import shorten, to_text
 
@@ -14,7 +14,7 @@ WIDTH, TITLE = 420, 16  # the most that a picture takes across, and the height o
 LONGEST_TITLE = 44
 
 
-class Key(NamedTuple):
+class LegendEntry(NamedTuple):
     """One entry of a legend."""
 
     meaning: str
@@ -24,44 +24,44 @@ class Key(NamedTuple):
     def shapes(self, x: float, y: float) -> list[Shape]:
         """Return a sample and its meaning, from `x` to the right."""
         box = Box(x + 5, y, 9, 9, self.fill, self.edge, 2 if self.fill == "none" else 0.5)
-        return [box, Words(x + 13, y, self.meaning, FAINT, "start")]
+        return [box, Label(x + 13, y, self.meaning, FAINT, "start")]
 
 
-READ_KEY, WRITTEN_KEY = Key("read", edge=READ), Key("written", edge=WRITTEN)
+READ_ENTRY, WRITTEN_ENTRY = LegendEntry("read", edge=READ), LegendEntry("written", edge=WRITTEN)
 
 
-def label_of(value: Any, step: int, most: int = 14, with_quotes: bool = False) -> str:
+def label_of(value: Any, step: int, max_length: int = 14, with_quotes: bool = False) -> str:
     """Return a recorded value as it is written in a box. A word needs no quotes.
 
     >>> label_of("a", 0), label_of("7", 0), label_of(7, 0), label_of(float("inf"), 0)
     ('a', "'7'", '7', 'inf')
     """
-    if (
-        type(value) is str
-        and not with_quotes
-        and value.strip() == value != ""
-        and value.isprintable()
-    ):
+    if type(value) is str and not with_quotes and _is_plain_text(value):
         could_be_mistaken = value.lstrip("-")[:1].isdigit() or value in ("None", "True", "False")
-        return shorten(repr(value) if could_be_mistaken else value, most)
+        return shorten(repr(value) if could_be_mistaken else value, max_length)
     if isinstance(value, Enum):
-        return shorten(value._name_, most)
-    return to_text(value, step, most)
+        return shorten(value._name_, max_length)
+    return to_text(value, step, max_length)
 
 
-def title_line(title: str, keys: Iterable[Key] = ()) -> Iterator[Shape]:
+def _is_plain_text(text: str) -> bool:
+    """Return whether a string can be seen whole without quotes around it."""
+    return text != "" and text == text.strip() and text.isprintable()
+
+
+def title_line(title: str, entries: Iterable[LegendEntry] = ()) -> Iterator[Shape]:
     """Yield a picture's name, followed by a legend."""
     title = shorten(title, LONGEST_TITLE)
-    yield Words(2, 7, title, anchor="start", is_bold=True)
+    yield Label(2, 7, title, anchor="start", is_bold=True)
     x = text_width(title) + 12
-    for key in keys:
-        yield from key.shapes(x, 7)
-        x += text_width(key.meaning) + 20
+    for entry in entries:
+        yield from entry.shapes(x, 7)
+        x += text_width(entry.meaning) + 20
 
 
-def title_width(title: str, keys: Iterable[Key] = (READ_KEY, WRITTEN_KEY)) -> float:
+def title_width(title: str, entries: Iterable[LegendEntry] = (READ_ENTRY, WRITTEN_ENTRY)) -> float:
     """Return the room that `title_line` needs."""
-    legend = sum(text_width(key.meaning) + 20 for key in keys)
+    legend = sum(text_width(entry.meaning) + 20 for entry in entries)
     return text_width(shorten(title, LONGEST_TITLE)) + 8 + legend
 
 

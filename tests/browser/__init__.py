@@ -1,0 +1,1 @@
+"""The tests in a browser. This is a package so that they can share one JupyterLab."""
