@@ -11,10 +11,10 @@ test thorough quick: export OPENBLAS_NUM_THREADS = 1
 lab: .venv/ready
 	.venv/bin/mazelib lab notebooks $(ARGS)
 
-# A notebook's cells must stay in order on one worker, so the notebooks run apart.
-test: .venv-test/ready .venv-colab/ready
-	$(TEST)/python -m pytest -q -n 2 --dist loadgroup -m "not thorough" $(ARGS)
-	$(TEST)/python -m pytest -q -n 2 --dist loadfile --nbval --nbval-current-env notebooks assignments
+# Many tests wait for a browser or a kernel, so it takes three workers to keep two cores busy.
+test: .venv-test/ready
+	$(TEST)/python -m pytest -q -n 3 --dist loadgroup -m "not thorough" --nbval --nbval-current-env \
+		notebooks assignments tests mazelib $(ARGS)
 
 thorough: .venv-test/ready .venv-colab/ready
 	$(TEST)/python -m pytest -q -n 2 --dist loadgroup -m thorough $(ARGS)
@@ -33,10 +33,10 @@ bench: .venv-test/ready .venv-peer/ready
 	$(TEST)/python tests/benchmarks/speed.py .venv-peer/bin/python
 	$(TEST)/python tests/benchmarks/watching.py
 	$(TEST)/python tests/benchmarks/player.py
-	$(TEST)/python tests/benchmarks/whole_class.py $$(mktemp -d)/class 20 $(EARLIER)
+	$(TEST)/python tests/benchmarks/whole_class.py
 
 notebooks: .venv-test/ready
-	$(TEST)/python tests/support/refresh_notebooks.py
+	$(TEST)/python tests/support/refresh_notebooks.py $(LESSONS)
 
 # Binder gets a copy, because `-r ../requirements.txt` would cost it its cached layer.
 # Each version must have a wheel for the laptops that pyproject.toml lists under [tool.uv].

@@ -78,4 +78,4 @@ jobs:
           python-version: "3.13"
           cache: pip
       - run: pip install -r requirements.txt -e ".[test]"
-      - run: python -m pytest -q tests/view/test_firefox.py
+      - run: python -m pytest -q tests/browser/test_firefox.py
