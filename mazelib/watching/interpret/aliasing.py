@@ -70,9 +70,7 @@ class Names:
         objects = [pair for pair in self._variables.items() if type(pair[1]) is HeapObject]
         links = bisect_right(self._recording.linking_steps, self._step)
         version = self._call.function, objects, links
-        if self._recording.last_shared[0] != version:
-            self._recording.last_shared = version, self._find_shared()
-        return self._recording.last_shared[1]
+        return self._recording.aliases.get(version, self._find_shared)
 
     def _find_shared(self) -> dict[HeapObject, list[AccessPath]]:
         found = {}

@@ -1,9 +1,9 @@
 """The attributes that a program keeps for each cell or vertex, such as `visited` or a distance."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache, partial
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from ..record.calls import NEVER
@@ -17,6 +17,7 @@ from .recording import Recording, held_at, name_of
 
 MAX_TRIED = 6  # sets and dicts
 Slot = tuple[Any, Recorded]  # a row or another HeapObject, and an index or a key in it
+Mark = tuple[Recorded, Slot]  # the value of an attribute, and where the program keeps it
 
 
 class NodeAttribute(NamedTuple):
@@ -24,7 +25,7 @@ class NodeAttribute(NamedTuple):
 
     name: str
     objects: list[HeapObject]
-    at: Callable[[int], dict[Any, tuple[Recorded, Slot]]]
+    at: Callable[[int], dict[Any, Mark]]
     is_boolean: bool  # if so, a color is enough to show it
 
     @property
@@ -84,7 +85,7 @@ def _from_grid(grid: Board) -> NodeAttribute:
     """Return the attribute that a grid holds. A cell has it if its value has changed."""
 
     @lru_cache(maxsize=1024)
-    def marks_in(row: int, holder: Recorded, since: int) -> dict[Recorded, tuple[Recorded, Slot]]:
+    def marks_in(row: int, holder: Recorded, since: int) -> dict[Recorded, Mark]:
         """Return the cells of a row that are not blank. The row last changed at step `since`."""
         blanks = (grid.made_at(since) or [])[row]
         return {
@@ -93,8 +94,8 @@ def _from_grid(grid: Board) -> NodeAttribute:
             if not is_same(value, blank)
         }
 
-    def at(step: int) -> dict[Recorded, tuple[Recorded, Slot]]:
-        found: dict[Recorded, tuple[Recorded, Slot]] = {}
+    def at(step: int) -> dict[Recorded, Mark]:
+        found: dict[Recorded, Mark] = {}
         if grid.made_at(step):
             for row, holder in enumerate(parts_of(grid.grid_at(step), step)):
                 found.update(marks_in(row, holder, grid.last_change(row, step)))
@@ -112,26 +113,27 @@ def _from_collections(
     has_values = objects[0].type_info.shape == "dict" or _is_indexed(objects[0])
     is_boolean = not has_values or _holds_booleans(objects)
 
-    cell_of = cache(decoder.cell) if decoder else None
+    @lru_cache(maxsize=None, typed=True)
+    def mark_of(obj: HeapObject, key: Recorded, value: Recorded) -> tuple[Recorded, Mark] | None:
+        """Return the cell or vertex of one item with its mark, or None for a flag that is false."""
+        if has_values and is_boolean and not value:
+            return None
+        node = value if type(obj.items) is list and not has_values else key
+        if decoder:
+            node = decoder.cell(key, NEVER, 1)  # a key cannot change, so any step will do
+        return node, (value if has_values else True, (obj, key))
 
     @lru_cache(maxsize=1)
-    def marks_in(obj: HeapObject, since: int) -> dict[Recorded, tuple[Recorded, Slot]]:
+    def marks_in(obj: HeapObject, since: int) -> dict[Recorded, Mark]:
         """Return what an object holds. It last changed at step `since`."""
-        items, found = obj.at(since), {}
-        for key, value in keyed_items(items):
-            subject = value if type(items) is list and not has_values else key
-            if cell_of:
-                subject = cell_of(key, NEVER, 1)  # a key cannot change, so any step will do
-            if not has_values or not is_boolean or value:
-                found[subject] = value if has_values else True, (obj, key)
-        return found
+        return dict(filter(None, starmap(partial(mark_of, obj), keyed_items(obj.at(since)))))
 
-    def at(step: int) -> dict[Recorded, tuple[Recorded, Slot]]:
+    def at(step: int) -> dict[Recorded, Mark]:
         obj = held_at(bindings, step)
         if not obj:
             return {}
-        done = bisect_right(obj.edits, step, key=step_of)
-        return marks_in(obj, step_of(obj.edits[done - 1]) if done else -1)
+        edit = obj.last_edit(step)
+        return marks_in(obj, step_of(edit) if edit else -1)
 
     return NodeAttribute(name, objects, at, is_boolean)
 
@@ -147,7 +149,7 @@ def _holds_booleans(objects: list[HeapObject]) -> bool:
 def _from_field(name: str, nodes: list[HeapObject]) -> NodeAttribute:
     """Return the attribute that one field of the node objects holds."""
 
-    def at(step: int) -> dict[Recorded, tuple[Recorded, Slot]]:
+    def at(step: int) -> dict[Recorded, Mark]:
         values = {node: node.at(step).get(name, UNSET) for node in nodes}
         return {
             node: (value, (node, name))

@@ -1,9 +1,8 @@
 """Find the step that gave a value to a variable, an item or a field."""
 
 import ast
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeGuard
 
 from ..record.calls import Call
@@ -20,6 +19,7 @@ from ..record.objects import (
     parts_of,
     step_of,
 )
+from .cache import VersionedCache
 from .evaluation import Evaluator, parse
 from .pictures import DataPicture
 from .recording import Recording
@@ -34,7 +34,7 @@ class Origins:
         self._recording = recording
         self._shadows: dict[HeapObject, HeapObject] = {}
         self._has_rows = cache(lambda obj: any(map(_is_row, ever_held(obj))))
-        self._last_edits: dict[HeapObject, tuple[int, Edit | None]] = {}
+        self._last_edits = VersionedCache[Edit | None]()
 
     def of_variable(self, call: Call, name: str, step: int) -> int:
         """Return the origin of a variable's value. That of an argument is the caller's line."""
@@ -91,9 +91,7 @@ class Origins:
         if type(value) is not HeapObject or value.type_info.shape == "object":
             return otherwise
         version = self._recording.edits_by(step)
-        if self._last_edits.get(value, (None,))[0] != version:
-            self._last_edits[value] = version, self._last_edit(value, step)
-        edit = self._last_edits[value][1]
+        edit = self._last_edits.get(version, partial(self._last_edit, value, step), key=value)
         return self._line_step(edit.timestamp) if edit else otherwise
 
     def _last_edit(self, value: HeapObject, step: int) -> Edit | None:
@@ -102,10 +100,7 @@ class Origins:
         if self._has_rows(value) and len(value.at(step)) <= MAX_ROWS:
             rows = filter(_is_row, parts_of(value, step))
             objects += [row for row in rows if row.parent is value]
-        edits = []
-        for obj in objects:
-            if done := bisect_right(obj.edits, step, key=step_of):
-                edits.append(obj.edits[done - 1])
+        edits = filter(None, (obj.last_edit(step) for obj in objects))
         return max(edits, key=step_of, default=None)
 
     def of_removed(

@@ -15,6 +15,7 @@ from ..record.lines import Line
 from ..record.objects import UNSET, HeapObject, Recorded, Rewrite, Timestamp, ever_held, has_shape
 from ..record.recorder import Recorder
 from ..record.sites import ProbeEvent, Site
+from .cache import VersionedCache
 from .text import TextCache
 
 T = TypeVar("T")
@@ -35,10 +36,7 @@ class Recording:
         self.errors = recorder.errors
         self._item_rewrites = recorder.heap.rewrites
         self._variable_rewrites = recorder.variables.rewrites
-        self.last_shared: tuple[object, dict[HeapObject, Any]] = (
-            None,
-            {},
-        )  # kept by `Names.shared`
+        self.aliases = VersionedCache[dict[HeapObject, Any]]()  # filled by `Names.shared`
         self.texts = TextCache()
         self._bindings: dict[str, Bindings] = {}
         count = len(self.log.values)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from ..record.calls import Call
@@ -18,6 +18,7 @@ from ..record.objects import (
     shape_of,
 )
 from .board import Board, as_grid
+from .cache import VersionedCache
 from .evaluation import Evaluator, items_of, names_in, parse
 from .graph_run import GraphRun
 from .history import ContainerHistory
@@ -68,8 +69,8 @@ class Selector:
 
     def __post_init__(self) -> None:
         self.node_types = NodeTypes(self.recording.instances)
-        self._last_choice: tuple[object, list[Named]] = None, []
-        self._last_nodes: tuple[object, Links] = None, {}
+        self._choices = VersionedCache[list[Named]]()
+        self._reached_nodes = VersionedCache[Links]()
         self._finder = PointerFinder(self.recording)
         self._contained = {obj for held in self.containers for obj in held.objects}
         self._has_linked_stack = any(not held.objects for held in self.containers)
@@ -174,9 +175,7 @@ class Selector:
         edits = self.recording.edits_by(step)
         main = self.board and self.board.grid_at(step), self.graph and self.graph.graph_at(step)
         version = candidates, chosen, own, edits, main, self.usage.phase(step)
-        if self._last_choice[0] != version:
-            self._last_choice = version, self._most_used(candidates, chosen, own, step)
-        return self._last_choice[1]
+        return self._choices.get(version, partial(self._most_used, candidates, chosen, own, step))
 
     def _most_used(
         self, candidates: list[Named], chosen: list[Named], own: set[Recorded], step: int
@@ -302,10 +301,9 @@ class Selector:
         if held and not picture.shown_as:
             picture.name, picture.call, picture.value = held[0]
         most = MAX_CHAIN if picture.value.type_info in types.chains else MAX_NODES
-        edits = self.recording.edits_by(step)
-        if self._last_nodes[0] != (picture.value, edits):
-            self._last_nodes = (picture.value, edits), types.reach([picture.value], step, most)
-        picture.nodes = self._last_nodes[1]
+        version = picture.value, self.recording.edits_by(step)
+        reach = partial(types.reach, [picture.value], step, most)
+        picture.nodes = self._reached_nodes.get(version, reach)
         roots = [named.value for named in seeds if types.has(named.value)]
         if others := [root for root in roots if root not in picture.nodes]:
             picture.nodes = types.reach([picture.value, *others], step, most)

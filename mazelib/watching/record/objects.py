@@ -134,6 +134,11 @@ class HeapObject:
             self._latest = *self._latest[-2:], (wanted, items)
         return items
 
+    def last_edit(self, step: int) -> Edit | None:
+        """Return the last edit that shows by a step, or None if there has been none."""
+        done = bisect_right(self.edits, step, key=step_of)
+        return self.edits[done - 1] if done else None
+
     def edits_at(self, step: int) -> list[Edit]:
         """Return the edits that first show at a step."""
         return self.edits_between(step - 1, step)

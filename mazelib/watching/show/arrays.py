@@ -1,6 +1,5 @@
 """Draw a string, a flat sequence or a dict as a row of boxes, or as a column if they are wide."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -25,7 +24,7 @@ from ..interpret.evaluation import items_of
 from ..interpret.origins import Origins
 from ..interpret.pictures import DataPicture
 from ..interpret.text import as_written, shorten
-from ..record.objects import UNSET, HeapObject, step_of
+from ..record.objects import UNSET, HeapObject
 from .common import (
     POINTER,
     READ,
@@ -329,11 +328,10 @@ def _in_use(length: int, focus: list[int], room: int) -> Sequence[int]:
 
 def _last_edited(value: Any, step: int, length: int) -> int:
     """Return the position that changed last, or 0."""
-    edits = value.edits if type(value) is HeapObject else []
-    done = bisect_right(edits, step, key=step_of)
-    if not done or edits[done - 1].moves:
+    edit = value.last_edit(step) if type(value) is HeapObject else None
+    if edit is None or edit.moves:
         return 0
-    return edits[done - 1].at if type(value.items) is list else length - 1
+    return edit.at if type(value.items) is list else length - 1
 
 
 def size_of(value: Any) -> ArraySize:

@@ -11,12 +11,13 @@ from ...core.maze import Cell
 from ...view.sketch import FAINT, Box, Label, Shape, Stroke, text_width
 from ...view.style import COLORS
 from ..interpret.board import Board, has_cell
+from ..interpret.cache import VersionedCache
 from ..interpret.candidate_cell import CandidateCells
 from ..interpret.frontier import Frontier
 from ..interpret.meaning import BoardMeaning
+from ..interpret.node_attributes import Mark
 from ..interpret.reachability import CellOrigins
 from ..interpret.trace import ProgramState, ProgramTrace
-from .cache import VersionedCache
 from .common import MARK, WHITE, LegendEntry, label_of
 
 VALUE_COLORS = ["#ccebc5", "#fbd4ce", "#ffffcc", "#fed9a6", "#e5d8bd"]
@@ -35,11 +36,11 @@ class CellStyle(NamedTuple):
 
 
 class Overlay(NamedTuple):
-    """The color and the text that the search gives to cells at one step."""
+    """What the search puts on the board at one step: its marks, and the colors of its frontier."""
 
     step: int
+    marks: dict[Cell, Mark]
     fills: dict[Cell | None, str]
-    notes: dict[Cell | None, str]
 
 
 def cell_text(value: Any, step: int) -> str:
@@ -100,32 +101,27 @@ class BoardStyle:
         return [drawn[row] for row in rows]
 
     def _overlay_at(self, state: ProgramState) -> Overlay:
-        """Return the colors and the notes that the search puts on the board."""
+        """Return the marks and the colors that the search puts on the board."""
         marks, frontier = self._trace.marks, self._trace.frontier_at(state.step)
         fills: dict[Cell | None, str] = {}
-        notes = {}
-        if marks:
-            values = marks.at(state.step)
-            fills = dict.fromkeys(values, MARK)
-            if not marks.is_boolean:
-                notes = {cell: self._text(value) for cell, (value, _) in values.items()}
-        elif frontier and self._meaning.kind == "maze":
+        if not marks and frontier and self._meaning.kind == "maze":
             reached = map(frontier.cells.__getitem__, frontier.seen_by(state.step))
             fills = dict.fromkeys(reached, SEEN)
         if frontier and not self._draws_line(frontier):
             fills.update(dict.fromkeys(state.frontier, COLORS["waiting"]))
-        return Overlay(state.step, fills, notes)
+        return Overlay(state.step, marks.at(state.step) if marks else {}, fills)
 
     def _cells_changed(self, overlay: Overlay) -> set[Cell]:
-        """Return the cells that were written, colored or noted since the last overlay."""
+        """Return the cells that were written, marked or colored since the last overlay."""
         last = self._last_overlay
-        differences = (overlay.fills.items() ^ last.fills.items()) | (
-            overlay.notes.items() ^ last.notes.items()
-        )
+        colored = {cell for cell, _ in overlay.fills.items() ^ last.fills.items()}
+        # The marks are compared with `is`, because 1 and 1.0 are equal but are written differently.
+        marked = {cell for cell, mark in overlay.marks.items() if last.marks.get(cell) is not mark}
+        unmarked = last.marks.keys() - overlay.marks.keys()
         steps = sorted([last.step, overlay.step])
         written = {write.cell for write in self._board.writes_between(*steps)}
         written.update(self._origins.rewritten(*steps))
-        return {cell for cell, _ in differences if cell} | written
+        return set(filter(None, colored | marked | unmarked | written))
 
     def _style_of(
         self,
@@ -140,12 +136,18 @@ class BoardStyle:
         cell, value = (row, col), values[row][col]
         is_given = has_cell(given, cell) and given[row][col] == value
         text, fill, ink, is_bold = self._plain_styles(value, is_given, (row + col) % 2)
-        search_fill = overlay.fills.get(cell)
+        mark = overlay.marks.get(cell)
+        search_fill = overlay.fills.get(cell, MARK if mark else None)
         if search_fill and fill != COLORS["wall"] and (search_fill != SEEN or fill == WHITE):
             fill = search_fill
             if not text:
-                text, ink = overlay.notes.get(cell, ""), NOTE_INK
+                text, ink = self._note(mark), NOTE_INK
         return CellStyle(text, fill, click_of(cell), ink, is_bold)
+
+    def _note(self, mark: Mark | None) -> str:
+        """Return the text of a mark, such as a distance. A flag has only a color."""
+        marks = self._trace.marks
+        return self._text(mark[0]) if mark and marks and not marks.is_boolean else ""
 
     def search_shapes(
         self, state: ProgramState, box_of: Callable[[int, int], Box]

@@ -21,13 +21,13 @@ from ...view.sketch import (
     with_arrowhead,
 )
 from ...view.style import COLORS
+from ..interpret.cache import VersionedCache
 from ..interpret.graph import RecordedGraph
 from ..interpret.graph_run import GraphRun, GraphState
 from ..interpret.reachability import nearest, visits
 from ..interpret.text import shorten
 from ..interpret.trace import ProgramState
 from ..record.calls import NEVER
-from .cache import VersionedCache
 from .common import MARK, READ, TITLE, WHITE, LegendEntry, edge_point, label_of, title_line
 from .graph_layout import lay_out
 

@@ -7,11 +7,11 @@ from typing import Any
 from ...trace.words import pluralize
 from ...view.panels import Panel, Piece, Row, more, note
 from ..interpret.aliasing import AccessPath, Names, describe_aliases
+from ..interpret.cache import VersionedCache
 from ..interpret.open_call import PANEL_VALUE_LENGTH, OpenCall
 from ..interpret.text import is_definition, shorten, to_text
 from ..interpret.trace import ProgramState
 from ..record.objects import HeapObject, is_same
-from .cache import VersionedCache
 
 CALLS, OUTPUT_LINES = 3, 6  # how many of each are shown
 TAGS = "①②③④"

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...view.sketch import Sketch, joined
 from ...view.tree_sketch import WIDTH, TreeSketcher
+from ..interpret.cache import VersionedCache
 from ..interpret.pictures import DataPicture
 from ..interpret.text import to_text
 from ..interpret.trace import ProgramState, ProgramTrace
@@ -22,7 +23,6 @@ from .arrays import (
     value_sketch,
 )
 from .board import BoardStyle
-from .cache import VersionedCache
 from .graph import GraphSketcher
 from .nodes import NodesSketcher
 from .tables import TableSketcher

@@ -22,6 +22,7 @@ from ...view.sketch import (
 )
 from ...view.style import COLORS
 from ..interpret.board import cells_of, cells_read, has_cell
+from ..interpret.cache import VersionedCache
 from ..interpret.meaning import SUDOKU_BOXES
 from ..interpret.pictures import DataPicture
 from ..interpret.pointers import Pointer
@@ -29,7 +30,6 @@ from ..interpret.text import as_written, shorten
 from ..interpret.trace import ProgramState
 from ..record.objects import HeapObject
 from .board import BoardStyle, CellStyle, cell_text
-from .cache import VersionedCache
 from .common import (
     POINTER,
     READ,

@@ -1,4 +1,4 @@
-"""A cache for the parts of a picture that stay the same from one step to the next."""
+"""A cache for results that stay the same from one step to the next."""
 
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
