@@ -36,7 +36,7 @@ def check_search(tester: SearchTester, given: list[Maze]) -> Report:
         if (refused := _refusal(tester, results)) is not None:
             return refused
 
-    solved = [trial.maze for trial in tester.trials if trial.moves and not trial.fault]
+    solved = [trial.maze for trial in tester.trials if trial.fewest_moves and not trial.fault]
     second_call = None
     if not tester.must_stop:
         second_call = _second_call(tester, solved, results)
@@ -148,7 +148,7 @@ def _wrong_answer(
 ) -> Report:
     """Return the report on a wrong result, with a replay of the search on that maze."""
     assert trial.fault
-    where = "On this maze, which has no path," if trial.moves is None else "On this maze"
+    where = "On this maze, which has no path," if trial.fewest_moves is None else "On this maze"
     if is_second_call:
         where = "Called a second time, on this maze,"
     symptom = f"{where} `{tester.name}` {trial.fault.description}"
@@ -157,6 +157,7 @@ def _wrong_answer(
     trace = replay(tester.name, observed, trial.maze, tells_error=False)
     trial = trial._replace(run=observed) if observed.ending == trial.run.ending else trial
     step = mistake.wrong_step(trace, trial)
+    # A named mistake explains itself. Any other gets a description of its first wrong step.
     seen = describe_step(tester, trial, trace, step) if mistake is OTHER else []
     symptom = "\n".join([f"{symptom}.", *seen])
     report = failure(mistake, symptom, results, trial.run, mistake.wording(tester, trial))
@@ -172,7 +173,7 @@ def _wrong_order(tester: SearchTester, mistake: Mistake, results: dict[str, bool
     """Return the report on a wrong order, on the smallest maze that shows it clearly."""
     symptom, step = "Every path that it returned is the one that such a search gives.", 0
     for maze in [*SMALL_OPEN_MAZES, *CUT_IN_TWO]:
-        seen, trace = tester.seen(maze), replay(tester.name, tester.observed_run(maze), maze)
+        seen, trace = tester.observe(maze), replay(tester.name, tester.observed_run(maze), maze)
         found = orders(seen, maze)
         name = seen.stack.name if seen.stack else ""
         sources = [OrderSource(name, LEAVES), OrderSource(name, ENTERS)]

@@ -33,7 +33,7 @@ class Trial(NamedTuple):
     maze: Maze
     run: Run
     fault: Fault | None
-    moves: int | None  # of the shortest route, or None if there is no path
+    fewest_moves: int | None  # on the shortest path, or None if there is no path
     was_cut_short: bool  # it was stopped before its full limit of lines, so it may not be endless
 
     @property
@@ -73,9 +73,9 @@ class SearchTester:
         return [trial for trial in self.trials if trial.fault]
 
     @property
-    def unsolved(self) -> list[Trial]:
+    def failed_with_path(self) -> list[Trial]:
         """The trials that went wrong although there was a path of one move or more."""
-        return [trial for trial in self.failed if trial.moves]
+        return [trial for trial in self.failed if trial.fewest_moves]
 
     def trial(self, maze: Maze) -> Trial:
         """Return the trial on a maze. The search runs only once on each maze."""
@@ -109,13 +109,13 @@ class SearchTester:
             self._observed[maze] = self.retry(maze, observer=observer_for(maze)).run
         return self._observed[maze]
 
-    def seen(self, maze: Maze) -> Observation:
+    def observe(self, maze: Maze) -> Observation:
         """Return what the search's containers did on a maze."""
         return observation(self.observed_run(maze))
 
     def reached(self, maze: Maze) -> set[Cell]:
         """Return the cells that were ever in the search's stack, if one was seen."""
-        stack = self.seen(maze).stack
+        stack = self.observe(maze).stack
         return {event.cell for event in stack.events} if stack else set()
 
     def shrink(self, trial: Trial) -> Trial:
@@ -124,7 +124,7 @@ class SearchTester:
         smallest, candidates = trial, _smaller(trial.maze)
         while tries and not self.must_stop and (maze := next(candidates, None)):
             moves = _fewest_moves(maze)
-            if (moves is None, moves == 0) == (trial.moves is None, trial.moves == 0):
+            if (moves is None, moves == 0) == (trial.fewest_moves is None, trial.fewest_moves == 0):
                 tries -= 1
                 if fails_alike(self.trial(maze), trial):
                     smallest, candidates = self.trial(maze), _smaller(maze)

@@ -31,14 +31,16 @@ class StepKind:
     line: int  # the index of the line of source to highlight
     reason: str | TextMaker = ""
     is_dead_end: bool = False  # does the step find its cell to be a dead end?
-    takes_out: bool = False  # does its cell leave the container, although the action is no "pop"?
+    removes_cell: bool = (
+        False  # does its cell leave the container, although the action is no "pop"?
+    )
 
     @property
     def change(self) -> int:
         """ENTERS or LEAVES, if the step's cell enters or leaves the container. Otherwise 0."""
         if self.action == "push":
             return ENTERS
-        if self.action == "pop" or self.takes_out:
+        if self.action == "pop" or self.removes_cell:
             return LEAVES
         return 0
 

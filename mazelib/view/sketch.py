@@ -152,7 +152,7 @@ class Cells(NamedTuple):
             left += width
 
 
-class Link(NamedTuple):
+class Clickable(NamedTuple):
     """Shapes that the reader can click. A click goes to `step`, and a second click to `then`."""
 
     shapes: Sequence["Shape"]
@@ -199,7 +199,7 @@ class Layer:
             shape.draw(canvas._replace(x=canvas.x + self.x, y=canvas.y + self.y))
 
 
-Shape = Box | Stroke | Label | Cells | Link | Layer
+Shape = Box | Stroke | Label | Cells | Clickable | Layer
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,19 @@ from itertools import product
 
 from ..trace.tree import NO_NODE, SearchTree
 from ..trace.words import pluralize
-from .sketch import EDGE, FAINT, LINE, Box, Label, Layer, Link, Shape, Sketch, Stroke, text_width
+from .sketch import (
+    EDGE,
+    FAINT,
+    LINE,
+    Box,
+    Clickable,
+    Label,
+    Layer,
+    Shape,
+    Sketch,
+    Stroke,
+    text_width,
+)
 from .style import COLORS
 from .tree_layout import place_tree
 
@@ -200,9 +212,11 @@ class TreeSketcher:
             shown.add(node)
         return sorted(shown)
 
-    def _count(self, label: str, x: float, level: int, node: int) -> Link:
+    def _count(self, label: str, x: float, level: int, node: int) -> Clickable:
         words = Label(x, level * self._pitch + self._style.height / 2 + 1, label, FAINT)
-        return Link([words], "Go to the last one that is not drawn", self._tree.created_at[node])
+        return Clickable(
+            [words], "Go to the last one that is not drawn", self._tree.created_at[node]
+        )
 
     def _draw_node(
         self,
@@ -230,7 +244,10 @@ class TreeSketcher:
                 Label(x, top + height / 2 + (row - (len(lines) - 1) / 2) * LINE, text, color)
             )
         return Layer(
-            [*shapes, Link(parts, tree.label(node), tree.created_at[node], tree.ended.get(node))]
+            [
+                *shapes,
+                Clickable(parts, tree.label(node), tree.created_at[node], tree.ended.get(node)),
+            ]
         )
 
     def _kind_of(self, node: int, step: int, on_branch: set[int], newest: list[int]) -> str:

@@ -66,7 +66,14 @@ def test_every_solver_ends_with_a_true_answer(algorithm, maze, order):
     assert all("{" not in state.explanation and trace.source[state.line] for state in trace)
 
 
-@pytest.mark.parametrize("algorithm", ["bfs", "greedy", "astar", "dead_end_filling"])
+WITH_QUEUE_OR_HEAP = [
+    name
+    for name in ml.SOLVERS
+    if ml.solve(ml.example("classic"), name).container in ("queue", "heap")
+]
+
+
+@pytest.mark.parametrize("algorithm", WITH_QUEUE_OR_HEAP)
 @given(maze=mazes())
 def test_the_front_of_the_frontier_is_what_leaves_next(algorithm, maze):
     trace = ml.solve(maze, algorithm)

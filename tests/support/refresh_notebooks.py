@@ -14,6 +14,7 @@ first step would tell too much, the tag `picture-of-maze` stores the bare maze.
 Lesson 0 ends with a copy of docs/glossary.md, for students who have only the lessons.
 """
 
+import re
 import sys
 import tempfile
 
@@ -72,6 +73,9 @@ def refresh(path):
         for output in cell.outputs:
             if "execution_count" in output:
                 output.execution_count = number
+            if html := output.get("data", {}).get("text/html"):
+                # A widget's id is random. Without it, a lesson that has not changed has no diff.
+                output.data["text/html"] = re.sub(r" ml-[0-9a-f]{32}\b", "", html)
     notebook.metadata.pop("widgets", None)
     notebook.metadata.language_info = {"name": "python"}
     nbformat.write(notebook, path)

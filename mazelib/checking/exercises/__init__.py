@@ -23,7 +23,7 @@ _TABLES = tomllib.loads((files(__name__) / "exercises.toml").read_text(encoding=
 _DEEP_BRACKETS = {
     "arguments": ["([" * 400 + "])" * 400],
     "expected": True,
-    "fact": "This string has 1,600 brackets. Read it only once, and keep the open ones on a stack.",
+    "hint": "This string has 1,600 brackets. Read it only once, and keep the open ones on a stack.",
 }
 _TABLES["functions"]["brackets"]["cases"].insert(-1, _DEEP_BRACKETS)
 # The parts of a function exercise that need code, and so cannot be in exercises.toml.

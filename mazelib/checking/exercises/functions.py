@@ -32,11 +32,11 @@ class FunctionExercise:
     returns: str
     why: str
     cases: list[dict[str, Any]]
-    keeps: str = ""
+    must_not_change: str = ""
     is_recursive: bool = False
     forbid: Sequence[str] = ()
     instead: str = ""
-    # Returns what a wrong run was seen to do. That is shown in place of the case's fact.
+    # Returns what a wrong run was seen to do. That is shown in place of the case's hint.
     explain: Callable[[Runner, Job, Run], str] | None = None
     # Where several results are right, validate(result, *arguments) returns what is wrong, or None.
     validate: Callable[..., str | None] | None = None
@@ -85,8 +85,9 @@ class FunctionExercise:
             return "It ran for far too long, so it was stopped."
         if run.ending != "returned":
             return f"It {how_it_failed(run)}."
-        if self.keeps and run.changed_arguments:
-            return f"It changed the {self.keeps} that it was given, which must stay as it is."
+        if self.must_not_change and run.changed_arguments:
+            argument = self.must_not_change
+            return f"It changed the {argument} that it was given, which must stay as it is."
         if run.value is None:
             return (
                 f"It returned None, not {self.returns}. Does it reach a `return` with its result?"
@@ -103,10 +104,10 @@ class FunctionExercise:
         return None
 
     def _cause(self, runner: Runner, cases: list[Case], case: Case, run: Run) -> str:
-        """Return the cause of a fault, if one can be found, or else the case's `fact`."""
+        """Return the cause of a fault, if one can be found, or else the case's `hint`."""
         if name := self._global_in_place_of_argument(runner, cases, case):
             return f"It reads the notebook's variable `{name}`, where it should use a parameter."
-        is_changed = self.keeps and run.changed_arguments
+        is_changed = self.must_not_change and run.changed_arguments
         if run.ending == "returned" and (is_changed or _READERS[self.returns](run) is None):
             return ""
         if run.ending != "stopped":
@@ -118,7 +119,7 @@ class FunctionExercise:
             return f"It never uses its parameter `{unused[0]}`."
         if self.explain and (seen := self.explain(runner, replace(_JOB, arguments=case), run)):
             return seen
-        return self._table_of(case).get("fact", "")
+        return self._table_of(case).get("hint", "")
 
     def _global_in_place_of_argument(
         self, runner: Runner, cases: list[Case], failed: Case

@@ -37,7 +37,7 @@ def open_neighbors(function: object) -> Verdict:
     why = "It works in the middle, on the edges and in the corners, in grids of several shapes."
     returns = "a list of (row, col) cells"
     exercise = FunctionExercise(
-        "(grid, cell)", returns, why, cases, keeps="grid", explain=_explain_neighbors
+        "(grid, cell)", returns, why, cases, must_not_change="grid", explain=_explain_neighbors
     )
     return exercise.judge(function)
 

@@ -31,7 +31,7 @@ class SearchMistake(Mistake):
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         """Return the trials that show this mistake, the best first, or [] if it was not made."""
-        return tester.unsolved or tester.failed
+        return tester.failed_with_path or tester.failed
 
     def example(self, tester: SearchTester, trial: Trial) -> Trial:
         """Return the trial to show, which is usually this one on a smaller maze."""
@@ -53,6 +53,6 @@ OTHER = SearchMistake()
 
 
 def mostly(shows: Callable[[Trial], bool], trials: list[Trial]) -> list[Trial]:
-    """Return the trials for which `shows` is true, or [] unless it is true for most of them."""
+    """Return the trials for which `shows` is true, or [] unless their share is over MOST."""
     shown = list(filter(shows, trials))
     return shown if len(shown) > MOST * len(trials) else []

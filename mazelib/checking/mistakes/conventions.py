@@ -189,7 +189,7 @@ class SwapsRowCol(SearchMistake):
             transposed = [(col, row) for row, col in trial.cells]
             return bool(transposed) and path_fault(transposed, trial.maze) is None
 
-        if shown := mostly(is_transposed, tester.unsolved):
+        if shown := mostly(is_transposed, tester.failed_with_path):
             return shown
         blocked = [trial for trial in map(tester.trial, STRAIGHT.values()) if trial.fault]
         is_about_shape = len(blocked) > 1 or tester.passes(squared(trial.maze) for trial in blocked)
@@ -215,7 +215,7 @@ class FixedSize(SearchMistake):
                 reach = right[-1].goal[axis]
                 return [
                     trial
-                    for trial in tester.unsolved
+                    for trial in tester.failed_with_path
                     if trial.maze.grid.shape[axis] > reach or trial.run.error == "IndexError"
                 ]
         return []

@@ -22,8 +22,8 @@ class OrderEvidence:
     """A search's right paths, and the orders in which it explored mazes that have no path."""
 
     def __init__(self, tester: SearchTester) -> None:
-        self.seen = {maze: tester.seen(maze) for maze in CUT_IN_TWO}
-        right = [trial for trial in tester.trials if trial.moves and not trial.fault]
+        self.seen = {maze: tester.observe(maze) for maze in CUT_IN_TWO}
+        right = [trial for trial in tester.trials if trial.fewest_moves and not trial.fault]
         self.paths = [trial for trial in right if trial.maze.grid.size < SMALL_MAZE]
         self.orders = {maze: orders(seen, maze) for maze, seen in self.seen.items()}
         self.sources = list(filter(self._is_complete, self.orders[CUT_IN_TWO[0]]))
@@ -115,7 +115,7 @@ class UsesQueue(OrderMistake):
     hint = "Which end do you add to, and which end do you take from?"
 
     def fits(self, evidence: OrderEvidence) -> bool:
-        are_shortest = all(len(trial.cells) - 1 == trial.moves for trial in evidence.paths)
+        are_shortest = all(len(trial.cells) - 1 == trial.fewest_moves for trial in evidence.paths)
         if evidence.starts_over() or not are_shortest:
             return False
         if evidence.sources:

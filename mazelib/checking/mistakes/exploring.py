@@ -35,14 +35,14 @@ class StartNotMarked(SearchMistake):
             rest = path[path.index(start, 1) :]
             return len(set(path)) == len(path) - 1 and path_fault(rest, trial.maze) is None
 
-        repeats = [trial for trial in tester.unsolved if trial.symptom is Symptom.REPEAT]
+        repeats = [trial for trial in tester.failed_with_path if trial.symptom is Symptom.REPEAT]
         if not all(map(passes_the_start, repeats)):
             return []
         if repeats:
-            return mostly(passes_the_start, tester.unsolved)
+            return mostly(passes_the_start, tester.failed_with_path)
         # If the start gets a parent, the chain of parents becomes a cycle.
-        endless = mostly(lambda trial: trial.symptom is Symptom.ENDLESS, tester.unsolved)
-        if endless and (stack := tester.seen(SMALL_LOOP).stack):
+        endless = mostly(lambda trial: trial.symptom is Symptom.ENDLESS, tester.failed_with_path)
+        if endless and (stack := tester.observe(SMALL_LOOP).stack):
             times = Counter(stack.pushed)
             if times.pop(SMALL_LOOP.start, 0) == 2 and set(times.values()) == {1}:
                 return endless
@@ -66,7 +66,7 @@ class UnmarksOnBacktrack(SearchMistake):
         if all(tester.trial(maze).symptom is not Symptom.ENDLESS for maze in small):
             walled = [trial for trial in endless if is_walled(trial.maze)]
             return [trial for trial in walled if measure(trial.maze).loops > OPEN_AREA_LOOPS]
-        endless.sort(key=lambda trial: trial.moves is None)  # one with a path is clearer
+        endless.sort(key=lambda trial: trial.fewest_moves is None)  # one with a path is clearer
         sample = endless[:3] + endless[-2:]
         if any(_revisits(tester, trial.maze) is Revisit.WHILE_ON_THE_STACK for trial in sample):
             return []
@@ -90,8 +90,8 @@ class NeverMarksVisited(SearchMistake):
     def evidence(self, tester: SearchTester) -> list[Trial]:
         """Return a few failed trials in which the search pushes the same cells many times."""
         endless = [trial for trial in tester.failed if trial.symptom is Symptom.ENDLESS]
-        gave_up = [trial for trial in tester.unsolved if trial.symptom is Symptom.GAVE_UP]
-        with_path = [trial for trial in endless if trial.moves]
+        gave_up = [trial for trial in tester.failed_with_path if trial.symptom is Symptom.GAVE_UP]
+        with_path = [trial for trial in endless if trial.fewest_moves]
         suspects = endless[:2] + with_path[:2] + gave_up[:2]
         return [trial for trial in suspects if _revisits(tester, trial.maze)]
 
@@ -112,10 +112,10 @@ class NeverBacktracks(SearchMistake):
                 all(manhattan(*pair) == 1 for pair in pairwise(order))
                 and set(maze.neighbors(order[-1])) <= set(order)
                 and maze.goal not in order
-                for order in orders(tester.seen(maze), maze).values()
+                for order in orders(tester.observe(maze), maze).values()
             )
 
-        sample = tester.unsolved[:: len(tester.unsolved) // WALKS_WATCHED + 1]
+        sample = tester.failed_with_path[:: len(tester.failed_with_path) // WALKS_WATCHED + 1]
         if any(trial.run.recursed and trial.run.error == "TypeError" for trial in sample):
             return []  # a call did come back from the dead end, but with a result of the wrong type
         if tester.passes(suite()["corridors"]) and all(walks_once(trial.maze) for trial in sample):
@@ -132,7 +132,7 @@ class Revisit(Enum):
 
 def _revisits(tester: SearchTester, maze: Maze) -> Revisit | None:
     """Return how the search comes back to open cells many times, or None if it does not."""
-    stack = tester.seen(maze).stack
+    stack = tester.observe(maze).stack
     if stack is None:
         return None
     times = Counter(filter(maze.is_open, stack.pushed))

@@ -82,7 +82,7 @@ class ThroughWall(SearchMistake):
                 for here, there in steps
             )
 
-        paths = [trial for trial in tester.unsolved if trial.cells]
+        paths = [trial for trial in tester.failed_with_path if trial.cells]
         narrow = [trial for trial in paths if not measure(trial.maze).loops]  # they have one route
         shown = [
             trial
@@ -122,7 +122,7 @@ class MissingDirection(SearchMistake):
 
 def _only_at_edges(tester: SearchTester) -> list[Trial]:
     """Return the failures on mazes with open edges, if there are none on mazes with a border."""
-    if any(is_walled(trial.maze) for trial in tester.unsolved or tester.failed):
+    if any(is_walled(trial.maze) for trial in tester.failed_with_path or tester.failed):
         return []
     return [trial for trial in tester.failed if not is_walled(trial.maze)]
 

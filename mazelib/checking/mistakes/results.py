@@ -53,9 +53,13 @@ class ReturnsNoPath(SearchMistake):
             says_no = trial.symptom in (Symptom.GAVE_UP, Symptom.WRONG_TYPE)
             return says_no and _arrives(tester, trial.maze)
 
-        if any(trial.cells or not trial.fault for trial in tester.trials if (trial.moves or 0) > 1):
+        if any(
+            trial.cells or not trial.fault
+            for trial in tester.trials
+            if (trial.fewest_moves or 0) > 1
+        ):
             return []
-        return mostly(lacks_the_path, tester.unsolved[:MAZES_WATCHED])
+        return mostly(lacks_the_path, tester.failed_with_path[:MAZES_WATCHED])
 
     def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
         """Return the first wrong step, but not a pop of the goal, which may only read the path."""
@@ -108,8 +112,8 @@ class NotShortest(SearchMistake):
     hint = "In which order must cells be explored, so that the first arrival is the quickest?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        is_all = all(trial.symptom is Symptom.TOO_LONG for trial in tester.unsolved)
-        return tester.unsolved if is_all else []
+        is_all = all(trial.symptom is Symptom.TOO_LONG for trial in tester.failed_with_path)
+        return tester.failed_with_path if is_all else []
 
     def wrong_step(self, trace: MazeTrace, trial: Trial) -> int | None:
         return first_detour(trace, trial)
@@ -133,7 +137,7 @@ class StackIsNotRoute(SearchMistake):
             pair = set(trial.cells[jump - 1 : jump + 1])
             return any(pair <= set(trial.maze.neighbors(cell)) for cell in trial.cells[:jump])
 
-        shown = mostly(has_siblings, tester.unsolved)
+        shown = mostly(has_siblings, tester.failed_with_path)
         return shown if shown and _returns_its_stack(tester, shown[0]) else []
 
 
@@ -144,10 +148,12 @@ class KeepsDeadEnds(SearchMistake):
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
         """Return the trials that give a connected area with more cells than the only route."""
-        areas = mostly(lambda trial: is_one_area(trial.cells, trial.maze), tester.unsolved)
+        areas = mostly(lambda trial: is_one_area(trial.cells, trial.maze), tester.failed_with_path)
         with_one_route = [trial for trial in areas if not measure(trial.maze).loops]
         shown = [
-            trial for trial in with_one_route if len(set(trial.cells)) > (trial.moves or 0) + 1
+            trial
+            for trial in with_one_route
+            if len(set(trial.cells)) > (trial.fewest_moves or 0) + 1
         ]
         return [] if shown and _returns_its_stack(tester, shown[0]) else shown
 
@@ -161,7 +167,11 @@ class MishandlesNoPath(SearchMistake):
     hint = "What does your stack or queue hold once everything has been tried? What runs next?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        return [] if tester.unsolved else [trial for trial in tester.failed if trial.moves is None]
+        return (
+            []
+            if tester.failed_with_path
+            else [trial for trial in tester.failed if trial.fewest_moves is None]
+        )
 
     def wording(self, tester: SearchTester, trial: Trial) -> Wording:
         right = "False" if tester.task == "reachable" else "None"
@@ -177,7 +187,7 @@ class MishandlesStartIsGoal(SearchMistake):
     hint = "When does your code first ask whether it is at the goal?"
 
     def evidence(self, tester: SearchTester) -> list[Trial]:
-        return tester.failed if all(trial.moves == 0 for trial in tester.failed) else []
+        return tester.failed if all(trial.fewest_moves == 0 for trial in tester.failed) else []
 
 
 def _arrives(tester: SearchTester, maze: Maze) -> bool:
@@ -193,7 +203,7 @@ def _arrives(tester: SearchTester, maze: Maze) -> bool:
 
 def _returns_its_stack(tester: SearchTester, trial: Trial) -> bool:
     """Return whether the result is what was left in the container that the search pops from."""
-    stack, emptied = tester.seen(trial.maze).stack, tester.seen(SMALL_LOOP).stack
+    stack, emptied = tester.observe(trial.maze).stack, tester.observe(SMALL_LOOP).stack
     if not (stack and emptied and stack.name == emptied.name and emptied.was_popped):
         return False
     left: Counter[Cell] = Counter()
@@ -211,8 +221,8 @@ def _fixed_by(
         is_about_ends = trial.symptom is Symptom.WRONG_END
         return is_about_ends and path_fault(fix(trial.cells, trial.maze), trial.maze) is None
 
-    paths = [trial for trial in tester.unsolved if len(trial.cells) >= min_cells]
-    return mostly(is_fixed, paths) if 2 * len(paths) > len(tester.unsolved) else []
+    paths = [trial for trial in tester.failed_with_path if len(trial.cells) >= min_cells]
+    return mostly(is_fixed, paths) if 2 * len(paths) > len(tester.failed_with_path) else []
 
 
 def _with_ends(path: list[Cell], maze: Maze) -> list[Cell]:

@@ -32,7 +32,7 @@ class Origins:
 
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
-        self._shadows: dict[HeapObject, HeapObject] = {}
+        self._origin_copies: dict[HeapObject, HeapObject] = {}
         self._has_rows = cache(lambda obj: any(map(_is_row, ever_held(obj))))
         self._last_edits = VersionedCache[Edit | None]()
 
@@ -79,7 +79,7 @@ class Origins:
 
     def of_items(self, obj: HeapObject, step: int) -> Items:
         """Return a list or a dict like the object's own, with the origin of each item."""
-        return self._shadow(obj).at(step)
+        return self._origin_copy(obj).at(step)
 
     def of_value(self, node: ast.expr, evaluator: Evaluator) -> int:
         """Return the step that gave an expression its value."""
@@ -108,38 +108,38 @@ class Origins:
     ) -> list[tuple[Recorded, int]]:
         """Return each item that a line takes out between two steps, with its origin."""
         edits = _removals(obj, first, last)
-        shadows = _removals(self._shadow(obj), first, last) if edits else []
+        origin_edits = _removals(self._origin_copy(obj), first, last) if edits else []
         found: list[tuple[Recorded, Any]] = []
-        for edit, shadow in zip(edits, shadows):
+        for edit, origin_edit in zip(edits, origin_edits):
             if edit.timestamp.line.statement is line.statement:
                 items = [edit.at] if obj.type_info.shape == "set" else edit.removed
-                found += zip(items, shadow.removed)
+                found += zip(items, origin_edit.removed)
         return found
 
     def _line_step(self, timestamp: Timestamp) -> int:
         return self._recording.last_step_of(timestamp.call, timestamp.step)
 
-    def _shadow(self, obj: HeapObject) -> HeapObject:
+    def _origin_copy(self, obj: HeapObject) -> HeapObject:
         """Return a copy of an object, with every edit, that holds origins in place of items."""
-        if obj in self._shadows:
-            return self._shadows[obj]
-        shadow = self._shadows[obj] = HeapObject(obj.type_info, None, obj.created)
+        if obj in self._origin_copies:
+            return self._origin_copies[obj]
+        copy = self._origin_copies[obj] = HeapObject(obj.type_info, None, obj.created)
         made, is_list = self.of_object(obj), type(obj.items) is list
-        shadow.items = [made] * len(obj.first) if is_list else dict.fromkeys(obj.first, made)
+        copy.items = [made] * len(obj.first) if is_list else dict.fromkeys(obj.first, made)
         added_at: dict[Recorded, int] = {}  # an item that a sort or a heap moves keeps its origin
         for timestamp, at, removed, added, moves in self._stores(obj):
             origin = self._line_step(timestamp)
             if moves:
                 old = [added_at.get(item, made) for item in removed]
             elif is_list:
-                old = shadow.items[at : at + len(removed)]
+                old = copy.items[at : at + len(removed)]
             else:
-                old = [shadow.items[at]] if removed else []
+                old = [copy.items[at]] if removed else []
             added_at.update(dict.fromkeys(added, origin))
             if is_list:  # in a dict the keys move, and they stay as they are
                 moves = tuple((index, added_at.get(item, made)) for index, item in moves)
-            shadow.change(Edit(timestamp, at, tuple(old), (origin,) * len(added), moves))
-        return shadow
+            copy.change(Edit(timestamp, at, tuple(old), (origin,) * len(added), moves))
+        return copy
 
     def _stores(self, obj: HeapObject) -> Iterator[Edit]:
         """Yield an object's edits in order, with an edit for each rewrite among them."""

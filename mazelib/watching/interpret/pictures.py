@@ -93,13 +93,13 @@ class DataPicture:
         return {name: value for name, value in node.at(self.step).items() if name not in linked}
 
     def keys_read(self, obj: Recorded) -> list[Recorded]:
-        """Return the indexes or keys at which this step's line looks in an array or a dict."""
+        """Return each `key` with which this step's line reads `obj[key]`."""
         events = self.recording.probe_log.of_step(self.step)
         reads = [event.values for event in events if event.site.kind == "read"]
         return [key for owner, key, _ in reads if is_same(owner, obj)]
 
-    def keys_written(self, obj: Recorded) -> list[Any]:
-        """Return the indexes, keys or fields of an object that got a new value just now."""
+    def keys_changed(self, obj: Recorded) -> list[Any]:
+        """Return the indexes, keys or fields that have just been written. A deleted key counts."""
         if type(obj) is not HeapObject:
             return []
         keys: list[Any] = []
@@ -116,7 +116,7 @@ class DataPicture:
         """Return the two indexes of a list whose items have just changed places, if any have."""
         if type(obj) is not HeapObject or obj.type_info.shape == "dict":
             return None
-        written = sorted(set(self.keys_written(obj)))
+        written = sorted(set(self.keys_changed(obj)))
         if len(written) != 2:
             return None
         old, new = obj.at(self.step - 1), obj.at(self.step)

@@ -34,7 +34,7 @@ MAX_PICTURES, MAX_NODES, MAX_CHAIN = 3, 63, 18
 MAX_DEPTH, MAX_HELD_OBJECTS = 3, 6  # how far into objects, and into lists of objects, names go
 
 
-class Named(NamedTuple):
+class NamedValue(NamedTuple):
     """A value, with an expression that gives it in a call."""
 
     name: str
@@ -65,11 +65,11 @@ class Selector:
     meaning: BoardMeaning | None = None
     graph: GraphRun | None = None
     containers: list[ContainerHistory] = field(default_factory=list)  # stacks, queues and heaps
-    drawn_on_others: set[HeapObject] = field(default_factory=set)  # such as `visited`
+    drawn_as_colors: set[HeapObject] = field(default_factory=set)  # such as `visited`
 
     def __post_init__(self) -> None:
         self.node_types = NodeTypes(self.recording.instances)
-        self._choices = VersionedCache[list[Named]]()
+        self._choices = VersionedCache[list[NamedValue]]()
         self._reached_nodes = VersionedCache[Links]()
         self._finder = PointerFinder(self.recording)
         self._contained = {obj for held in self.containers for obj in held.objects}
@@ -122,7 +122,7 @@ class Selector:
                 return earlier
         return pictures
 
-    def _values_in(self, call: Call, step: int) -> Iterator[Named]:
+    def _values_in(self, call: Call, step: int) -> Iterator[NamedValue]:
         """Yield the call's variables that could be drawn, and what its objects hold."""
         level = list(self.recording.variables(call, step).items())
         for _ in range(MAX_DEPTH):
@@ -130,9 +130,9 @@ class Selector:
             for name, value in level:
                 if type(value) is HeapObject:
                     inner += self._parts(name, value, step)
-                    yield Named(name, call, value)
+                    yield NamedValue(name, call, value)
                 elif _is_plain_sequence(value) and self.usage.count(value):
-                    yield Named(name, call, value)
+                    yield NamedValue(name, call, value)
             level = inner
 
     def _parts(self, name: str, obj: HeapObject, step: int) -> list[tuple[str, Recorded]]:
@@ -151,7 +151,7 @@ class Selector:
             if type(key) in (int, str) and has_shape(item, "object")
         ]
 
-    def _asked_for(self, calls: list[Call], step: int) -> Iterator[Named]:
+    def _asked_for(self, calls: list[Call], step: int) -> Iterator[NamedValue]:
         """Yield the values of `--show`. For an object, yield the collections in its fields."""
         for text, bindings in self.shown.items():
             names = names_in(parse(text))
@@ -163,14 +163,14 @@ class Selector:
                 value = held_at(bindings, step) if bindings and bindings[0][0] <= step else UNSET
             parts = self._parts(text, value, step) if has_shape(value, "object") else []
             drawable = [
-                Named(name, owner, part) for name, part in parts if type(part) is HeapObject
+                NamedValue(name, owner, part) for name, part in parts if type(part) is HeapObject
             ]
             if value is not UNSET:
-                yield from drawable[:MAX_PICTURES] or [Named(text, owner, value)]
+                yield from drawable[:MAX_PICTURES] or [NamedValue(text, owner, value)]
 
     def _others(
-        self, candidates: list[Named], chosen: list[Named], own: set[Recorded], step: int
-    ) -> list[Named]:
+        self, candidates: list[NamedValue], chosen: list[NamedValue], own: set[Recorded], step: int
+    ) -> list[NamedValue]:
         """Return the values to draw beside the chosen ones. They are kept while nothing changes."""
         edits = self.recording.edits_by(step)
         main = self.board and self.board.grid_at(step), self.graph and self.graph.graph_at(step)
@@ -178,14 +178,14 @@ class Selector:
         return self._choices.get(version, partial(self._most_used, candidates, chosen, own, step))
 
     def _most_used(
-        self, candidates: list[Named], chosen: list[Named], own: set[Recorded], step: int
-    ) -> list[Named]:
+        self, candidates: list[NamedValue], chosen: list[NamedValue], own: set[Recorded], step: int
+    ) -> list[NamedValue]:
         """Return the best candidates. One that is in use now goes before one that is used more."""
         ranks = {}
         for named in candidates:
             if rank := self._rank(named.value, named.value in own, step):
                 ranks[named] = rank
-        picked: list[Named] = []
+        picked: list[NamedValue] = []
         for named in sorted(ranks, key=ranks.__getitem__, reverse=True):
             has_room = len(chosen) + len(picked) < MAX_PICTURES or ranks[named].is_main
             if has_room and not any(self._covers(other, named, step) for other in chosen + picked):
@@ -194,7 +194,7 @@ class Selector:
 
         most = max((ranks[named].uses for named in picked), default=0)
 
-        def order(named: Named) -> tuple[bool, bool, int, int]:
+        def order(named: NamedValue) -> tuple[bool, bool, int, int]:
             kind = self._kind(named.value, step)
             is_minor_table = kind == "table" and 4 * ranks[named].uses < most
             is_flat = kind in ("array", "dict") or is_minor_table
@@ -211,7 +211,7 @@ class Selector:
             return Rank(True, uses=0 if self.node_types.has(value) else 1)
         count = self.usage.count(value)
         is_container = value in self._contained
-        if not (count or is_container) or value in self.drawn_on_others:
+        if not (count or is_container) or value in self.drawn_as_colors:
             return None
         kind = self._kind(value, step)
         if kind == "value" or (kind == "nodes" and is_searched and not self._has_linked_stack):
@@ -226,7 +226,7 @@ class Selector:
             return self._meaning(value, step) == "graph"
         return bool(self.board and value is self.board.grid_at(step))
 
-    def _covers(self, first: Named, second: Named, step: int) -> bool:
+    def _covers(self, first: NamedValue, second: NamedValue, step: int) -> bool:
         """Return whether the picture of the first value shows the second one too."""
         if is_same(first.value, second.value):
             return True
@@ -260,7 +260,7 @@ class Selector:
         is_board = self.board and as_grid(value) is self.board.grid_at(step)
         return self.meaning.kind if is_board and self.meaning else None
 
-    def _picture(self, named: Named, evaluator: Evaluator, step: int) -> DataPicture:
+    def _picture(self, named: NamedValue, evaluator: Evaluator, step: int) -> DataPicture:
         """Return the picture of a value, with its meaning and its pointers."""
         name, call, value = named
         kind = self._kind(value, step)
@@ -293,7 +293,11 @@ class Selector:
         return []
 
     def _add_nodes(
-        self, picture: DataPicture, visible: list[Named], seeds: list[Named], evaluator: Evaluator
+        self,
+        picture: DataPicture,
+        visible: list[NamedValue],
+        seeds: list[NamedValue],
+        evaluator: Evaluator,
     ) -> None:
         """Fill in the nodes that the picture's value and the other variables lead to."""
         types, step = self.node_types, picture.step
@@ -330,16 +334,16 @@ def _open_calls(call: Call) -> tuple[list[Call], list[Call]]:
     return by_age, sorted(oldest.values(), key=lambda other: other.number)
 
 
-def _first_names(groups: list[list[Named]]) -> dict[Recorded, Named]:
+def _first_names(groups: list[list[NamedValue]]) -> dict[Recorded, NamedValue]:
     """Return the first name that each value has in these groups."""
-    names: dict[Recorded, Named] = {}
+    names: dict[Recorded, NamedValue] = {}
     for group in groups:
         for named in group:
             names.setdefault(named.value, named)
     return names
 
 
-def _names_of_rows(table: DataPicture, variables: list[Named]) -> list[Pointer]:
+def _names_of_rows(table: DataPicture, variables: list[NamedValue]) -> list[Pointer]:
     """Return a marker for each variable that holds one of a table's own rows."""
     held = [
         named

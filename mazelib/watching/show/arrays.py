@@ -9,9 +9,9 @@ from ...view.sketch import (
     FAINT,
     LINE,
     Box,
+    Clickable,
     Label,
     Layer,
-    Link,
     Shape,
     Sketch,
     Stroke,
@@ -66,7 +66,7 @@ class ArraySlot(NamedTuple):
 GAP = ArraySlot("…")
 
 
-class Strip(NamedTuple):
+class ArrayView(NamedTuple):
     """The part of a sequence or a dict that is drawn. The marks go by the slots' positions."""
 
     title: str
@@ -81,9 +81,9 @@ class Strip(NamedTuple):
     origin: int  # of the whole value
 
 
-def strip_of(
+def view_of(
     picture: DataPicture, origins: Origins, sizes: Sizes, row: Any = UNSET, title: str = ""
-) -> Strip:
+) -> ArrayView:
     """Return the boxes of a picture's value or of one row. A long one shows the part in use."""
     value, markers = (picture.value, picture.markers) if row is UNSET else (row, [])
     step, made = picture.step, origins.of_picture(picture)
@@ -96,7 +96,7 @@ def strip_of(
     read = set()
     for at in _positions(picture.keys_read(value), keys):
         read.add(at + length if -length <= at < 0 else at)
-    written = _positions(picture.keys_written(value), keys)
+    written = _positions(picture.keys_changed(value), keys)
     pointed = _positions((marker.at for marker in markers), keys)
     box_width, longest, with_quotes = sizes(value)
     room = MAX_IN_A_COLUMN if box_width > WIDEST_IN_A_ROW else int(WIDTH // box_width) - 2
@@ -113,7 +113,7 @@ def strip_of(
         return ArraySlot(heading, text, made if steps is None else steps[key])
 
     slots, places = _with_gaps({at: slot(at) for at in shown}, length)
-    return Strip(
+    return ArrayView(
         title or picture.title,
         slots,
         tuple((places[at], as_written(marker.text)) for at, marker in zip(pointed, markers)),
@@ -159,45 +159,43 @@ def _with_gaps(
     return (*slots, GAP) if expected < length else tuple(slots), places
 
 
-def is_upright(strip: Strip) -> bool:
-    """Return whether a strip's boxes are too wide to stand in a row."""
-    return strip.box_width > WIDEST_IN_A_ROW
+def needs_column(view: ArrayView) -> bool:
+    """Return whether a view's boxes are too wide to stand in a row."""
+    return view.box_width > WIDEST_IN_A_ROW
 
 
 @lru_cache(maxsize=256)
-def row_sketch(strip: Strip) -> Sketch:
+def row_sketch(view: ArrayView) -> Sketch:
     """Return a row of boxes, with the indexes above them and the pointers below."""
     widths = [
-        max(strip.box_width, text_width(slot.heading) + 3, text_width(slot.text or "") + 5)
-        for slot in strip.slots
+        max(view.box_width, text_width(slot.heading) + 3, text_width(slot.text or "") + 5)
+        for slot in view.slots
     ]
-    left = 14.0 if strip.is_dict else strip.box_width + 2  # the place of index -1
-    if strip.slots and strip.slots[0] == ArraySlot("-1") and not strip.is_dict:
+    left = 14.0 if view.is_dict else view.box_width + 2  # the place of index -1
+    if view.slots and view.slots[0] == ArraySlot("-1") and not view.is_dict:
         left -= widths[0]
     y, boxes = TITLE + LINE + BOX / 2 - 1, []
     for width in widths:
         boxes.append(Box(left + width / 2, y, width, BOX, WHITE, EDGE))
         left += width
-    shapes: list[Shape] = [
-        _slot(slot, box, is_in_row=True) for slot, box in zip(strip.slots, boxes)
-    ]
-    if not any(slot.text is not None for slot in strip.slots):
-        shapes.append(_empty(strip, left + 24, y))
-    full = max(left + 4, (strip.capacity + 2) * strip.box_width + 4, title_width(strip.title))
-    pointers, right = _pointers_below(strip, boxes)
+    shapes: list[Shape] = [_slot(slot, box, is_in_row=True) for slot, box in zip(view.slots, boxes)]
+    if not any(slot.text is not None for slot in view.slots):
+        shapes.append(_empty(view, left + 24, y))
+    full = max(left + 4, (view.capacity + 2) * view.box_width + 4, title_width(view.title))
+    pointers, right = _pointers_below(view, boxes)
     shapes += pointers
-    if len(strip.swapped) == 2:
-        start, end = ((boxes[position].x, y - BOX / 2 - 1) for position in strip.swapped)
+    if len(view.swapped) == 2:
+        start, end = ((boxes[position].x, y - BOX / 2 - 1) for position in view.swapped)
         shapes.append(_both_ways(curve(start, end, 11)))
-    shapes += _marks(strip, boxes)
-    return Sketch(max(full, right), y + BOX / 2 + 8 + 2 * LINE, [Layer(shapes)], _alt(strip))
+    shapes += _marks(view, boxes)
+    return Sketch(max(full, right), y + BOX / 2 + 8 + 2 * LINE, [Layer(shapes)], _alt(view))
 
 
-def _pointers_below(strip: Strip, boxes: list[Box]) -> tuple[list[Shape], float]:
+def _pointers_below(view: ArrayView, boxes: list[Box]) -> tuple[list[Shape], float]:
     """Return the arrows and labels under a row of boxes, and the right edge of the labels."""
     shapes: list[Shape] = []
     ends = [0.0, 0.0]  # of the labels on each of two lines
-    for position, text in _by_position(strip.pointers):
+    for position, text in _by_position(view.pointers):
         x, bottom = boxes[position].x, boxes[position].y + BOX / 2
         half = text_width(text) / 2
         middle = max(x, half + 1)
@@ -211,43 +209,41 @@ def _pointers_below(strip: Strip, boxes: list[Box]) -> tuple[list[Shape], float]
 
 
 @lru_cache(maxsize=256)
-def column_sketch(strip: Strip, with_legend: bool = True) -> Sketch:
+def column_sketch(view: ArrayView, with_legend: bool = True) -> Sketch:
     """Return a column of boxes. A sequence has index 0 at the bottom, as a stack does."""
-    headings = max([13.0, *(text_width(slot.heading) for slot in strip.slots)]) + 5
-    width = max([strip.box_width, 30, *(text_width(slot.text or "") + 6 for slot in strip.slots)])
-    count = max(strip.capacity, len(strip.slots), 1)
-    rows = range(len(strip.slots)) if strip.is_dict else range(count - 1, -1, -1)
+    headings = max([13.0, *(text_width(slot.heading) for slot in view.slots)]) + 5
+    width = max([view.box_width, 30, *(text_width(slot.text or "") + 6 for slot in view.slots)])
+    count = max(view.capacity, len(view.slots), 1)
+    rows = range(len(view.slots)) if view.is_dict else range(count - 1, -1, -1)
     boxes = [
         Box(headings + width / 2, TITLE + (row + 0.5) * BOX, width, BOX, WHITE, EDGE)
         for row in rows
     ]
     shapes: list[Shape] = [
-        _slot(slot, box, is_in_row=False) for slot, box in zip(strip.slots, boxes)
+        _slot(slot, box, is_in_row=False) for slot, box in zip(view.slots, boxes)
     ]
-    if not strip.slots:
-        first_row = 0 if strip.is_dict else count - 1
-        shapes.append(_empty(strip, headings + width / 2, TITLE + (first_row + 0.5) * BOX))
+    if not view.slots:
+        first_row = 0 if view.is_dict else count - 1
+        shapes.append(_empty(view, headings + width / 2, TITLE + (first_row + 0.5) * BOX))
     right, labels = headings + width, 14.0
-    for position, text in _by_position(strip.pointers):
+    for position, text in _by_position(view.pointers):
         y = boxes[position].y
         shapes.append(Stroke(with_arrowhead([(right + 10, y), (right + 2, y)]), POINTER, 1.2))
         shapes.append(Label(right + 12, y, text, POINTER, "start", is_bold=True))
         labels = max(labels, text_width(text) + 14)
-    if len(strip.swapped) == 2:
-        start, end = sorted((right + 1, boxes[position].y) for position in strip.swapped)
+    if len(view.swapped) == 2:
+        start, end = sorted((right + 1, boxes[position].y) for position in view.swapped)
         shapes.append(_both_ways(curve(start, end, 11)))
-    shapes += _marks(strip, boxes, with_legend)
-    needed = title_width(strip.title) if with_legend else title_width(strip.title, ())
-    return Sketch(
-        max(right + labels, needed), TITLE + count * BOX + 2, [Layer(shapes)], _alt(strip)
-    )
+    shapes += _marks(view, boxes, with_legend)
+    needed = title_width(view.title) if with_legend else title_width(view.title, ())
+    return Sketch(max(right + labels, needed), TITLE + count * BOX + 2, [Layer(shapes)], _alt(view))
 
 
-def pegs_sketch(strips: list[Strip]) -> Sketch:
+def pegs_sketch(views: list[ArrayView]) -> Sketch:
     """Return stacks that stand side by side, on one level."""
-    capacity = min(MAX_IN_A_COLUMN, max(strip.capacity for strip in strips))
-    capacity = max(capacity, *(len(strip.slots) for strip in strips))
-    columns = [column_sketch(strip._replace(capacity=capacity), False) for strip in strips]
+    capacity = min(MAX_IN_A_COLUMN, max(view.capacity for view in views))
+    capacity = max(capacity, *(len(view.slots) for view in views))
+    columns = [column_sketch(view._replace(capacity=capacity), False) for view in views]
     return joined(columns, is_across=True)
 
 
@@ -255,7 +251,7 @@ def value_sketch(picture: DataPicture, origins: Origins) -> Sketch:
     """Return one box, for a number or any other value that has no picture of its own."""
     text = label_of(picture.value, picture.step, 60)
     box = Box(text_width(text) / 2 + 8, TITLE + BOX / 2, text_width(text) + 12, BOX, WHITE, EDGE)
-    link = Link([box, Label(box.x, box.y, text)], text, origins.of_picture(picture))
+    link = Clickable([box, Label(box.x, box.y, text)], text, origins.of_picture(picture))
     width = max(box.width + 4, title_width(picture.title))
     return Sketch(
         width, TITLE + BOX + 2, [*title_line(picture.title), link], f"{picture.title}: {text}."
@@ -275,23 +271,23 @@ def _slot(slot: ArraySlot, box: Box, is_in_row: bool) -> Layer:
     label = Label(box.x, box.y, slot.text)
     if slot.text == "None":
         label = label._replace(color=FAINT)
-    return Layer([heading, Link([box, label], f"{slot.heading}: {slot.text}", slot.origin)])
+    return Layer([heading, Clickable([box, label], f"{slot.heading}: {slot.text}", slot.origin)])
 
 
-def _empty(strip: Strip, x: float, y: float) -> Link:
-    return Link([Label(x, y, "empty", FAINT)], "empty", strip.origin)
+def _empty(view: ArrayView, x: float, y: float) -> Clickable:
+    return Clickable([Label(x, y, "empty", FAINT)], "empty", view.origin)
 
 
-def _marks(strip: Strip, boxes: list[Box], with_legend: bool = True) -> Iterator[Shape]:
-    yield from (outline(boxes[position], WRITTEN) for position in sorted(strip.written))
-    for position in sorted(strip.read):
-        yield outline(boxes[position], READ, 2 if position in strip.written else 0)
+def _marks(view: ArrayView, boxes: list[Box], with_legend: bool = True) -> Iterator[Shape]:
+    yield from (outline(boxes[position], WRITTEN) for position in sorted(view.written))
+    for position in sorted(view.read):
+        yield outline(boxes[position], READ, 2 if position in view.written else 0)
     legend = []
-    if strip.read:
+    if view.read:
         legend.append(READ_ENTRY)
-    if strip.written:
-        legend.append(WRITTEN_ENTRY._replace(meaning="swapped") if strip.swapped else WRITTEN_ENTRY)
-    yield from title_line(strip.title, legend if with_legend else ())
+    if view.written:
+        legend.append(WRITTEN_ENTRY._replace(meaning="swapped") if view.swapped else WRITTEN_ENTRY)
+    yield from title_line(view.title, legend if with_legend else ())
 
 
 def _both_ways(points: list[tuple[float, float]]) -> Stroke:
@@ -307,9 +303,9 @@ def _by_position(pointers: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
     return sorted((at, ", ".join(sorted(texts, key=len)[:3])) for at, texts in labels.items())
 
 
-def _alt(strip: Strip) -> str:
-    texts = [slot.text for slot in strip.slots if slot.text is not None]
-    return f"{strip.title}: {', '.join(texts) or 'empty'}."
+def _alt(view: ArrayView) -> str:
+    texts = [slot.text for slot in view.slots if slot.text is not None]
+    return f"{view.title}: {', '.join(texts) or 'empty'}."
 
 
 def _in_use(length: int, focus: list[int], room: int) -> Sequence[int]:

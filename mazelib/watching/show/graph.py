@@ -10,9 +10,9 @@ from ...view.sketch import (
     FAINT,
     LINE,
     Box,
+    Clickable,
     Label,
     Layer,
-    Link,
     Shape,
     Sketch,
     Stroke,
@@ -101,7 +101,9 @@ class GraphSketcher:
         if times or node in now.current:
             fill = COLORS["top" if node in now.current else "waiting"]
         step, remark = self._clicks[node]
-        yield Link([box._replace(fill=fill), Label(box.x, box.y, name)], name, step, remark=remark)
+        yield Clickable(
+            [box._replace(fill=fill), Label(box.x, box.y, name)], name, step, remark=remark
+        )
         if times > 1:
             yield Label(box.x + box.width / 2, box.y - 9, f"×{times}", anchor="start", is_bold=True)
         for line, note in enumerate(self._captions):
@@ -111,7 +113,7 @@ class GraphSketcher:
                 y = box.y + HEIGHT / 2 + 6 + line * (LINE - 2)
                 shapes = [Label(box.x, y, text, NOTE_INK)]
                 origin = state.trace.origins.of_items(holder, state.step)[key]
-                yield Link(shapes, f"{note.name} of {name}: {text}", origin)
+                yield Clickable(shapes, f"{note.name} of {name}: {text}", origin)
 
     def _value_text(self, value: Any, node: Any, step: int) -> str:
         """Return the text for a value under a vertex. Another vertex is shown by its name."""
@@ -147,7 +149,7 @@ class GraphSketcher:
                         Label(x, y, text, FAINT),
                     ]
                 title = f"{self._names[node]} to {self._names[other]}"
-                yield Link(shapes, title, self._edge_origins.get((node, other), 0))
+                yield Clickable(shapes, title, self._edge_origins.get((node, other), 0))
 
     def _path(self, node: Any, other: Any) -> list[tuple[float, float]]:
         start, end = self._boxes[node], self._boxes[other]

@@ -12,9 +12,9 @@ from ...view.sketch import (
     FAINT,
     LINE,
     Box,
+    Clickable,
     Label,
     Layer,
-    Link,
     Point,
     Shape,
     Sketch,
@@ -188,11 +188,11 @@ class NodesSketcher:
         if is_held:
             box = box._replace(fill=COLORS["visited"])
         steps = origins.of_items(node, self._step)
-        shapes: list[Shape] = [Link([box], lines[0][1], origins.of_object(node))]
+        shapes: list[Shape] = [Clickable([box], lines[0][1], origins.of_object(node))]
         for row, (field, text) in enumerate(lines):
             words = Label(box.x, box.y + (row - (len(lines) - 1) / 2) * LINE, text)
             step = steps.get(field, origins.of_object(node))
-            shapes.append(Link([words], f"{as_written(field)}: {text}", step))
+            shapes.append(Clickable([words], f"{as_written(field)}: {text}", step))
         colors = {color for field, color in marks if field in dict(lines)}
         if colors:
             shapes.append(outline(box, WRITTEN if WRITTEN in colors else READ))
@@ -220,7 +220,7 @@ class NodesSketcher:
                 shapes = self._stub(box, link, forward, color, width)
             else:
                 continue
-            found.append(Link(shapes, as_written(link.field), step))
+            found.append(Clickable(shapes, as_written(link.field), step))
         return Layer(found)
 
     def _stub(
@@ -312,7 +312,7 @@ def _marks(picture: DataPicture, state: ProgramState) -> Marks:
     items = {(event.values[0], event.values[1]) for event in events if event.site.kind == "read"}
     read = {(obj, key) for obj, key in fields | items if type(obj) is HeapObject}
     edited = trace.recording.edited_at(state.step)
-    written = {(obj, key) for obj in edited for key in picture.keys_written(obj)}
+    written = {(obj, key) for obj in edited for key in picture.keys_changed(obj)}
     marks: Marks = defaultdict(set)
     for holder, key in read | written:
         marks[holder].add((key, WRITTEN if (holder, key) in written else READ))

@@ -13,14 +13,14 @@ from ..interpret.trace import ProgramState, ProgramTrace
 from ..record.lines import Line
 from ..record.objects import HeapObject, shape_of
 from .arrays import (
-    Strip,
+    ArrayView,
     column_sketch,
-    is_upright,
+    needs_column,
     pegs_sketch,
     row_sketch,
     size_of,
-    strip_of,
     value_sketch,
+    view_of,
 )
 from .board import BoardStyle
 from .graph import GraphSketcher
@@ -44,7 +44,7 @@ class Sketcher:
         self._sizes = lru_cache(maxsize=256)(size_of)
         self._pushing_lines = lru_cache(maxsize=256)(_pushing_lines)
         self._joined = lru_cache(maxsize=64)(joined)
-        self._strips = VersionedCache[Strip]()
+        self._array_views = VersionedCache[ArrayView]()
         self._nodes = VersionedCache[NodesSketcher]()
         self._trees: dict[int, TreeSketcher] = {}
         self._tree_sketches = VersionedCache[Sketch]()
@@ -57,17 +57,17 @@ class Sketcher:
         for index, picture in enumerate(pictures):
             if any(picture is peg for peg in pegs):
                 if "pegs" not in groups:
-                    groups["pegs"] = [pegs_sketch([self._strip(peg) for peg in pegs])]
+                    groups["pegs"] = [pegs_sketch([self._array_view(peg) for peg in pegs])]
             elif picture.kind == "value":
                 groups.setdefault("rows", []).append(value_sketch(picture, origins))
             elif sketch := self._own_sketch(picture, state):
                 groups[index] = [sketch]
-            elif is_upright(strip := self._strip(picture)):
-                groups.setdefault("columns", []).append(column_sketch(strip))
+            elif needs_column(view := self._array_view(picture)):
+                groups.setdefault("columns", []).append(column_sketch(view))
             else:
                 if self._is_stack(picture.value):
-                    strip = strip._replace(title=f"{strip.title} (top on the right)")
-                groups.setdefault("rows", []).append(row_sketch(strip))
+                    view = view._replace(title=f"{view.title} (top on the right)")
+                groups.setdefault("rows", []).append(row_sketch(view))
         return [
             self._joined(tuple(group), name == "columns", 2) if len(group) > 1 else group[0]
             for name, group in groups.items()
@@ -90,15 +90,15 @@ class Sketcher:
         lines = self._pushing_lines(value) if shape_of(value) == "list" else None
         return any(is_pop for _, is_pop in lines or ())
 
-    def _strip(self, picture: DataPicture) -> Strip:
+    def _array_view(self, picture: DataPicture) -> ArrayView:
         """Return a picture's boxes, which are those of the last time if nothing has changed."""
         value, step, recording = picture.value, picture.step, self._trace.recording
         edits = recording.stores_by(step), recording.has_edits(step - 1, step)
         version = value, edits, picture.markers, picture.keys_read(value)
-        make_strip = partial(strip_of, picture, self._trace.origins, self._sizes)
+        make_view = partial(view_of, picture, self._trace.origins, self._sizes)
         if type(value) is not HeapObject:
-            return make_strip()
-        return self._strips.get(version, make_strip, key=picture.name)
+            return make_view()
+        return self._array_views.get(version, make_view, key=picture.name)
 
     def _own_sketch(self, picture: DataPicture, state: ProgramState) -> Sketch | None:
         """Return the sketch of a picture that needs one of its own."""
@@ -115,7 +115,7 @@ class Sketcher:
                 titles = [f"{picture.title}[{to_text(key, state.step, 10)}]" for key in rows]
                 pegs = zip(rows.values(), titles)
                 return pegs_sketch(
-                    [strip_of(picture, trace.origins, self._sizes, *peg) for peg in pegs]
+                    [view_of(picture, trace.origins, self._sizes, *peg) for peg in pegs]
                 )
         if picture.kind != "table":
             return None

@@ -186,7 +186,7 @@ class TableSketcher:
         if not edited:
             return []
         rows = [(at, row) for at, row in enumerate(picture.items) if row in edited]
-        return [(at, col) for at, row in rows for col in picture.keys_written(row)][:MAX_MARKS]
+        return [(at, col) for at, row in rows for col in picture.keys_changed(row)][:MAX_MARKS]
 
     def _cells(
         self, picture: DataPicture, state: ProgramState, viewport: Viewport
