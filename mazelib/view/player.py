@@ -1,5 +1,6 @@
 """The player: one slider that moves the maze, the stack, the code and the reason together."""
 
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +14,8 @@ from .live import LiveWidget, View
 from .page import page_steps, to_page
 from .playback import Playback
 from .queries import answer
+
+STEPS_PER_REPORT = 250
 
 
 class Player(LiveWidget):
@@ -78,7 +81,8 @@ class Player(LiveWidget):
     def _on_message(self, message: dict[str, Any]) -> list[dict[str, Any]]:
         if "export" in message:
             try:
-                return [{"page": to_page(self._playback, page_steps(self._playback))}]
+                steps = self._with_progress(page_steps(self._playback))
+                return [{"page": to_page(self._playback, steps)}]
             except MazeError as error:
                 return [{"refusal": str(error)}]
         if "question" not in message:
@@ -87,6 +91,13 @@ class Player(LiveWidget):
         step = answer(index, message["tries"], message["step"]) if index else None
         frames = [] if step is None else [self._playback.to_json(step)]
         return [*frames, {"question": message["question"], "answer": step}]
+
+    def _with_progress(self, steps: Sequence[int]) -> Iterator[int]:
+        """Yield the steps, and tell the browser from time to time what share of them is done."""
+        for done, step in enumerate(steps):
+            if done % STEPS_PER_REPORT == 0:
+                self._view.send({"progress": done / len(steps)})
+            yield step
 
     def _still(self) -> Picture:
         return self._playback.still_image(self.slider.value or self.slider.max).picture()

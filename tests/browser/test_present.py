@@ -59,8 +59,15 @@ def test_present_fills_a_projector_and_hides_the_future(page, index, picture):
 
 
 def test_a_watched_cell_exports_a_page_that_can_be_presented(page, browser, tmp_path):
+    page.locator(".ml-export").evaluate("""(button) => {
+        window.labels = [];
+        const note = (change) => labels.push(change.addedNodes[0].data);
+        new MutationObserver((changes) => changes.forEach(note)).observe(button, {childList: true});
+    }""")
     with page.expect_download() as download:
         press(page, "Export")
+    labels = page.evaluate("labels")
+    assert "Exporting… 0%" in labels and labels[-1] == "Export"
     download.value.save_as(tmp_path / "run.html")
     exported = browser.new_page(viewport={"width": 1280, "height": 720})
     exported.goto((tmp_path / "run.html").as_uri())

@@ -143,7 +143,8 @@ function render({ model, el }) {
     if (wasOnSlider && !frames.get(player.step)) player.show(frames.get(frame.step));
     player.update();
   }
-  model.on("msg:custom", async ({ reply }) => {
+  model.on("msg:custom", async ({ reply, progress }) => {
+    if (!reply) return (exportButton.textContent = `Exporting… ${Math.floor(100 * progress)}%`);
     await Promise.all(reply.filter((part) => part.lanes).map((frame) => receive(frame, false)));
     reply.filter((part) => part.page || part.refusal).forEach(download);
     for (const { question, answer } of reply) frames.questions[question]?.(answer);
