@@ -16,7 +16,7 @@ from ..running.blanks import is_blank
 from ..running.faults import how_it_failed
 from ..running.forbidding import find
 from ..running.job import Job, Run
-from ..running.pickling import name_of
+from ..running.pickling import name_of, uses
 from ..running.runner import Runner
 from ..running.values import describe, is_plain, short_repr, to_plain
 from ..trace.words import pluralize
@@ -77,8 +77,8 @@ def check_against(
     expected = {}  # by the identity of the arguments, since a list cannot be a key
     for case in chain.from_iterable(groups.values()):
         expected[tuple(map(id, case))] = _expected_result(reference, case)
-    if _calls_reference(function, reference):
-        message = f"`{name_of(function)}` calls the reference solution. Write your own solution."
+    if _uses_reference(function, reference):
+        message = f"`{name_of(function)}` uses the reference solution. Write your own solution."
         return Report(OTHER.name, message, dict.fromkeys(groups, False))
 
     def judge(result: object, *case: object) -> str | None:
@@ -171,13 +171,10 @@ def _expected_result(reference: Callable[..., object], case: Case) -> object:
     return value
 
 
-def _calls_reference(function: object, reference: Callable[..., object]) -> bool:
-    """Return whether a function's own code names a reference that was written in Python."""
-    if function is reference or not (
-        inspect.isfunction(function) and inspect.isfunction(reference)
-    ):
-        return False
-    return any(function.__globals__.get(name) is reference for name in function.__code__.co_names)
+def _uses_reference(function: object, reference: Callable[..., object]) -> bool:
+    """Return whether a function can reach a reference that was written in Python."""
+    are_in_python = inspect.isfunction(function) and inspect.isfunction(reference)
+    return are_in_python and function is not reference and uses(function, reference)
 
 
 def _as_groups(cases: Groups) -> dict[str, list[Case]]:

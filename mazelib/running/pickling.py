@@ -25,13 +25,31 @@ def name_of(function: object) -> str:
 
 def pickle_function(function: object) -> bytes:
     """Return the function as a pickle. A student's own module is included as it is in memory."""
+    pickled = io.BytesIO()
+    _dump_function(function, Pickler(pickled))
+    return pickled.getvalue()
+
+
+def uses(function: object, value: object) -> bool:
+    """Return whether a copy of the function must include a value, as it includes a helper.
+
+    >>> def helper(): ...
+    >>> uses(lambda: helper(), helper), uses(lambda: 0, helper)
+    (True, False)
+    """
+    pickler = Pickler(io.BytesIO())
+    _dump_function(function, pickler)
+    return id(value) in pickler.memo.copy()
+
+
+def _dump_function(function: object, pickler: "Pickler") -> None:
     module = inspect.getmodule(function)
     file = getattr(module, "__file__", None)
     by_value = file is not None and is_student_code(file)
     try:
         if by_value:
             cloudpickle.register_pickle_by_value(module)
-        return dumps(function)
+        pickler.dump(function)
     except (TypeError, pickle.PicklingError, RecursionError) as error:
         raise MazeError(
             f"{name_of(function)} uses something that cannot be copied to another process "

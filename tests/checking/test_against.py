@@ -123,9 +123,30 @@ def total(numbers):
     return sum(numbers)
 
 
-def test_an_answer_may_not_call_the_reference():
-    report = ml.check_against(lambda numbers: total(numbers), total, [[1, 2]])
-    assert not report.passed and "calls the reference" in report.message
+def total_by_a_helper(numbers):
+    return total(numbers)
+
+
+SOLUTIONS = {"total": total}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        lambda numbers: total(numbers),
+        lambda numbers: total_by_a_helper(numbers),
+        lambda numbers: SOLUTIONS["total"](numbers),
+        lambda numbers, add=total: add(numbers),
+        lambda numbers: [total(numbers) for _ in "x"].pop(),
+    ],
+)
+def test_an_answer_may_not_use_the_reference(answer):
+    report = ml.check_against(answer, total, [[1, 2]])
+    assert not report.passed and "uses the reference" in report.message
+
+
+def test_an_answer_beside_the_reference_is_judged_by_its_results():
+    assert ml.check_against(lambda total: sum(total), total, [[1, 2]]).passed
 
 
 def test_a_case_that_the_reference_cannot_take_is_named():
