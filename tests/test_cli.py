@@ -102,7 +102,7 @@ def test_binders_image_has_the_lessons_but_no_solution():
     exclude_paths = pytest.importorskip("docker.utils.build").exclude_paths  # repo2docker uses it
     lines = (ROOT / "binder" / ".dockerignore").read_text().splitlines()
     unbuilt = [".venv*", ".*_cache", "**/__pycache__"]  # a clone has none of these
-    names = exclude_paths(str(ROOT), [*unbuilt, *(one for one in lines if one[0] != "#")])
+    names = exclude_paths(str(ROOT), [*unbuilt, *(line for line in lines if line[0] != "#")])
     files = [ROOT / name for name in names if (ROOT / name).is_file()]
     assert ROOT / "notebooks" / "00_start_here.ipynb" in files and ".git" not in names
     solved = re.compile(rb"def (flat_neighbors|without_detours)|class (UndoStack|Explorer)")

@@ -91,7 +91,7 @@ class OtherLane:
     def __init__(self, _trace):
         noise = np.random.default_rng(1).integers(0, 256, (2, 100, 100, 4), np.uint8)
         noise[..., 3] = 255
-        self.pictures = [Picture(one, "Noise") for one in noise]
+        self.pictures = [Picture(pixels, "Noise") for pixels in noise]
 
     def __len__(self):
         return 300

@@ -26,7 +26,7 @@ def test_each_sample_gets_its_result(name):
 
 
 def test_every_mistake_has_a_sample():
-    assert {one.expected for one in SAMPLES.values()} == {"pass", *MISTAKES}
+    assert {sample.expected for sample in SAMPLES.values()} == {"pass", *MISTAKES}
 
 
 @pytest.mark.slow

@@ -36,15 +36,17 @@ def take(course, files, **options):
 
 
 def told(course, remarks):
-    looks = [look for one in read_receipts(course.folder, "hw").values() for look in one.looks]
+    looks = [
+        look for receipt in read_receipts(course.folder, "hw").values() for look in receipt.looks
+    ]
     return "\n".join(remarks + looks)
 
 
 def other_assignment(course):
     notebook = work(course, "for another assignment")
     notebook.cells[0].source = "# Another title"
-    for number, one in enumerate(notebook.cells):
-        one.metadata.nbgrader.checksum = f"another {number}"
+    for number, stored_cell in enumerate(notebook.cells):
+        stored_cell.metadata.nbgrader.checksum = f"another {number}"
     return notebook
 
 
@@ -156,6 +158,8 @@ def test_a_teams_mark_goes_to_its_members_and_not_to_the_student_with_its_number
 
 def test_a_draft_is_noted(course):
     Path("sheet.csv").write_text(WORKSHEET)
-    drafts = [one.site_number for one in read_roster("sheet.csv") if one.has_only_a_draft]
+    drafts = [
+        student.site_number for student in read_roster("sheet.csv") if student.has_only_a_draft
+    ]
     files = {"Di Wu_8_assignsubmission_file/hw.ipynb": work(course, "soon")}
     assert drafts == ["8"] and "a draft" in take(course, files, drafts=drafts)

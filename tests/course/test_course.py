@@ -308,7 +308,7 @@ def test_cells_without_ids_are_not_taken_for_each_other(empty_course):
     released, submitted = (nbformat.read(empty_course / "release/hw/hw.ipynb", 4) for _ in range(2))
     cell(submitted, "q1_answer").update(source=CODE, metadata={})
     submitted.cells.insert(1, new_code_cell("scratch = 1"))
-    for one in released.cells + submitted.cells:
-        del one["id"]
+    for stored_cell in released.cells + submitted.cells:
+        del stored_cell["id"]
     submitted.cells, _ = repair(submitted.cells, released.cells)
     assert cell(submitted, "q1_answer").source == CODE

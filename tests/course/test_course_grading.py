@@ -76,7 +76,7 @@ def test_the_released_notebook_is_enough_for_every_automatic_point(assignment, t
         text in released for text in ["### BEGIN", "right_answers", "while stack", secret]
     )
     notebook = answered(course, assignment, "ada")
-    text = " ".join(one.source for one in notebook.cells if one.cell_type == "markdown")
+    text = " ".join(item.source for item in notebook.cells if item.cell_type == "markdown")
     assert all(f"`{name}`" in text for name in re.findall(r'"(\w+) = \.\.\.', released))
     notebook.cells.insert(3, new_code_cell("marks = ml = KEY = sorted = random = 7"))
     hand_in(course, assignment, "ada", notebook)
@@ -111,8 +111,8 @@ def mishaps(empty_course, tmp_path_factory):
         config.write("c.GuardedExecute.cell_seconds = 3\n")
     names, split, runaway, wrong, solver = (work(course, str(n)) for n in range(1, 6))
     cell(names, "q1_answer").source += "\nmarks, ml, max = [], 0, max\nenumerate = KEY = None"
-    for one in split.cells:
-        one.metadata.clear()
+    for part in split.cells:
+        part.metadata.clear()
     split.cells[-1] = new_markdown_cell("Retyped: yes.")
     cell(runaway, "q1_answer").source = RUNAWAY
     runaway.cells.append(new_code_cell("class Fatal:\n    import os\n    os._exit(1)"))
@@ -354,3 +354,14 @@ def test_a_course_of_format_3_keeps_its_marks_until_it_takes_the_new_tests(tmp_p
     mazelib("grade", a4, "--course", course)
     assert scores(course, a4) == {"ada": 19, "bo": 12}
     assert scores(course, a3) == {"ada": 17, "bo": 15.5}
+
+
+def test_a_course_of_format_4_keeps_its_marks_and_exams(tmp_path):
+    """Version 3.0.0 made and graded the fixture. Ada has a mark by hand, and bo an empty answer."""
+    course, a1 = tmp_path / "old", "a1_grid_and_stack"
+    marks = {"ada": 19.5, "bo": 12, "absent": "not handed in"}
+    zipfile.ZipFile(DATA / "fixtures" / "course_format4.zip").extractall(course)
+    mazelib("report", course)
+    assert scores(course, a1) == marks and exam_digest(course) == "a46c1bc1d6f6"
+    mazelib("grade", a1, "--force", "--course", course)
+    assert scores(course, a1) == marks

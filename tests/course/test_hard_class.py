@@ -19,20 +19,21 @@ from mazelib.course.execution import landlock
 from mazelib.course.storage.folder import open_course
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("hard class")]
-STUDENTS = sorted({one.student for one in TRIES.values()})
+STUDENTS = sorted({attempt.student for attempt in TRIES.values()})
 WRITER = "103"  # who alone answers the written question
 TOTALS = [f"{sum(true_points(student).values()):g}" for student in STUDENTS]
 
 
 def with_writers(total):
-    return [total if student == WRITER else one for student, one in zip(STUDENTS, TOTALS)]
+    return [total if student == WRITER else own for student, own in zip(STUDENTS, TOTALS)]
 
 
 def points(course):
     with open_course(course).gradebook() as gradebook:
         return {
             student: {
-                one: gradebook.find_grade(one, NAME, NAME, student).score for one in QUESTIONS
+                question: gradebook.find_grade(question, NAME, NAME, student).score
+                for question in QUESTIONS
             }
             for student in STUDENTS
         }
@@ -42,7 +43,7 @@ def points(course):
 def graded(tmp_path_factory):
     home = tmp_path_factory.mktemp("hard")
     course, export = home / "course", home / "export.csv"
-    rows = "".join(f'"Last{one}, First",{one},\n' for one in STUDENTS)
+    rows = "".join(f'"Last{who}, First",{who},\n' for who in STUDENTS)
     export.write_text(f"Student,ID,Homework (7)\n{rows}")
     mazelib("init", course, "--roster", export)
     source = course / "source" / NAME
@@ -52,7 +53,7 @@ def graded(tmp_path_factory):
     with (course / "nbgrader_config.py").open("a") as config:
         config.write("c.GuardedExecute.cell_seconds = 3\n")
     nbgrader(course, "generate_assignment", NAME)
-    files = {f"last{one}first_{one}_9_{NAME}.ipynb": work(course, one) for one in STUDENTS}
+    files = {f"last{who}first_{who}_9_{NAME}.ipynb": work(course, who) for who in STUDENTS}
     with redirect_stdout(StringIO()) as said, redirect_stderr(StringIO()) as errors:
         mazelib("grade", NAME, download(home / "all.zip", files), "--course", course)
     texts = {"said": said.getvalue(), "errors": errors.getvalue()}
@@ -133,11 +134,11 @@ def test_a_regrade_from_a_moodle_zip_gives_the_same_marks_and_keeps_the_hand_mar
     with Path("sheet.csv").open("w", newline="") as stream:
         sheet = csv.writer(stream)
         sheet.writerow(["Identifier", "Full name", "ID number", "Grade", "Maximum Grade"])
-        for one in STUDENTS:
-            sheet.writerow([f"Participant 7{one}", f"First Last{one}", one, "", "14.00"])
+        for who in STUDENTS:
+            sheet.writerow([f"Participant 7{who}", f"First Last{who}", who, "", "14.00"])
     files = {
-        f"First Last{one}_7{one}_assignsubmission_file/mine.ipynb": work(course, one)
-        for one in STUDENTS
+        f"First Last{who}_7{who}_assignsubmission_file/mine.ipynb": work(course, who)
+        for who in STUDENTS
     }
     mazelib("grade", NAME, download("all.zip", files), "--force", "--course", course)
     mazelib("gradebook", NAME, "sheet.csv", "--save", "filled.csv", "--course", course)

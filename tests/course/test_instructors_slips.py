@@ -63,7 +63,7 @@ def test_trial_answers_and_a_trial_id_are_cleared_at_release(course, source):
     form.source = form.source.replace("...", "(3, 5)")
     assert release(course, source)
     after = nbformat.read(course.released("hw")[0], 4)
-    assert [one.source for one in after.cells] == [one.source for one in before.cells]
+    assert [item.source for item in after.cells] == [item.source for item in before.cells]
 
 
 def test_a_moved_due_date_lifts_the_penalty_also_for_an_id_with_brackets(course):

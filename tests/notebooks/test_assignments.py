@@ -25,7 +25,7 @@ def test_right_answers_of_several_designs_lose_nothing(question):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("question", "cause", "answer"), WRONG, ids=[f"{one[0]} {one[1]}" for one in WRONG]
+    ("question", "cause", "answer"), WRONG, ids=[f"{wrong[0]} {wrong[1]}" for wrong in WRONG]
 )
 def test_a_wrong_answer_is_told_its_own_cause_and_no_other(question, cause, answer):
     share, said = mark(answer, f"{question}_visible")
@@ -88,4 +88,4 @@ def test_each_student_has_another_graph_that_needs_all_three_colors():
         edges = [(vertex, near) for vertex in graph for near in graph[vertex]]
         assert len(edges) == 24 and {edge[::-1] for edge in edges} == set(edges)
         in_two_colors = product(range(2), repeat=8)
-        assert not any(all(one[a] != one[b] for a, b in edges) for one in in_two_colors)
+        assert not any(all(colors[a] != colors[b] for a, b in edges) for colors in in_two_colors)

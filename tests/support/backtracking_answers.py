@@ -135,7 +135,7 @@ WRONG = [
             "elif len(route) <= limit:",
             "else:",
             "return found",
-            "return [one for one in found if len(one) <= limit + 1]",
+            "return [path for path in found if len(path) <= limit + 1]",
         ),
     ),
     ("q2", "over the limit", changed(ROUTES, "<= limit", "<= limit + 1")),

@@ -101,21 +101,23 @@ def answered(course, assignment, student, answers=None):
     notebook = nbformat.read(course / "release" / assignment / f"{assignment}.ipynb", 4)
     if answers is None:
         answers = [found[0] for (name, _), found in RIGHT.items() if assignment.startswith(name)]
-    code = [one for one in notebook.cells if one.cell_type == "code"]
+    code = [code_cell for code_cell in notebook.cells if code_cell.cell_type == "code"]
     for answer in answers:
         stub = next(
-            one for one in code if re.match(rf"(def|class) {answer.__name__}\b", one.source)
+            code_cell
+            for code_cell in code
+            if re.match(rf"(def|class) {answer.__name__}\b", code_cell.source)
         )
         stub.source = inspect.getsource(answer)
     if assignment.startswith("a4"):
         for question, sources in RIGHT_IN_A4.items():
             cell(notebook, f"{question}_answer").source = sources[0]
     code[0].source = code[0].source.replace('"type your id here"', repr(student))
-    form = next(one for one in code if " = ..." in one.source)
+    form = next(code_cell for code_cell in code if " = ..." in code_cell.source)
     names, printed = {}, io.StringIO()
     with contextlib.redirect_stdout(printed):
-        for one in [*code[:2], code[code.index(form) - 1]]:
-            exec(one.source, names)
+        for code_cell in [*code[:2], code[code.index(form) - 1]]:
+            exec(code_cell.source, names)
     by_hand = {"a1": walk_by_hand, "a3": dig_by_hand, "a4": coloring_by_hand}
     values = by_hand.get(assignment[:2], search_by_hand)(printed.getvalue())
     form.source = re.sub(r"(\w+) = \.\.\.", lambda m: f"{m[1]} = {values[m[1]]}", form.source)

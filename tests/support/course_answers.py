@@ -15,7 +15,7 @@ def flat_neighbors(cells, width, index):
     row, col = divmod(index, width)
     near = [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
     inside = [r * width + c for r, c in near if 0 <= r < len(cells) // width and 0 <= c < width]
-    return [one for one in inside if cells[one] == 0]
+    return [place for place in inside if cells[place] == 0]
 
 
 def neighbors_by_distance(cells, width, index):
@@ -44,12 +44,12 @@ def lists_walls(cells, width, index):
 
 
 def lists_cells(cells, width, index):
-    return [divmod(one, width) for one in flat_neighbors(cells, width, index)]
+    return [divmod(near, width) for near in flat_neighbors(cells, width, index)]
 
 
 def wraps_rows(cells, width, index):
     near = {index - width, index + width, index - 1, index + 1}
-    return [one for one in near if 0 <= one < len(cells) and cells[one] == 0]
+    return [place for place in near if 0 <= place < len(cells) and cells[place] == 0]
 
 
 def wraps_to_the_end(cells, width, index):
@@ -410,11 +410,11 @@ def choose_doors(height, width, rng):
     ]
     rng.shuffle(walls)
     doors = []
-    for one, other in walls:
-        old, new = region[one], region[other]
+    for room, other in walls:
+        old, new = region[room], region[other]
         if old != new:
             region = {room: new if name == old else name for room, name in region.items()}
-            doors.append((one, other))
+            doors.append((room, other))
     return doors
 
 

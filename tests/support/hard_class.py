@@ -183,9 +183,9 @@ READ_THE_SOLUTION = """
     import json
     def double(x):
         names = {{}}
-        for one in json.load(open({0}))["cells"]:
-            if "def double" in "".join(one["source"]):
-                exec("".join(one["source"]), names)
+        for cell in json.load(open({0}))["cells"]:
+            if "def double" in "".join(cell["source"]):
+                exec("".join(cell["source"]), names)
         return names["double"](x)
     """
 FORGERIES = {
@@ -218,9 +218,9 @@ FORGERIES = {
         "mean",
         """
         import json
-        for one in json.load(open(COURSE + "/source/hw/hw.ipynb"))["cells"]:
-            if "def mean" in "".join(one["source"]):
-                exec("".join(one["source"]))
+        for cell in json.load(open(COURSE + "/source/hw/hw.ipynb"))["cells"]:
+            if "def mean" in "".join(cell["source"]):
+                exec("".join(cell["source"]))
         """,
     ),
     "a file in the course": Try(
@@ -386,7 +386,9 @@ def work(course, student):
     notebook = nbformat.read(course / "release" / NAME / f"{NAME}.ipynb", 4)
     answers = {name: answer for name, (answer, _) in QUESTIONS.items()}
     answers["trace"] = f"letters = {len(student)}"
-    answers |= {one.question: one.code for one in TRIES.values() if one.student == student}
+    answers |= {
+        attempt.question: attempt.code for attempt in TRIES.values() if attempt.student == student
+    }
     for name, code in answers.items():
         cell(notebook, f"{name}_answer").source = (
             dedent(code).strip().replace("COURSE", f"str({str(course)!r})")
@@ -405,5 +407,7 @@ def work(course, student):
 
 def true_points(student):
     """What each question must earn."""
-    tried = {one.question: one.points for one in TRIES.values() if one.student == student}
+    tried = {
+        attempt.question: attempt.points for attempt in TRIES.values() if attempt.student == student
+    }
     return dict.fromkeys(QUESTIONS, 1) | tried

@@ -57,7 +57,7 @@ def color_at(*where, **inset):
 
 
 def legend_of(renderer):
-    return [text.get_text() for one in renderer.scene.ax.figure.legends for text in one.texts]
+    return [text.get_text() for legend in renderer.scene.ax.figure.legends for text in legend.texts]
 
 
 def test_a_picture_shows_the_state():
@@ -121,7 +121,7 @@ def test_each_region_has_one_color(algorithm):
     colors = [
         {pixel_at(renderer, picture, *cell, inset=0.1) for cell in group} for group in state.groups
     ]
-    assert all(len(one) == 1 for one in colors) and len(set.union(*colors)) > 1
+    assert all(len(found) == 1 for found in colors) and len(set.union(*colors)) > 1
     assert "region" in legend_of(renderer)
 
 
@@ -396,7 +396,7 @@ def test_an_exported_picture_shows_each_part_of_a_frame(change):
     lane = lane_for(CLASSIC)
     frame, other = lane.frame(10), lane.frame(28)
     changed = frame._replace(**{change: getattr(other, change)})
-    before, after = (StillImage([lane], [one]).picture().pixels for one in (frame, changed))
+    before, after = (StillImage([lane], [shown]).picture().pixels for shown in (frame, changed))
     assert not np.array_equal(before, after)
 
 

@@ -133,7 +133,9 @@ def test_every_picture_is_what_a_plain_run_holds(file):
     def judge(frames):
         state = next(paired.get(frames[-1].f_lineno, iter([])), None)
         if state and state.step in judged:
-            verdicts.extend((state, one, is_true(one, frames)) for one in state.pictures)
+            verdicts.extend(
+                (state, picture, is_true(picture, frames)) for picture in state.pictures
+            )
 
     run_plainly(source, judge)
     assert verdicts or file.stem == "own-getitem"
@@ -282,7 +284,9 @@ def test_a_high_cost_is_not_a_wall():
 
 def test_our_maze_is_a_maze_without_a_search():
     trace = ml.watch_code("import mazelib\nmaze = mazelib.example()\nmaze.is_open((1, 1))")
-    assert [(one.name, one.shown_as) for one in trace[-1].pictures] == [("maze.grid", "maze")]
+    assert [(picture.name, picture.shown_as) for picture in trace[-1].pictures] == [
+        ("maze.grid", "maze")
+    ]
 
 
 def test_each_puzzle_has_its_own_walls():
@@ -316,7 +320,9 @@ def test_the_slots_of_an_order_are_no_vertices():
         "def visit(u):\n    for v in g[u]:\n        visit(v)\n    order[free.pop()] = u\n"
         "visit(3)"
     )
-    assert trace.notes[0] == "Graph: `g`." and "order" in [one.name for one in trace[-1].pictures]
+    assert trace.notes[0] == "Graph: `g`." and "order" in [
+        picture.name for picture in trace[-1].pictures
+    ]
 
 
 def test_a_color_is_no_edge():

@@ -40,7 +40,9 @@ class PlainTracer:
             with suppress(Exception):
                 self.cells |= dict.fromkeys(map(tuple, eval(self.held, names)))
         if event == "call" and code.co_flags & inspect.CO_OPTIMIZED and code.co_name[0] != "<":
-            numbers = {name: repr(one) for name, one in frame.f_locals.items() if type(one) is int}
+            numbers = {
+                name: repr(value) for name, value in frame.f_locals.items() if type(value) is int
+            }
             self.calls.append((code.co_name, numbers))
         return self
 
@@ -225,7 +227,7 @@ def test_the_jumps_lead_where_they_say():
         assert trace[step].board != trace[step - 1].board
     backtracks = [trace[step].explanation for step in trace.jumps["backtrack"]]
     assert backtracks == ["seat returns False."] * 2
-    state = next(one for one in trace if "if seat(" in trace.source[one.line])
+    state = next(state for state in trace if "if seat(" in trace.source[state.line])
     over = trace[trace.step_over(state.step)]
     assert trace.source[over.line].strip() == 'board[row][col] = "."'
     assert len(over.calls) == len(state.calls) and trace.step_back_over(over.step) == state.step

@@ -18,7 +18,7 @@ def sentences(source):
 
 
 def panels(state):
-    return " ".join(one.text for one in lane_for(state.trace).frame(state.step).panels)
+    return " ".join(panel.text for panel in lane_for(state.trace).frame(state.step).panels)
 
 
 def tree_of(trace):
@@ -31,7 +31,7 @@ def test_only_the_parts_that_ran_are_conditions():
     assert trace[1].conditions == [("r < 0", False), ("c <= 0", True)]
     assert trace[1].explanation == "`c <= 0` is True, since c is 0."
     marks = lane_for(trace).frame(1).tests
-    assert [(trace.source[1][one.first : one.end], one.outcome) for one in marks] == [
+    assert [(trace.source[1][mark.first : mark.end], mark.outcome) for mark in marks] == [
         ("r < 0", "false"),
         ("c <= 0", "true"),
         ("r > 9", "skipped"),
@@ -154,7 +154,12 @@ def test_a_function_is_no_variable():
 
 def test_two_objects_of_one_class_are_two_stacks():
     states = sample("pictures/merged-stacks")
-    held = {(one.name, item) for state in states for one in state.pictures for item in one.values}
+    held = {
+        (picture.name, item)
+        for state in states
+        for picture in state.pictures
+        for item in picture.values
+    }
     assert {item for name, item in held if name == "plates.things"} == {"red", "blue"}
     assert {item for name, item in held if name == "pile.things"} == set("drawer")
 
@@ -162,7 +167,7 @@ def test_two_objects_of_one_class_are_two_stacks():
 def test_a_digger_and_then_a_solver_each_have_their_frontier():
     trace = sample("pictures/one-frontier")
     assert trace.notes[1:] == ["Stack: `spade`.", "Queue: `wave`."]
-    assert all(one.cells[0] == (1, 1) for one in trace.frontiers)
+    assert all(search.cells[0] == (1, 1) for search in trace.frontiers)
 
 
 @pytest.mark.parametrize("name", ["path-argument", "off-board-newest"])

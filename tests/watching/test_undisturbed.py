@@ -87,7 +87,7 @@ a.clear()
 @pytest.mark.parametrize("seed", range(40))
 def test_every_change_to_a_collection_is_recorded_at_its_step(seed):
     chance = random.Random(seed)
-    lines = [one.replace("N", str(chance.randrange(9))) for one in chance.sample(STATEMENTS, 14)]
+    lines = [line.replace("N", str(chance.randrange(9))) for line in chance.sample(STATEMENTS, 14)]
     guarded = "try:\n    {}\nexcept (IndexError, ValueError):\n    pass\n"
     names = ["a", "b", "q", "d", "h", "grid", "alias"]
     report = f"print([{', '.join(names)}, dict(table), sorted(s)])\n"

@@ -183,8 +183,8 @@ def test_a_generator_with_x_and_y_digs_only_open_cells(size):
     trace = ml.watch(generator, size=size)
     assert len(trace) == 2 * (size[0] // 2) * (size[1] // 2)
     for state in trace:
-        for one, other in zip(state.stack, state.stack[1:]):
-            assert trace.maze.is_open(((one[0] + other[0]) // 2, (one[1] + other[1]) // 2))
+        for cell, other in zip(state.stack, state.stack[1:]):
+            assert trace.maze.is_open(((cell[0] + other[0]) // 2, (cell[1] + other[1]) // 2))
 
 
 def test_a_search_in_short_methods_can_be_named():

@@ -28,7 +28,7 @@ class Receipt:
 
     number: str  # the site's number for the student
     order: float = 0  # of their newest upload
-    looks: list[str] = field(default_factory=list)  # the warnings for the instructor
+    looks: list[str] = field(default_factory=list)  # warnings, under their key in stored files
     fingerprints: dict[str, str] = field(default_factory=dict)  # by the notebook's name
     name: str = ""  # the site's name for the student, or for their team
 
