@@ -96,6 +96,12 @@ def test_a_node_leads_to_its_call_and_then_to_its_return(page, trace):
     go(page, trace.tree.created_at[0], "ArrowDown", "Enter")
 
 
+@pytest.mark.parametrize("part", [".ml-scene", ".ml-tree", ".ml-side", ".ml-why"])
+def test_the_arrows_still_step_after_a_click_on_empty_space(page, part):
+    page.locator(part).click(position={"x": 1, "y": 1})
+    go(page, 1, "Home", "ArrowRight")
+
+
 def test_a_printed_line_leads_to_its_step(page, trace):
     printing = [
         step for step in range(len(trace) - 1) if trace[step + 1].output > trace[step].output

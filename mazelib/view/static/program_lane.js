@@ -1,7 +1,7 @@
 // A lane in which every value can be chosen, to go to the step that gave it. Python has written
 // that step into each `data-goes-to` and `data-cells`. Only the runs of a line are asked for.
 
-// A letter before a cell's step says why a click goes there. reach.py writes these letters.
+// A letter before a cell's step says why a click goes there. reachability.py writes these letters.
 const CELL_REMARKS = {
   r: (cell) => `The search never entered ${cell}. It first read that cell at this step.`,
   n: (cell) => `The search never reached ${cell}. It was last nearby at this step.`,
@@ -126,10 +126,10 @@ class ProgramLaneView extends LaneView {
 
     // A click beside the values, or on a mark over one, counts for the nearest.
     this.scene.onclick = ({ target, clientX, clientY }) => {
-      const svg = target.closest("svg");
-      if (!svg || target.closest("[data-goes-to]")) return;
+      if (target.closest("[data-goes-to]")) return;
       this.scene.closest(".ml-lanes").focus({ preventScroll: true }); // so that the arrows still step
-      const found = nearest(targetsIn(svg), ({ box }) => distance(box, clientX, clientY));
+      const svg = target.closest("svg");
+      const found = svg && nearest(targetsIn(svg), ({ box }) => distance(box, clientX, clientY));
       if (found) choose(found);
     };
 
