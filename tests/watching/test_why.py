@@ -54,6 +54,54 @@ def test_a_change_to_a_list_does_not_only_pass_it_on():
     assert links(trace, follow(trace)) == {"row = [1, 2]": 2}
 
 
+def words_at(source, line):
+    """The row of values at each run of a line, which counts from 0."""
+    trace = ml.watch_code(source)
+    steps = [state.step for state in trace if state.action == "line" and state.line == line]
+    rows = (lane_for(trace).frame(step).why.pieces for step in steps)
+    return [" ".join(piece.text for piece in row) for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("source", "values"),
+    [
+        ("n = 2\nfor i in range(n):\n    n = 7", "n = 2"),
+        ("a = [1, 2]\nfor x in a:\n    a = [9]", "a = [1, 2]"),
+        ("a, i = [[1, 2], [3]], 0\nfor x in a[i]:\n    i = 1", "a[i] = [1, 2] i = 0"),
+        ("n = 2\nfor i in range(n):\n    for n in 'ab':\n        pass", "n = 2"),
+        ("f, n = lambda n: [n, n], 1\nfor x in f(n):\n    n += 1", "n = 1"),
+        ("f, n = lambda: 7, 2\nfor x in range(n):\n    n = f()", "n = 2"),
+    ],
+)
+def test_a_for_line_reads_its_values_only_when_the_loop_begins(source, values):
+    first, *later = words_at(source, 1)
+    assert first.startswith(f"This line reads {values}")
+    assert len(later) == 2
+    assert all(words.startswith(f"The loop began with {values}") for words in later)
+
+
+def test_a_generator_expression_does_not_read_its_range_again():
+    source = "n = 1\nnumbers = (k for k in range(n))\nn = 7\nprint(next(numbers))"
+    assert words_at(source, 1) == ["This line reads n = 1", ""]
+
+
+def test_a_resumed_generator_is_not_shown_with_other_arguments():
+    source = "def g(n):\n    n = 9\n    yield 1\n    yield 2\nfor x in g(1):\n    pass"
+    assert words_at(source, 4)[1].startswith("This line reads g(…) → 2")
+
+
+def test_the_end_of_a_with_block_reads_nothing():
+    source = "import io\ntext = 'a'\nwith io.StringIO(text):\n    text = 'b'"
+    assert words_at(source, 2) == ["This line reads text = 'a'", ""]
+
+
+@pytest.mark.parametrize(
+    "line", ["for x in [5, 6]: print(x)", "if (x := 5) and x > 1: pass", "if True: x = 5; y = x"]
+)
+def test_a_value_that_its_own_line_replaces_first_is_not_shown(line):
+    assert not any("x = " in words for words in words_at(f"x = 0\n{line}", 1))
+
+
 def test_a_popped_value_leads_to_its_push():
     trace = sample("bugs/operands-swapped")
     step = follow(trace, "evaluate(…) → -7.0", "stack.pop() → -7.0")

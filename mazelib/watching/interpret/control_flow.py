@@ -14,6 +14,8 @@ from ..record.sites import LoggedKind, Site
 from .recording import Recording
 
 MAX_CALLS = 200  # only the loops of so many of the newest calls are examined
+# These evaluate their header once, although Python reports its line again after the block.
+EVALUATED_ONCE = (ast.For, ast.AsyncFor, ast.With, ast.AsyncWith)
 
 
 def logged_at(recording: Recording, step: int) -> Iterator[tuple[Site, Any]]:
@@ -49,6 +51,36 @@ def last_logged(recording: Recording, site: Site, call: Call, step: int) -> tupl
             break
         step = inner.began - 1
     return 0, UNSET
+
+
+def is_back_at_header(recording: Recording, step: int) -> bool:
+    """Return whether a step comes back to a `for` or a `with` line from the block under it."""
+    node = recording.line_at(step).statement.node
+    if not isinstance(node, EVALUATED_ONCE) or step == 0:
+        return False
+    before = recording.line_at(_last_own_step(recording, recording.call_at(step), step))
+    return node.body[0].lineno <= before.line_number <= (node.body[-1].end_lineno or 0)
+
+
+def loop_start(recording: Recording, step: int) -> int | None:
+    """Return the step that began the `for` loop to which a step comes back, if it is known."""
+    line, call = recording.line_at(step), recording.call_at(step)
+    if not is_back_at_header(recording, step):
+        return None
+    last_in_block = _last_own_step(recording, call, step)
+    for site in _loops_around(recording, recording.line_at(last_in_block)):
+        began = _last_own_step(recording, call, last_logged(recording, site, call, step)[0] + 1)
+        if recording.line_at(began).statement is line.statement:
+            return began
+    return None
+
+
+def _last_own_step(recording: Recording, call: Call, step: int) -> int:
+    """Return a call's last step before `step` that is not in a lambda or a generator expression."""
+    step = recording.last_step_of(call, step)
+    while step > call.began and recording.line_at(step).is_anonymous:
+        step = recording.last_step_of(call, step)
+    return step
 
 
 def looping_over(recording: Recording, obj: HeapObject, step: int) -> Call | None:

@@ -9,7 +9,8 @@ from ..record.calls import CALL, LINE, Call
 from ..record.lines import Line
 from ..record.objects import UNSET, HeapObject, Recorded, is_same
 from ..record.sites import ProbeEvent
-from .evaluation import Evaluator, as_stored, expressions_of
+from .control_flow import EVALUATED_ONCE, is_back_at_header
+from .evaluation import Evaluator, as_stored, expressions_of, names_in, own_nodes
 from .origins import Origins
 from .recording import Recording
 from .text import is_definition, to_text
@@ -140,6 +141,8 @@ class ValuesRead:
         """Return a call with its arguments, if they are a few short values."""
         arguments = self._recording.log.arguments(call)
         is_simple = HeapObject not in map(type, arguments) and len(arguments) <= 2
+        if call.resumes:  # the generator's parameters may have changed since it was called
+            is_simple = False
         text = ", ".join(to_text(value, call.began) for value in arguments) if is_simple else "…"
         return f"{call.function.name}({text if len(text) <= 8 else '…'})"
 
@@ -169,6 +172,9 @@ class ValuesRead:
 
     def _that_run(self, line: Line, first: int, last: int) -> Iterator[Operand]:
         """Yield the operands that Python does not skip in this run of a line."""
+        # A lambda or a generator expression does not run the statement that made it again.
+        if self._recording.line_at(first).is_anonymous or is_back_at_header(self._recording, first):
+            return
         operands, log = self._operands(line), self._recording.probe_log
         events: list[ProbeEvent] = []
         if any(operand.guards for operand in operands):
@@ -225,7 +231,7 @@ def _operands_of(line: Line) -> list[Operand]:
         is_updated = isinstance(statement, ast.AugAssign) and node is statement.target
         if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript) or node in hidden:
             continue
-        if is_updated or isinstance(node.ctx, ast.Load):
+        if (is_updated or isinstance(node.ctx, ast.Load)) and _is_known(node, statement):
             start = node.lineno, node.col_offset
             is_late = any(_end_of(call) <= start for call in calls)
             stored = as_stored(node, line)
@@ -233,7 +239,22 @@ def _operands_of(line: Line) -> list[Operand]:
     return found
 
 
-def _end_of(node: ast.expr) -> tuple[int, int]:
+def _is_known(node: ast.expr, statement: ast.AST | None) -> bool:
+    """Return whether an operand still has the value that it had when its line began."""
+    start = node.lineno, node.col_offset
+    if isinstance(statement, EVALUATED_ONCE):  # as in `for x in items: print(x)`
+        first = statement.body[0]
+        if start >= (first.lineno, first.col_offset):
+            return False
+    for part in own_nodes(statement):  # as in `if (x := f()) and x > 1`
+        if isinstance(part, ast.NamedExpr | ast.stmt) and _end_of(part) <= start:
+            stored = (name for name in ast.walk(part) if isinstance(name, ast.Name))
+            if any(type(name.ctx) is ast.Store and name.id in names_in(node) for name in stored):
+                return False
+    return True
+
+
+def _end_of(node: ast.expr | ast.stmt) -> tuple[int, int]:
     return node.end_lineno or 0, node.end_col_offset or 0
 
 

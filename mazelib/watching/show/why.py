@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from ...view.panels import Piece, Row
+from ..interpret.control_flow import loop_start
 from ..interpret.text import as_written, shorten, to_text
 from ..interpret.trace import ProgramState, ProgramTrace
 from ..interpret.values_read import ValueRead
@@ -18,16 +19,22 @@ def why_row(state: ProgramState) -> Row:
         return Row()
     step = trace.values_read.line_step(state.step)
     reads = trace.values_read.of_line(step)
-    reads = [read for read in reads if not (read.is_result and state.action == "call")][:MAX_VALUES]
+    reads = [read for read in reads if not (read.is_result and state.action == "call")]
     label = "The caller read" if state.action == "call" else "This line reads"
-    pieces = [Piece(label)] if reads else []
-    for read in reads:
-        pieces += _pieces(trace, read)
+    pieces = _labeled(label, trace, reads)
+    if (began := loop_start(trace.recording, step)) is not None:
+        pieces += _labeled("The loop began with", trace, trace.values_read.of_line(began))
     if (test := trace.values_read.last_test(step)) is not None:
         is_loop = isinstance(trace.recording.line_at(test).statement.node, ast.For)
         words = f"after the {'for' if is_loop else 'test'} on line {trace.lines[test] + 1}"
         pieces.append(Piece(words, "index", "Go to that line", test))
     return Row(pieces)
+
+
+def _labeled(label: str, trace: ProgramTrace, reads: list[ValueRead]) -> list[Piece]:
+    """Return a label and the links of some values, or nothing if there are no values."""
+    pieces = [piece for read in reads[:MAX_VALUES] for piece in _pieces(trace, read)]
+    return [Piece(label), *pieces] if pieces else []
 
 
 def _pieces(trace: ProgramTrace, read: ValueRead) -> Iterator[Piece]:
