@@ -90,6 +90,13 @@ def test_a_resumed_generator_is_not_shown_with_other_arguments():
     assert words_at(source, 4)[1].startswith("This line reads g(…) → 2")
 
 
+def test_a_value_between_two_calls_that_change_it_is_left_out():
+    source = (
+        "k = 0\ndef f():\n    global k\n    k += 1\n    return 0\nx = f() + k + f()\nx = f() + k"
+    )
+    assert "k = " not in words_at(source, 5)[0] and "k = 3" in words_at(source, 6)[0]
+
+
 def test_the_end_of_a_with_block_reads_nothing():
     source = "import io\ntext = 'a'\nwith io.StringIO(text):\n    text = 'b'"
     assert words_at(source, 2) == ["This line reads text = 'a'", ""]

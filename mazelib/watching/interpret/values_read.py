@@ -9,6 +9,7 @@ from ..record.calls import CALL, LINE, Call
 from ..record.lines import Line
 from ..record.objects import UNSET, HeapObject, Recorded, is_same
 from ..record.sites import ProbeEvent
+from ..record.source import last_name
 from .control_flow import EVALUATED_ONCE, is_back_at_header
 from .evaluation import Evaluator, as_stored, expressions_of, names_in, own_nodes
 from .origins import Origins
@@ -44,6 +45,7 @@ class Operand(NamedTuple):
     text: str
     stored: ast.expr  # with the names that Python gives to private fields
     is_after_a_call: bool
+    later_calls: set[str]  # the names of the functions that the line calls after it
     guards: list[tuple[ast.expr, bool]]  # it runs only if these tests have these results
 
 
@@ -118,10 +120,13 @@ class ValuesRead:
         before = after = Evaluator(recording, call, first)
         if callees and callees[-1].ended < recording.steps:  # a call may change what is read next
             after = Evaluator(recording, call, callees[-1].ended)
-        found = {}
+        found, called = {}, {callee.function.name for callee in callees}
         for operand in self._that_run(line, first, last):
             evaluator = after if operand.is_after_a_call else before
             value = evaluator.value(operand.stored)
+            is_between_calls = operand.is_after_a_call and called & operand.later_calls
+            if is_between_calls and not is_same(value, before.value(operand.stored)):
+                continue  # it is not known which of the calls changed it
             if value is not UNSET and not is_definition(value):
                 origin = origins.of_value(operand.stored, evaluator)
                 found[operand.text] = ValueRead(operand.text, value, evaluator.step, origin)
@@ -234,8 +239,9 @@ def _operands_of(line: Line) -> list[Operand]:
         if (is_updated or isinstance(node.ctx, ast.Load)) and _is_known(node, statement):
             start = node.lineno, node.col_offset
             is_late = any(_end_of(call) <= start for call in calls)
-            stored = as_stored(node, line)
-            found.append(Operand(ast.unparse(node), stored, is_late, guards.get(node, [])))
+            later = {last_name(call.func) for call in calls if _end_of(call) > start}
+            text, stored = ast.unparse(node), as_stored(node, line)
+            found.append(Operand(text, stored, is_late, later, guards.get(node, [])))
     return found
 
 
