@@ -438,3 +438,9 @@ def test_the_cell_being_tried_is_marked(loop, options):
     )
     marks = [word for state in trace for sketch in words(state)[:1] for word in sketch]
     assert marks.count("refused") == 6 and marks.count("tried") >= 4
+
+
+@pytest.mark.parametrize(("first", "pop", "is_stack"), [("1", "0", False), ("1, 2", "", True)])
+def test_a_list_is_a_stack_only_if_a_pop_shows_which_end_is_its_top(first, pop, is_stack):
+    trace = ml.watch_code(f"q = [{first}]\nwhile q:\n  if q.pop({pop}) == 1:\n    q.append(3)")
+    assert ("top on the right" in lane_for(trace).frame(2).sketches[0].alt) == is_stack

@@ -188,3 +188,21 @@ def test_a_plain_run_agrees_with_every_value_that_a_sentence_gives():
             assert said == real, (file.name, place)
             checked += 1
     assert checked > 2000
+
+
+def sentences_of(source):
+    return [state.explanation for state in ml.watch_code(source)]
+
+
+def test_a_constant_that_decides_a_condition_is_named():
+    assert sentences_of("x = 5\nif x == 1 or 2:\n    pass")[1] == "`2` is True."
+
+
+def test_a_finally_block_is_not_said_to_return():
+    source = "def f():\n    try:\n        return 1\n    finally:\n        print('done')\nf()"
+    assert sentences_of(source)[-3:-1] == ["This line prints 'done'.", "f returns 1."]
+
+
+def test_a_cache_hit_after_a_return_belongs_to_the_caller():
+    source = "import functools\n@functools.cache\ndef f(n):\n    return n\nf(1) + f(1)"
+    assert "f returns 1. The caller's next call of f gets 1 from its cache." in sentences_of(source)

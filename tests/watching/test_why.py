@@ -97,6 +97,56 @@ def test_a_value_between_two_calls_that_change_it_is_left_out():
     assert "k = " not in words_at(source, 5)[0] and "k = 3" in words_at(source, 6)[0]
 
 
+def clicks(source, beginning):
+    """The code that each value with this beginning leads to, and that its "from line" leads to."""
+    trace, found = ml.watch_code(source), set()
+    for state in trace:
+        pieces = lane_for(trace).frame(state.step).why.pieces if state.action == "line" else []
+        for piece, following in zip(pieces, [*pieces[1:], None]):
+            if piece.text.startswith(beginning):
+                is_from = following and following.text.startswith("from line")
+                first = following.step if is_from else piece.step
+                found.add((code_at(trace, piece.step), code_at(trace, first)))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("source", "value", "line", "first_line"),
+    [
+        ("def f(n):\n  return n * 1\nprint(f(2))", "n = 2", "print(f(2))", "print(f(2))"),
+        ("def f(n, m):\n  n * 1\nk = 2\nj = 3\nf(j - 1, k)", "n = 2", "f(j - 1, k)", "f(j - 1, k)"),
+        ("def f(n, m):\n  n * 1\nk = 2\nf(k, k - 1)", "n = 2", "f(k, k - 1)", "k = 2"),
+        ("def f():\n  t = 7\n  def g():\n    t * 1\n  g()\nf()", "t = 7", "t = 7", "t = 7"),
+        ("def f():\n  t = 7\n  def g():\n    t * 1\n  return g\nf()()", "t = 7", "t = 7", "t = 7"),
+        ("def f(t):\n  def g():\n    t * 1\n  g()\nf(7)", "t = 7", "f(7)", "f(7)"),
+        ("def g():\n  t = 7\n  yield 1\n  yield t\nlist(g())", "t = 7", "t = 7", "t = 7"),
+        (
+            "def f():\n  try:\n    return 1\n  finally:\n    pass\nf()",
+            "f()",
+            "return 1",
+            "return 1",
+        ),
+    ],
+)
+def test_a_value_leads_to_the_line_that_really_gave_it(source, value, line, first_line):
+    assert clicks(source, value) == {(line, first_line)}
+
+
+def test_a_nonlocal_variable_leads_to_its_assignment_in_any_call():
+    source = """
+def count():
+    total = 0
+    def go(n):
+        nonlocal total
+        if n:
+            go(n - 1)
+        total += 5
+    go(3)
+count()"""
+    assert clicks(source, "total = 0") == {("total = 0", "total = 0")}
+    assert clicks(source, "total = 1") == {("total += 5", "total += 5")}
+
+
 def test_the_end_of_a_with_block_reads_nothing():
     source = "import io\ntext = 'a'\nwith io.StringIO(text):\n    text = 'b'"
     assert words_at(source, 2) == ["This line reads text = 'a'", ""]

@@ -53,6 +53,11 @@ def last_logged(recording: Recording, site: Site, call: Call, step: int) -> tupl
     return 0, UNSET
 
 
+def is_return(line: Line) -> bool:
+    """Return whether a line has a `return` statement, as `if done: return` does too."""
+    return isinstance(line.statement.exit, ast.Return)
+
+
 def is_back_at_header(recording: Recording, step: int) -> bool:
     """Return whether a step comes back to a `for` or a `with` line from the block under it."""
     node = recording.line_at(step).statement.node

@@ -1,9 +1,12 @@
 """Find the step that gave a value to a variable, an item or a field."""
 
 import ast
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from typing import Any, TypeGuard
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeGuard
 
 from ..record.calls import Call
 from ..record.lines import Line
@@ -16,6 +19,7 @@ from ..record.objects import (
     Timestamp,
     ever_held,
     has_shape,
+    is_same,
     parts_of,
     step_of,
 )
@@ -27,6 +31,14 @@ from .recording import Recording
 MAX_ROWS = 125
 
 
+class Assignment(NamedTuple):
+    """A value that a line or an argument gave to a variable, and the step at which it shows."""
+
+    step: int
+    call: Call
+    value: Recorded
+
+
 class Origins:
     """Finds the origin of a value: the step whose line is about to store it."""
 
@@ -34,14 +46,44 @@ class Origins:
         self._recording = recording
         self._origin_copies: dict[HeapObject, HeapObject] = {}
         self._has_rows = cache(lambda obj: any(map(_is_row, ever_held(obj))))
+        self._assignments = cache(self._find_assignments)
         self._last_edits = VersionedCache[Edit | None]()
 
     def of_variable(self, call: Call, name: str, step: int) -> int:
         """Return the origin of a variable's value. That of an argument is the caller's line."""
         changed = self._recording.last_assignment(call, name, step)
+        # A generator keeps its variables between its calls, and nested functions share theirs.
+        may_inherit = call.resumes or name in call.function.shared_variables
+        if may_inherit and not self._is_assigned(call, name, changed):
+            changed, call, _ = self._inherited(call, name, changed)
         if changed == call.began and call.parent:
             return self._recording.last_step_of(call.parent, changed)
         return self._recording.step_that_made(changed)
+
+    def _is_assigned(self, call: Call, name: str, step: int) -> bool:
+        """Return whether a variable's change at a step is from an argument or a line's own code."""
+        if step == call.began:
+            return name in call.function.parameters and not call.resumes
+        return (
+            name in self._recording.line_at(self._recording.step_that_made(step)).statement.stored
+        )
+
+    def _inherited(self, call: Call, name: str, step: int) -> Assignment:
+        """Return the assignment in another call that gave a variable the value it has at a step."""
+        value = self._recording.variables(call, step).get(name, UNSET)
+        assignments = self._assignments(name).get(_owner(call, name), [])
+        for index in reversed(range(bisect_right(assignments, step, key=attrgetter("step")))):
+            if is_same(assignments[index].value, value):
+                return assignments[index]
+        return Assignment(step, call, value)
+
+    def _find_assignments(self, name: str) -> dict[Call | None, list[Assignment]]:
+        """Return the assignments to all variables of a name, grouped by their `_owner`."""
+        found = defaultdict(list)
+        for step, call, value in self._recording.changes_of(name):
+            if self._is_assigned(call, name, step):
+                found[_owner(call, name)].append(Assignment(step, call, value))
+        return found
 
     def of_object(self, obj: HeapObject) -> int:
         """Return the step that made an object."""
@@ -149,6 +191,11 @@ class Origins:
             yield Edit(timestamp, at, (UNSET,), (UNSET,))
             done = edits_before
         yield from obj.edits[done:]
+
+
+def _owner(call: Call, name: str) -> Call | None:
+    """Return the call that began a variable's life, or None if nested functions share it."""
+    return None if name in call.function.shared_variables else call.resumes or call
 
 
 def _removals(obj: HeapObject, first: int, last: int) -> list[Edit]:

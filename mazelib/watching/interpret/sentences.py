@@ -17,7 +17,7 @@ from ..record.objects import (
 from ..record.sites import ProbeEvent
 from .board import indexes_in
 from .changes import LONGEST_VALUE, MAX_LISTED, Changes
-from .control_flow import items_to_go, last_logged, logged_at, sites_around
+from .control_flow import is_return, items_to_go, last_logged, logged_at, sites_around
 from .evaluation import item_of
 from .printed import Printed
 from .reasons import code, deciding_step, is_smallest, reason, tests_of
@@ -119,6 +119,8 @@ def _line(recording: Recording, step: int, changes: Changes, phrases: list[str])
     if is_loop and (words := _loop(recording, step, changes, phrases)):
         return [words]
     gives_a_value = call.ended == changes.end > step and call.result is not None
+    if call.ending == "returns" and not is_return(changes.line):  # as in a `finally` block
+        gives_a_value = False
     if gives_a_value and not (isinstance(node, ast.Return) and _is_constant(node.value)):
         phrases = [*phrases, f"{call.ending} {_text(call.result, call.ended)}"]
     sentences = [_why(recording, step), f"This line {_joined(phrases)}." if phrases else ""]
@@ -185,7 +187,10 @@ def _on_caches_and_filters(recording: Recording, step: int) -> list[str]:
     sentences = []
     left_out = defaultdict(list)  # by the part of the test that decided
     for site, value in logged_at(recording, step):
-        if site.kind == "cached":
+        if site.kind == "cached" and recording.actions[step] == RETURN:
+            answer = _text(value, step)
+            sentences.append(f"The caller's next call of {site.text} gets {answer} from its cache.")
+        elif site.kind == "cached":
             sentences.append(f"{site.text} is not called: its cache answers {_text(value, step)}.")
         elif site.kind == "left out":
             test = recording.probe_log[value[1]]

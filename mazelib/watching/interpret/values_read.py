@@ -10,7 +10,7 @@ from ..record.lines import Line
 from ..record.objects import UNSET, HeapObject, Recorded, is_same
 from ..record.sites import ProbeEvent
 from ..record.source import last_name
-from .control_flow import EVALUATED_ONCE, is_back_at_header
+from .control_flow import EVALUATED_ONCE, is_back_at_header, is_return
 from .evaluation import Evaluator, as_stored, expressions_of, names_in, own_nodes
 from .origins import Origins
 from .recording import Recording
@@ -56,8 +56,9 @@ class ValuesRead:
         self._recording, self._origins = recording, origins
         self._operands, self._expressions = cache(_operands_of), cache(expressions_of)
         self._copies = cache(_only_copies)
+        self._extents = lru_cache(maxsize=256)(self._extent)
         self.of_line = lru_cache(maxsize=4096)(self._find)
-        self._calculated: dict[tuple[int, int], int] = {}
+        self._calculated: dict[tuple[int, int, bool], int] = {}
 
     def line_step(self, step: int) -> int:
         """Return the step of the line that a step belongs to. A call belongs to its caller's."""
@@ -72,21 +73,51 @@ class ValuesRead:
 
     def first_origin(self, read: ValueRead) -> int:
         """Return the step that made a value, going back past the lines that only pass it on."""
-        key = read.origin, id(read.value)
+        key = read.origin, id(read.value), self._is_argument(read)
         if key not in self._calculated:
-            step, changed = read.origin, self._origins.last_change(read.value, read.step, -1)
+            changed = self._origins.last_change(read.value, read.step, -1)
+            step = read.origin
             for _ in range(MAX_COPIES):
-                if step == changed or not self._copies(self._recording.line_at(step)):
+                source = None if step == changed else self._source_of(read)
+                if source is None:
                     break
-                same = [other for other in self.of_line(step) if is_same(other.value, read.value)]
-                if len({other.origin for other in same}) != 1 or same[0].origin == step:
-                    break
-                step = same[0].origin
-                if known := self._calculated.get((step, key[1])):
+                read, step = source, source.origin
+                if known := self._calculated.get((step, key[1], self._is_argument(read))):
                     step = known
                     break
             self._calculated[key] = step
         return self._calculated[key]
+
+    def _is_argument(self, read: ValueRead) -> bool:
+        """Return whether a value was read in a call that the line of its origin makes."""
+        return read.origin < read.step <= self._extents(read.origin)[1]
+
+    def _source_of(self, read: ValueRead) -> ValueRead | None:
+        """Return what the line of a value's origin read, if it surely only passed that on."""
+        line = self._recording.line_at(read.origin)
+        if not self._copies(line) or (self._is_argument(read) and self._may_calculate(read)):
+            return None
+        same = [
+            other
+            for other in self.of_line(read.origin)
+            if is_same(other.value, read.value) and other.step <= read.step
+        ]
+        is_sure = len({other.origin for other in same}) == 1 and same[0].origin != read.origin
+        return same[0] if is_sure else None
+
+    def _may_calculate(self, read: ValueRead) -> bool:
+        """Return whether an argument such as `n - 1` or `0` may have given a parameter's value."""
+        if type(read.value) is HeapObject:  # such an argument would be a new object
+            return False
+        recording = self._recording
+        evaluator = Evaluator(recording, recording.call_at(read.origin), read.origin)
+        for node in self._expressions(recording.line_at(read.origin)):
+            for argument in _arguments_of(node):
+                value = evaluator.value(argument)
+                is_copy = isinstance(argument, ast.Name | ast.Attribute | ast.Subscript)
+                if value is UNSET or (not is_copy and is_same(value, read.value)):
+                    return True
+        return False
 
     def last_test(self, step: int) -> int | None:
         """Return the step of the call's last test or loop header before a line's step."""
@@ -105,7 +136,7 @@ class ValuesRead:
         """Return the object and the name of each field that a line's step reads."""
         recording = self._recording
         evaluator = Evaluator(recording, recording.call_at(step), step)
-        operands = self._that_run(recording.line_at(step), step, self._extent(step)[1])
+        operands = self._that_run(recording.line_at(step), step, self._extents(step)[1])
         return {
             evaluator.place(read.stored)
             for read in operands
@@ -116,7 +147,7 @@ class ValuesRead:
         """Return the results of a line's calls, the items that it pops, and its other values."""
         recording, origins = self._recording, self._origins
         call, line = recording.call_at(step), recording.line_at(step)
-        first, last, callees = self._extent(step)
+        first, last, callees = self._extents(step)
         before = after = Evaluator(recording, call, first)
         if callees and callees[-1].ended < recording.steps:  # a call may change what is read next
             after = Evaluator(recording, call, callees[-1].ended)
@@ -139,7 +170,11 @@ class ValuesRead:
         return [*results, *self._popped(line, before, last), *found.values()]
 
     def _result_of(self, call: Call) -> ValueRead:
-        origin = self.line_step(call.ended)
+        recording, origin = self._recording, self.line_step(call.ended)
+        if call.ending == "returns" and call.result is not None:
+            # A `finally` block or the end of a `with` may run after the `return`.
+            while origin > call.began and not is_return(recording.line_at(origin)):
+                origin = recording.last_step_of(call, origin)
         return ValueRead(self._call_text(call), call.result, call.ended, origin, is_result=True)
 
     def _call_text(self, call: Call) -> str:
@@ -208,6 +243,13 @@ class ValuesRead:
                         for value, origin in removed[:MAX_CALLS]:
                             text, is_unused = ast.unparse(node), node is _whole_value(line)
                             yield ValueRead(text, value, last + 1, origin, True, is_unused)
+
+
+def _arguments_of(node: ast.expr) -> list[ast.expr]:
+    """Return the arguments of a call, or nothing for any other expression."""
+    if not isinstance(node, ast.Call):
+        return []
+    return [*node.args, *(keyword.value for keyword in node.keywords)]
 
 
 def _whole_value(line: Line) -> ast.expr | None:

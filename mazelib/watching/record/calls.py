@@ -19,6 +19,7 @@ class Function:
     first_line: int
     parameters: tuple[str, ...] = ()
     free_variables: tuple[str, ...] = ()  # the variables of an enclosing function that it uses
+    shared_variables: tuple[str, ...] = ()  # those, and its own that an inner function uses
     is_short_method: bool = False
     local_names: frozenset[str] = frozenset()  # these hide a global variable of the same name
     global_names: frozenset[str] = frozenset()  # all the other names in its code

@@ -219,7 +219,8 @@ class Instrumenter(ast.NodeTransformer):
         if isinstance(node, ast.BoolOp):
             node.values = [self._test(part, siblings, is_branch, is_part) for part in node.values]
             return node
-        if isinstance(node, ast.Constant):
+        # A constant gets a probe only after another part, as in the mistake `if x == 1 or 2`.
+        if isinstance(node, ast.Constant) and not (is_branch and siblings):
             return node
         site = self._site("test", node)
         site.siblings, site.is_part, site.is_repeated = siblings, is_part, self._is_repeated

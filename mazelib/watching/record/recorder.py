@@ -451,6 +451,7 @@ def _function_for(code: CodeType) -> Function:
         code.co_firstlineno,
         parameters=code.co_varnames[:count],
         free_variables=code.co_freevars,
+        shared_variables=code.co_freevars + code.co_cellvars,
         is_short_method=is_method and is_short,
         local_names=frozenset(code.co_varnames + code.co_cellvars + code.co_freevars),
         global_names=frozenset(code.co_names),

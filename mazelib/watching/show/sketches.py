@@ -43,6 +43,7 @@ class Sketcher:
         self._graphs = cache(GraphSketcher)
         self._sizes = lru_cache(maxsize=256)(size_of)
         self._pushing_lines = lru_cache(maxsize=256)(_pushing_lines)
+        self._is_stack = lru_cache(maxsize=256)(_is_stack)
         self._joined = lru_cache(maxsize=64)(joined)
         self._array_views = VersionedCache[ArrayView]()
         self._nodes = VersionedCache[NodesSketcher]()
@@ -65,7 +66,7 @@ class Sketcher:
             elif needs_column(view := self._array_view(picture)):
                 groups.setdefault("columns", []).append(column_sketch(view))
             else:
-                if self._is_stack(picture.value):
+                if shape_of(picture.value) == "list" and self._is_stack(picture.value):
                     view = view._replace(title=f"{view.title} (top on the right)")
                 groups.setdefault("rows", []).append(row_sketch(view))
         return [
@@ -84,11 +85,6 @@ class Sketcher:
             width = TREE_BESIDE_A_BOARD if trace.board or trace.graph else WIDTH
             self._trees[id(tree)] = TreeSketcher(tree, width)
         return self._tree_sketches.get(version, partial(self._trees[id(tree)].sketch, state.step))
-
-    def _is_stack(self, value: Any) -> bool:
-        """Return whether a value is a list that changes only at its end, and is popped."""
-        lines = self._pushing_lines(value) if shape_of(value) == "list" else None
-        return any(is_pop for _, is_pop in lines or ())
 
     def _array_view(self, picture: DataPicture) -> ArrayView:
         """Return a picture's boxes, which are those of the last time if nothing has changed."""
@@ -143,6 +139,12 @@ class Sketcher:
             return False
         lines = [line for own in found for line in own or ()]
         return len(set(lines)) < len(lines) and any(is_pop for _, is_pop in lines)
+
+
+def _is_stack(obj: HeapObject) -> bool:
+    """Return whether a list changes only at its end. A pop of its only item proves nothing."""
+    pops_its_top = any(edit.removed and edit.at > 0 for edit in obj.edits)
+    return pops_its_top and _pushing_lines(obj) is not None
 
 
 def _pushing_lines(obj: HeapObject) -> set[tuple[Line, bool]] | None:
