@@ -87,3 +87,15 @@ def test_of_two_cells_in_an_entry_one_is_taken_and_not_half_of_each():
     )
     frontier = trace.frontiers[0]
     assert frontier.cells == [entry[2:] for entry in frontier.entries]
+
+
+def test_x_and_y_are_told_apart_on_a_small_square_grid():
+    trace = ml.watch_code(
+        "grid, todo = [[0, 0, 1], [1, 0, 0], [1, 1, 0]], [(0, 0)]\n"
+        "while todo:\n"
+        "    x, y = todo.pop(0)\n"
+        "    for a, b in (x + 1, y), (x, y + 1):\n"
+        "        if a < 3 and b < 3 and grid[b][a] == 0:\n"
+        "            todo.append((a, b))\n"
+    )
+    assert trace.frontiers[0].cells == [(0, 0), (0, 1), (1, 1), (1, 2), (2, 2)]

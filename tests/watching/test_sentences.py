@@ -206,3 +206,24 @@ def test_a_finally_block_is_not_said_to_return():
 def test_a_cache_hit_after_a_return_belongs_to_the_caller():
     source = "import functools\n@functools.cache\ndef f(n):\n    return n\nf(1) + f(1)"
     assert "f returns 1. The caller's next call of f gets 1 from its cache." in sentences_of(source)
+
+
+def test_no_single_item_is_the_reason_why_all_holds():
+    words = sentences_of("if all(x != 2 for x in [1, 3]):\n    pass")[0]
+    assert words.startswith("`x != 2` was True every time. So")
+
+
+def test_names_that_a_line_separates_are_not_called_the_same():
+    words = sentences_of("trie = {}\nnode = trie\nnode = node.setdefault('a', {})")[2]
+    assert words == "This line sets trie['a'] to {} and node to {}."
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["a.adj = [b, c]; b.adj = [a, c]; c.adj = [a]", "a.adj, b.adj, c.adj = [b, c], [c], [c]"],
+)
+def test_objects_that_one_line_links_are_each_recorded_once(line):
+    source = "class V:\n    def __init__(self):\n        self.adj = []\na = V()\nb = V()\nc = V()\n"
+    trace = ml.watch_code(f"{source}{line}\nprint(len(c.adj))")
+    assert " c.adj to [V(" in trace[-3].explanation
+    assert [obj.type_info.name for obj in trace.recording.instances].count("V") == 3

@@ -118,6 +118,11 @@ def clicks(source, beginning):
         ("def f(n, m):\n  n * 1\nk = 2\nf(k, k - 1)", "n = 2", "f(k, k - 1)", "k = 2"),
         ("def f():\n  t = 7\n  def g():\n    t * 1\n  g()\nf()", "t = 7", "t = 7", "t = 7"),
         ("def f():\n  t = 7\n  def g():\n    t * 1\n  return g\nf()()", "t = 7", "t = 7", "t = 7"),
+        ("def f(n):\n  if not n:\n    return\n  f(0)\nprint(f(1))", "f(1)", "f(0)", "f(0)"),
+        ("a = [0, 0]\nu = 1\na[u] = 1\nprint(a[u])", "a[u]", "a[u] = 1", "a[u] = 1"),
+        ("a = [2, 1]\nm = 1\nb = a[m:]\nprint(b[0])", "b[0]", "b = a[m:]", "b = a[m:]"),
+        ("a = [0, 1]\nk = 1\ni = a.index(k)\nprint(i)", "i =", "i = a.index(k)", "i = a.index(k)"),
+        ("k = 4\na = []\na.append(k)\nprint(a[0])", "a[0]", "a.append(k)", "k = 4"),
         ("def f(t):\n  def g():\n    t * 1\n  g()\nf(7)", "t = 7", "f(7)", "f(7)"),
         ("def g():\n  t = 7\n  yield 1\n  yield t\nlist(g())", "t = 7", "t = 7", "t = 7"),
         (
@@ -145,6 +150,16 @@ def count():
 count()"""
     assert clicks(source, "total = 0") == {("total = 0", "total = 0")}
     assert clicks(source, "total = 1") == {("total += 5", "total += 5")}
+
+
+def test_a_loop_shows_the_list_as_it_is_now_if_it_has_changed():
+    source = "queue = [0]\nfor u in queue:\n    if not u: queue.append(1)"
+    assert words_at(source, 1)[1].startswith("The loop goes through queue = [0, 1]")
+
+
+def test_a_loop_over_a_generator_shows_only_the_item_that_it_gets():
+    source = "def g():\n    yield 1\n    yield 2\nfor x in g():\n    pass"
+    assert [re.findall(r"→ (\w+)", words) for words in words_at(source, 3)] == [["1"], ["2"], []]
 
 
 def test_the_end_of_a_with_block_reads_nothing():

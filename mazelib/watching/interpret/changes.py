@@ -64,8 +64,9 @@ class Changes:
         shared = self._before.shared() if self.edits else {}
         sentences = []
         for obj in list(self.edits)[:MAX_LISTED]:
-            if obj in shared:
-                sentences.append(describe_aliases(obj, shared[obj]))
+            places = [at for at in shared.get(obj, []) if self._after.value_at(at.path) is obj]
+            if len(places) > 1:
+                sentences.append(describe_aliases(obj, places))
             if all(edit.replaces for edit in self.edits[obj]):
                 continue
             if call := looping_over(self._recording, obj, self._step):

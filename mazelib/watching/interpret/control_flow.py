@@ -67,16 +67,17 @@ def is_back_at_header(recording: Recording, step: int) -> bool:
     return node.body[0].lineno <= before.line_number <= (node.body[-1].end_lineno or 0)
 
 
-def loop_start(recording: Recording, step: int) -> int | None:
-    """Return the step that began the `for` loop to which a step comes back, if it is known."""
+def loop_start(recording: Recording, step: int) -> tuple[int, Recorded] | None:
+    """Return the first step and the items of the `for` loop that a step comes back to, if known."""
     line, call = recording.line_at(step), recording.call_at(step)
     if not is_back_at_header(recording, step):
         return None
     last_in_block = _last_own_step(recording, call, step)
     for site in _loops_around(recording, recording.line_at(last_in_block)):
-        began = _last_own_step(recording, call, last_logged(recording, site, call, step)[0] + 1)
+        logged, items = last_logged(recording, site, call, step)
+        began = _last_own_step(recording, call, logged + 1)
         if recording.line_at(began).statement is line.statement:
-            return began
+            return began, items
     return None
 
 

@@ -44,7 +44,12 @@ def reason(tests: list[ProbeEvent], step: int, is_past: bool = False) -> str:
     if are_alike and all(part.site.is_part for part in own):
         return f"Every part of the condition {verb} {last.holds}{_since(own, step, verb)}."
     if len(parts) > 1 and not last.site.operands and _is_inside(parts[-2], last):  # as in `any(…)`
-        return f"{reason(parts[:-1], step, is_past)} So {told(last, [last])}"
+        inner = parts[-2]
+        results = [part.holds for part in parts if part.site is inner.site]
+        why = reason(parts[:-1], step, is_past)
+        if len(results) > 1 and len(set(results)) == 1:  # no single item decided it
+            why = f"{code(inner.site.text)} was {inner.holds} every time."
+        return f"{why} So {told(last, [last])}"
     return told(last, [last])
 
 

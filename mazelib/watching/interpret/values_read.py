@@ -9,23 +9,23 @@ from ..record.calls import CALL, LINE, Call
 from ..record.lines import Line
 from ..record.objects import UNSET, HeapObject, Recorded, is_same
 from ..record.sites import ProbeEvent
-from ..record.source import last_name
-from .control_flow import EVALUATED_ONCE, is_back_at_header, is_return
-from .evaluation import Evaluator, as_stored, expressions_of, names_in, own_nodes
+from .control_flow import is_back_at_header, is_return
+from .evaluation import Evaluator, as_stored, expressions_of
+from .operands import (
+    TESTS,
+    Operand,
+    Role,
+    arguments_of,
+    has_outcome,
+    only_copies,
+    operands_of,
+    whole_value,
+)
 from .origins import Origins
 from .recording import Recording
 from .text import is_definition, to_text
 
 MAX_CALLS, MAX_STEPS, MAX_EVENTS, MAX_COPIES = 6, 40, 200, 50
-TESTS = (ast.If, ast.While, ast.For, ast.Match)
-CALCULATIONS = (
-    ast.BinOp,
-    ast.Compare,
-    ast.UnaryOp,
-    ast.JoinedStr,
-    ast.AugAssign,
-    ast.comprehension,
-)
 
 
 class ValueRead(NamedTuple):
@@ -37,16 +37,7 @@ class ValueRead(NamedTuple):
     origin: int
     is_result: bool = False
     is_removed: bool = False  # the call took it out of a collection, and may not have returned it
-
-
-class Operand(NamedTuple):
-    """An expression that a line may read."""
-
-    text: str
-    stored: ast.expr  # with the names that Python gives to private fields
-    is_after_a_call: bool
-    later_calls: set[str]  # the names of the functions that the line calls after it
-    guards: list[tuple[ast.expr, bool]]  # it runs only if these tests have these results
+    role: Role = "value"
 
 
 class ValuesRead:
@@ -54,8 +45,8 @@ class ValuesRead:
 
     def __init__(self, recording: Recording, origins: Origins) -> None:
         self._recording, self._origins = recording, origins
-        self._operands, self._expressions = cache(_operands_of), cache(expressions_of)
-        self._copies = cache(_only_copies)
+        self._operands, self._expressions = cache(operands_of), cache(expressions_of)
+        self._copies = cache(only_copies)
         self._extents = lru_cache(maxsize=256)(self._extent)
         self.of_line = lru_cache(maxsize=4096)(self._find)
         self._calculated: dict[tuple[int, int, bool], int] = {}
@@ -94,25 +85,31 @@ class ValuesRead:
 
     def _source_of(self, read: ValueRead) -> ValueRead | None:
         """Return what the line of a value's origin read, if it surely only passed that on."""
-        line = self._recording.line_at(read.origin)
-        if not self._copies(line) or (self._is_argument(read) and self._may_calculate(read)):
+        line, is_argument = self._recording.line_at(read.origin), self._is_argument(read)
+        if not self._copies(line) or self._may_calculate(read, is_argument):
             return None
+        if read.is_result and read.value is None and not is_return(line):
+            return None  # the function ended without a `return`
+        # An argument is passed on to a parameter, or by a line such as `stack.append(x)`.
+        roles = ("value", "argument") if is_argument or whole_value(line) else ("value",)
         same = [
             other
             for other in self.of_line(read.origin)
-            if is_same(other.value, read.value) and other.step <= read.step
+            if is_same(other.value, read.value) and other.step <= read.step and other.role in roles
         ]
         is_sure = len({other.origin for other in same}) == 1 and same[0].origin != read.origin
         return same[0] if is_sure else None
 
-    def _may_calculate(self, read: ValueRead) -> bool:
-        """Return whether an argument such as `n - 1` or `0` may have given a parameter's value."""
-        if type(read.value) is HeapObject:  # such an argument would be a new object
+    def _may_calculate(self, read: ValueRead, is_argument: bool) -> bool:
+        """Return whether a constant, or an argument such as `n - 1`, may have given a value."""
+        if type(read.value) is HeapObject:  # those would give a new object
             return False
         recording = self._recording
         evaluator = Evaluator(recording, recording.call_at(read.origin), read.origin)
         for node in self._expressions(recording.line_at(read.origin)):
-            for argument in _arguments_of(node):
+            if isinstance(node, ast.Constant) and is_same(node.value, read.value):
+                return True
+            for argument in arguments_of(node) if is_argument else []:
                 value = evaluator.value(argument)
                 is_copy = isinstance(argument, ast.Name | ast.Attribute | ast.Subscript)
                 if value is UNSET or (not is_copy and is_same(value, read.value)):
@@ -160,12 +157,14 @@ class ValuesRead:
                 continue  # it is not known which of the calls changed it
             if value is not UNSET and not is_definition(value):
                 origin = origins.of_value(operand.stored, evaluator)
-                found[operand.text] = ValueRead(operand.text, value, evaluator.step, origin)
+                read = ValueRead(operand.text, value, evaluator.step, origin, role=operand.role)
+                found[operand.text] = read
         results = [
             self._result_of(callee)
             for callee in callees[-MAX_CALLS:]
             if callee.ending in ("returns", "yields") and callee.ended < recording.steps
             if callee.function.name != "__init__"
+            if not (callee.resumes and callee.ending == "returns")  # a generator only ends
         ]
         return [*results, *self._popped(line, before, last), *found.values()]
 
@@ -225,7 +224,7 @@ class ValuesRead:
                 events += map(log.__getitem__, log.indexes(step, step)[:MAX_EVENTS])
                 step += 1
         for operand in operands:
-            if all(_has_outcome(test, outcome, events) for test, outcome in operand.guards):
+            if all(has_outcome(test, outcome, events) for test, outcome in operand.guards):
                 yield operand
 
     def _popped(self, line: Line, evaluator: Evaluator, last: int) -> Iterator[ValueRead]:
@@ -241,104 +240,5 @@ class ValuesRead:
                         done.add(obj)
                         removed = self._origins.of_removed(obj, evaluator.step, last + 1, line)
                         for value, origin in removed[:MAX_CALLS]:
-                            text, is_unused = ast.unparse(node), node is _whole_value(line)
+                            text, is_unused = ast.unparse(node), node is whole_value(line)
                             yield ValueRead(text, value, last + 1, origin, True, is_unused)
-
-
-def _arguments_of(node: ast.expr) -> list[ast.expr]:
-    """Return the arguments of a call, or nothing for any other expression."""
-    if not isinstance(node, ast.Call):
-        return []
-    return [*node.args, *(keyword.value for keyword in node.keywords)]
-
-
-def _whole_value(line: Line) -> ast.expr | None:
-    """Return the expression of a line that only evaluates one, such as `items.remove(x)`."""
-    statement = line.statement.node
-    return statement.value if isinstance(statement, ast.Expr) else None
-
-
-def _operands_of(line: Line) -> list[Operand]:
-    """Return the variables, fields and items that a line may read, from left to right."""
-    statement, nodes = line.statement.node, expressions_of(line)
-    calls = [node for node in nodes if isinstance(node, ast.Call)]
-    # Of `self.top` and of `grid[r][c]`, the value matters, and not what it is kept in.
-    hidden = {call.func for call in calls}
-    for node in nodes:
-        match node:
-            case ast.Subscript(owner, index) if not isinstance(index, ast.Slice):
-                hidden.add(owner)
-            case ast.Attribute(ast.Name() as owner) if node not in hidden:
-                hidden.add(owner)
-            case ast.Attribute(owner) if isinstance(statement, ast.Expr) and node in hidden:
-                hidden.add(owner)  # as in `stack.append(cell)`
-    guards = dict(_guards_in(statement)) if statement else {}
-    found = []
-    for node in nodes:
-        is_updated = isinstance(statement, ast.AugAssign) and node is statement.target
-        if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript) or node in hidden:
-            continue
-        if (is_updated or isinstance(node.ctx, ast.Load)) and _is_known(node, statement):
-            start = node.lineno, node.col_offset
-            is_late = any(_end_of(call) <= start for call in calls)
-            later = {last_name(call.func) for call in calls if _end_of(call) > start}
-            text, stored = ast.unparse(node), as_stored(node, line)
-            found.append(Operand(text, stored, is_late, later, guards.get(node, [])))
-    return found
-
-
-def _is_known(node: ast.expr, statement: ast.AST | None) -> bool:
-    """Return whether an operand still has the value that it had when its line began."""
-    start = node.lineno, node.col_offset
-    if isinstance(statement, EVALUATED_ONCE):  # as in `for x in items: print(x)`
-        first = statement.body[0]
-        if start >= (first.lineno, first.col_offset):
-            return False
-    for part in own_nodes(statement):  # as in `if (x := f()) and x > 1`
-        if isinstance(part, ast.NamedExpr | ast.stmt) and _end_of(part) <= start:
-            stored = (name for name in ast.walk(part) if isinstance(name, ast.Name))
-            if any(type(name.ctx) is ast.Store and name.id in names_in(node) for name in stored):
-                return False
-    return True
-
-
-def _end_of(node: ast.expr | ast.stmt) -> tuple[int, int]:
-    return node.end_lineno or 0, node.end_col_offset or 0
-
-
-def _guards_in(
-    node: ast.AST, guards: tuple[tuple[ast.expr, bool], ...] = ()
-) -> Iterator[tuple[ast.AST, list[tuple[ast.expr, bool]]]]:
-    """Yield each node of a statement, with the tests that decide whether it is evaluated."""
-    yield node, list(guards)
-    for child in ast.iter_child_nodes(node):
-        more: tuple[tuple[ast.expr, bool], ...] = ()
-        if isinstance(node, ast.BoolOp) and child in node.values[1:]:
-            more = ((node.values[node.values.index(child) - 1], isinstance(node.op, ast.And)),)
-        elif isinstance(node, ast.IfExp | ast.If | ast.While) and child is not node.test:
-            otherwise = node.orelse if isinstance(node.orelse, list) else [node.orelse]
-            more = ((node.test, child not in otherwise),)
-        if not isinstance(child, ast.stmt) or child.lineno == getattr(node, "lineno", 0):
-            yield from _guards_in(child, guards + more)
-
-
-def _has_outcome(test: ast.expr, outcome: bool, events: list[ProbeEvent]) -> bool:
-    """Return whether a test had this result. The last of its parts that ran decides."""
-    start, end = (test.lineno, test.col_offset), _end_of(test)
-    for site, holds, _ in reversed(events):
-        span = site.span
-        if site.kind == "test" and span and start <= span[1:3] and span[3:] <= end:
-            return holds == outcome
-    return False
-
-
-def _only_copies(line: Line) -> bool:
-    """Return whether a line calculates nothing, apart from its indexes and its calls' arguments."""
-    waiting = [line.statement.node] if line.statement.node else []
-    for node in waiting:  # the list grows as the loop goes through it
-        if isinstance(node, (*CALCULATIONS, *TESTS)):
-            return False
-        is_method_call = isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
-        if is_method_call or not isinstance(node, ast.Subscript | ast.Call):
-            waiting += ast.iter_child_nodes(node)
-    return True

@@ -64,6 +64,8 @@ class Heap:
         self._longest = 0
         self.type_infos: dict[type, TypeInfo | None] = {}
         self.truncates_entries = False  # whether a long list inside a new item is truncated
+        # Whether the running line is changing an object, whose HeapObject may be out of date.
+        self.is_changing: Callable[[object], bool] = lambda value: False
         self._spent, self._is_truncating = 0, False
 
     def record(self, value: object) -> Recorded:
@@ -217,7 +219,8 @@ class Heap:
                 return item
             if obj := self.find(item):
                 is_filled = obj.created is not now
-                if not (may_reuse_addresses and is_filled) or self._seems_up_to_date(obj, item):
+                may_be_another = may_reuse_addresses and is_filled and not self.is_changing(item)
+                if not may_be_another or self._seems_up_to_date(obj, item):
                     return obj
             type_info = self._type_info_of(item)
             if not type_info or not can_follow(item, type_info):

@@ -80,6 +80,7 @@ class Probes:
         self.iterations_left = sys.maxsize
         self.on_last_iteration: Callable[[], None] = lambda: None
         self.result: object = None
+        heap.is_changing = self._is_changing
 
     def close(self) -> None:
         """Release the recording. An unfinished generator can still call the probes afterwards."""
@@ -295,14 +296,19 @@ class Probes:
 
     def record_changes(self, pending: PendingLine) -> None:
         """Bring the heap up to date with what a line has stored."""
-        while pending.changes:
-            self._record(pending.changes.pop(next(iter(pending.changes))))
+        for site in list(pending.changes):
+            self._record(pending.changes[site])
+            del pending.changes[site]
+
+    def _is_changing(self, value: object) -> bool:
+        return any(change.value is value for change in self.pending.changes.values())
 
     def _record_stores(self) -> None:
         """Record the line's finished stores, before a call can move their items."""
         for site, change in list(self.pending.changes.items()):
             if change.method in ("store", "delete") and change.key is not UNSET:
-                self._record(self.pending.changes.pop(site))
+                self._record(change)
+                del self.pending.changes[site]
 
     def _safely(self, work: Callable[[T], Result], value: T) -> Result | None:
         try:
