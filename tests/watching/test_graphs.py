@@ -117,3 +117,30 @@ def test_thirty_nodes_stand_apart_and_in_the_same_places_on_every_run():
 
 def test_a_graph_that_is_too_large_says_so():
     assert ring(61).notes[0] == "Graph: `g` has more than 60 nodes, so it is not drawn as one."
+
+
+def test_a_matrix_of_ones_and_zeros_is_never_read_as_lists_of_neighbors():
+    trace = ml.watch_code(
+        "graph, paint = [[0, 1, 1], [1, 0, 1], [1, 1, 0]], [0, 0, 0]\n"
+        "def go(first, v):\n"
+        "    if v < 3:\n"
+        "        paint[v] = first + sum(graph[v][i] for i in range(v))\n"
+        "        go(first, v + 1)\n"
+        "go(1, 0)"
+    )
+    assert trace.graph is None
+
+
+def test_vertices_that_one_line_makes_are_each_in_the_graph_once():
+    trace = ml.watch_code(
+        "class Vertex:\n"
+        "    def __init__(self, key):\n"
+        "        self.key, self.near = key, []\n"
+        "a, b, c = [Vertex(key) for key in 'abc']\n"
+        "a.near, b.near, c.near = [b], [c], [a]\n"
+        "todo, seen = [a], []\n"
+        "while todo:\n"
+        "    seen.append(todo.pop())\n"
+        "    todo += [other for other in seen[-1].near if other not in seen]\n"
+    )
+    assert trace[-1].graph.neighbors == {"a": ["b"], "b": ["c"], "c": ["a"]}

@@ -444,3 +444,26 @@ def test_the_cell_being_tried_is_marked(loop, options):
 def test_a_list_is_a_stack_only_if_a_pop_shows_which_end_is_its_top(first, pop, is_stack):
     trace = ml.watch_code(f"q = [{first}]\nwhile q:\n  if q.pop({pop}) == 1:\n    q.append(3)")
     assert ("top on the right" in lane_for(trace).frame(2).sketches[0].alt) == is_stack
+
+
+def test_a_variable_that_ends_as_none_points_at_no_node():
+    trace = ml.watch_code(
+        "class N:\n    def __init__(self, after):\n        self.after = after\n"
+        "h = N(N(None))\nwhile h:\n    h = h.after"
+    )
+    assert [picture.markers for picture in trace[-1].pictures] == [[]]
+
+
+def test_two_calls_with_one_name_for_different_lists_give_different_titles():
+    trace = ml.watch_code(
+        "def f(a):\n"
+        "    if len(a) > 1:\n"
+        "        rest = a[1:]\n"
+        "        f(rest)\n"
+        "        for i in range(len(rest)):\n"
+        "            a[i] = rest[i]\n"
+        "f([3, 1, 2])"
+    )
+    for state in trace:
+        names = [picture.name for picture in state.pictures]
+        assert len(set(names)) == len(names)

@@ -99,3 +99,18 @@ def test_x_and_y_are_told_apart_on_a_small_square_grid():
         "            todo.append((a, b))\n"
     )
     assert trace.frontiers[0].cells == [(0, 0), (0, 1), (1, 1), (1, 2), (2, 2)]
+
+
+def test_parameters_that_index_the_grid_are_never_transposed():
+    trace = ml.watch_code(
+        "grid = [[1, 0, 1], [1, 0, 0]]\n"
+        "def sink(i, j):\n"
+        "    if i < 2 and j < 3 and grid[i][j]:\n"
+        "        grid[i][j] = 0\n"
+        "        sink(i + 1, j), sink(i, j - 1), sink(i, j + 1)\n"
+        "for i in range(2):\n"
+        "    for j in range(3):\n"
+        "        if grid[i][j] == 1:\n"
+        "            sink(i, j)\n"
+    )
+    assert trace.frontiers[0].cells == trace.frontiers[0].entries

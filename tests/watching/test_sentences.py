@@ -227,3 +227,7 @@ def test_objects_that_one_line_links_are_each_recorded_once(line):
     trace = ml.watch_code(f"{source}{line}\nprint(len(c.adj))")
     assert " c.adj to [V(" in trace[-3].explanation
     assert [obj.type_info.name for obj in trace.recording.instances].count("V") == 3
+
+
+def test_an_insertion_into_an_empty_list_is_not_called_an_append():
+    assert sentences_of("q = []\nq.insert(0, 5)")[1] == "This line adds 5 to q."

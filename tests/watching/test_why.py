@@ -162,6 +162,16 @@ def test_a_loop_over_a_generator_shows_only_the_item_that_it_gets():
     assert [re.findall(r"→ (\w+)", words) for words in words_at(source, 3)] == [["1"], ["2"], []]
 
 
+def test_an_argument_is_shown_as_it_was_before_the_method_of_a_new_object():
+    source = "class S:\n    def f(self, a):\n        a.append(9)\nm = [1]\nS().f(m)"
+    assert words_at(source, 4) == ["This line reads f(…) → None m = [1]"]
+
+
+def test_a_pop_inside_an_append_is_not_credited_to_the_append():
+    words = words_at("s = [4, 1]\ns.append(s.pop() - s.pop())", 1)[0]
+    assert "s.pop() → 1" in words and "s.pop() → 4" in words and "append" not in words
+
+
 def test_the_end_of_a_with_block_reads_nothing():
     source = "import io\ntext = 'a'\nwith io.StringIO(text):\n    text = 'b'"
     assert words_at(source, 2) == ["This line reads text = 'a'", ""]

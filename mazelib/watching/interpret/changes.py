@@ -110,7 +110,11 @@ class Changes:
             size += len(earlier.added) - len(earlier.removed)
         if edit.added and edit.at == size:
             is_stack = obj.key == "_items" and not name.endswith("_items")
-            return f"pushes {items} onto {name}" if is_stack else f"appends {items} to {name}"
+            if is_stack:
+                return f"pushes {items} onto {name}"
+            # An insertion at the front of an empty list looks the same as an append.
+            is_append = size > 0 or "append" in self.line.statement.names
+            return f"{'appends' if is_append else 'adds'} {items} to {name}"
         if edit.added:
             return f"inserts {items} into {name} at index {edit.at}"
         if len(edit.removed) == 1 and edit.at == size - 1:

@@ -30,8 +30,8 @@ class Operand(NamedTuple):
     text: str
     stored: ast.expr  # with the names that Python gives to private fields
     role: Role
-    is_after_a_call: bool
-    later_calls: set[str]  # the names of the functions that the line calls after it
+    earlier_calls: set[str]  # the names of the functions that the line calls before it
+    later_calls: set[str]  # and after it
     guards: list[tuple[ast.expr, bool]]  # it runs only if these tests have these results
 
 
@@ -57,11 +57,11 @@ def operands_of(line: Line) -> list[Operand]:
             continue
         if (is_updated or isinstance(node.ctx, ast.Load)) and _is_known(node, statement):
             start = node.lineno, node.col_offset
-            is_late = any(_end_of(call) <= start for call in calls)
+            earlier = {last_name(call.func) for call in calls if _end_of(call) <= start}
             later = {last_name(call.func) for call in calls if _end_of(call) > start}
             text, stored = ast.unparse(node), as_stored(node, line)
             found.append(
-                Operand(text, stored, _role_of(node, nodes), is_late, later, guards.get(node, []))
+                Operand(text, stored, _role_of(node, nodes), earlier, later, guards.get(node, []))
             )
     return found
 

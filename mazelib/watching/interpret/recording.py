@@ -198,17 +198,23 @@ class Recording:
     @cached_property
     def instances(self) -> list[HeapObject]:
         """Each recorded instance of a class that the program's variables ever led to."""
+        objects = dict.fromkeys([*self.held, *self.contained])
+        return [obj for obj in objects if obj.type_info.shape == "object"]
+
+    @cached_property
+    def contained(self) -> dict[HeapObject, None]:
+        """Each HeapObject that was ever an item, a key or a field of another."""
         objects, known = self.held[:], set(self.held)
+        found: dict[HeapObject, None] = {}
         for obj in objects:  # the list grows as the loop goes through it
             parts = [*obj.first, *obj.first.values()] if type(obj.first) is dict else obj.first[:]
             parts += [part for edit in obj.edits for part in (edit.at, *edit.added)]
             if HeapObject in map(type, parts):
-                new = {
-                    part: None for part in parts if type(part) is HeapObject and part not in known
-                }
-                known.update(new)
-                objects += new
-        return [obj for obj in objects if obj.type_info.shape == "object"]
+                inner = {part: None for part in parts if type(part) is HeapObject}
+                objects += [part for part in inner if part not in known]
+                known.update(inner)
+                found.update(inner)
+        return found
 
     def assignments(self, step: int, call: Call) -> dict[str, Recorded]:
         """Return the call's variables, and the global ones, that get a new value at a step."""

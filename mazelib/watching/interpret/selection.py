@@ -93,6 +93,7 @@ class Selector:
         chosen = list(self._asked_for(newest, names_at))
         own = {named.value for named in found[call]} if call.parent else set()
         others = self._others(candidates, chosen, own, step)
+        others = _with_distinct_names(others, found[call])
         evaluator = Evaluator(self.recording, call, names_at)
         pictures = [self._picture(named, evaluator, step) for named in chosen + others]
         for index, picture in enumerate(pictures):
@@ -313,10 +314,11 @@ class Selector:
             picture.nodes = types.reach([picture.value, *others], step, most)
         nodes = list(picture.nodes)
         markers: dict[Recorded, Pointer] = {}
+        top_level = Evaluator(self.recording, self.recording.calls[0], step)
         for name, call, value in visible:
             if type(value) is HeapObject and value in picture.nodes:
                 is_current = evaluator.step == step and evaluator.value(parse(name)) is value
-                if is_current or call.parent is None:
+                if is_current or (call.parent is None and top_level.value(parse(name)) is value):
                     # In a method, `self.top` and `stack.top` are the same thing.
                     key = name.rpartition(".")[1:], value
                     markers.setdefault(key, Pointer(name, nodes.index(value), is_index=is_current))
@@ -341,6 +343,14 @@ def _first_names(groups: list[list[NamedValue]]) -> dict[Recorded, NamedValue]:
         for named in group:
             names.setdefault(named.value, named)
     return names
+
+
+def _with_distinct_names(drawn: list[NamedValue], own: list[NamedValue]) -> list[NamedValue]:
+    """Return the values. Where two calls use one name, the current call's own names are taken."""
+    names, renamed = [named.name for named in drawn], _first_names([own])
+    return [
+        renamed.get(named.value, named) if names.count(named.name) > 1 else named for named in drawn
+    ]
 
 
 def _names_of_rows(table: DataPicture, variables: list[NamedValue]) -> list[Pointer]:

@@ -9,6 +9,7 @@ from ..record.calls import CALL, LINE, Call
 from ..record.lines import Line
 from ..record.objects import UNSET, HeapObject, Recorded, is_same
 from ..record.sites import ProbeEvent
+from ..record.source import REMOVALS, last_name
 from .control_flow import is_back_at_header, is_return
 from .evaluation import Evaluator, as_stored, expressions_of
 from .operands import (
@@ -142,22 +143,16 @@ class ValuesRead:
 
     def _find(self, step: int) -> list[ValueRead]:
         """Return the results of a line's calls, the items that it pops, and its other values."""
-        recording, origins = self._recording, self._origins
+        recording = self._recording
         call, line = recording.call_at(step), recording.line_at(step)
         first, last, callees = self._extents(step)
-        before = after = Evaluator(recording, call, first)
-        if callees and callees[-1].ended < recording.steps:  # a call may change what is read next
-            after = Evaluator(recording, call, callees[-1].ended)
-        found, called = {}, {callee.function.name for callee in callees}
+        before, found = Evaluator(recording, call, first), {}
         for operand in self._that_run(line, first, last):
-            evaluator = after if operand.is_after_a_call else before
-            value = evaluator.value(operand.stored)
-            is_between_calls = operand.is_after_a_call and called & operand.later_calls
-            if is_between_calls and not is_same(value, before.value(operand.stored)):
-                continue  # it is not known which of the calls changed it
-            if value is not UNSET and not is_definition(value):
-                origin = origins.of_value(operand.stored, evaluator)
-                read = ValueRead(operand.text, value, evaluator.step, origin, role=operand.role)
+            if operand.earlier_calls and callees:
+                read = self._read_after_a_call(operand, before, callees)
+            else:
+                read = self._read(operand, before)
+            if read:
                 found[operand.text] = read
         results = [
             self._result_of(callee)
@@ -167,6 +162,29 @@ class ValuesRead:
             if not (callee.resumes and callee.ending == "returns")  # a generator only ends
         ]
         return [*results, *self._popped(line, before, last), *found.values()]
+
+    def _read(self, operand: Operand, evaluator: Evaluator) -> ValueRead | None:
+        value = evaluator.value(operand.stored)
+        if value is UNSET or is_definition(value):
+            return None
+        origin = self._origins.of_value(operand.stored, evaluator)
+        return ValueRead(operand.text, value, evaluator.step, origin, role=operand.role)
+
+    def _read_after_a_call(
+        self, operand: Operand, before: Evaluator, callees: list[Call]
+    ) -> ValueRead | None:
+        """Return an operand as the line's earlier calls left it, or None if that is not known."""
+        recording = self._recording
+        later = [callee for callee in callees if callee.function.name in operand.later_calls]
+        is_clear = operand.later_calls.isdisjoint(operand.earlier_calls)
+        step = later[0].began if later and is_clear else callees[-1].ended
+        if step >= recording.steps:
+            return self._read(operand, before)
+        read = self._read(operand, Evaluator(recording, before.call, step))
+        if later and not is_clear:  # as in `f() + k + f()`, where either call may have changed it
+            first = self._read(operand, before)
+            return first if first and read and first.origin == read.origin else None
+        return read
 
     def _result_of(self, call: Call) -> ValueRead:
         recording, origin = self._recording, self.line_step(call.ended)
@@ -232,13 +250,14 @@ class ValuesRead:
         if not self._recording.has_edits(evaluator.step, last + 1):
             return
         done = set()
-        for node in self._expressions(line):
-            if isinstance(node, ast.Call):
-                parts = [getattr(node.func, "value", node.func), *node.args[:1]]
-                for obj in (evaluator.value(as_stored(part, line)) for part in parts):
-                    if type(obj) is HeapObject and obj not in done:
-                        done.add(obj)
-                        removed = self._origins.of_removed(obj, evaluator.step, last + 1, line)
-                        for value, origin in removed[:MAX_CALLS]:
-                            text, is_unused = ast.unparse(node), node is whole_value(line)
-                            yield ValueRead(text, value, last + 1, origin, True, is_unused)
+        calls = [node for node in self._expressions(line) if isinstance(node, ast.Call)]
+        # In `stack.append(stack.pop())`, two calls name the list, and the pop goes first.
+        for node in sorted(calls, key=lambda call: last_name(call.func) not in REMOVALS):
+            parts = [getattr(node.func, "value", node.func), *node.args[:1]]
+            for obj in (evaluator.value(as_stored(part, line)) for part in parts):
+                if type(obj) is HeapObject and obj not in done:
+                    done.add(obj)
+                    removed = self._origins.of_removed(obj, evaluator.step, last + 1, line)
+                    for value, origin in removed[:MAX_CALLS]:
+                        text, is_unused = ast.unparse(node), node is whole_value(line)
+                        yield ValueRead(text, value, last + 1, origin, True, is_unused)
