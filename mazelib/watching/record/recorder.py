@@ -210,6 +210,9 @@ class Recorder:
 
     def _on_line(self, top: _Frame, line: Line) -> None:
         """Record what the last line changed, and add a step unless this line has had its step."""
+        # From Python 3.12, an exception that passes through `yield from` reports that line again.
+        if top.error and dis.opname[top.code.instructions[top.frame.f_lasti]] == "CLEANUP_THROW":
+            return
         statement = line.statement
         is_new_step = True
         if statement is self._statement:
