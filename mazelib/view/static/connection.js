@@ -25,8 +25,8 @@ class Connection {
     });
     this.box.then(keepKeysFromNotebook);
 
-    model.on("msg:custom", ({ reply }) => {
-      if (reply) this.unanswered = Math.max(0, this.unanswered - 1);
+    model.on("msg:custom", (message) => {
+      if ("reply" in message) this.unanswered = Math.max(0, this.unanswered - 1);
       this.setWaiting(false);
       this.watch();
       this.flush();
