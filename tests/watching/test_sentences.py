@@ -12,6 +12,8 @@ import pytest
 from places import DATA
 
 import mazelib as ml
+from mazelib.watching.interpret.evaluation import own_nodes
+from mazelib.watching.record.source import COMPREHENSIONS
 from mazelib.view.playback import lane_for
 
 
@@ -171,6 +173,14 @@ def plain_values(source, claims):
     return found
 
 
+def is_reported_once(line):
+    """A plain run reports the lines of other statements more often than they have steps."""
+    has_comprehension = any(
+        isinstance(node, COMPREHENSIONS) for node in own_nodes(line.statement.node)
+    )
+    return len(line.statement.lines) == 1 and not has_comprehension
+
+
 def test_a_plain_run_agrees_with_every_value_that_a_sentence_gives():
     checked = 0
     for file in PROGRAMS:
@@ -178,11 +188,7 @@ def test_a_plain_run_agrees_with_every_value_that_a_sentence_gives():
         random.seed(1)
         trace, claims = ml.watch_code(source), defaultdict(list)
         for state in trace[:300] if trace.outcome == "finished" else []:
-            # Python reports the lines of other statements more often than they have steps.
-            if (
-                state.action == "line"
-                and not trace.recording.line_at(state.step).statement.is_one_step
-            ):
+            if state.action == "line" and is_reported_once(trace.recording.line_at(state.step)):
                 claims[state.line + 1].append(CLAIM.findall(re.sub("`.*?`", "", state.explanation)))
         for place, said, real in plain_values(source, claims) if claims else []:
             assert said == real, (file.name, place)

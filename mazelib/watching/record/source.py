@@ -78,9 +78,9 @@ def _add_statement(node: ast.stmt | ast.ExceptHandler, source: Source) -> None:
     else:
         statement = _new_statement(node, lines, stored)
     if statement.body.start not in statement.lines:  # a one-line loop has a step per iteration
-        statement.is_one_step |= (
-            has_comprehension or len(lines) > 1 or any(map(_is_negated_group, nodes))
-        )
+        # With probes in it, the line of an `and` or an `or` may be reported twice.
+        has_and_or = any(isinstance(inner, ast.BoolOp) for inner in nodes)
+        statement.is_one_step |= has_comprehension or len(lines) > 1 or has_and_or
     statement.stored |= stored
     _add_targets(node, nodes, statement)
     if isinstance(node, ast.Break | ast.Return):
@@ -153,11 +153,6 @@ def _analyze_call(
     # As in `map(seen.add, cells)`.
     passes_mutator = any(isinstance(a, ast.Attribute) and a.attr in MUTATORS for a in arguments)
     statement.has_hidden_effects |= passes_mutator or name in UNSEEN_CHANGES
-
-
-def _is_negated_group(node: ast.AST) -> bool:
-    """Return whether a node is like `not (a and b)`, whose line Python may report twice."""
-    return isinstance(node, ast.UnaryOp) and isinstance(node.operand, ast.BoolOp)
 
 
 def _is_stored(node: ast.AST) -> bool:
