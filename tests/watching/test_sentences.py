@@ -12,9 +12,9 @@ import pytest
 from places import DATA
 
 import mazelib as ml
+from mazelib.view.playback import lane_for
 from mazelib.watching.interpret.evaluation import own_nodes
 from mazelib.watching.record.source import COMPREHENSIONS
-from mazelib.view.playback import lane_for
 
 
 def told(source):
