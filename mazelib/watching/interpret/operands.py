@@ -50,19 +50,18 @@ def operands_of(line: Line) -> list[Operand]:
             case ast.Attribute(owner) if isinstance(statement, ast.Expr) and node in hidden:
                 hidden.add(owner)  # as in `stack.append(cell)`
     guards = dict(_guards_in(statement)) if statement else {}
-    found = []
+    roles, unknown, found = _roles_in(nodes), _unknown_in(statement, nodes), []
     for node in nodes:
         is_updated = isinstance(statement, ast.AugAssign) and node is statement.target
         if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript) or node in hidden:
             continue
-        if (is_updated or isinstance(node.ctx, ast.Load)) and _is_known(node, statement):
-            start = node.lineno, node.col_offset
+        if (is_updated or isinstance(node.ctx, ast.Load)) and node not in unknown:
+            start = _start_of(node)
             earlier = {last_name(call.func) for call in calls if _end_of(call) <= start}
             later = {last_name(call.func) for call in calls if _end_of(call) > start}
             text, stored = ast.unparse(node), as_stored(node, line)
-            found.append(
-                Operand(text, stored, _role_of(node, nodes), earlier, later, guards.get(node, []))
-            )
+            role = roles.get(node, "value")
+            found.append(Operand(text, stored, role, earlier, later, guards.get(node, [])))
     return found
 
 
@@ -79,28 +78,35 @@ def whole_value(line: Line) -> ast.expr | None:
     return statement.value if isinstance(statement, ast.Expr) else None
 
 
-def _role_of(node: ast.expr, expressions: list[ast.expr]) -> Role:
-    """Return whether an operand is inside an index, inside a call, or in neither."""
-    indexes = (outer.slice for outer in expressions if isinstance(outer, ast.Subscript))
-    if any(node in ast.walk(index) for index in indexes):
-        return "index"
-    arguments = (argument for outer in expressions for argument in arguments_of(outer))
-    return "argument" if any(node in ast.walk(argument) for argument in arguments) else "value"
+def _roles_in(expressions: list[ast.expr]) -> dict[ast.AST, Role]:
+    """Return the role of each node that is inside an argument or an index."""
+    roles: dict[ast.AST, Role] = {}
+    for outer in expressions:
+        for argument in arguments_of(outer):
+            roles.update((node, roles.get(node, "argument")) for node in ast.walk(argument))
+        if isinstance(outer, ast.Subscript):
+            roles.update((node, "index") for node in ast.walk(outer.slice))
+    return roles
 
 
-def _is_known(node: ast.expr, statement: ast.AST | None) -> bool:
-    """Return whether an operand still has the value that it had when its line began."""
-    start = node.lineno, node.col_offset
+def _unknown_in(statement: ast.AST | None, expressions: list[ast.expr]) -> set[ast.expr]:
+    """Return the expressions whose value the line may replace before it reads them."""
+    unknown: set[ast.expr] = set()
     if isinstance(statement, EVALUATED_ONCE):  # as in `for x in items: print(x)`
-        first = statement.body[0]
-        if start >= (first.lineno, first.col_offset):
-            return False
+        unknown.update(
+            node for node in expressions if _start_of(node) >= _start_of(statement.body[0])
+        )
     for part in own_nodes(statement):  # as in `if (x := f()) and x > 1`
-        if isinstance(part, ast.NamedExpr | ast.stmt) and _end_of(part) <= start:
-            stored = (name for name in ast.walk(part) if isinstance(name, ast.Name))
-            if any(type(name.ctx) is ast.Store and name.id in names_in(node) for name in stored):
-                return False
-    return True
+        if isinstance(part, ast.NamedExpr | ast.stmt):
+            names = (node for node in ast.walk(part) if isinstance(node, ast.Name))
+            stored = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+            after = (node for node in expressions if _start_of(node) >= _end_of(part))
+            unknown.update(node for node in after if stored & names_in(node))
+    return unknown
+
+
+def _start_of(node: ast.expr | ast.stmt) -> tuple[int, int]:
+    return node.lineno, node.col_offset
 
 
 def _end_of(node: ast.expr | ast.stmt) -> tuple[int, int]:
@@ -125,7 +131,7 @@ def _guards_in(
 
 def has_outcome(test: ast.expr, outcome: bool, events: list[ProbeEvent]) -> bool:
     """Return whether a test had this result. The last of its parts that ran decides."""
-    start, end = (test.lineno, test.col_offset), _end_of(test)
+    start, end = _start_of(test), _end_of(test)
     for site, holds, _ in reversed(events):
         span = site.span
         if site.kind == "test" and span and start <= span[1:3] and span[3:] <= end:
