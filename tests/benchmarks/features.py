@@ -80,9 +80,9 @@ def time_range(call):
         plt.close("all")
     if max(times) < 0.001:
         return "under 1 ms"
-    if max(times) < 1:
-        return f"{min(times) * 1000:.0f} to {max(times) * 1000:.0f} ms"
-    return f"{min(times):.1f} to {max(times):.1f} s"
+    scale, digits, unit = (1000, 0, "ms") if max(times) < 1 else (1, 1, "s")
+    ends = (f"{end * scale:.{digits}f}" for end in (min(times), max(times)))
+    return f"{' to '.join(dict.fromkeys(ends))} {unit}"
 
 
 if __name__ == "__main__":
