@@ -109,17 +109,21 @@ class Changes:
                 break
             size += len(earlier.added) - len(earlier.removed)
         if edit.added and edit.at == size:
-            is_stack = obj.key == "_items" and not name.endswith("_items")
-            if is_stack:
-                return f"pushes {items} onto {name}"
-            # An insertion at the front of an empty list looks the same as an append.
-            is_append = size > 0 or "append" in self.line.statement.names
-            return f"{'appends' if is_append else 'adds'} {items} to {name}"
+            return self._added_at_the_end(obj, items, size)
         if edit.added:
             return f"inserts {items} into {name} at index {edit.at}"
         if len(edit.removed) == 1 and edit.at == size - 1:
             return f"pops {items} from {name}"
         return f"removes {items} from {'the front of ' if edit.at == 0 else ''}{name}"
+
+    def _added_at_the_end(self, obj: HeapObject, items: str, size: int) -> str:
+        """Return the phrase for items that follow the `size` items which a list had."""
+        name = self._name(obj)
+        if obj.key == "_items" and not name.endswith("_items"):
+            return f"pushes {items} onto {name}"
+        # An insertion at the front of an empty list looks the same as an append.
+        is_append = size > 0 or "append" in self.line.statement.names
+        return f"{'appends' if is_append else 'adds'} {items} to {name}"
 
     def _at_key(self, obj: HeapObject, edit: Edit) -> str:
         """Return the phrase for an edit of a set, a dict or an object."""

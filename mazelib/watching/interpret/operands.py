@@ -39,16 +39,7 @@ def operands_of(line: Line) -> list[Operand]:
     """Return the variables, fields and items that a line may read, from left to right."""
     statement, nodes = line.statement.node, expressions_of(line)
     calls = [node for node in nodes if isinstance(node, ast.Call)]
-    # Of `self.top` and of `grid[r][c]`, the value matters, and not what it is kept in.
-    hidden = {call.func for call in calls}
-    for node in nodes:
-        match node:
-            case ast.Subscript(owner, index) if not isinstance(index, ast.Slice):
-                hidden.add(owner)
-            case ast.Attribute(ast.Name() as owner) if node not in hidden:
-                hidden.add(owner)
-            case ast.Attribute(owner) if isinstance(statement, ast.Expr) and node in hidden:
-                hidden.add(owner)  # as in `stack.append(cell)`
+    hidden = _owners_in(statement, nodes)
     guards = dict(_guards_in(statement)) if statement else {}
     roles, unknown, found = _roles_in(nodes), _unknown_in(statement, nodes), []
     for node in nodes:
@@ -76,6 +67,20 @@ def whole_value(line: Line) -> ast.expr | None:
     """Return the expression of a line that only evaluates one, such as `items.remove(x)`."""
     statement = line.statement.node
     return statement.value if isinstance(statement, ast.Expr) else None
+
+
+def _owners_in(statement: ast.AST | None, nodes: list[ast.expr]) -> set[ast.expr]:
+    """Return each called function and each holder of a value, such as the `self` of `self.top`."""
+    hidden = {node.func for node in nodes if isinstance(node, ast.Call)}
+    for node in nodes:
+        match node:
+            case ast.Subscript(owner, index) if not isinstance(index, ast.Slice):
+                hidden.add(owner)
+            case ast.Attribute(ast.Name() as owner) if node not in hidden:
+                hidden.add(owner)
+            case ast.Attribute(owner) if isinstance(statement, ast.Expr) and node in hidden:
+                hidden.add(owner)  # as in `stack.append(cell)`
+    return hidden
 
 
 def _roles_in(expressions: list[ast.expr]) -> dict[ast.AST, Role]:

@@ -44,13 +44,17 @@ def reason(tests: list[ProbeEvent], step: int, is_past: bool = False) -> str:
     if are_alike and all(part.site.is_part for part in own):
         return f"Every part of the condition {verb} {last.holds}{_since(own, step, verb)}."
     if len(parts) > 1 and not last.site.operands and _is_inside(parts[-2], last):  # as in `any(…)`
-        inner = parts[-2]
-        results = [part.holds for part in parts if part.site is inner.site]
-        why = reason(parts[:-1], step, is_past)
-        if len(results) > 1 and len(set(results)) == 1:  # no single item decided it
-            why = f"{code(inner.site.text)} was {inner.holds} every time."
-        return f"{why} So {told(last, [last])}"
+        return f"{_reason_of_items(parts[:-1], step, is_past)} So {told(last, [last])}"
     return told(last, [last])
+
+
+def _reason_of_items(parts: list[ProbeEvent], step: int, is_past: bool) -> str:
+    """Return a sentence on the item that decided an `any` or an `all`, or else on all its items."""
+    last = parts[-1]
+    results = [part.holds for part in parts if part.site is last.site]
+    if len(results) > 1 and len(set(results)) == 1:
+        return f"{code(last.site.text)} was {last.holds} every time."
+    return reason(parts, step, is_past)
 
 
 def deciding_step(recording: Recording, call: Call) -> int | None:
