@@ -1,7 +1,6 @@
 """Export a maze or a run to a file."""
 
-import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import TypeVar
@@ -15,6 +14,7 @@ from ..core.maze import Maze, MazeError
 from ..core.measures import Measures
 from ..formats.files import PathLike, as_path, replacing
 from ..formats.picture import checksum
+from ..formats.spreadsheets import write_csv
 from ..trace.maze_trace import MazeState, MazeTrace
 from ..trace.trace import State, Trace
 from .blitting import DPI
@@ -52,11 +52,12 @@ def export(thing: Drawable | Player | Editor, path: PathLike, *, frames: int = 2
             f"Cannot export to {path}: end the name with .png, .svg, .pdf, .gif, .html or .csv. "
             "For a maze as text, use save."
         )
+    if suffix == ".csv":
+        write_csv(path, _table_rows(_playback(thing, suffix)))
+        return
     with replacing(path) as draft:
         if suffix == ".gif":
             _write_gif(_playback(thing, suffix), draft, frames)
-        elif suffix == ".csv":
-            _write_table(_playback(thing, suffix), draft)
         elif suffix == ".html":
             _write_page(_playback(thing, suffix), draft)
         else:
@@ -151,20 +152,18 @@ def _write_gif(playback: Playback, path: Path, frames: int) -> None:
         stream.write(b";")  # the end of a GIF
 
 
-def _write_table(playback: Playback, path: Path) -> None:
-    """Write a CSV with a row for each step. With several runs, the first column numbers them."""
+def _table_rows(playback: Playback) -> Iterator[Sequence[object]]:
+    """Yield the headings and a row for each step. With several runs, a column numbers them."""
     if len({type(lane) for lane in playback.lanes}) > 1:
         raise MazeError("A program and a run on a maze have different columns. Export each alone.")
-    with path.open("w", encoding="utf-8-sig", newline="") as stream:  # Excel needs the mark
-        table = csv.writer(stream)
-        for number, lane in enumerate(playback.lanes, 1):
-            rows = lane.table()
-            headings: Sequence[object] = next(rows)
-            if len(playback.lanes) > 1:
-                headings, rows = ["run", *headings], ([number, *row] for row in rows)
-            if number == 1:
-                table.writerow(headings)
-            table.writerows(_progress(rows))
+    for number, lane in enumerate(playback.lanes, 1):
+        rows = lane.table()
+        headings: Sequence[object] = next(rows)
+        if len(playback.lanes) > 1:
+            headings, rows = ["run", *headings], ([number, *row] for row in rows)
+        if number == 1:
+            yield headings
+        yield from _progress(rows)
 
 
 def _progress(steps: Iterable[T]) -> Iterable[T]:
